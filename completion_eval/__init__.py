@@ -1,0 +1,1 @@
+"""Answer coverage and auto-completion metrics."""

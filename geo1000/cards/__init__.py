@@ -1,0 +1,1 @@
+"""The result card: its figures, page, conformance, publication and bundle."""

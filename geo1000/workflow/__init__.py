@@ -1,0 +1,1 @@
+"""What spans the three panels: home page, freeze, amendments, recompute, load and export."""

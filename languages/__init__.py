@@ -1,0 +1,1 @@
+"""The Language Fairness Panel: registry, oversampling, gates, drift and fairness figures."""

@@ -1,0 +1,1 @@
+"""An audit, its team and its design."""

@@ -1,0 +1,1 @@
+"""Accounts, ledger, database guards, jobs and what all pages and endpoints share."""

@@ -1,0 +1,1 @@
+"""The Country Eligibility Registry, the frame and the Population Panel."""

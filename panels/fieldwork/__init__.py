@@ -1,0 +1,1 @@
+"""Slots, participants, observations and evidence."""

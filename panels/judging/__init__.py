@@ -1,0 +1,1 @@
+"""Judges, the blind queue, ratings and verdicts."""

@@ -1,0 +1,1 @@
+"""The Country Sentinel Panel: cycle, country ladder and coverage, alarms and escalations."""
