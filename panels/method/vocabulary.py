@@ -45,6 +45,14 @@ class Ladder(Code):
     CANDIDATE = "CS-5", N_("Estimation candidate")
 
 
+class ObservationStatus(Code):
+    PASS = "OBSERVED_PASS", N_("A passing answer was seen")
+    ISSUE = "OBSERVED_ISSUE", N_("An issue or a missing answer was seen")
+    CRITICAL = "OBSERVED_CRITICAL_CANDIDATE", N_("A possible Critical error was seen")
+    ACCESS_FAILURE = "ACCESS_FAILURE", N_("Access failed")
+    INSUFFICIENT = "INSUFFICIENT_FOR_COUNTRY_ESTIMATE", N_("Too few people for a country estimate")
+
+
 class Support(Code):
     UNKNOWN = "LS-0", N_("Support unknown")
     NOT_SUPPORTED = "LS-1", N_("Not supported")
@@ -68,6 +76,25 @@ class LanguageStatus(Code):
     INSUFFICIENT = "INSUFFICIENT", N_("Too few people")
     EXPLORATORY = "EXPLORATORY", N_("Exploratory")
     ESTIMATE = "ESTIMATE", N_("Estimate")
+
+
+class Obstacle(Code):
+    """Why a score is withheld, is not an estimate, or is not compared."""
+
+    EXPERIMENTAL = "EXPERIMENTAL", N_("Experimental language")
+    NOT_TESTED = "NOT_TESTED", N_("Not tested")
+    TOO_FEW_PEOPLE = "TOO_FEW_PEOPLE", N_("Too few people")
+    TOO_MANY_UNKNOWN = "TOO_MANY_UNKNOWN", N_("Too many answers without a verdict")
+    LOW_COVER = "LOW_COVER", N_("Too little of the population covered")
+    ADJUDICATION_GATE = "ADJUDICATION_GATE", N_("Adjudication parity not shown")
+    PROMPT_GATE = "PROMPT_GATE", N_("Prompts not equivalent")
+
+
+class FixOwner(Code):
+    ENTITY = "ENTITY", N_("The entity")
+    PROVIDER = "PROVIDER", N_("The AI provider")
+    BOTH = "BOTH", N_("The entity and the AI provider")
+    AUDIT = "AUDIT", N_("The audit")
 
 
 class Gate(Code):
@@ -153,6 +180,8 @@ NO_COUNTRY = "ZZ"
 ELIGIBLE = (Eligibility.SENTINEL, Eligibility.POPULATION, Eligibility.COUNTRY_ESTIMATE)
 WEIGHTED = (Eligibility.POPULATION, Eligibility.COUNTRY_ESTIMATE)
 MAIN = (Support.LIMITED, Support.OFFICIAL, Support.AUDIT_ELIGIBLE)
+SURVEY_PANELS = (Panel.POPULATION, Panel.FAIRNESS)
+HOME_PANELS = (*SURVEY_PANELS, Panel.TARGETED)
 ANSWERS = (Outcome.PASS, Outcome.ISSUE, Outcome.CRITICAL)
 SCORED = (*ANSWERS, Outcome.NO_ANSWER)
 RESPONSES = (*SCORED, Outcome.UNKNOWN)

@@ -1,0 +1,117 @@
+"""The result card as plain JSON data: a pure function of a study, with codes and no prose."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+from typing import Any, TypedDict
+
+import polars as pl
+
+from geo1000.cards.counts import Counts, count_rows
+from languages.figures import LanguageFigures, language_figures
+from panels.method.scores import PopulationFigures, population_figures
+from panels.method.study import Cell, Study
+from panels.method.tally import Tally
+from panels.method.vocabulary import AlarmType
+from sentinels.figures import Alarm, CountryFigures, alarms_by_rule, country_figures
+
+CARD_FORMAT = 1
+# Raise it whenever the same study would give a different figure.
+METHOD_VERSION = 1
+
+
+class CardHeader(TypedDict):
+    name: str
+    entity: str
+    product: str
+    surface: str
+    owner: str
+    synthetic: bool
+    frame_source: str
+    method: str
+
+
+class Measured(TypedDict):
+    first: str
+    last: str
+
+
+class Figures(PopulationFigures):
+    countries: CountryFigures
+    languages: LanguageFigures
+
+
+class WaveAlone(Figures):
+    wave: int
+    observations: int
+    people: int
+
+
+class Card(Figures):
+    format: int
+    method_version: int
+    header: CardHeader
+    thresholds: dict[str, float]
+    waves: list[int]
+    measured: Measured | None
+    counts: Counts
+    open_alarms: dict[str, int]
+    alarms: list[Alarm]
+    latest_wave: WaveAlone | None
+    record: dict[str, Any]
+
+
+def compute_card(study: Study) -> Card:
+    header, tally = study.header, Tally(study)
+    waves = study.observations["wave"].unique().sort().to_list()
+    alarms = alarms_by_rule(tally)
+    alarms_of_type = Counter(alarm["type"] for alarm in alarms)
+    measured = study.measured
+    return {
+        "format": CARD_FORMAT,
+        "method_version": METHOD_VERSION,
+        "header": {
+            "name": header.name,
+            "entity": header.entity,
+            "product": header.product,
+            "surface": header.surface,
+            "owner": header.owner,
+            "synthetic": header.synthetic,
+            "frame_source": header.frame_source.value,
+            "method": header.method.value,
+        },
+        "thresholds": {name: float(value) for name, value in asdict(header.thresholds).items()},
+        "waves": waves,
+        "measured": {"first": str(measured[0]), "last": str(measured[1])} if measured else None,
+        "counts": count_rows(tally),
+        **_figures(tally),
+        "open_alarms": {alarm.value: alarms_of_type[alarm] for alarm in AlarmType},
+        "alarms": alarms,
+        "latest_wave": wave_alone(study, waves[-1]) if len(waves) > 1 else None,
+        "record": dict(study.record),
+    }
+
+
+def wave_alone(study: Study, wave: int) -> WaveAlone:
+    """The figures as if the study had no other wave, under the same thresholds."""
+    tally = Tally(
+        replace(
+            study,
+            observations=study.observations.filter(pl.col("wave") == wave),
+            # The plan counts the slots of all waves together.
+            frame=[Cell(cell.country, cell.language, cell.population) for cell in study.frame],
+        )
+    )
+    return {
+        "wave": wave,
+        "observations": tally.rows.height,
+        "people": tally.rows["person"].n_unique(),
+        **_figures(tally),
+    }
+
+
+def _figures(tally: Tally) -> Figures:
+    return {
+        **population_figures(tally),
+        "countries": country_figures(tally),
+        "languages": language_figures(tally),
+    }

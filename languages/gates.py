@@ -1,0 +1,49 @@
+"""What the four gates allow a card to say of a language."""
+
+from typing import TypedDict
+
+from panels.method.study import Language
+from panels.method.vocabulary import GATE_FAILURES, FixOwner, Gate, GateState, Support
+
+
+class OpenGate(TypedDict):
+    gate: str
+    state: str
+    owner: str
+
+
+class Attribution(TypedDict):
+    to_product: bool
+    open_gates: list[OpenGate]
+    owners: list[str]
+
+
+def attribution(language: Language) -> Attribution:
+    """Whether a shortfall may be put down to the AI product, and who must act."""
+    open_gates: list[OpenGate] = [
+        {"gate": gate.value, "state": state.value, "owner": _owner(gate, state).value}
+        for gate in Gate
+        if (state := language.gates[gate]) != GateState.PASSED
+    ]
+    return {
+        "to_product": not open_gates,
+        "open_gates": open_gates,
+        "owners": sorted({gate["owner"] for gate in open_gates}) or [FixOwner.PROVIDER.value],
+    }
+
+
+def gate_failures(language: Language) -> list[str]:
+    return sorted(GATE_FAILURES[gate] for gate in Gate if language.gates[gate] == GateState.FAILED)
+
+
+def earned_support(language: Language) -> Support:
+    if language.support not in (Support.OFFICIAL, Support.AUDIT_ELIGIBLE):
+        return language.support
+    return Support.AUDIT_ELIGIBLE if attribution(language)["to_product"] else Support.OFFICIAL
+
+
+def _owner(gate: Gate, state: GateState) -> FixOwner:
+    """The entity answers for its own sources; prompts, capture and judges are the audit's."""
+    if gate == Gate.REFERENCE and state == GateState.FAILED:
+        return FixOwner.ENTITY
+    return FixOwner.AUDIT

@@ -1,0 +1,92 @@
+"""How far judges agree, by language."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from typing import TypedDict
+
+import polars as pl
+
+from panels.method.ratios import Ratio, ratio
+from panels.method.vocabulary import Outcome
+
+# (ratings of the observation, one judge's outcome, a later judge's outcome): how many such pairs
+Pairs = Counter[tuple[int, str, str]]
+
+
+class Agreement(TypedDict):
+    rated: int
+    raw: Ratio
+    alpha: float | None
+    kappa: float | None
+
+
+def agreement_by_language(ratings: pl.DataFrame) -> dict[str, Agreement]:
+    """`ratings` has the columns language, observation, judge and outcome.
+
+    Only observations with two or more ratings enter the measures; `raw` is the share of them on
+    which all judges agree.
+    """
+    outcome = pl.col("outcome").cast(pl.String)
+    ratings = (
+        ratings.drop_nulls("outcome")
+        .sort("observation", "judge", "outcome")
+        .with_columns(size=pl.len().over("observation"))
+    )
+    # Counting the outcomes before each rating finds every pair without listing them.
+    earlier = ratings.with_columns(
+        ((outcome == code.value).cum_sum() - (outcome == code.value))
+        .over("observation")
+        .cast(pl.Int64)
+        .alias(code.value)
+        for code in Outcome
+    )
+    pairs: dict[str, Pairs] = defaultdict(Counter)
+    sums = earlier.group_by("language", "size", "outcome").agg(pl.col(*Outcome).sum())
+    for language, size, second, *counts in sums.filter(pl.col("size") > 1).iter_rows():
+        for first, count in zip(Outcome, counts, strict=True):
+            pairs[language][size, first, second] = count
+
+    totals = (
+        ratings.group_by("language", "observation")
+        .agg(repeated=pl.len() > 1, unanimous=pl.col("outcome").n_unique() == 1)
+        .group_by("language")
+        .agg(pl.len(), pl.col("repeated").sum(), (pl.col("unanimous") & pl.col("repeated")).sum())
+    )
+    return {
+        language: {
+            "rated": rated,
+            "raw": ratio(unanimous, repeated),
+            "alpha": _krippendorff_alpha(pairs[language]),
+            "kappa": _cohen_kappa(pairs[language]),
+        }
+        for language, rated, repeated, unanimous in sorted(totals.iter_rows())
+    }
+
+
+def _krippendorff_alpha(pairs: Pairs) -> float | None:
+    """For nominal values. Undefined when every rating is the same."""
+    values: dict[str, Fraction] = defaultdict(Fraction)
+    disagreements = Fraction()
+    for (size, first, second), count in pairs.items():
+        weight = Fraction(count, size - 1)
+        values[first] += weight
+        values[second] += weight
+        disagreements += 2 * weight * (first != second)
+    total = sum(values.values())
+    by_chance = total**2 - sum(count**2 for count in values.values())
+    return float(1 - (total - 1) * disagreements / by_chance) if by_chance else None
+
+
+def _cohen_kappa(pairs: Pairs) -> float | None:
+    """With more than two judges the pairs are pooled, and each observation counts once."""
+    firsts: dict[str, Fraction] = defaultdict(Fraction)
+    seconds: dict[str, Fraction] = defaultdict(Fraction)
+    disagreements = Fraction()
+    for (size, first, second), count in pairs.items():
+        weight = Fraction(2 * count, size * (size - 1))
+        firsts[first] += weight
+        seconds[second] += weight
+        disagreements += weight * (first != second)
+    total = sum(firsts.values())
+    by_chance = total**2 - sum(count * seconds[code] for code, count in firsts.items())
+    return float(1 - total * disagreements / by_chance) if by_chance else None

@@ -1,0 +1,21 @@
+"""Counts that keep their denominator, and comparison with a threshold."""
+
+from typing import TypedDict
+
+TOLERANCE = 1e-9
+
+
+class Ratio(TypedDict):
+    numerator: int
+    denominator: int
+    value: float | None
+
+
+def ratio(numerator: int, denominator: int) -> Ratio:
+    value = numerator / denominator if denominator else None
+    return {"numerator": numerator, "denominator": denominator, "value": value}
+
+
+def reaches(value: float, threshold: float) -> bool:
+    """Allow for rounding: 100 equal weights must reach an effective n of 100."""
+    return value >= threshold - TOLERANCE

@@ -1,0 +1,162 @@
+"""From observations to people by cell, in an order that the order of the rows cannot change."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from panels.method.estimator import Flags, Floats, Integers, Sample
+from panels.method.ratios import Ratio, ratio
+from panels.method.study import Study
+from panels.method.vocabulary import HOME_PANELS, SCORED, SURVEY_PANELS, Outcome, Panel
+from panels.method.weights import Weights
+
+IN_SURVEY = pl.col("panel").is_in(SURVEY_PANELS)
+
+
+class Tally:
+    """`rows` are the observations that count: valid, and in an eligible country.
+
+    They gain `person` (a number for the participant) and `cell` (a position in `weights.cells`,
+    or -1), and an answer not judged yet is UNKNOWN.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.weights = Weights(study.countries, study.languages, study.frame)
+        rows = (
+            study.observations.lazy()
+            .with_columns(
+                pl.col("country").cast(pl.Enum(self.weights.countries), strict=False),
+                pl.col("language").cast(pl.Enum(self.weights.languages)),
+                pl.col("outcome").fill_null(Outcome.UNKNOWN.value),
+            )
+            .filter(pl.col("invalid").is_null(), pl.col("country").is_not_null())
+            .with_row_index("person")
+            .with_columns(pl.col("person").first().over("participant"))
+            .drop("participant", "invalid")
+            .collect()
+        )
+        cell = self.weights.cell_at(_numbers(rows, "country"), _numbers(rows, "language"))
+        self.rows = rows.with_columns(cell=pl.Series(cell, dtype=pl.Int32))
+
+    @cached_property
+    def at_home(self) -> pl.DataFrame:
+        """The responses that people gave at home, where that is a cell of the frame."""
+        rows = self.rows.filter(pl.col("panel").is_in(HOME_PANELS))
+        person = _numbers(rows, "person")
+        place = _numbers(rows, "cell") * len(Panel) + _numbers(rows, "panel")
+        home = np.empty(self.rows.height, dtype=np.int64)
+        home[person] = place
+        # Sorting ids as text is slow, and matters only for people seen in several places.
+        moved = np.zeros(self.rows.height, dtype=np.bool_)
+        moved[person[home[person] != place]] = True
+        firsts = (
+            rows.select("person", "wave", "id", place=place)
+            .filter(moved[person])
+            .sort("wave", "id")
+            .unique("person", keep="first")
+        )
+        home[_numbers(firsts, "person")] = _numbers(firsts, "place")
+        return rows.select("person", "cell", "panel", "wave", "outcome").filter(
+            pl.lit(pl.Series(home[person] == place)),
+            pl.col("cell") >= 0,
+            pl.col("outcome") != Outcome.ACCESS_FAILURE.value,
+        )
+
+    @cached_property
+    def _alike(self) -> pl.DataFrame:
+        """How many people have each combination of home and results."""
+        person = _numbers(self.at_home, "person")
+
+        def total_for_person(*outcomes: Outcome) -> Integers:
+            matches = self.at_home["outcome"].is_in(outcomes).to_numpy()
+            return np.bincount(person[matches], minlength=self.rows.height)[person]
+
+        some_row = np.empty(self.rows.height, dtype=np.int64)
+        some_row[person] = np.arange(len(person))
+        people = self.at_home.select(
+            "cell",
+            "panel",
+            passes=total_for_person(Outcome.PASS),
+            scored=total_for_person(*SCORED),
+            unknown=total_for_person(Outcome.UNKNOWN),
+        ).filter(some_row[person] == np.arange(len(person)))
+        return people.group_by(people.columns).len("people").sort(people.columns)
+
+    def people(self, panels: Sequence[Panel]) -> "People":
+        return People(self.weights, self._alike.filter(pl.col("panel").is_in(panels)))
+
+    def response_rates(self, key: str) -> dict[str, Ratio]:
+        """By "country" or "language", leaving out those whose plan is not known."""
+        survey = self.rows.select(key, "cell", "person", "panel").filter(IN_SURVEY)
+        answered = set(survey["cell"].unique())
+        slots: Counter[str] = Counter()
+        unplanned = set()
+        for position, cell in enumerate(self.weights.cells):
+            if cell.planned is not None:
+                slots[getattr(cell, key)] += cell.planned
+            elif position in answered:
+                unplanned.add(getattr(cell, key))
+        known = slots.keys() - unplanned
+        people = distinct_by(survey, key, "person") if known else Counter()
+        return {code: ratio(people[code], slots[code]) for code in known}
+
+
+class People:
+    """The people of some panels, ready to be weighted for any score."""
+
+    def __init__(self, weights: Weights, alike: pl.DataFrame) -> None:
+        self._weights = weights
+        self._cell = _numbers(alike, "cell")
+        self._results = [
+            _numbers(alike, name) for name in ("people", "passes", "scored", "unknown")
+        ]
+        self.has_people: Floats = np.zeros(len(weights.cells))
+        self.has_people[_numbers(alike.filter(pl.col("scored") > 0), "cell")] = 1
+
+    def of_languages(self, shares: Floats) -> Sample:
+        """A stratum for each language that has a share."""
+        weights = self._weights
+        chosen = self._in(weights.weighted & (shares > 0)[weights.language])
+        cell = self._cell[chosen]
+        language = weights.language[cell]
+        return Sample(
+            language,
+            shares[language],
+            weights.group[cell],
+            weights.group_population[cell],
+            *(column[chosen] for column in self._results),
+        )
+
+    def of_country(self, position: int) -> Sample:
+        """A stratum for each of the country's main-language cells."""
+        weights = self._weights
+        chosen = self._in(weights.main & (weights.country == position))
+        cell = self._cell[chosen]
+        population = weights.population[cell]
+        return Sample(
+            cell, population, cell, population, *(column[chosen] for column in self._results)
+        )
+
+    def _in(self, cells: Flags) -> Integers:
+        return np.flatnonzero(cells[self._cell])
+
+
+def counts_by(rows: pl.DataFrame, key: str, column: str) -> dict[str, Counter[str]]:
+    """How often each value of `column` occurs for each value of `key`."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for code, value, count in rows.group_by(key, column).len().drop_nulls().iter_rows():
+        counts[code][value] = count
+    return counts
+
+
+def distinct_by(rows: pl.DataFrame, key: str, column: str) -> Counter[str]:
+    """How many different values of `column` each value of `key` has."""
+    return Counter(dict(rows.group_by(key).agg(pl.col(column).n_unique()).iter_rows()))
+
+
+def _numbers(rows: pl.DataFrame, column: str) -> Integers:
+    return rows[column].to_physical().to_numpy().astype(np.int64)
