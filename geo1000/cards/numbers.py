@@ -1,0 +1,71 @@
+"""Figures as text in the active language, never rounded into a claim that they do not make."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from babel import Locale
+from babel.numbers import format_compact_decimal, format_decimal
+from django.utils.translation import get_language, to_locale
+from django.utils.translation import gettext as _
+
+# Adding up weights leaves dust. One person in ten billion is far more than this.
+DUST = 1e-12
+THRESHOLD_TOLERANCE = 1e-9
+
+
+@cache
+def _locale(language: str) -> Locale:
+    return Locale.parse(to_locale(language))
+
+
+def active_locale() -> Locale:
+    return _locale(get_language() or "en")
+
+
+def decimal(value: float, places: int) -> str:
+    return format_decimal(value, f"0.{'0' * places}", locale=active_locale())
+
+
+def points(share: float, places: int = 1) -> str:
+    """A share out of 100. Only all shows as 100, and only none as 0."""
+    if not DUST < share < 1 - DUST:
+        return count(round(share) * 100)
+    if 0 < round(share * 100, places) < 100:
+        return decimal(round(share * 100, places), places)
+    if places == 0:
+        return points(share)
+    return f"<{decimal(0.1, 1)}" if share < 0.5 else f">{decimal(99.9, 1)}"
+
+
+def whole_points(share: float) -> str:
+    return points(share, places=0)
+
+
+def percent(share: float) -> str:
+    return _("%(number)s%%") % {"number": points(share)}
+
+
+def count(number: float) -> str:
+    """Rounds down, so that an effective sample of 29.6 does not seem to reach 30."""
+    return format_decimal(math.floor(number + THRESHOLD_TOLERANCE), locale=active_locale())
+
+
+def people(number: float) -> str:
+    if number < 1_000_000:
+        return count(number)
+    return format_compact_decimal(
+        number, format_type="long", locale=active_locale(), fraction_digits=1
+    )
+
+
+def interval(figure: Mapping[str, Any], places: int = 1) -> str:
+    return _("%(low)s to %(high)s") % {end: points(figure[end], places) for end in ("low", "high")}
+
+
+def counts(ratio: Mapping[str, Any]) -> str:
+    return _("%(part)s of %(whole)s") % {
+        "part": people(ratio["numerator"]),
+        "whole": people(ratio["denominator"]),
+    }
