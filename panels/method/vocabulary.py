@@ -36,6 +36,18 @@ class Frequency(Code):
     INCIDENT = "SF-4", N_("Incident monitoring")
 
 
+class PriorityFactor(Code):
+    POPULATION = "POPULATION", N_("Eligible population")
+    MARKET = "MARKET", N_("The entity's presence in the market")
+    PAST_ERRORS = "PAST_ERRORS", N_("Earlier misrepresentation")
+    HIGH_RISK = "HIGH_RISK", N_("Risk of harm to users")
+    ACCESS_CHANGE = "ACCESS_CHANGE", N_("A change in access to the product")
+    DISTINCT_LOCALE = "DISTINCT_LOCALE", N_("A language or locale found nowhere else")
+    LOW_RESOURCE = "LOW_RESOURCE", N_("Use of low-resource languages")
+    LEGAL_DIFFERENCE = "LEGAL_DIFFERENCE", N_("Legal or operational differences")
+    TIME_UNOBSERVED = "TIME_UNOBSERVED", N_("Time since the last observation")
+
+
 class Ladder(Code):
     NOT_OBSERVED = "CS-0", N_("Not observed")
     SINGLE = "CS-1", N_("Single observation")
