@@ -1,9 +1,66 @@
 """What is wrong with a file, said so that its author can mend it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Self
+
+from panels.method.vocabulary import N_
 
 LONGEST_VALUE_SHOWN = 60
+MOST_FAULTS = 200
+
+Translate = Callable[[str], str]
+
+
+class Phrase(str):
+    """English text that keeps its template, so that the site can say it in another language."""
+
+    template: str
+    details: dict[str, object]
+
+    def __new__(cls, template: str, /, **details: object) -> Self:
+        phrase = super().__new__(cls, template % details if details else template)
+        phrase.template, phrase.details = template, details
+        return phrase
+
+
+def translated(text: str, translate: Translate) -> str:
+    if not isinstance(text, Phrase) or not text.details:
+        return translate(text)
+    return translate(text.template) % {
+        name: translated(detail, translate) if isinstance(detail, Phrase) else detail
+        for name, detail in text.details.items()
+    }
+
+
+def quoted(value: str) -> str:
+    # repr keeps a file's control characters away from the terminal.
+    return repr(value[:LONGEST_VALUE_SHOWN])
+
+
+def nearest(text: str, known: Iterable[str]) -> str | None:
+    """The likeliest meaning of a misspelling: a hint for a person, never a reading."""
+    return next(iter(get_close_matches(text[:LONGEST_VALUE_SHOWN], list(known), n=1)), None)
+
+
+def hinted(remedy: str, hint: str | None) -> str:
+    if hint is None:
+        return remedy
+    question = N_("%(remedy)s Did you mean %(hint)s?")
+    return Phrase(question, remedy=_phrase(remedy), hint=hint)
+
+
+def _phrase(text: str) -> Phrase:
+    return text if isinstance(text, Phrase) else Phrase(text)
+
+
+class Unreadable(ValueError):
+    """One value cannot be read. The caller knows where it stood."""
+
+    def __init__(self, remedy: str) -> None:
+        self.remedy = remedy
+        super().__init__(remedy)
 
 
 @dataclass(frozen=True)
@@ -13,20 +70,31 @@ class Fault:
     row: int | None = None
     column: str | None = None
     value: str | None = None
+    repeats: int = 0  # further rows with the same fault
+
+    def describe(self, translate: Translate = str) -> str:
+        place = [self.file if self.file.isprintable() else quoted(self.file)]
+        if self.row is not None:
+            place.append(translate(N_("row %(row)s")) % {"row": self.row})
+        if self.column is not None:
+            column = self.column if self.column.isprintable() else quoted(self.column)
+            place.append(translate(N_("column %(column)s")) % {"column": column})
+        if self.value is not None:
+            place.append(translate(N_("value %(value)s")) % {"value": quoted(self.value)})
+        text = f"{', '.join(place)}: {translated(self.remedy, translate)}"
+        if self.repeats:
+            more = translate(N_("Further rows with this fault: %(count)s."))
+            return f"{text} {more % {'count': self.repeats}}"
+        return text
 
     def __str__(self) -> str:
-        place = [self.file]
-        if self.row is not None:
-            place.append(f"row {self.row}")
-        if self.column is not None:
-            place.append(f"column {self.column}")
-        if self.value is not None:
-            # repr keeps a file's control characters away from the terminal.
-            place.append(f"value {self.value[:LONGEST_VALUE_SHOWN]!r}")
-        return f"{', '.join(place)}: {self.remedy}"
+        return self.describe()
 
 
 class BadInput(Exception):
     def __init__(self, faults: Fault | Iterable[Fault]) -> None:
         self.faults = [faults] if isinstance(faults, Fault) else list(faults)
+        if len(self.faults) > MOST_FAULTS:
+            remedy = N_("There are more faults. Mend those above, then try again.")
+            self.faults[MOST_FAULTS:] = [Fault(self.faults[MOST_FAULTS].file, remedy)]
         super().__init__("\n".join(map(str, self.faults)))

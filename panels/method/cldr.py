@@ -1,0 +1,132 @@
+"""Territories and their languages from Unicode CLDR, and the starting frame made from them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from xml.etree import ElementTree
+
+import langcodes
+
+KOSOVO = "XK"
+FIRST_PRIVATE_NUMBER = 900
+KEPT_FOR_UNOFFICIAL = Fraction(5, 100)
+
+
+@dataclass(frozen=True)
+class Spoken:
+    language: str
+    share: Fraction
+    official: bool
+
+
+@dataclass(frozen=True)
+class Territory:
+    alpha3: str
+    numeric: int
+    population: int
+    languages: tuple[Spoken, ...]
+
+
+@cache
+def _supplement() -> ElementTree.Element:
+    # Territory populations have no API in any library.
+    data = files("language_data").joinpath("data/supplementalData.xml").read_bytes()
+    return ElementTree.fromstring(data)  # noqa: S314
+
+
+@cache
+def territories() -> Mapping[str, Territory]:
+    """The 249 territories of ISO 3166-1 and Kosovo, by alpha-2 code."""
+    codes = {node.attrib["type"]: node.attrib for node in _supplement().iter("territoryCodes")}
+    found = {}
+    for node in _supplement().iterfind("territoryInfo/territory"):
+        code = node.attrib["type"]
+        numeric = int(codes.get(code, {}).get("numeric", FIRST_PRIVATE_NUMBER))
+        if numeric < FIRST_PRIVATE_NUMBER or code == KOSOVO:
+            languages = tuple(
+                Spoken(
+                    language.attrib["type"].replace("_", "-"),
+                    Fraction(language.attrib["populationPercent"]) / 100,
+                    "officialStatus" in language.attrib,
+                )
+                for language in node
+            )
+            population = int(node.attrib["population"])
+            found[code] = Territory(codes[code]["alpha3"], numeric, population, languages)
+    return dict(sorted(found.items()))
+
+
+@cache
+def languages_by_speakers() -> tuple[tuple[str, int], ...]:
+    """Every language with its speakers, most first. Second languages count."""
+    speakers: Counter[str] = Counter()
+    for territory in territories().values():
+        for spoken in territory.languages:
+            tag = langcodes.standardize_tag(spoken.language)
+            speakers[tag] += int(spoken.share * territory.population)
+    del speakers["und"]
+    return tuple(speakers.most_common())
+
+
+@cache
+def _written_form(tag: str) -> tuple[str | None, str | None]:
+    language = langcodes.get(tag)
+    return language.language, language.maximize().script
+
+
+def script_of(tag: str) -> str:
+    """The ISO 15924 code of the script that a tag names, or most likely means."""
+    return _written_form(tag)[1] or "Zzzz"
+
+
+def starting_frame(
+    populations: Mapping[str, int], languages: Iterable[str]
+) -> dict[tuple[str, str], int]:
+    """People by country and language in scope. A country's cells never exceed its population."""
+    tags = sorted(languages)
+    cells: Counter[tuple[str, str]] = Counter()
+    for country, population in populations.items():
+        for spoken, share in _shares_that_fit(territories()[country].languages):
+            if tag := _tag_in_scope(spoken, country, tags):
+                cells[country, tag] += int(share * population)
+    return dict(sorted((+cells).items()))
+
+
+def _shares_that_fit(languages: Iterable[Spoken]) -> list[tuple[str, Fraction]]:
+    """CLDR's shares overlap. Official languages are served first, the others from what is left."""
+    official = [spoken for spoken in languages if spoken.official]
+    others = [spoken for spoken in languages if not spoken.official]
+    first = _scaled(official, 1 - KEPT_FOR_UNOFFICIAL if others else Fraction(1))
+    return first + _scaled(others, Fraction(1) - sum(share for _, share in first))
+
+
+def _scaled(group: list[Spoken], room: Fraction) -> list[tuple[str, Fraction]]:
+    total = sum(spoken.share for spoken in group)
+    scale = room / total if total > room else 1
+    return [(spoken.language, spoken.share * scale) for spoken in group]
+
+
+def _tag_in_scope(spoken: str, country: str, tags: list[str]) -> str | None:
+    """The closest fit: in Brazil pt-BR comes before pt, and in Portugal it does not fit at all."""
+    regions = [*_regions_around(country), None]
+    fits = [
+        (regions.index(region), tag != spoken, tag)
+        for tag in tags
+        if _written_form(tag) == _written_form(spoken)
+        and (region := langcodes.get(tag).territory) in regions
+    ]
+    return min(fits)[2] if fits else None
+
+
+@cache
+def _regions_around(place: str) -> tuple[str, ...]:
+    """A place, then the regions that hold it, such as 419 for Latin America."""
+    holders = [
+        group.attrib["type"]
+        for group in _supplement().iterfind("territoryContainment/group")
+        if place in group.attrib["contains"].split()
+    ]
+    return (place, *(region for holder in holders for region in _regions_around(holder)))

@@ -1,0 +1,16 @@
+"""The one reader of tables: CSV, TSV and XLSX, as people save them."""
+
+from panels.method.tables.columns import ROW, Column
+from panels.method.tables.reading import Preview, Table, check_table, preview_table, read_table
+from panels.method.tables.source import Source
+
+__all__ = [
+    "ROW",
+    "Column",
+    "Preview",
+    "Source",
+    "Table",
+    "check_table",
+    "preview_table",
+    "read_table",
+]

@@ -1,0 +1,76 @@
+"""Dates and times as they are written around the world. One without a zone is in UTC."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+
+import polars as pl
+
+from panels.method.faults import Unreadable
+from panels.method.vocabulary import N_
+
+LONGEST_TIME = 60
+YEARS = range(1900, 2200)
+YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?!\d)")
+ISO_FORMS = (
+    "%Y-%m-%dT%H:%M:%S%.f%#z",
+    "%Y-%m-%d %H:%M:%S%.f%#z",
+    "%Y-%m-%dT%H:%M:%S%.f",
+    "%Y-%m-%d %H:%M:%S%.f",
+)
+NOT_A_TIME = N_("Give a date as 2026-03-31, or with its time as 2026-03-31 14:05.")
+
+
+def iso_times(cells: pl.Series) -> pl.Series:
+    """The cells that are in the same ISO 8601 form as the first."""
+    first = cells.drop_nulls().head(1)
+    form = next((form for form in ISO_FORMS if _in_form(first, form).count()), ISO_FORMS[0])
+    return _in_form(cells, form)
+
+
+def _in_form(cells: pl.Series, form: str) -> pl.Series:
+    times = cells.str.to_datetime(form, time_unit="us", time_zone="UTC", strict=False, cache=False)
+    return times.set(~times.dt.year().is_between(YEARS[0], YEARS[-1]).fill_null(True), None)
+
+
+def time_reader(column: Sequence[str]) -> Callable[[str], datetime]:
+    """Reads 01/02/2026 in the order that the column's other values show, and never by guess."""
+    pairs = [(int(found[1]), int(found[3])) for text in column if (found := YEAR_LAST.match(text))]
+    day_first = any(first > 12 for first, _ in pairs)
+    month_first = any(second > 12 for _, second in pairs)
+
+    def read(text: str) -> datetime:
+        found = YEAR_LAST.match(text)
+        if not found:
+            return _parsed(text, day_first=False)
+        first, second = int(found[1]), int(found[3])
+        if max(first, second) > 12 or first == second:
+            return _parsed(text, day_first=first > 12)
+        if day_first != month_first or (found[2] == "." and not month_first):
+            return _parsed(text, day_first=not month_first)
+        raise Unreadable(N_("The day and the month could be either way round. Write 2026-03-31."))
+
+    return read
+
+
+def _parsed(text: str, *, day_first: bool) -> datetime:
+    from dateutil import parser
+
+    def zone(name: str | None, offset: int | None) -> int | None:
+        if name and offset is None:  # such as CST, which names several zones
+            raise Unreadable(NOT_A_TIME)
+        return offset
+
+    if len(text) > LONGEST_TIME or re.fullmatch(r"\d{1,7}|.*(GMT|UTC) ?[+-].*", text):
+        raise Unreadable(NOT_A_TIME)
+    try:
+        # dateutil fills in what is missing; with two different fillings that shows.
+        one, other = (
+            parser.parse(text, default=filling, dayfirst=day_first, tzinfos=zone)
+            for filling in (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
+        )
+        if one == other and one.year in YEARS:
+            return one.replace(tzinfo=one.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, ArithmeticError):
+        pass
+    raise Unreadable(NOT_A_TIME)

@@ -1,0 +1,37 @@
+"""How much a table may hold. Each limit is well above real use."""
+
+from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.vocabulary import N_
+
+MB = 1_000_000
+FILE_BYTES = 5_000 * MB  # also once unpacked
+WORKBOOK_BYTES = 1_000 * MB  # unpacked; a sheet is held in memory whole
+SHEET_CELLS = 30_000_000
+ROWS = 5_000_000
+COLUMNS = 2_000
+ROW_BYTES = 16 * MB
+CELL_CHARACTERS = 200_000
+TITLE_ROWS = 50
+
+LONG_CELL = Phrase(
+    N_("A cell has more than %(limit)s characters. Shorten it, or close its quotation marks."),
+    limit=f"{CELL_CHARACTERS:,}",
+)
+
+
+def check_size(file: str, size: int, limit: int) -> None:
+    if size > limit:
+        remedy = N_("This holds more than %(limit)s MB. Split it, or leave out what is not needed.")
+        raise BadInput(Fault(file, Phrase(remedy, limit=f"{limit / MB:,g}")))
+
+
+def check_rows(file: str, count: int) -> None:
+    if count > ROWS:
+        remedy = N_("This has more than %(limit)s rows. Split it.")
+        raise BadInput(Fault(file, Phrase(remedy, limit=f"{ROWS:,}")))
+
+
+def check_columns(file: str, count: int) -> None:
+    if count > COLUMNS:
+        remedy = N_("This has more than %(limit)s columns. Leave out those that are not needed.")
+        raise BadInput(Fault(file, Phrase(remedy, limit=f"{COLUMNS:,}")))

@@ -1,0 +1,225 @@
+"""From a file to checked columns, or to all of its faults."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase, Unreadable
+from panels.method.tables.columns import ROW, Cells, Column, HeaderMapping, Wanted
+from panels.method.tables.delimited import Delimited
+from panels.method.tables.grid import Grid
+from panels.method.tables.source import Source
+from panels.method.vocabulary import N_
+
+ZIP_MARK = b"PK\x03\x04"
+OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
+PREVIEW_ROWS = 10
+MOST_DISTINCT = 300
+SAME_FAULT_SHOWN = 5
+
+ValueMapping = Mapping[str, Mapping[str, str]]
+
+
+class Table:
+    """Rows as far as they could be read. Callers add their own faults, then ask for `accepted`."""
+
+    def __init__(self, file: str, rows: pl.DataFrame, headers: Mapping[str, str]) -> None:
+        self.file = file
+        self.rows = rows
+        self.headers = headers  # of the columns that the file has
+        self.faults: list[Fault] = []
+
+    def refuse(self, where: pl.Expr, column: str, remedy: str) -> None:
+        """Record a fault in each row that meets a condition."""
+        self._record(self.rows.select(ROW, value=column, bad=where).filter("bad"), column, remedy)
+
+    def refuse_repeats(self, *columns: str) -> None:
+        rows = self.rows.select(ROW, *columns).drop_nulls()
+        if rows.select(columns).hash_rows().n_unique() == rows.height:
+            return
+        repeats = rows.with_columns(first=pl.first(ROW).over(columns)).filter(
+            pl.col(ROW) != pl.col("first")
+        )
+        remedy = N_("This is already in row %(row)s. Correct or remove one of the two.")
+        header = ", ".join(self.headers[name] for name in columns if name in self.headers)
+        for row, *values, first in repeats.head(MOST_FAULTS + 1).rows():
+            value = ", ".join(map(str, values))
+            self.faults.append(Fault(self.file, Phrase(remedy, row=first), row, header, value))
+
+    def accepted(self) -> pl.DataFrame:
+        if self.faults:
+            raise BadInput(sorted(self.faults, key=lambda fault: fault.row or 0))
+        return self.rows
+
+    def _record(self, bad: pl.DataFrame, column: str, remedy: str) -> None:
+        shown = bad.select(ROW, pl.col("value").cast(pl.String)).head(SAME_FAULT_SHOWN).rows()
+        header = self.headers.get(column, column)
+        for count, (row, value) in enumerate(shown, 1):
+            repeats = bad.height - count if count == len(shown) else 0
+            self.faults.append(Fault(self.file, remedy, row, header, value, repeats))
+
+    def _parse(self, column: Column, meanings: Mapping[str, str]) -> None:
+        name, parser = column.name, column.parser
+        cells = self.rows.get_column(name, default=None)
+        if cells is None:
+            values = pl.repeat(column.default, self.rows.height, dtype=parser.dtype, eager=True)
+            self.rows = self.rows.with_columns(values.alias(name))
+            return
+        if parser.is_text:
+            values = parser.bulk(cells) if parser.bulk else cells
+            values = values.replace(meanings) if meanings else values
+            empty = values.is_null()
+        elif parser.bulk:
+            values = parser.bulk(cells)
+            left = cells.set(values.is_not_null(), None).cast(_own_categories())
+            rest, empty = self._parse_distinct(column, left, meanings)
+            values, empty = values.fill_null(rest), empty & values.is_null()
+        else:
+            values, empty = self._parse_distinct(column, cells, meanings)
+        if column.default is not None:
+            values = values.fill_null(pl.lit(column.default, parser.dtype))
+        self.rows = self.rows.with_columns(values.alias(name))
+        if column.required and not column.may_be_empty and empty.any():
+            self.refuse(pl.lit(empty), name, N_("This cell is empty. Fill it in."))
+        if column.unique:
+            self.refuse_repeats(name)
+
+    def _parse_distinct(
+        self, column: Column, cells: pl.Series, meanings: Mapping[str, str]
+    ) -> tuple[pl.Series, pl.Series]:
+        """The values of categorical cells, and which cells are empty."""
+        assert column.parser.reader
+        distinct = cells.drop_nulls().unique().sort()
+        places = dict(sorted(zip(distinct.to_physical(), distinct, strict=True)))
+        texts = {at: meanings.get(cell.strip(), cell).strip() for at, cell in places.items()}
+        read = column.parser.reader(list(texts.values()))
+        values: list[object] = [None] * (max(places, default=0) + 1)
+        codes, refused = cells.to_physical(), 0
+        for at, text in texts.items():
+            try:
+                values[at] = read(text) if text else None
+            except Unreadable as error:
+                bad = self.rows.select(ROW, value=cells).filter(codes == at)
+                self._record(bad, column.name, error.remedy)
+                if (refused := refused + 1) > MOST_FAULTS:
+                    break
+        blank = [at for at, text in texts.items() if not text]
+        empty = codes.is_in(blank).fill_null(True) if blank else codes.is_null()
+        return pl.Series(values, dtype=column.parser.dtype).gather(codes), empty
+
+
+def check_table(
+    source: Source | Path,
+    columns: Sequence[Column],
+    *,
+    mapping: HeaderMapping | None = None,
+    values: ValueMapping | None = None,
+) -> Table:
+    """Read `ROW` and every declared column; one that the file lacks holds its default.
+
+    `mapping` gives the file's header for a column. `values` says, for a column, what to read in
+    place of a trimmed cell.
+    """
+    wanted = Wanted(columns, mapping or {})
+    grid = _open(source, wanted)
+    positions = wanted.positions(grid.file, grid.header_row, grid.header)
+    coded = {
+        column.name: _own_categories()
+        for column in columns
+        if column.name in positions and not (column.parser.is_text or column.parser.bulk)
+    }
+    rows = pl.concat(frame.cast(pl.Schema(coded)) for frame in grid.frames(positions))
+    table = Table(grid.file, rows, {name: grid.header[at] for name, at in positions.items()})
+    table.faults += grid.faults
+    misplaced = N_("This looks like data, but stands above the header. Move the header to the top.")
+    for row, cells in enumerate(grid.titles, 1):
+        if _reads_as_data(cells, columns, positions):
+            table.faults.append(Fault(grid.file, misplaced, row))
+    for column in columns:
+        table._parse(column, (values or {}).get(column.name, {}))
+    table.rows = table.rows.select(ROW, *(column.name for column in columns))
+    return table
+
+
+def read_table(
+    source: Source | Path,
+    columns: Sequence[Column],
+    *,
+    mapping: HeaderMapping | None = None,
+    values: ValueMapping | None = None,
+) -> pl.DataFrame:
+    """As `check_table`, for a caller with no checks of its own."""
+    return check_table(source, columns, mapping=mapping, values=values).accepted()
+
+
+@dataclass(frozen=True)
+class Preview:
+    headers: list[str]
+    rows: list[list[str]]  # the first few
+    count: int
+    mapping: dict[str, str]  # the header that each declared column would be read from
+    distinct: dict[str, list[str]]  # by header, for the columns with few enough values to map
+
+
+def preview_table(source: Source | Path, columns: Sequence[Column] = ()) -> Preview:
+    """What a person needs to see to map a file's columns and values."""
+    wanted = Wanted(columns, {})
+    grid = _open(source, wanted)
+    named = {str(at): at for at, header in enumerate(grid.header) if header}
+    seen: dict[str, dict[str, None]] = {name: {} for name in named}
+    rows: list[list[str]] = []
+    count = 0
+    for frame in grid.frames(named):
+        count += frame.height
+        rows += map(list, frame.drop(ROW).head(PREVIEW_ROWS - len(rows)).fill_null("").rows())
+        for name in list(seen):
+            found = frame[name].drop_nulls().str.strip_chars().unique(maintain_order=True)
+            seen[name] |= dict.fromkeys(filter(None, found.head(MOST_DISTINCT + 2)))
+            if len(seen[name]) > MOST_DISTINCT:
+                del seen[name]
+    if grid.faults:
+        raise BadInput(grid.faults)
+    return Preview(
+        headers=[grid.header[at] for at in named.values()],
+        rows=rows,
+        count=count,
+        mapping={name: grid.header[at[0]] for name, at in wanted.candidates(grid.header).items()},
+        distinct={grid.header[named[name]]: list(found) for name, found in seen.items()},
+    )
+
+
+def _open(source: Source | Path, wanted: Wanted) -> Grid:
+    """Goes by content, since people rename files."""
+    if isinstance(source, Path):
+        source = Source.at(source)
+    with source.open() as stream:
+        mark = stream.read(len(ZIP_MARK))
+    if mark == OLD_OFFICE_MARK:
+        remedy = N_("This workbook is in an old format or has a password. Save it as plain XLSX.")
+        raise BadInput(Fault(source.name, remedy))
+    if mark == ZIP_MARK:
+        from panels.method.tables.workbook import Workbook
+
+        return Workbook(source, wanted)
+    return Delimited(source, wanted)
+
+
+def _own_categories() -> pl.Categorical:
+    """Keeps a file's spellings out of the categories that the whole process shares."""
+    return pl.Categorical(pl.Categories.random())
+
+
+def _reads_as_data(cells: Cells, columns: Sequence[Column], positions: Mapping[str, int]) -> bool:
+    """Sorting a sheet can carry its header down, and the rows above must not pass for a title."""
+    needed = [column for column in columns if column.required and not column.may_be_empty]
+    texts = [dict(enumerate(cells)).get(positions[column.name], "").strip() for column in needed]
+    readers = [column.parser.reader for column in needed]
+    try:
+        for reader, text in zip(readers, texts, strict=True):
+            if reader:
+                reader([text])(text)
+    except Unreadable:
+        return False
+    return all(texts) and any(readers)

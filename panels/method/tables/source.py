@@ -1,0 +1,99 @@
+"""A named file to read, wherever it is kept."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Self, cast
+from zipfile import BadZipFile
+
+from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.tables import limits
+from panels.method.vocabulary import N_
+
+BLOCK_BYTES = 4 * limits.MB
+GZIP_MARK = b"\x1f\x8b"
+ENCODING_CONTEXT = 1_000
+NOT_ASCII = re.compile(rb"[\x00\x80-\xff]")
+NOT_TEXT = N_("This is not text in one encoding. Save it as UTF-8, or a table as XLSX.")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    size: int
+    opener: Callable[[], IO[bytes]]
+    limit: int = limits.FILE_BYTES  # also once unpacked
+
+    @classmethod
+    def at(cls, path: Path, limit: int = limits.FILE_BYTES) -> Self:
+        with damage_reported(str(path)):
+            return cls(str(path), path.stat().st_size, lambda: path.open("rb"), limit)
+
+    @classmethod
+    def upload(cls, name: str, content: bytes, limit: int = limits.FILE_BYTES) -> Self:
+        return cls(name, len(content), lambda: io.BytesIO(content), limit)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        limits.check_size(self.name, self.size, self.limit)
+        with damage_reported(self.name), self.opener() as stream:
+            packed = stream.read(len(GZIP_MARK)) == GZIP_MARK
+            stream.seek(0)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if packed else stream
+
+    def blocks(self) -> Iterator[bytes]:
+        size = 0
+        with self.open() as stream:
+            while block := stream.read(BLOCK_BYTES):
+                size += len(block)
+                limits.check_size(self.name, size, self.limit)
+                yield block
+
+    def utf8_blocks(self) -> Iterator[bytes]:
+        """The content in UTF-8. ASCII says nothing of the encoding, so it passes straight on."""
+        blocks = self.blocks()
+        for block in blocks:
+            if block.isascii() and b"\0" not in block:
+                yield block
+            else:
+                yield from self._recoded(block + next(blocks, b""), blocks)
+
+    def text(self) -> str:
+        with damage_reported(self.name):
+            return b"".join(self.utf8_blocks()).decode()
+
+    def _recoded(self, first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
+        import chardet
+
+        telling = NOT_ASCII.search(first)
+        assert telling
+        sample = first[max(0, telling.start() - ENCODING_CONTEXT) :]
+        encoding = chardet.detect(sample, prefer_superset=True)["encoding"]
+        if encoding is None:
+            raise BadInput(Fault(self.name, NOT_TEXT))
+        if codecs.lookup(encoding).name.startswith("utf-8"):
+            yield first.removeprefix(codecs.BOM_UTF8)
+            yield from rest
+        else:
+            texts = codecs.iterdecode((b for part in ([first], rest) for b in part), encoding)
+            yield from (text.encode() for text in texts)
+
+
+@contextmanager
+def damage_reported(name: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError:
+        raise BadInput(Fault(name, NOT_TEXT)) from None
+    except (BadZipFile, gzip.BadGzipFile, EOFError, zlib.error, NotImplementedError):
+        remedy = N_("This file is damaged or cut short. Save or download it again.")
+        raise BadInput(Fault(name, remedy)) from None
+    except OSError as error:
+        remedy = N_("This cannot be opened: %(reason)s.")
+        raise BadInput(Fault(name, Phrase(remedy, reason=error.strerror))) from None
