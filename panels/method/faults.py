@@ -24,6 +24,10 @@ class Phrase(str):
         phrase.template, phrase.details = template, details
         return phrase
 
+    @classmethod
+    def of(cls, text: str) -> "Phrase":
+        return text if isinstance(text, Phrase) else cls(text)
+
 
 def translated(text: str, translate: Translate) -> str:
     if not isinstance(text, Phrase) or not text.details:
@@ -39,20 +43,16 @@ def quoted(value: str) -> str:
     return repr(value[:LONGEST_VALUE_SHOWN])
 
 
-def nearest(text: str, known: Iterable[str]) -> str | None:
+def nearest(text: str, known: Iterable[str], closeness: float = 0.6) -> str | None:
     """The likeliest meaning of a misspelling: a hint for a person, never a reading."""
-    return next(iter(get_close_matches(text[:LONGEST_VALUE_SHOWN], list(known), n=1)), None)
+    return min(get_close_matches(text[:LONGEST_VALUE_SHOWN], known, 1, closeness), default=None)
 
 
 def hinted(remedy: str, hint: str | None) -> str:
     if hint is None:
         return remedy
     question = N_("%(remedy)s Did you mean %(hint)s?")
-    return Phrase(question, remedy=_phrase(remedy), hint=hint)
-
-
-def _phrase(text: str) -> Phrase:
-    return text if isinstance(text, Phrase) else Phrase(text)
+    return Phrase(question, remedy=Phrase.of(remedy), hint=hint)
 
 
 class Unreadable(ValueError):

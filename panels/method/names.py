@@ -35,13 +35,13 @@ OTHER_COUNTRY_NAMES = {
     "EG": ["Egypt, Arab Rep."],
     "FM": ["Micronesia, Fed. Sts.", "Micronesia (Fed. States of)"],
     "GB": ["Great Britain"],
-    "HK": ["China, Hong Kong SAR"],
+    "HK": ["China, Hong Kong SAR", "Hong Kong, China"],
     "IR": ["Iran, Islamic Rep."],
     "KP": ["Korea, Dem. People's Rep.", "Dem. People's Republic of Korea", "Korea", "Kore"],
     "KR": ["Korea, Rep.", "Republic of Korea", "Korea", "Kore"],
     "LA": ["Lao PDR"],
     "MK": ["Macedonia", "Makedonya"],
-    "MO": ["China, Macao SAR", "Macau"],
+    "MO": ["China, Macao SAR", "Macao, China", "Macau"],
     "PR": ["Puerto Rico (US)"],
     "PS": ["West Bank and Gaza"],
     "TW": ["China, Taiwan Province of China"],
@@ -67,7 +67,7 @@ def country_code(text: str) -> str:
     """The alpha-2 code for any ISO code or English or Turkish name, or `Unreadable`."""
     if code := country_by_code(text):
         return code
-    if found := _countries_called(text):
+    if found := countries_called(text):
         return _only(found)
     hint = _hint(text, _country_index())
     raise Unreadable(
@@ -141,7 +141,7 @@ def _country_codes() -> Mapping[str, str]:
     return codes
 
 
-def _countries_called(text: str) -> set[str]:
+def countries_called(text: str) -> set[str]:
     index = _country_index()
     if found := index.get(_key(text)):
         return found
@@ -150,9 +150,9 @@ def _countries_called(text: str) -> set[str]:
     # Brackets can change the country, as in "Sudan (South)", so both parts must agree.
     outer, inner = parts.groups()
     if RESERVATION.fullmatch(inner):
-        return _countries_called(outer)
+        return countries_called(outer)
     one, other = (
-        {code} if (code := country_by_code(part)) else _countries_called(part)
+        {code} if (code := country_by_code(part)) else countries_called(part)
         for part in (outer, inner)
     )
     return one & other

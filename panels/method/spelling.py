@@ -5,7 +5,7 @@ import unicodedata
 
 
 def words(text: str) -> list[str]:
-    """The words of a text, without case, accents or punctuation. Turkish ı and İ become i."""
+    """The words of a text, without case, accents or punctuation. Each Turkish i becomes i."""
     letters = unicodedata.normalize("NFKD", text).casefold().replace("ı", "i")
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from panels.method.faults import BadInput, Fault, Phrase, hinted, nearest, quoted
+from panels.method.faults import Fault, Phrase, hinted, nearest, quoted
 from panels.method.spelling import key
 from panels.method.tables.parsers import LABEL, Parser
 from panels.method.vocabulary import N_
@@ -55,7 +55,7 @@ class Wanted:
         found = self.candidates(header)
         return 0 if self._missing(found) else len(found)
 
-    def positions(self, file: str, row: int, header: Cells) -> dict[str, int]:
+    def faults(self, file: str, row: int, header: Cells) -> list[Fault]:
         found = self.candidates(header)
         taken = {at for places in found.values() for at in places}
         spare = [cell for at, cell in enumerate(header) if at not in taken]
@@ -69,9 +69,7 @@ class Wanted:
         ]
         twice = N_("More than one column has this name. Rename or remove the others.")
         faults += [Fault(file, twice, row, name) for name, at in found.items() if len(at) > 1]
-        if faults:
-            raise BadInput(faults)
-        return {name: places[0] for name, places in found.items()}
+        return faults
 
     def _missing(self, found: Mapping[str, object]) -> list[str]:
         return [

@@ -12,6 +12,9 @@ COLUMNS = 2_000
 ROW_BYTES = 16 * MB
 CELL_CHARACTERS = 200_000
 TITLE_ROWS = 50
+HEADER_BYTES = MB // 50
+RECORD_BYTES = 50 * MB
+RECORD_DEPTH = 20
 
 LONG_CELL = Phrase(
     N_("A cell has more than %(limit)s characters. Shorten it, or close its quotation marks."),

@@ -69,7 +69,8 @@ class Table:
             return
         if parser.is_text:
             values = parser.bulk(cells) if parser.bulk else cells
-            values = values.replace(meanings) if meanings else values
+            if meanings:
+                values = values.replace({old: new or None for old, new in meanings.items()})
             empty = values.is_null()
         elif parser.bulk:
             values = parser.bulk(cells)
@@ -124,7 +125,7 @@ def check_table(
     """
     wanted = Wanted(columns, mapping or {})
     grid = _open(source, wanted)
-    positions = wanted.positions(grid.file, grid.header_row, grid.header)
+    positions = _positions(grid, wanted)
     coded = {
         column.name: _own_categories()
         for column in columns
@@ -204,6 +205,15 @@ def _open(source: Source | Path, wanted: Wanted) -> Grid:
 
         return Workbook(source, wanted)
     return Delimited(source, wanted)
+
+
+def _positions(grid: Grid, wanted: Wanted) -> dict[str, int]:
+    positions = {name: places[0] for name, places in wanted.candidates(grid.header).items()}
+    faults = wanted.faults(grid.file, grid.header_row, grid.header)
+    # Where there are no rows yet, a missing column loses nothing.
+    if faults and (not positions or any(f.height for f in grid.frames(positions)) or grid.faults):
+        raise BadInput(faults)
+    return positions
 
 
 def _own_categories() -> pl.Categorical:

@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Self, cast
@@ -27,7 +27,7 @@ NOT_TEXT = N_("This is not text in one encoding. Save it as UTF-8, or a table as
 class Source:
     name: str
     size: int
-    opener: Callable[[], IO[bytes]]
+    opener: Callable[[], AbstractContextManager[IO[bytes]]]
     limit: int = limits.FILE_BYTES  # also once unpacked
 
     @classmethod
@@ -96,4 +96,4 @@ def damage_reported(name: str) -> Iterator[None]:
         raise BadInput(Fault(name, remedy)) from None
     except OSError as error:
         remedy = N_("This cannot be opened: %(reason)s.")
-        raise BadInput(Fault(name, Phrase(remedy, reason=error.strerror))) from None
+        raise BadInput(Fault(name, Phrase(remedy, reason=error.strerror or error))) from None

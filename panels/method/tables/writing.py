@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain, islice
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any
+from typing import IO, Any
+
+import polars as pl
 
 from panels.method.tables.parsers import FORMULA
 
@@ -32,6 +34,12 @@ def write_table(kind: str, header: Sequence[str], rows: Rows) -> Iterator[bytes]
     Cells are text, numbers, booleans, dates, times or `None`.
     """
     return {"csv": _csv, "xlsx": _xlsx, "json": _json}[kind](header, rows)
+
+
+def write_frame(frame: pl.DataFrame, file: IO[bytes]) -> None:
+    """As a CSV from `write_table`, but far faster for rows that are already in polars."""
+    inert = pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1")
+    frame.with_columns(inert).write_csv(file, include_bom=True, quote_style="non_numeric")
 
 
 def _batches(rows: Rows) -> Iterator[list[Sequence[Any]]]:

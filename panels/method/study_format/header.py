@@ -1,0 +1,126 @@
+"""study.toml: what was audited, by whom and under which thresholds."""
+
+import math
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from enum import StrEnum
+from typing import Any
+
+from panels.method.faults import BadInput, Fault, Phrase, Unreadable, hinted, nearest, quoted
+from panels.method.spelling import key
+from panels.method.study import Header, Thresholds
+from panels.method.tables import Source, limits
+from panels.method.tables.parsers import boolean, code_reader
+from panels.method.vocabulary import N_, FrameSource, Method
+
+FORMAT = 1
+LONGEST_TEXT = 200
+REQUIRED = ("format", "name", "entity", "product", "owner")
+
+Readers = Mapping[str, Callable[[Any], object]]
+
+
+def read_header(source: Source) -> Header:
+    try:
+        document = tomllib.loads(replace(source, limit=limits.HEADER_BYTES).text())
+    except (ValueError, RecursionError) as error:
+        remedy = N_('This is not valid TOML: %(reason)s. Write each line as name = "text".')
+        raise BadInput(Fault(source.name, Phrase(remedy, reason=error))) from None
+    faults: list[Fault] = []
+    settings = _read_settings(source.name, document, SETTINGS, faults)
+    given = _read_settings(source.name, settings.pop("thresholds", {}), THRESHOLDS, faults)
+    missing = N_("The setting %(name)s is missing. Add it at the top.")
+    names = set(map(key, document))
+    faults += [Fault(source.name, Phrase(missing, name=n)) for n in REQUIRED if n not in names]
+    thresholds = Thresholds(**given)
+    if thresholds.exploratory > thresholds.estimate:
+        remedy = N_("The threshold exploratory is above estimate. Lower it, or raise estimate.")
+        faults.append(Fault(source.name, remedy))
+    if faults:
+        raise BadInput(faults)
+    del settings["format"]
+    return Header(**settings, thresholds=thresholds)
+
+
+def _read_settings(
+    file: str, document: Mapping[str, Any], readers: Readers, faults: list[Fault]
+) -> dict[str, Any]:
+    names = {key(name): name for name in readers}
+    settings = {}
+    for written, value in document.items():
+        try:
+            if (name := names.get(key(written))) is None:
+                remedy = Phrase(N_("Use one of %(codes)s."), codes=", ".join(readers))
+                raise Unreadable(hinted(remedy, nearest(written, readers)))
+            if name in settings:
+                raise Unreadable(N_("It is given twice. Remove one."))
+            settings[name] = readers[name](value)
+        except Unreadable as error:
+            remedy = Phrase(
+                N_("The setting %(name)s cannot be read. %(remedy)s"),
+                name=quoted(written),
+                remedy=Phrase.of(error.remedy),
+            )
+            faults.append(Fault(file, remedy, value=str(value)))
+    return settings
+
+
+def _format(value: object) -> int:
+    if str(value) not in (str(FORMAT), str(float(FORMAT))):
+        raise Unreadable(N_("This version reads format = 1. A later format needs an upgrade."))
+    return FORMAT
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or len(value) > LONGEST_TEXT or "\0" in value:
+        remedy = N_("Give text of at most %(limit)s characters, in quotation marks.")
+        raise Unreadable(Phrase(remedy, limit=LONGEST_TEXT))
+    return value.strip()
+
+
+def _name(value: object) -> str:
+    if not (text := _text(value)):
+        raise Unreadable(N_("It is empty. Fill it in."))
+    return text
+
+
+def _code(codes: type[StrEnum]) -> Callable[[object], StrEnum]:
+    return lambda value: codes(code_reader(codes)(str(value)))
+
+
+def _section(value: object) -> object:
+    if not isinstance(value, dict):
+        raise Unreadable(N_("Write [thresholds] on a line of its own, and each threshold below."))
+    return value
+
+
+def _number(value: object) -> float:
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else math.nan
+
+
+def _sample_size(value: object) -> float:
+    if not 1 <= (number := _number(value)) <= limits.ROWS:
+        raise Unreadable(N_("Give a number of people, at least 1, without quotation marks."))
+    return number
+
+
+def _share(value: object) -> float:
+    if not 0 <= (number := _number(value)) <= 1:
+        raise Unreadable(N_("Give a share from 0 to 1, such as 0.8, without quotation marks."))
+    return number
+
+
+SETTINGS: Readers = {
+    "format": _format,
+    **dict.fromkeys(("name", "entity", "product", "owner"), _name),
+    "surface": _text,
+    "synthetic": lambda value: boolean(str(value)),
+    "frame_source": _code(FrameSource),
+    "method": _code(Method),
+    "thresholds": _section,
+}
+THRESHOLDS: Readers = {
+    **dict.fromkeys(("exploratory", "estimate", "candidate"), _sample_size),
+    **dict.fromkeys(("max_unknown", "min_cover"), _share),
+}

@@ -1,0 +1,72 @@
+"""The tables of what was seen and how it was rated."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import polars as pl
+
+from panels.method.study import RATINGS
+from panels.method.study_format.registries import country_column, language_column
+from panels.method.tables import Column, Source, Table, check_table, parsers
+from panels.method.tables.columns import HeaderMapping
+from panels.method.tables.reading import ValueMapping
+from panels.method.vocabulary import N_, Drift, ErrorKind, Invalidity, Outcome, Panel
+
+MOST_WAVES = 10_000
+TEXT_COLUMNS = (Column("prompt", parsers.TEXT), Column("answer", parsers.TEXT))
+RATING_COLUMNS = (
+    Column("observation", required=True, aliases=("observation id",)),
+    Column("judge", required=True),
+    Column("outcome", parsers.code(Outcome), required=True),
+)
+
+
+def observation_columns(
+    countries: Collection[str], languages: Collection[str], *, text: bool = True
+) -> list[Column]:
+    return [
+        Column("id", required=True, aliases=("observation id",), unique=True),
+        Column("participant", aliases=("participant id",)),
+        Column("wave", parsers.whole_number(1, MOST_WAVES), default=1),
+        Column("panel", parsers.code(Panel), default=Panel.POPULATION),
+        country_column(countries),
+        language_column(languages),
+        Column("outcome", parsers.code(Outcome), required=True, may_be_empty=True),
+        Column("error", parsers.code(ErrorKind)),
+        Column("drift", parsers.code(Drift)),
+        Column("invalid", parsers.code(Invalidity)),
+        Column("observed_at", parsers.TIME),
+        *(TEXT_COLUMNS if text else ()),
+    ]
+
+
+def check_observations(
+    source: Source | Path,
+    countries: Collection[str],
+    languages: Collection[str],
+    *,
+    text: bool = True,
+    mapping: HeaderMapping | None = None,
+    values: ValueMapping | None = None,
+) -> Table:
+    """Observations within the registries, with every default filled in."""
+    columns = observation_columns(countries, languages, text=text)
+    table = check_table(source, columns, mapping=mapping, values=values)
+    table.refuse(
+        (pl.col("outcome") == Outcome.PASS) & (pl.col("drift") == Drift.UNUSABLE),
+        "outcome",
+        N_("An answer in unusable language cannot pass. Change the outcome or the drift."),
+    )
+    table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
+    return table
+
+
+def read_ratings(source: Source, ids: pl.Series) -> pl.DataFrame:
+    table = check_table(source, RATING_COLUMNS)
+    table.refuse_repeats("observation", "judge")
+    table.refuse(
+        ~pl.col("observation").is_in(ids.implode()),
+        "observation",
+        N_("No observation has this id. Correct it, or remove the rating."),
+    )
+    return table.accepted().select(RATINGS.names())

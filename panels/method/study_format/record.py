@@ -1,0 +1,58 @@
+"""record.json: what the site's workflow adds to a card."""
+
+import json
+import math
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.tables import Source, limits
+from panels.method.vocabulary import N_
+
+MEASURED = "measured"
+
+
+def read_record(source: Source) -> tuple[dict[str, Any], tuple[date, date] | None]:
+    """The record, and apart from it the first and last day of measurement."""
+    text = replace(source, limit=limits.RECORD_BYTES).text()
+    try:
+        record = json.loads(text, object_pairs_hook=_object)
+        _check(record, limits.RECORD_DEPTH)
+        if not isinstance(record, dict):
+            raise ValueError("not an object")
+    except (ValueError, RecursionError) as error:
+        remedy = N_("This is not a study's record: %(reason)s. Export the study again.")
+        raise BadInput(Fault(source.name, Phrase(remedy, reason=error))) from None
+    measured = record.pop(MEASURED, None)
+    return record, None if measured is None else _period(source.name, measured)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise ValueError("a key is repeated")
+    return members
+
+
+def _check(value: object, depth: int) -> None:
+    if depth < 0:
+        raise ValueError(f"nested more than {limits.RECORD_DEPTH} deep")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("a number is not finite")
+    if isinstance(value, str):
+        value.encode()  # JSON can spell half a character
+    elif isinstance(value, dict | list):
+        for inner in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check(inner, depth - 1)
+
+
+def _period(file: str, measured: Any) -> tuple[date, date]:
+    try:
+        first, last = map(date.fromisoformat, measured)
+        if first <= last:
+            return first, last
+    except (TypeError, ValueError):
+        pass
+    remedy = N_('Give measured as the first and last day, such as ["2026-03-01", "2026-03-31"].')
+    raise BadInput(Fault(file, remedy, value=str(measured)))
