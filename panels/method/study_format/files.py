@@ -9,9 +9,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase, nearest, quoted
-from panels.method.tables import Source, limits
-from panels.method.tables.source import damage_reported
+from panels.method.source import damage_reported
+from panels.method.tables import Source
 from panels.method.vocabulary import N_
 
 HEADER = "study.toml"

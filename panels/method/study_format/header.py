@@ -7,10 +7,11 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
+from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase, Unreadable, hinted, nearest, quoted
 from panels.method.spelling import key
 from panels.method.study import Header, Thresholds
-from panels.method.tables import Source, limits
+from panels.method.tables import Source
 from panels.method.tables.parsers import boolean, code_reader
 from panels.method.vocabulary import N_, FrameSource, Method
 

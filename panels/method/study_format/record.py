@@ -6,8 +6,9 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase
-from panels.method.tables import Source, limits
+from panels.method.tables import Source
 from panels.method.vocabulary import N_
 
 MEASURED = "measured"

@@ -1,8 +1,8 @@
 """The one reader of tables: CSV, TSV and XLSX, as people save them."""
 
+from panels.method.source import Source
 from panels.method.tables.columns import ROW, Column
 from panels.method.tables.reading import Preview, Table, check_table, preview_table, read_table
-from panels.method.tables.source import Source
 
 __all__ = [
     "ROW",

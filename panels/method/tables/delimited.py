@@ -13,11 +13,11 @@ from itertools import chain, islice
 import numpy as np
 import polars as pl
 
+from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase
-from panels.method.tables import limits
+from panels.method.source import NOT_TEXT, Source
 from panels.method.tables.columns import ROW, Cells, Wanted, find_header
 from panels.method.tables.grid import Grid
-from panels.method.tables.source import NOT_TEXT, Source
 from panels.method.vocabulary import N_
 
 SEPARATORS = ",;\t|"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
+from panels.method import limits
 from panels.method.faults import MOST_FAULTS, BadInput, Fault
-from panels.method.tables import limits
 from panels.method.tables.columns import ROW, Cells
 from panels.method.vocabulary import N_
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase, Unreadable
+from panels.method.source import Source
 from panels.method.tables.columns import ROW, Cells, Column, HeaderMapping, Wanted
 from panels.method.tables.delimited import Delimited
 from panels.method.tables.grid import Grid
-from panels.method.tables.source import Source
 from panels.method.vocabulary import N_
 
 ZIP_MARK = b"PK\x03\x04"

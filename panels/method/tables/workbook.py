@@ -10,11 +10,11 @@ from zipfile import ZipFile
 import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
+from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase, quoted
-from panels.method.tables import limits
+from panels.method.source import BLOCK_BYTES, Source, damage_reported
 from panels.method.tables.columns import Cells, Wanted, filled, find_header
 from panels.method.tables.grid import Grid
-from panels.method.tables.source import BLOCK_BYTES, Source, damage_reported
 from panels.method.vocabulary import N_
 
 CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")

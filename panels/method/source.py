@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Self, cast
 from zipfile import BadZipFile
 
+from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase
-from panels.method.tables import limits
 from panels.method.vocabulary import N_
 
 BLOCK_BYTES = 4 * limits.MB
