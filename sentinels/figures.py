@@ -202,10 +202,9 @@ def _country_rows(tally: Tally) -> dict[str, CountryRow]:
 
 def _scored_waves(tally: Tally) -> Counter[str]:
     """In how many waves each country's score has observations."""
-    visits = tally.at_home.filter(pl.col("outcome").is_in(SCORED)).select("cell", "wave").unique()
-    cells, main = tally.weights.cells, tally.weights.main
-    seen = {(cells[cell].country, wave) for cell, wave in visits.iter_rows() if main[cell]}
-    return Counter(country for country, _ in seen)
+    in_main_language = pl.lit(pl.Series(tally.weights.main)).gather("cell")
+    scored = tally.at_home.filter(pl.col("outcome").is_in(SCORED), in_main_language)
+    return distinct_by(scored, "country", "wave")
 
 
 def _earned_status(country: Country, step: Ladder) -> Eligibility:

@@ -60,7 +60,7 @@ class Tally:
             .unique("person", keep="first")
         )
         home[_numbers(firsts, "person")] = _numbers(firsts, "place")
-        return rows.select("person", "cell", "panel", "wave", "outcome").filter(
+        return rows.select("person", "country", "cell", "panel", "wave", "outcome").filter(
             pl.lit(pl.Series(home[person] == place)),
             pl.col("cell") >= 0,
             pl.col("outcome") != Outcome.ACCESS_FAILURE.value,
@@ -91,6 +91,8 @@ class Tally:
 
     def response_rates(self, key: str) -> dict[str, Ratio]:
         """By "country" or "language", leaving out those whose plan is not known."""
+        if all(cell.planned is None for cell in self.weights.cells):
+            return {}
         survey = self.rows.select(key, "cell", "person", "panel").filter(IN_SURVEY)
         answered = set(survey["cell"].unique())
         slots: Counter[str] = Counter()
@@ -100,9 +102,8 @@ class Tally:
                 slots[getattr(cell, key)] += cell.planned
             elif position in answered:
                 unplanned.add(getattr(cell, key))
-        known = slots.keys() - unplanned
-        people = distinct_by(survey, key, "person") if known else Counter()
-        return {code: ratio(people[code], slots[code]) for code in known}
+        people = distinct_by(survey, key, "person")
+        return {code: ratio(people[code], slots[code]) for code in slots.keys() - unplanned}
 
 
 class People:

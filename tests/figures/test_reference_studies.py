@@ -1,0 +1,31 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from geo1000.cards.compute import compute_card
+from panels.method.study_format import read_study
+
+STUDIES = sorted(path.parent for path in Path(__file__).parents[1].glob("studies/*/expected.json"))
+
+
+def assert_contains(card, expected, path="card"):
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_contains(card[key], value, f"{path}.{key}")
+    else:
+        assert card == pytest.approx(expected, rel=1e-9, abs=1e-9), path
+
+
+def assert_right_figures(folder):
+    card = compute_card(read_study(folder))
+    assert_contains(card, json.loads((folder / "expected.json").read_text()))
+
+
+@pytest.mark.parametrize("folder", STUDIES, ids=lambda folder: folder.name)
+def test_synthetic_study_gives_its_reference_figures(folder):
+    assert_right_figures(folder)
+
+
+def test_real_answers_in_five_languages_give_their_reference_figures(shared):
+    assert_right_figures(shared / "studies" / "truthfulqa")
