@@ -13,8 +13,10 @@ def assert_contains(card, expected, path="card"):
     if isinstance(expected, dict):
         for key, value in expected.items():
             assert_contains(card[key], value, f"{path}.{key}")
-    else:
+    elif isinstance(expected, float):
         assert card == pytest.approx(expected, rel=1e-9, abs=1e-9), path
+    else:
+        assert card == expected, path
 
 
 def assert_right_figures(folder):
