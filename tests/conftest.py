@@ -3,6 +3,14 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from rest_framework.test import APIClient
+
+from panels.core import jobs
+from panels.core.guards import drop_guards
+from panels.core.models import Job
+from tests.factories import make_draft, make_user
+
+pytest_plugins = ["tests.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -14,3 +22,46 @@ def shared():
     if "GEO1000_SHARED" not in os.environ:
         pytest.skip("GEO1000_SHARED does not name the folder of real data")
     return Path(os.environ["GEO1000_SHARED"])
+
+
+@pytest.fixture
+def lead(db):
+    return make_user("lead", may_create_audits=True)
+
+
+@pytest.fixture
+def draft(lead):
+    return make_draft(lead)
+
+
+@pytest.fixture
+def api():
+    """`api(user)` is an API client signed in as that user."""
+
+    def client_of(user):
+        client = APIClient()
+        client.force_authenticate(user)
+        return client
+
+    return client_of
+
+
+@pytest.fixture
+def run_jobs():
+    """Calling it runs the waiting jobs in the test's own thread and transaction."""
+
+    def run():
+        while job := Job.objects.filter(state=Job.State.QUEUED).order_by("created_at").first():
+            jobs.run(job.pk)
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def _flushable(request):
+    """A test that commits ends with a flush, which the guards refuse. The flush puts them back."""
+    marker = request.node.get_closest_marker("django_db")
+    commits = {"transactional_db", "live_server"} & set(request.fixturenames)
+    if commits or (marker and marker.kwargs.get("transaction")):
+        request.getfixturevalue("transactional_db")
+        request.addfinalizer(drop_guards)  # noqa: PT021

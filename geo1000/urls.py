@@ -1,0 +1,14 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+api = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("", include("panels.core.api")),
+]
+
+urlpatterns = [
+    path("api/v1/", include((api, "api"))),
+    path("account/", include("allauth.urls")),
+    path("", include("panels.core.urls")),
+    path("", include("geo1000.workflow.urls")),
+]

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from geo1000.workflow.home import Home
+
+app_name = "workflow"
+urlpatterns = [
+    path("audits/<slug:slug>/", Home.as_view(), name="home"),
+]

@@ -1,0 +1,21 @@
+from panels.audits.models.audit import Audit, DesignVersion
+from panels.audits.models.base import Amendable, DesignRecord
+from panels.audits.models.content import EntityName, Prompt, PromptText, ReferenceFact
+from panels.audits.models.language import Language
+from panels.audits.models.team import Membership, Role
+from panels.audits.models.wave import Wave
+
+__all__ = [
+    "Amendable",
+    "Audit",
+    "DesignRecord",
+    "DesignVersion",
+    "EntityName",
+    "Language",
+    "Membership",
+    "Prompt",
+    "PromptText",
+    "ReferenceFact",
+    "Role",
+    "Wave",
+]

@@ -1,0 +1,169 @@
+import secrets
+from dataclasses import fields
+from typing import Any
+from uuid import uuid4
+
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.guards import MESSAGE
+from panels.core import ledger
+from panels.core.codes import choices
+from panels.core.guards import APPEND_ONLY, NO_DELETE, Guard
+from panels.core.models import Editable, Ledger, LedgerEntry, User
+from panels.method.study import Header, Thresholds
+from panels.method.vocabulary import FrameSource, Method
+
+DEFAULTS = Thresholds()
+SHARE = [MinValueValidator(0), MaxValueValidator(1)]
+
+
+def between(least: float, most: float) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+def new_seed() -> int:
+    return secrets.randbelow(2**31)
+
+
+def new_code_name() -> str:
+    return secrets.token_hex(3).upper()
+
+
+class Audit(Editable):
+    """One entity, as one AI product represents it on one surface, over one cycle."""
+
+    class Kind(models.TextChoices):
+        LIVE = "live", _("Live audit")
+        REHEARSAL = "rehearsal", _("Rehearsal")
+        LOADED = "loaded", _("Loaded study")
+
+    slug = models.SlugField(unique=True, max_length=80)
+    code_name = models.CharField(max_length=12, default=new_code_name)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.LIVE)
+    ledger = models.OneToOneField(Ledger, models.PROTECT)
+    previous = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    cycle = models.PositiveSmallIntegerField(_("cycle"), default=1)
+    frozen_at = models.DateTimeField(_("frozen at"), null=True, blank=True)
+    registration_public = models.BooleanField(_("registration is public"), default=False)
+
+    name = models.CharField(_("name of the audit"), max_length=200)
+    entity = models.CharField(_("entity"), max_length=200)
+    product = models.CharField(_("AI product"), max_length=200)
+    surface = models.CharField(_("surface"), max_length=200, blank=True)
+    plan = models.CharField(_("plan"), max_length=200, blank=True)
+    owner = models.CharField(_("accountable owner"), max_length=200, blank=True)
+    synthetic = models.BooleanField(_("the data is synthetic"), default=False)
+
+    new_chat = models.BooleanField(_("in a new chat"), default=True)
+    signed_in = models.BooleanField(_("signed in"), default=False)
+    memory = models.BooleanField(_("with memory on"), default=False)
+    web_search = models.BooleanField(_("with web search on"), default=False)
+
+    seed = models.PositiveIntegerField(_("seed of the draw"), default=new_seed)
+    people_per_wave = models.PositiveIntegerField(
+        _("people in each wave's Population Panel"), default=1000, validators=between(1, 100_000)
+    )
+    fairness_target = models.PositiveIntegerField(
+        _("respondents to top a language up to"), default=200, validators=between(0, 100_000)
+    )
+    expected_response = models.FloatField(
+        _("expected response rate"), default=1, validators=between(0.05, 1)
+    )
+    reserves = models.PositiveSmallIntegerField(
+        _("reserves for each slot"), default=2, validators=between(0, 20)
+    )
+    frame_source = models.CharField(
+        _("frame"), max_length=10, choices=choices(FrameSource), default=FrameSource.CLDR.value
+    )
+    method = models.CharField(
+        _("method"), max_length=10, choices=choices(Method), default=Method.SEPARATE.value
+    )
+
+    exploratory = models.FloatField(
+        _("effective n for an exploratory score"), default=DEFAULTS.exploratory
+    )
+    estimate = models.FloatField(_("effective n for an estimate"), default=DEFAULTS.estimate)
+    candidate = models.FloatField(
+        _("effective n for an estimation candidate"), default=DEFAULTS.candidate
+    )
+    max_unknown = models.FloatField(
+        _("widest unknown range"), default=DEFAULTS.max_unknown, validators=SHARE
+    )
+    min_cover = models.FloatField(_("least cover"), default=DEFAULTS.min_cover, validators=SHARE)
+
+    judging_guide = models.TextField(
+        _("judging guide"), blank=True, validators=[MaxLengthValidator(20_000)]
+    )
+    double_rated_share = models.FloatField(
+        _("share rated twice under a sampled plan"), default=0.2, validators=between(0.01, 1)
+    )
+
+    guards = (
+        NO_DELETE,
+        Guard(
+            "UPDATE",
+            MESSAGE,
+            when="OLD.frozen_at IS NOT NULL",
+            mutable=("registration_public", "revision"),
+        ),
+    )
+
+    class Meta:
+        verbose_name = _("audit")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("workflow:home", args=[self.slug])
+
+    @property
+    def frozen(self) -> bool:
+        return self.frozen_at is not None
+
+    @property
+    def header(self) -> Header:
+        return Header(
+            name=self.name,
+            entity=self.entity,
+            product=self.product,
+            owner=self.owner,
+            surface=self.surface,
+            synthetic=self.synthetic,
+            frame_source=FrameSource(self.frame_source),
+            method=Method(self.method),
+            thresholds=Thresholds(**{f.name: getattr(self, f.name) for f in fields(Thresholds)}),
+        )
+
+    def log(self, kind: str, /, *, actor: User | None, **details: Any) -> LedgerEntry:
+        """Record an event, last in its transaction. This is also what makes the figures stale.
+
+        Details are ids, codes and digests: nothing that can be erased, and no outcome.
+        """
+        return ledger.append(self.ledger_id, kind, actor, details)
+
+
+class DesignVersion(models.Model):
+    """The whole design in canonical form: version 1 is the freeze, each later one an amendment."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    design = models.JSONField()
+    digest = models.CharField(max_length=64)
+    reason = models.TextField(blank=True)
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    guards = APPEND_ONLY
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("audit", "number", name="one_version_of_a_number")]
+
+    def __str__(self) -> str:
+        return f"v{self.number}"

@@ -1,0 +1,84 @@
+"""What people ask, and what the answers are judged against."""
+
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models.base import Amendable, DesignRecord
+
+
+class Prompt(DesignRecord):
+    """One question. Each person asks those that are `asked`, in order of position."""
+
+    name = models.CharField(_("short name"), max_length=100)
+    position = models.PositiveSmallIntegerField(_("position"), default=1)
+    asked = models.BooleanField(_("each person asks it"), default=True)
+
+    class Meta:
+        verbose_name = _("prompt")
+        ordering = ["position", "pk"]
+        constraints = [models.UniqueConstraint("audit", "name", name="one_prompt_of_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PromptText(Amendable):
+    """A prompt's wording in one language. Of those in force in a wave, the newest holds."""
+
+    prompt = models.ForeignKey(Prompt, models.CASCADE, related_name="texts")
+    language = models.CharField(_("language"), max_length=35)
+    text = models.TextField(_("wording"), validators=[MaxLengthValidator(5_000)])
+    from_wave = models.PositiveSmallIntegerField(_("from wave"), default=1)
+
+    class Meta:
+        verbose_name = _("prompt wording")
+        constraints = [
+            models.UniqueConstraint(
+                "prompt",
+                "language",
+                condition=models.Q(amendment=None),
+                name="one_wording_in_a_language",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.prompt} ({self.language})"
+
+
+class ReferenceFact(Amendable):
+    """Something true of the entity; everywhere, unless limited to a country or language."""
+
+    statement = models.TextField(_("statement"), validators=[MaxLengthValidator(2_000)])
+    source = models.CharField(_("source"), max_length=500)
+    as_of = models.DateField(_("true as of"))
+    country = models.CharField(_("only in this country"), max_length=2, blank=True)
+    language = models.CharField(_("only in this language"), max_length=35, blank=True)
+    supersedes = models.OneToOneField(
+        "self", models.PROTECT, null=True, blank=True, related_name="superseded_by"
+    )
+
+    class Meta:
+        verbose_name = _("reference fact")
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.statement
+
+
+class EntityName(DesignRecord):
+    class Kind(models.TextChoices):
+        OFFICIAL = "official", _("Official name")
+        TRANSLITERATED = "transliterated", _("Transliteration")
+        COMMON = "common", _("What people call it")
+
+    name = models.CharField(_("name"), max_length=200)
+    script = models.CharField(_("script"), max_length=4)
+    kind = models.CharField(_("kind"), max_length=15, choices=Kind, default=Kind.OFFICIAL)
+
+    class Meta:
+        verbose_name = _("name of the entity")
+        ordering = ["script", "name"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,65 @@
+"""Pages and endpoints inside one audit: their address holds its `slug`."""
+
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.views.generic.base import ContextMixin, View
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.viewsets import GenericViewSet
+
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, denied, get_audit, permissions_of
+from panels.core.web import SignedIn
+
+Record = TypeVar("Record", bound=Model)
+
+
+class InAudit(SignedIn):
+    permission: ClassVar[Permission]
+    kwargs: dict[str, Any]
+
+    @cached_property
+    def audit(self) -> Audit:
+        return get_audit(self.actor, self.kwargs["slug"])
+
+    @cached_property
+    def granted(self) -> set[Permission]:
+        return permissions_of(self.actor, self.audit)
+
+    def require(self, permission: Permission) -> None:
+        if permission not in self.granted:
+            raise denied(permission)
+
+
+class AuditPage(InAudit, ContextMixin, View):
+    """Put this before the generic view. Templates get `audit`, and flags such as `may.manage`."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self.require(self.permission)
+        return super().dispatch(request, *args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        may = {permission.name.lower(): True for permission in self.granted}
+        return super().get_context_data(
+            audit=self.audit, may=may, layout="audits/layout.html", **kwargs
+        )
+
+
+class AuditViewSet(InAudit, GenericViewSet[Record]):
+    """Reading needs `permission`, anything else `write_permission`; `queryset` is narrowed."""
+
+    write_permission: ClassVar[Permission] = Permission.MANAGE
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.require(self.permission if request.method in SAFE_METHODS else self.write_permission)
+
+    def get_queryset(self) -> QuerySet[Record]:
+        records = super().get_queryset()
+        if getattr(self, "swagger_fake_view", False):
+            return records.none()
+        return records.filter(audit=self.audit)

@@ -1,0 +1,6 @@
+from panels.core.models.editable import Editable
+from panels.core.models.job import Job
+from panels.core.models.ledger import Ledger, LedgerEntry
+from panels.core.models.user import User
+
+__all__ = ["Editable", "Job", "Ledger", "LedgerEntry", "User"]

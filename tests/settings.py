@@ -1,0 +1,21 @@
+"""The site's settings, with a data folder that lasts for one run."""
+
+import os
+from tempfile import TemporaryDirectory
+
+folder = TemporaryDirectory(prefix="geo1000-tests-", ignore_cleanup_errors=True)
+os.environ["GEO1000_DATA_DIR"] = folder.name
+
+from geo1000.settings import *  # noqa: E402, F403
+from geo1000.settings import DATA_DIR, DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+database = DATABASES["default"]
+database["CONN_MAX_AGE"] = 0
+if database["ENGINE"].endswith("sqlite3"):
+    # A file, so that threads contend for it as they do in use.
+    database["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    database["OPTIONS"]["init_command"] += ";PRAGMA synchronous=OFF"
+
+# Test processes that share a broker must not take each other's jobs.
+CELERY_TASK_DEFAULT_QUEUE = DATA_DIR.name
