@@ -93,7 +93,8 @@ function outline(polygons) {
     const area = rings.length ? measure.area(polygon) : 0;
     if (area >= SMALLEST_ISLAND && area < measure.area(land)) geoPath(projection, drawing)(polygon);
   }
-  return path.replaceAll("l ", "l").replaceAll(" -", "-");
+  // A ring that rounding has shrunk to a point is a syntax error, and browsers stop drawing at it.
+  return path.replaceAll(/M\d+ \d+lz/g, "").replaceAll("l ", "l").replaceAll(" -", "-");
 }
 
 // Nudges overlapping dots apart, so that each Caribbean state can be seen and pointed at.

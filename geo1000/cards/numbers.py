@@ -10,9 +10,10 @@ from babel.numbers import format_compact_decimal, format_decimal
 from django.utils.translation import get_language, to_locale
 from django.utils.translation import gettext as _
 
+from panels.method.ratios import TOLERANCE, Ratio
+
 # Adding up weights leaves dust. One person in ten billion is far more than this.
 DUST = 1e-12
-THRESHOLD_TOLERANCE = 1e-9
 
 
 @cache
@@ -25,7 +26,7 @@ def active_locale() -> Locale:
 
 
 def decimal(value: float, places: int) -> str:
-    return format_decimal(value, f"0.{'0' * places}", locale=active_locale())
+    return format_decimal(value, f"0.{'0' * places}".rstrip("."), locale=active_locale())
 
 
 def points(share: float, places: int = 1) -> str:
@@ -47,9 +48,14 @@ def percent(share: float) -> str:
     return _("%(number)s%%") % {"number": points(share)}
 
 
+def limit(share: float) -> str:
+    """A threshold out of 100, exactly as it was set."""
+    return format_decimal(round(share * 100, 3), locale=active_locale())
+
+
 def count(number: float) -> str:
     """Rounds down, so that an effective sample of 29.6 does not seem to reach 30."""
-    return format_decimal(math.floor(number + THRESHOLD_TOLERANCE), locale=active_locale())
+    return format_decimal(math.floor(number + TOLERANCE), locale=active_locale())
 
 
 def people(number: float) -> str:
@@ -64,8 +70,7 @@ def interval(figure: Mapping[str, Any], places: int = 1) -> str:
     return _("%(low)s to %(high)s") % {end: points(figure[end], places) for end in ("low", "high")}
 
 
-def counts(ratio: Mapping[str, Any]) -> str:
-    return _("%(part)s of %(whole)s") % {
-        "part": people(ratio["numerator"]),
-        "whole": people(ratio["denominator"]),
-    }
+def counts(ratio: Ratio) -> str:
+    part, whole = ratio["numerator"], ratio["denominator"]
+    shorten = people if part == whole or people(part) != people(whole) else count
+    return _("%(part)s of %(whole)s") % {"part": shorten(part), "whole": shorten(whole)}

@@ -1,3 +1,5 @@
+import re
+
 import pycountry
 import pytest
 
@@ -23,3 +25,7 @@ def test_a_territory_without_a_mark_is_only_background():
     drawing = world_map({"BR": Mark("any", "BR")})
     assert shown(drawing) == {"BR"}
     assert drawing["outlines"][0][1] not in drawing["background"]
+
+
+def test_every_ring_is_one_that_a_browser_can_draw():
+    assert re.fullmatch(r"(M\d+ \d+l-?\d+[ -]\d+([ -]\d+[ -]\d+)*z)+", world_map({})["background"])

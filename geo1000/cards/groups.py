@@ -1,0 +1,104 @@
+"""A card's rows, gathered and ordered as its tables show them."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from geo1000.cards import words
+from geo1000.cards.compute import Card
+from panels.method.ratios import ratio
+from panels.method.vocabulary import GATE_FAILURES, AlarmType, GateState, LanguageSet, Support
+
+
+def language_tables(card: Card) -> dict[str, Any]:
+    rows = card["languages"]["rows"]
+    ordered = [(tag, rows[tag]) for tag in words.by_name(rows, words.language)]
+    spread = card["languages"]["critical_spread"]
+    ends = {"highest": spread["highest"], "lowest": spread["lowest"]} if spread else {}
+    rated = [(tag, row["agreement"]) for tag, row in ordered if row["agreement"]]
+    limited = [tag for tag, row in ordered if row["support"] == Support.LIMITED]
+    return {
+        "rows": ordered,
+        "critical_ends": [(end, tag, rows[tag]["critical_rate"]) for end, tag in ends.items()],
+        "by_support": [
+            (_("Officially supported languages"), set(card["languages"]["main"]) - set(limited)),
+            (_("Languages with limited support"), limited),
+            (_("Experimental languages"), card["languages"]["experimental"]),
+        ],
+        "rated": rated,
+        "agreement": ratio(
+            sum(agreement["raw"]["numerator"] for _tag, agreement in rated),
+            sum(agreement["raw"]["denominator"] for _tag, agreement in rated),
+        ),
+        "errors": _matrix(card["counts"]["errors"], [(tag, row["errors"]) for tag, row in ordered]),
+        "drift": _matrix(card["counts"]["drift"], [(tag, row["drift"]) for tag, row in ordered]),
+        "has_plan": any(row["response_rate"] for row in rows.values()),
+        "has_low_resource": any(LanguageSet.LOW_RESOURCE in row["sets"] for row in rows.values()),
+        "unscored": [
+            tag
+            for tag, row in ordered
+            if not row["score"] and tag not in card["languages"]["not_tested"]
+        ],
+        "gate_failures": [
+            (gate, failure, [tag for tag, row in ordered if failure in row["gate_failures"]])
+            for gate, failure in GATE_FAILURES.items()
+        ],
+    }
+
+
+def _matrix(totals: dict[str, int], rows: list[tuple[str, dict[str, int]]]) -> dict[str, Any]:
+    """Counts by language and code, without the rows and columns that are all zero."""
+    codes = [code for code, _total in words.seen(totals)]
+    counted = [(tag, [row[code] for code in codes]) for tag, row in rows if any(row.values())]
+    return {"codes": codes, "rows": counted}
+
+
+def country_tables(card: Card) -> dict[str, Any]:
+    """In the order of the alphabet, since an exploratory score belongs in no ranking."""
+    rows = card["countries"]["rows"]
+    ordered = [(code, rows[code]) for code in words.by_name(rows, words.country)]
+    return {
+        "scored": [(code, row) for code, row in ordered if row["unknown_range"]],
+        "unscored": [(code, row) for code, row in ordered if row["statuses"]],
+        "fallbacks": [(code, row) for code, row in ordered if row["fallback_languages"]],
+        "has_plan": any(row["response_rate"] for row in rows.values()),
+    }
+
+
+def gate_groups(card: Card) -> list[dict[str, Any]]:
+    """Languages whose gates stand alike, those with a failed gate first."""
+    rows = card["languages"]["rows"]
+    alike = defaultdict(list)
+    for tag in words.by_name(rows, words.language):
+        alike[tuple(sorted(rows[tag]["gates"].items()))].append(tag)
+    ordered = sorted(
+        alike.values(),
+        key=lambda tags: (
+            GateState.FAILED not in rows[tags[0]]["gates"].values(),
+            rows[tags[0]]["attribution"]["to_product"],
+        ),
+    )
+    return [{"tags": tags, **rows[tags[0]]["attribution"]} for tags in ordered]
+
+
+def alarm_groups(card: Card) -> list[dict[str, Any]]:
+    """Open alarms by type, Critical first, and within a type by country."""
+    places: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for alarm in card["alarms"]:
+        places[alarm["type"]][alarm["country"]].append(alarm["language"])
+    return [
+        {
+            "type": kind.value,
+            "open": card["open_alarms"][kind],
+            "places": [
+                (code, places[kind][code]) for code in words.by_name(places[kind], words.country)
+            ],
+        }
+        for kind in sorted(AlarmType, key=lambda kind: kind != AlarmType.CRITICAL)
+        if card["open_alarms"][kind]
+    ]
+
+
+def main_population(card: Card) -> int:
+    return sum(row["population"] for row in card["languages"]["rows"].values() if row["main"])

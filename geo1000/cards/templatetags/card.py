@@ -1,0 +1,67 @@
+"""Filters that turn a card's JSON into what its templates show."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django import template
+from django.utils.html import format_html
+
+from geo1000.cards import charts, groups, headline, numbers, words
+from panels.method.estimator import Interval
+from panels.method.ratios import Ratio
+
+NOTHING = "–"
+
+register = template.Library()
+
+
+def rate(ratio: Ratio | None, score: object = True) -> str:
+    """A percentage with its counts; the counts alone where the row has no `score`."""
+    if not ratio or ratio["value"] is None:
+        return NOTHING
+    if not score:
+        return numbers.counts(ratio)
+    return format_html(
+        "{} <small>{}</small>", numbers.percent(ratio["value"]), numbers.counts(ratio)
+    )
+
+
+def level(figure: Interval | None) -> str:
+    """A score, a floor or a gap, with its interval."""
+    if not figure:
+        return NOTHING
+    return format_html(
+        "<b>{}</b> <small>{}</small>", numbers.points(figure["value"]), numbers.interval(figure)
+    )
+
+
+def bar_width(ratio: Ratio) -> str:
+    return f"{ratio['value'] or 0:.1%}"
+
+
+def coefficient(value: float | None) -> str:
+    return NOTHING if value is None else numbers.decimal(value, 2)
+
+
+def total(counts: Mapping[str, int]) -> int:
+    return sum(counts.values())
+
+
+FILTERS: list[Callable[..., Any]] = [
+    *(rate, level, bar_width, coefficient, total),
+    *(numbers.points, numbers.percent, numbers.limit, numbers.interval),
+    *(numbers.count, numbers.counts, numbers.people),
+    *(words.language, words.languages, words.country, words.countries),
+    *(words.meaning, words.meanings, words.fix_owner, words.seen, words.measured),
+    *(
+        headline.headline,
+        headline.language_finding,
+        headline.country_finding,
+        headline.gate_finding,
+    ),
+    *(charts.language_chart, charts.ladder_map),
+    *(groups.language_tables, groups.country_tables, groups.gate_groups, groups.alarm_groups),
+    groups.main_population,
+]
+for function in FILTERS:
+    register.filter(function)

@@ -1,0 +1,71 @@
+"""A card's codes as words in the active language."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+
+from babel.dates import format_date, format_interval
+from django.utils.translation import gettext as _
+
+from geo1000.cards.compute import Card
+from geo1000.cards.numbers import active_locale
+from panels.method import names, vocabulary
+from panels.method.vocabulary import NO_COUNTRY, FixOwner
+
+
+def language(tag: str) -> str:
+    return names.language_name(tag, str(active_locale()))
+
+
+def country(code: str) -> str:
+    if code == NO_COUNTRY:
+        return _("No country")
+    return names.country_name(code, str(active_locale()))
+
+
+def by_name(codes: Iterable[str], name: Callable[[str], str]) -> list[str]:
+    """Accents are set aside, so that Åland comes before Albania and not after Zimbabwe."""
+
+    def letters(code: str) -> str:
+        return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name(code).casefold())))
+
+    return sorted(codes, key=letters)
+
+
+def languages(tags: Iterable[str]) -> str:
+    return ", ".join(map(language, by_name(tags, language)))
+
+
+def countries(codes: Iterable[str]) -> str:
+    return ", ".join(map(country, by_name(codes, country)))
+
+
+def meaning(code: str, kind: str) -> str:
+    """`kind` names the vocabulary, since several of them share a code such as UNKNOWN."""
+    return _(getattr(vocabulary, kind)(code).label)
+
+
+def meanings(codes: Iterable[str], kind: str) -> str:
+    return "; ".join(meaning(code, kind) for code in codes)
+
+
+def fix_owner(owner: str, card: Card) -> str:
+    header = card["header"]
+    if owner == FixOwner.PROVIDER:
+        return _("the provider of %(product)s") % {"product": header["product"]}
+    return header["entity"] if owner == FixOwner.ENTITY else header["owner"]
+
+
+def seen(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    """The codes that were counted at all, most frequent first."""
+    return sorted(((code, n) for code, n in counts.items() if n), key=lambda pair: -pair[1])
+
+
+def measured(card: Card) -> str:
+    if not card["measured"]:
+        return _("Not recorded")
+    first = date.fromisoformat(card["measured"]["first"])
+    last = date.fromisoformat(card["measured"]["last"])
+    if first == last:
+        return format_date(first, "medium", locale=active_locale())
+    return format_interval(first, last, "yMMMd", locale=active_locale())
