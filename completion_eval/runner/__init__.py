@@ -1,0 +1,1 @@
+"""Drives a live completer and records what the metrics need. Never reached from the site."""

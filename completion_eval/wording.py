@@ -1,0 +1,146 @@
+"""Figures as text. The terminal and the site show the same tables."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from completion_eval.cautions import Caution
+from panels.method import names
+from panels.method.faults import Translate
+from panels.method.vocabulary import N_
+
+Figure = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    """Sentences, then a table whose first column names its rows."""
+
+    title: str
+    notes: Sequence[str] = ()
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    breakdown: bool = False
+
+
+@dataclass(frozen=True)
+class Wording:
+    translate: Translate = str
+    locale: str = "en"
+    decimal_mark: str = "."
+
+    def __call__(self, message: str, /, **details: object) -> str:
+        text = self.translate(message)
+        return text % details if details else text
+
+    def number(self, value: float, places: int = 3, sign: str = "") -> str:
+        return f"{value:{sign}.{places}f}".replace(".", self.decimal_mark)
+
+    def exact(self, value: float) -> str:
+        return str(value).removesuffix(".0").replace(".", self.decimal_mark)
+
+    def counts(self, part: int, whole: int) -> str:
+        return self(N_("%(part)s of %(whole)s"), part=part, whole=whole)
+
+    def percent(self, share: float) -> str:
+        """Only all shows as 100%, and only none as 0%."""
+        if share in {0, 1}:
+            number = f"{share * 100:.0f}"
+        elif share < 0.001:
+            number = f"<{self.number(0.1, 1)}"
+        elif share > 0.999:
+            number = f">{self.number(99.9, 1)}"
+        else:
+            number = self.number(share * 100, 1).removesuffix(f"{self.decimal_mark}0")
+        return self(N_("%(number)s%%"), number=number)
+
+    def between(self, low: str, high: str) -> str:
+        return self(N_("%(low)s to %(high)s"), low=low, high=high)
+
+    def share(self, figure: Figure, undefined: str = N_("not computable")) -> Cell:
+        if figure["value"] is None:
+            return Cell(self(undefined))
+        counts = self.counts(figure["numerator"], figure["denominator"])
+        interval = self.between(self.percent(figure["low"]), self.percent(figure["high"]))
+        return Cell(self.percent(figure["value"]), f"{counts}; {interval}")
+
+    def mean(self, figure: Figure | None, count: int, places: int = 3) -> Cell:
+        """Says how many queries it rests on where that is not all `count` of them."""
+        if figure is None:
+            return Cell(self(N_("not recorded")))
+        details = []
+        if figure["low"] is not None:
+            details.append(
+                self.between(*(self.number(figure[end], places) for end in ("low", "high")))
+            )
+        if figure["n"] != count:
+            details.append(self.counts(figure["n"], count))
+        return Cell(self.number(figure["value"], places), "; ".join(details))
+
+    def group(self, breakdown: str, code: str) -> str:
+        if not code:
+            return self(N_("Not recorded"))
+        if breakdown == "seen":
+            return self(N_("Seen") if code == "seen" else N_("Unseen"))
+        if breakdown == "country":
+            return names.country_name(code, self.locale)
+        return names.language_name(code, self.locale) if _is_tag(code) else code
+
+    def breakdown(self, column: str) -> str:
+        titles = {
+            "seen": N_("By seen and unseen queries"),
+            "language": N_("By language"),
+            "country": N_("By country"),
+        }
+        return self(titles[column])
+
+    def cautions(self, counts: Mapping[str, int]) -> list[str]:
+        return [self(Caution(code).label, count=count) for code, count in counts.items()]
+
+    def comparison(self, comparison: Figure, labels: Mapping[str, str]) -> Section:
+        rows = [
+            [
+                Cell(labels[metric]),
+                Cell(
+                    self.number(change["value"], sign="+"),
+                    self.between(*(self.number(change[end], sign="+") for end in ("low", "high"))),
+                ),
+                Cell(str(change["higher"])),
+                Cell(str(change["lower"])),
+                Cell(str(change["n"] - change["higher"] - change["lower"])),
+                Cell(self(N_("Yes") if change["established"] else N_("No"))),
+            ]
+            for metric, change in comparison["differences"].items()
+            if change
+        ]
+        header = (
+            N_("Measure"),
+            N_("Difference"),
+            N_("Higher on"),
+            N_("Lower on"),
+            N_("Same on"),
+            N_("Established"),
+        )
+        note = N_(
+            "The two are compared case by case. A difference is established only "
+            "when its interval leaves out 0."
+        )
+        return Section(
+            self(N_("%(second)s against %(first)s"), **comparison),
+            [self(note)],
+            [self(title) for title in header],
+            rows,
+        )
+
+
+def _is_tag(code: str) -> bool:
+    try:
+        return names.language_tag(code) == code
+    except ValueError:
+        return False
