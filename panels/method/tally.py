@@ -27,17 +27,15 @@ class Tally:
         self.study = study
         self.weights = Weights(study.countries, study.languages, study.frame)
         rows = (
-            study.observations.lazy()
-            .with_columns(
+            study.observations.with_columns(
                 pl.col("country").cast(pl.Enum(self.weights.countries), strict=False),
                 pl.col("language").cast(pl.Enum(self.weights.languages)),
                 pl.col("outcome").fill_null(Outcome.UNKNOWN.value),
             )
             .filter(pl.col("invalid").is_null(), pl.col("country").is_not_null())
             .with_row_index("person")
-            .with_columns(pl.col("person").first().over("participant"))
+            .with_columns(pl.col("person").min().over("participant"))
             .drop("participant", "invalid")
-            .collect()
         )
         cell = self.weights.cell_at(_numbers(rows, "country"), _numbers(rows, "language"))
         self.rows = rows.with_columns(cell=pl.Series(cell, dtype=pl.Int32))
@@ -70,20 +68,17 @@ class Tally:
     def _alike(self) -> pl.DataFrame:
         """How many people have each combination of home and results."""
         person = _numbers(self.at_home, "person")
+        row_of = np.full(self.rows.height, -1)
+        row_of[person] = np.arange(len(person))
+        present = row_of >= 0
 
-        def total_for_person(*outcomes: Outcome) -> Integers:
+        def count(*outcomes: Outcome) -> Integers:
             matches = self.at_home["outcome"].is_in(outcomes).to_numpy()
-            return np.bincount(person[matches], minlength=self.rows.height)[person]
+            return np.bincount(person[matches], minlength=self.rows.height)[present]
 
-        some_row = np.empty(self.rows.height, dtype=np.int64)
-        some_row[person] = np.arange(len(person))
-        people = self.at_home.select(
-            "cell",
-            "panel",
-            passes=total_for_person(Outcome.PASS),
-            scored=total_for_person(*SCORED),
-            unknown=total_for_person(Outcome.UNKNOWN),
-        ).filter(some_row[person] == np.arange(len(person)))
+        people = self.at_home.select("cell", "panel")[row_of[present]].with_columns(
+            passes=count(Outcome.PASS), scored=count(*SCORED), unknown=count(Outcome.UNKNOWN)
+        )
         return people.group_by(people.columns).len("people").sort(people.columns)
 
     def people(self, panels: Sequence[Panel]) -> "People":
