@@ -10,5 +10,6 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     path("account/", include("allauth.urls")),
     path("", include("panels.core.urls")),
+    path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),
 ]

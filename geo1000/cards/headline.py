@@ -23,6 +23,12 @@ def headline(card: Card) -> list[str]:
     return sentences
 
 
+def summary(card: Card) -> str:
+    """For a link's preview, which is read without the card's labels."""
+    label = [_("Synthetic data.")] if card["header"]["synthetic"] else []
+    return " ".join(label + headline(card))
+
+
 def _contrast(card: Card) -> str | None:
     """To say "but" takes a full score, an established gap and a visibly lower floor."""
     score, basis, languages = card["population_score"], card["population_basis"], card["languages"]

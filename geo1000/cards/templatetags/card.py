@@ -61,7 +61,7 @@ FILTERS: list[Callable[..., Any]] = [
     ),
     *(charts.language_chart, charts.ladder_map),
     *(groups.language_tables, groups.country_tables, groups.gate_groups, groups.alarm_groups),
-    groups.main_population,
+    *(groups.main_population, headline.summary),
 ]
 for function in FILTERS:
     register.filter(function)

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from geo1000.cards import public
+
+app_name = "cards"
+urlpatterns = [
+    path("cards/<slug:slug>/", public.card_page, name="newest"),
+    path("cards/<slug:slug>/card.json", public.card_json, name="newest-json"),
+    path("cards/<slug:slug>/v<int:version>/", public.card_page, name="version"),
+    path("cards/<slug:slug>/v<int:version>/card.json", public.card_json, name="version-json"),
+    path("cards/", public.card_list, name="list"),
+]

@@ -1,0 +1,29 @@
+"""`geo1000 load`: a finished study into the site."""
+
+from pathlib import Path
+
+import click
+
+from geo1000.commands.progress import working
+from geo1000.installation import open_site
+
+
+@click.command("load")
+@click.argument("study", type=click.Path(path_type=Path))
+@click.option("--publish", is_flag=True, help="Make its card public. This cannot be undone.")
+def command(study: Path, publish: bool) -> None:
+    """Store STUDY, a folder or a zip, as a read-only audit, and print its slug last."""
+    with working("Loading the study"):
+        open_site()
+        from geo1000.cards.publishing import publish_card
+        from geo1000.workflow.loading import load_study
+
+        loaded = load_study(study, actor=None)
+    audit = loaded.audit
+    if publish:
+        publish_card(audit, loaded.card, actor=None)
+    if audit.cards.exists():
+        click.echo(f"The card is public at /cards/{audit.slug}/ under `geo1000 serve`.", err=True)
+    else:
+        click.echo("The study is stored. To make its card public, add --publish.", err=True)
+    click.echo(audit.slug)
