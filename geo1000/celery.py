@@ -5,7 +5,7 @@ from functools import cache
 from threading import Thread
 
 from celery import Celery
-from celery.beat import EmbeddedService
+from celery.beat import Service
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "geo1000.settings")
 
@@ -23,4 +23,4 @@ def start_embedded() -> None:
         pool_cls="solo", without_gossip=True, without_heartbeat=True, without_mingle=True
     )
     Thread(target=worker.start, name="worker", daemon=True).start()
-    EmbeddedService(app, thread=True).start()
+    Thread(target=Service(app).start, name="clock", daemon=True).start()

@@ -104,6 +104,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "resend jobs": {"task": "panels.core.tasks.resend_jobs", "schedule": 5},
+    "discard uploads": {"task": "panels.core.tasks.discard_uploads", "schedule": 600},
 }
 
 # Pages

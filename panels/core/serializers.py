@@ -18,7 +18,8 @@ class RecordSerializer(serializers.ModelSerializer[Record]):
         return attrs
 
     def filled(self, **fixed: Any) -> Record:
-        record: Record = self.instance or self.Meta.model()  # type: ignore[assignment]
+        model: Any = self.Meta.model
+        record: Record = self.instance or model()
         for field, value in (self.validated_data | fixed).items():
             setattr(record, field, value)
         self.instance = record

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from panels.core import jobs
+from panels.core.imports import base as imports
 
 
 @shared_task
@@ -13,3 +14,8 @@ def resend_jobs() -> None:
     """Pick up jobs whose message was lost or whose worker died."""
     for job_id in jobs.unfinished().filter(jobs.silent()).values_list("pk", flat=True):
         jobs.send(job_id)
+
+
+@shared_task
+def discard_uploads() -> None:
+    imports.discard_abandoned()

@@ -63,4 +63,4 @@ def show_error(form: BaseForm, error: Exception) -> None:
     if isinstance(error, Conflict) and "revision" in form.fields:
         form.add_error(None, _("Check its history. To replace their change, save again."))
         form.data = form.data.copy()  # type: ignore[attr-defined]
-        form.data["revision"] = error.revision  # type: ignore[index]
+        form.data["revision"] = error.revision

@@ -1,6 +1,7 @@
 from panels.core.models.editable import Editable
 from panels.core.models.job import Job
 from panels.core.models.ledger import Ledger, LedgerEntry
+from panels.core.models.upload import Upload
 from panels.core.models.user import User
 
-__all__ = ["Editable", "Job", "Ledger", "LedgerEntry", "User"]
+__all__ = ["Editable", "Job", "Ledger", "LedgerEntry", "Upload", "User"]

@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -19,7 +19,7 @@ class User(AbstractBaseUser):
     may_create_audits = models.BooleanField(_("may start audits"), default=False)
     history = HistoricalRecords(excluded_fields=["password", "last_login"])
 
-    objects: ClassVar[BaseUserManager["User"]] = BaseUserManager()
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
     guards = (NO_DELETE,)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"

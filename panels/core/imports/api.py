@@ -1,0 +1,61 @@
+from dataclasses import asdict
+from http import HTTPStatus
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.response import Response
+
+from panels.core.imports import base
+from panels.core.models import User
+from panels.core.serializers import JobSerializer
+
+
+class LayoutPart(serializers.JSONField):
+    """A JSON object in a multipart field, whose values `child` checks."""
+
+    def __init__(self, child: "serializers.Field[Any, Any, Any, Any]", help_text: str) -> None:
+        super().__init__(default=dict, help_text=help_text)
+        self.shape = serializers.DictField(child=child)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return self.shape.run_validation(super().to_internal_value(data))
+
+
+class ImportSerializer(serializers.Serializer[Any]):
+    """Any further fields reach the import as its options."""
+
+    file = serializers.FileField()
+    preview = serializers.BooleanField(default=False, help_text="Check and report; store nothing.")
+    mapping = LayoutPart(serializers.CharField(allow_null=True), "The header for each column.")
+    values = LayoutPart(
+        serializers.DictField(child=serializers.CharField(allow_blank=True)),
+        "For a column, what each of the file's values means.",
+    )
+
+
+class ReportSerializer(serializers.Serializer[Any]):
+    summary = serializers.CharField()
+    lists = serializers.DictField(child=serializers.ListField(child=serializers.CharField()))
+
+
+def import_schema(serializer: type[ImportSerializer] = ImportSerializer) -> Any:
+    responses = {HTTPStatus.OK.value: ReportSerializer, HTTPStatus.ACCEPTED.value: JobSerializer}
+    return extend_schema(request={"multipart/form-data": serializer}, responses=responses)
+
+
+def respond(
+    kind: type[base.Import], serializer: ImportSerializer, *, actor: User, **options: Any
+) -> Response:
+    """Answer with the import's report or with its job."""
+    serializer.is_valid(raise_exception=True)
+    data = dict(serializer.validated_data)
+    file, preview = data.pop("file"), data.pop("preview")
+    layout = base.Layout(mapping=data.pop("mapping"), values=data.pop("values"))
+    upload = base.receive(kind, file, data | options, actor=actor)
+    if not preview:
+        return Response(JobSerializer(base.start(upload, layout)).data, HTTPStatus.ACCEPTED)
+    try:
+        return Response(asdict(kind(upload, layout).check()))
+    finally:
+        base.discard(upload)

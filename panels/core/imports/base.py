@@ -1,0 +1,104 @@
+"""What a kind of import must say, and the job that carries one out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, ClassVar, TypedDict
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from panels.core import jobs
+from panels.core.errors import Refused
+from panels.core.models import Job, Upload, User
+from panels.method import limits
+from panels.method.tables import Column
+
+KEPT_FOR = timedelta(hours=6)
+
+
+class Layout(TypedDict):
+    """How a person mapped a file's columns and values, as the table reader takes it."""
+
+    mapping: Mapping[str, str | None]
+    values: Mapping[str, Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What an import would do: a sentence, and named lists such as what it skips."""
+
+    summary: str
+    lists: dict[str, list[str]] = field(default_factory=dict)
+
+
+class Import(ABC):
+    # With none declared, the file is not one whose columns a person maps.
+    columns: ClassVar[Sequence[Column]] = ()
+
+    def __init__(self, upload: Upload, layout: Layout) -> None:
+        self.source = upload.source
+        self.actor = upload.actor
+        self.options: dict[str, Any] = upload.options
+        self.layout = layout
+
+    @abstractmethod
+    def check(self) -> Report:
+        """Check the actor's right and the whole file, and keep what `apply` needs. No writes."""
+
+    @abstractmethod
+    def apply(self, job: Job) -> dict[str, Any]:
+        """Store it, after `check` and inside one transaction. Returns the job's result."""
+
+
+def receive(
+    kind: type[Import], file: "File[bytes]", options: dict[str, Any], *, actor: User
+) -> Upload:
+    name = (file.name or _("Pasted text"))[-255:]
+    limits.check_size(name, file.size, limits.FILE_BYTES)
+    upload = Upload.objects.create(actor=actor, name=name, kind=name_of(kind), options=options)
+    default_storage.save(upload.path, file)
+    return upload
+
+
+def name_of(kind: type[Import]) -> str:
+    return f"{kind.__module__}.{kind.__name__}"
+
+
+def start(upload: Upload, layout: Layout) -> Job:
+    title = _("Importing %(file)s") % {"file": upload.name[:150]}
+    return jobs.enqueue(carry_out, title, actor=upload.actor, upload=str(upload.pk), layout=layout)
+
+
+def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
+    if job.result:
+        return dict(job.result)
+    gone = Refused(_("This upload was imported already, or has expired."))
+    stored = Upload.objects.filter(pk=upload).first()
+    if stored is None:
+        raise gone
+    running: Import = import_string(stored.kind)(stored, layout)
+    running.check()
+    # The rows, the result and the upload's end commit together, so a second run adds nothing.
+    with transaction.atomic():
+        if not discard(stored):
+            raise gone
+        result = running.apply(job)
+        Job.objects.filter(pk=job.pk).update(result=result)
+    return result
+
+
+def discard(upload: Upload) -> bool:
+    deleted, _by_model = Upload.objects.filter(pk=upload.pk).delete()
+    transaction.on_commit(lambda: default_storage.delete(upload.path))
+    return bool(deleted)
+
+
+def discard_abandoned() -> None:
+    for upload in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
+        discard(upload)

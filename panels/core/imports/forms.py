@@ -1,0 +1,72 @@
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from panels.core.imports.base import Layout
+from panels.method.digests import digest
+from panels.method.faults import Unreadable
+from panels.method.tables import Column, Preview
+
+MOST_VALUES_ASKED = 30
+
+
+class UploadForm(forms.Form):
+    """Any further fields reach the import as its options."""
+
+    file = forms.FileField(label=gettext_lazy("File"))
+
+
+class LayoutForm(forms.Form):
+    """Asks where each column is, and what each value means that cannot be read as it stands."""
+
+    def __init__(self, columns: Sequence[Column], preview: Preview | None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.columns = columns
+        self.unread: dict[str, tuple[str, str]] = {}
+        if preview is None:
+            return
+        headers = [("", _("Not in the file")), *((header, header) for header in preview.headers)]
+        for column in columns:
+            self.fields[column.name] = forms.ChoiceField(
+                label=column.name,
+                choices=headers,
+                required=column.required,
+                initial=preview.mapping.get(column.name),
+            )
+        for column in columns:
+            found = preview.distinct.get(self[column.name].value(), [])
+            for value in list(_unreadable(column, found))[:MOST_VALUES_ASKED]:
+                name = f"value-{digest([column.name, value])[:12]}"
+                self.unread[name] = (column.name, value)
+                self.fields[name] = _meaning_field(column, value)
+
+    def layout(self) -> Layout:
+        values: dict[str, dict[str, str]] = {}
+        for name, (column, value) in self.unread.items():
+            if meaning := self[name].value():
+                values.setdefault(column, {})[value] = meaning
+        mapping = {column.name: self[column.name].value() or None for column in self.columns}
+        return Layout(mapping=mapping, values=values)
+
+
+def _unreadable(column: Column, values: list[str]) -> Iterator[str]:
+    if column.parser.reader is None or not values:
+        return
+    read = column.parser.reader(values)
+    for value in values:
+        try:
+            read(value)
+        except Unreadable:
+            yield value
+
+
+def _meaning_field(column: Column, value: str) -> forms.Field:
+    label = _("“%(value)s” in %(column)s means") % {"value": value[:60], "column": column.name}
+    if isinstance(column.parser.dtype, pl.Enum):
+        codes = [(code, code) for code in ("", *column.parser.dtype.categories)]
+        return forms.ChoiceField(label=label, choices=codes, required=False)
+    return forms.CharField(label=label, required=False)

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import path
+from rest_framework.decorators import api_view
+
+from geo1000 import urls
+from panels.core.imports import api as import_api
+from panels.core.imports.base import Import, Report, carry_out
+from panels.core.imports.views import ImportView
+from panels.core.models import Job, Upload
+from panels.method.tables import Column, read_table
+from panels.method.tables.parsers import code
+from panels.method.vocabulary import Outcome
+from tests.factories import make_user
+
+pytestmark = pytest.mark.urls(__name__)
+
+
+class Verdicts(Import):
+    columns = (Column("outcome", code(Outcome), required=True),)
+
+    def check(self):
+        self.rows = read_table(self.source, self.columns, **self.layout)
+        return Report(f"{self.rows.height} verdicts")
+
+    def apply(self, job):
+        return {"outcomes": self.rows["outcome"].to_list()}
+
+
+class VerdictsPage(ImportView):
+    kind = Verdicts
+    title = "Verdicts"
+
+
+@api_view(["POST"])
+def verdicts_endpoint(request):
+    serializer = import_api.ImportSerializer(data=request.data)
+    return import_api.respond(Verdicts, serializer, actor=request.user)
+
+
+urlpatterns = [
+    path("verdicts/", VerdictsPage.as_view()),
+    path("api/verdicts/", verdicts_endpoint),
+    *urls.urlpatterns,
+]
+
+
+def grades():
+    return SimpleUploadedFile("grades.csv", b"question,grade\none,A\ntwo,pass\n")
+
+
+def test_a_person_maps_a_column_then_a_value_then_imports(lead, client, run_jobs):
+    client.force_login(lead)
+    address = client.post("/verdicts/", {"file": grades()}).url
+    assert "This column is missing" in client.get(address).text
+    (question,) = client.post(address, {"outcome": "grade"}).context["form"].unread
+    answers = {"outcome": "grade", question: "ISSUE"}
+    assert "2 verdicts" in client.post(address, answers).text
+    assert not Job.objects.exists()
+    client.post(address, answers | {"import": ""})
+    run_jobs()
+    assert Job.objects.get().result == {"outcomes": ["ISSUE", "PASS"]}
+
+
+def test_an_upload_is_private_to_its_sender(lead, client):
+    client.force_login(lead)
+    address = client.post("/verdicts/", {"file": grades()}).url
+    client.force_login(make_user("outsider"))
+    assert client.get(address).status_code == 404
+
+
+def send(client, **fields):
+    layout = {"mapping": {"outcome": "grade"}, "values": {"outcome": {"A": "PASS"}}} | fields
+    data = {name: json.dumps(value) for name, value in layout.items()}
+    return client.post("/api/verdicts/", {"file": grades(), **data}, format="multipart")
+
+
+def test_the_api_previews_without_keeping_anything(lead, api):
+    assert send(api(lead), preview=True).json() == {"summary": "2 verdicts", "lists": {}}
+    assert send(api(lead), preview=True, values={}).json()["faults"][0]["row"] == 2
+    assert send(api(lead), mapping=["grade"]).status_code == 400
+    assert not Upload.objects.exists()
+
+
+def test_an_import_that_runs_again_adds_nothing_and_leaves_no_file(
+    lead, api, run_jobs, django_capture_on_commit_callbacks
+):
+    assert send(api(lead)).status_code == 202
+    kept = Upload.objects.get().path
+    with django_capture_on_commit_callbacks(execute=True):
+        run_jobs()
+    job = Job.objects.get()
+    assert carry_out(job, **job.arguments) == {"outcomes": ["PASS", "PASS"]}
+    assert not default_storage.exists(kept)
