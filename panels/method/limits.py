@@ -6,7 +6,8 @@ from panels.method.vocabulary import N_
 MB = 1_000_000
 FILE_BYTES = 5_000 * MB  # also once unpacked
 WORKBOOK_BYTES = 1_000 * MB  # unpacked; a sheet is held in memory whole
-SHEET_CELLS = 30_000_000
+WORKBOOK_MEMORY = 300 * MB
+WORKBOOK_MEMORY_PER_BYTE = 8
 ROWS = 5_000_000
 COLUMNS = 2_000
 ROW_BYTES = 16 * MB
@@ -19,6 +20,10 @@ RECORD_DEPTH = 20
 LONG_CELL = Phrase(
     N_("A cell has more than %(limit)s characters. Shorten it, or close its quotation marks."),
     limit=f"{CELL_CHARACTERS:,}",
+)
+LONG_ROW = Phrase(
+    N_("This row holds more than %(limit)s MB. Shorten it, or close its quotation marks."),
+    limit=ROW_BYTES // MB,
 )
 
 

@@ -86,7 +86,7 @@ def language_tag(text: str) -> str:
         return _only(found)
     if tag := _canonical("-".join(text.replace("-", " ").split())):
         return tag
-    hint = _hint(text, _cldr_index("language"))
+    hint = _hint(text, _shown_language_index())
     raise Unreadable(
         hinted(
             N_("This is not a known language. Give its tag or its English or Turkish name."),
@@ -168,7 +168,7 @@ def _canonical(text: str) -> str | None:
 
 
 def _languages_called(text: str) -> set[str]:
-    index = _cldr_index("language")
+    index = _language_index()
     tags = index.get(_key(text), set())
     if not tags and (parts := BRACKETED.fullmatch(text[:LONGEST_NAME])):
         tags = index.get(_key(parts[1]), set())
@@ -218,12 +218,20 @@ def _cldr_names(category: str) -> Iterator[tuple[str, str]]:
 
 @cache
 def _cldr_index(category: str) -> Index:
-    index = dict(_index(_cldr_names(category)))
-    # The registry behind those names has rare namesakes of the languages that CLDR shows.
-    if category == "language":
-        shown = (_display_names(locale, "languages").items() for locale in NAME_LOCALES)
-        index |= _index((name, code) for names in shown for code, name in names)
-    return index
+    return _index(_cldr_names(category))
+
+
+@cache
+def _shown_language_index() -> Index:
+    shown = (_display_names(locale, "languages").items() for locale in NAME_LOCALES)
+    return _index((name, code.replace("_", "-")) for names in shown for code, name in names)
+
+
+@cache
+def _language_index() -> Index:
+    # Rare languages give way to the well-known ones of the same name, and to codes: one is "En".
+    rare = _cldr_index("language").items()
+    return {name: tags for name, tags in rare if len(name) > 3} | dict(_shown_language_index())
 
 
 @cache

@@ -25,6 +25,7 @@ from panels.method.tables import (
 from panels.method.vocabulary import N_
 
 YEAR = re.compile(r"((?:19|20|21)\d\d)(?: \[YR\1\])?")
+WORLD_BANK_HEADER = "Indicator Name"
 UN_WORLD = "900"
 CHANNEL_ISLANDS = "CHI"
 CHANNEL_TERRITORIES = ("GG", "JE")
@@ -108,7 +109,10 @@ def _layout(source: Source | Path, value: Column, year: int | None) -> _Layout:
     thousands = (codes == UN_WORLD).any() or (
         codes.str.contains(r"^\d+$").any() and values.str.contains(r"\d{4}[.,]\d*[1-9]").any()
     )
-    percent = not values.str.contains("%").any()
+    above_one = values.str.contains(r"^([2-9]|1\d|1[.,]0*[1-9])").any()
+    percent = (above_one or WORLD_BANK_HEADER in preview.headers) and not values.str.contains(
+        "%"
+    ).any()
     return _Layout(headers | {"value": by_year[year]}, year, (*sorted(counts),), thousands, percent)
 
 
@@ -134,7 +138,7 @@ def _read(source: Source | Path, layout: _Layout, parser: parsers.Parser) -> ByT
     derived = (
         CHANNEL_TERRITORIES if joined and values.keys().isdisjoint(CHANNEL_TERRITORIES) else ()
     )
-    values |= dict.fromkeys(derived, joined[0])
+    values |= dict(zip(derived, joined * len(derived), strict=True))
     placed = {*values, *([CHANNEL_ISLANDS] if derived else [])}
     return ByTerritory(
         values={code: value for code, value in sorted(values.items()) if value is not None},

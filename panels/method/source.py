@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO, Self, cast
 from zipfile import BadZipFile
@@ -18,8 +19,9 @@ from panels.method.vocabulary import N_
 
 BLOCK_BYTES = 4 * limits.MB
 GZIP_MARK = b"\x1f\x8b"
-ENCODING_CONTEXT = 1_000
-NOT_ASCII = re.compile(rb"[\x00\x80-\xff]")
+SAMPLE_LINES = 1_000
+UTF16_START = re.compile(rb"\xff\xfe|\xfe\xff|.?\x00", re.DOTALL)
+CELL_BORDER = re.compile(rb"[,;\t\r\n]")
 NOT_TEXT = N_("This is not text in one encoding. Save it as UTF-8, or a table as XLSX.")
 
 
@@ -59,7 +61,7 @@ class Source:
         """The content in UTF-8. ASCII says nothing of the encoding, so it passes straight on."""
         blocks = self.blocks()
         for block in blocks:
-            if block.isascii() and b"\0" not in block:
+            if block.isascii() and not UTF16_START.match(block):
                 yield block
             else:
                 yield from self._recoded(block + next(blocks, b""), blocks)
@@ -71,10 +73,11 @@ class Source:
     def _recoded(self, first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
         import chardet
 
-        telling = NOT_ASCII.search(first)
-        assert telling
-        sample = first[max(0, telling.start() - ENCODING_CONTEXT) :]
-        encoding = chardet.detect(sample, prefer_superset=True)["encoding"]
+        # Among all encodings, tables from Turkish Windows are sometimes taken for classic Mac ones.
+        era = chardet.EncodingEra.MODERN_WEB
+        encoding = chardet.detect(_sample(first), encoding_era=era, prefer_superset=True)[
+            "encoding"
+        ]
         if encoding is None:
             raise BadInput(Fault(self.name, NOT_TEXT))
         if codecs.lookup(encoding).name.startswith("utf-8"):
@@ -83,6 +86,15 @@ class Source:
         else:
             texts = codecs.iterdecode((b for part in ([first], rest) for b in part), encoding)
             yield from (text.encode() for text in texts)
+
+
+def _sample(block: bytes) -> bytes:
+    """The cells that tell encodings apart. A table's codes and English would drown them out."""
+    if UTF16_START.match(block):
+        return block
+    lines = islice(filterfalse(bytes.isascii, block.splitlines()), SAMPLE_LINES)
+    cells = dict.fromkeys(CELL_BORDER.split(b"\n".join(lines)))
+    return b" ".join(filterfalse(bytes.isascii, cells))
 
 
 @contextmanager

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from statistics import mode
 
 from panels.method.faults import Fault, Phrase, hinted, nearest, quoted
 from panels.method.spelling import key
-from panels.method.tables.parsers import LABEL, Parser
+from panels.method.tables.parsers import LABEL, TEXT, Parser
 from panels.method.vocabulary import N_
 
 ROW = "row"  # as a spreadsheet numbers it: from 1, with titles and empty rows
 LONGEST_HEADER = 500
 HEADERS_SHOWN = 15
+MISSPELT = 0.9  # one letter out in six
 
 Cells = Sequence[str]
 HeaderMapping = Mapping[str, str | None]
+
+_header_key = lru_cache(maxsize=512)(key)
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Column:
     required: bool = False  # the header must be there, and every cell filled
     may_be_empty: bool = False  # lets the cells of a required column be empty
     aliases: tuple[str, ...] = ()  # other headers, the most telling first
-    default: object = None
+    default: str | float | None = None
     unique: bool = False
 
 
@@ -36,7 +41,7 @@ class Wanted:
 
     def candidates(self, header: Cells) -> dict[str, list[int]]:
         """For each column that is there, the positions that bear its best name."""
-        keys = [key(cell[:LONGEST_HEADER]) for cell in header]
+        keys = [_header_key(cell[:LONGEST_HEADER]) for cell in header]
         found = {}
         for column in self.columns:
             if chosen := self.mapping.get(column.name):
@@ -57,8 +62,7 @@ class Wanted:
 
     def faults(self, file: str, row: int, header: Cells) -> list[Fault]:
         found = self.candidates(header)
-        taken = {at for places in found.values() for at in places}
-        spare = [cell for at, cell in enumerate(header) if at not in taken]
+        spare = _spare(header, found)
         absent = Phrase(
             N_("This column is missing. The header has: %(headers)s."),
             headers=", ".join(quoted(cell) for cell in header[:HEADERS_SHOWN] if cell),
@@ -71,6 +75,21 @@ class Wanted:
         faults += [Fault(file, twice, row, name) for name, at in found.items() if len(at) > 1]
         return faults
 
+    def near_misses(self, file: str, row: int, header: Cells) -> list[Fault]:
+        """Passing over "pannel" as an extra column would quietly put every row in one panel."""
+        found = self.candidates(header)
+        absent = {
+            key(column.name): column.name
+            for column in self.columns
+            if column.name not in {*found, *self.mapping} and column.parser is not TEXT
+        }
+        remedy = N_("If this is the column %(name)s, spell it so. If not, give it another name.")
+        return [
+            Fault(file, Phrase(remedy, name=absent[name]), row, cell)
+            for cell in _spare(header, found)
+            if (name := nearest(_header_key(cell[:LONGEST_HEADER]), absent, MISSPELT))
+        ]
+
     def _missing(self, found: Mapping[str, object]) -> list[str]:
         return [
             self.mapping.get(column.name) or column.name
@@ -79,8 +98,13 @@ class Wanted:
         ]
 
 
+def _spare(header: Cells, found: Mapping[str, list[int]]) -> list[str]:
+    taken = {at for places in found.values() for at in places}
+    return [cell for at, cell in enumerate(header) if at not in taken]
+
+
 def _positions(keys: list[str], name: str) -> list[int]:
-    wanted = key(name)
+    wanted = _header_key(name)
     return [at for at, found in enumerate(keys) if found == wanted]
 
 
@@ -97,5 +121,8 @@ def find_header(top: Sequence[Cells], wanted: Wanted) -> tuple[int, int]:
     best = max(fits, default=(0, 0))
     if best[0]:
         return best[0], fits.index(best)
-    full = (at for at, (_, count) in enumerate(fits) if count > best[1] / 2)
+    width = mode([len(cells) for cells in top if filled(cells) > best[1] / 2] or [0])
+    full = (
+        at for at, cells in enumerate(top) if filled(cells) > best[1] / 2 and len(cells) >= width
+    )
     return 0, next(full, 0)

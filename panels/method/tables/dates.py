@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 
 import polars as pl
 
@@ -11,7 +12,10 @@ from panels.method.vocabulary import N_
 
 LONGEST_TIME = 60
 YEARS = range(1900, 2200)
-YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})(?!\d)")
+YEAR_LAST = re.compile(r"(?<![\d./:-])(\d{1,2})([./ -])(\d{1,2})\2(\d{4}|\d{2})(?![\d:])")
+CLOCK = re.compile(r"([\d./-]{6,10})[ T]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+# A bare number, a year that could stand at either end, and an offset that POSIX reads backwards.
+DOUBTFUL = re.compile(r"\d{1,7}|\d\d?-\d\d?-\d\d(?!\d).*|.*(GMT|UTC) ?[+-].*")
 ISO_FORMS = (
     "%Y-%m-%dT%H:%M:%S%.f%#z",
     "%Y-%m-%d %H:%M:%S%.f%#z",
@@ -35,12 +39,19 @@ def _in_form(cells: pl.Series, form: str) -> pl.Series:
 
 def time_reader(column: Sequence[str]) -> Callable[[str], datetime]:
     """Reads 01/02/2026 in the order that the column's other values show, and never by guess."""
-    pairs = [(int(found[1]), int(found[3])) for text in column if (found := YEAR_LAST.match(text))]
+    pairs = [(int(found[1]), int(found[3])) for text in column if (found := YEAR_LAST.search(text))]
     day_first = any(first > 12 for first, _ in pairs)
     month_first = any(second > 12 for _, second in pairs)
 
     def read(text: str) -> datetime:
-        found = YEAR_LAST.match(text)
+        if clock := CLOCK.fullmatch(text):  # many times share a day, and dateutil is slow
+            hour, minute, second = (int(part or 0) for part in clock.groups()[1:])
+            return read_in_full(clock[1]).replace(hour=hour, minute=minute, second=second)
+        return read_in_full(text)
+
+    @lru_cache(maxsize=4096)
+    def read_in_full(text: str) -> datetime:
+        found = YEAR_LAST.search(text)
         if not found:
             return _parsed(text, day_first=False)
         first, second = int(found[1]), int(found[3])
@@ -61,7 +72,7 @@ def _parsed(text: str, *, day_first: bool) -> datetime:
             raise Unreadable(NOT_A_TIME)
         return offset
 
-    if len(text) > LONGEST_TIME or re.fullmatch(r"\d{1,7}|.*(GMT|UTC) ?[+-].*", text):
+    if len(text) > LONGEST_TIME or DOUBTFUL.fullmatch(text):
         raise Unreadable(NOT_A_TIME)
     try:
         # dateutil fills in what is missing; with two different fillings that shows.

@@ -7,8 +7,10 @@ and skips over stray quotes, so it is given only blocks that are shown to be reg
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -27,6 +29,8 @@ BAD_QUOTES = N_(
     " and double those inside it. The rows after this one were not read."
 )
 
+T = TypeVar("T")
+
 csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
 
 
@@ -34,7 +38,8 @@ class Delimited(Grid):
     def __init__(self, source: Source, wanted: Wanted) -> None:
         self._blocks = source.utf8_blocks()
         first = next(self._blocks, b"")
-        tops = {separator: _top(first, separator) for separator in SEPARATORS}
+        lines = first.splitlines(keepends=True)
+        tops = {separator: _top(lines, separator) for separator in SEPARATORS}
         found = {separator: find_header(top, wanted) for separator, top in tops.items()}
         self._separator = max(SEPARATORS, key=lambda s: (found[s][0], _evenness(tops[s])))
         top, index = tops[self._separator], found[self._separator][1]
@@ -43,38 +48,45 @@ class Delimited(Grid):
         super().__init__(source.name, top, index)
         limits.check_columns(source.name, len(self.header))
         self._named_width = max(at for at, name in enumerate(self.header, 1) if name)
-        self._row = 0
-        self._body = self._after_header(first)
-
-    def _after_header(self, block: bytes) -> bytes:
-        lines = iter(block.splitlines(keepends=True))
-        list(islice(self._rows(lines), self.header_row))
-        return b"".join(lines)
+        self._row = self.header_row
+        reader = _reader(lines, self._separator, "replace")
+        list(islice(reader, self.header_row))
+        self._pending = first[sum(map(len, lines[: reader.line_num])) :]
 
     def frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
-        pending = b""
-        blocks = chain([self._body], self._blocks, [b"\n"])
-        for block in blocks:
-            pending += block
-            shape = _measure(pending, ord(self._separator), len(self.header))
-            if shape is None or len(pending) > limits.ROW_BYTES:
-                break
-            end, regular = shape
-            whole, pending = pending[:end], pending[end:]
-            frame = self._quickly(whole, positions) if regular else None
+        for piece, regular in _ahead(self._pieces()):
+            frame = self._quickly(piece, positions) if regular else None
             if frame is None:
-                yield from self._batched(self._rows(self._lines([whole])), positions)
+                yield from self._batched(self._rows(self._lines([piece])), positions)
             else:
                 yield frame
-        yield from self._batched(self._rows(self._lines(chain([pending], blocks))), positions)
+        rest = self._lines(chain([self._pending], self._blocks))
+        yield from self._batched(self._rows(rest), positions)
+
+    def _pieces(self) -> Iterator[tuple[bytes, bool]]:
+        """Runs of whole rows and whether each is regular, for as long as rows can be told apart."""
+        while len(self._pending) <= limits.ROW_BYTES:
+            shape = _measure(self._pending, ord(self._separator), len(self.header))
+            if shape is None:
+                return
+            end, regular = shape
+            piece = self._pending[:end]
+            block = next(self._blocks, None)
+            self._pending = self._pending[end:] + (block or b"")
+            yield piece, regular
+            if block is None:
+                return
 
     def _quickly(self, block: bytes, positions: Mapping[str, int]) -> pl.DataFrame | None:
         schema = {str(at): pl.String for at in range(len(self.header))}
-        scan = pl.scan_csv(block, has_header=False, separator=self._separator, schema=schema)
         cells = {name: pl.col(str(at)) for name, at in positions.items()}
+        # With a line before it, no text is taken for a compression or byte-order mark.
+        block = self._separator.join(schema).encode() + b"\n" + block
+        scan = pl.scan_csv(block, separator=self._separator, schema=schema)
         try:
-            frame = scan.select(**{name: pl.when(c != "").then(c) for name, c in cells.items()})
-            rows = frame.collect()
+            rows = scan.select(
+                **{name: pl.when(c != "").then(c) for name, c in cells.items()}
+            ).collect()
         except pl.exceptions.PolarsError:
             return None
         if _has_blank_row(rows):
@@ -85,20 +97,19 @@ class Delimited(Grid):
         return numbered
 
     def _lines(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
-        last = b""
+        last, row, size = b"", self._row, 0
         for block in blocks:
             *lines, last = (last + block).splitlines(keepends=True) or [b""]
             yield from lines
-            if len(last) > limits.ROW_BYTES:
-                raise BadInput([*self.faults, Fault(self.file, limits.LONG_CELL, self._row + 1)])
+            row, size = self._row, len(block) + (size if row == self._row else 0)
+            if size > limits.ROW_BYTES:
+                raise BadInput([*self.faults, Fault(self.file, limits.LONG_ROW, self._row + 1)])
         if last:
             yield last
 
     def _rows(self, lines: Iterable[bytes]) -> Iterator[tuple[int, Cells]]:
         try:
-            for cells in csv.reader(
-                map(bytes.decode, lines), delimiter=self._separator, strict=True
-            ):
+            for cells in _reader(lines, self._separator):
                 self._row += 1
                 yield self._row, cells
         except csv.Error:
@@ -118,14 +129,27 @@ class Delimited(Grid):
         )
 
 
-def _top(block: bytes, separator: str) -> list[Cells]:
+def _ahead(items: Iterator[T]) -> Iterator[T]:
+    """Prepares each item on another core while the one before it is used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+
+
+def _top(lines: list[bytes], separator: str) -> list[Cells]:
     """The first rows, as far as this separator makes sense of them."""
-    lines = (line.decode(errors="replace") for line in block.splitlines(keepends=True))
     top: list[Cells] = []
     with suppress(csv.Error):
-        for cells in islice(csv.reader(lines, delimiter=separator), limits.TITLE_ROWS + 1):
+        for cells in islice(_reader(lines, separator, "replace"), limits.TITLE_ROWS + 1):
             top.append(cells[: limits.COLUMNS + 1])  # noqa: PERF401
     return top
+
+
+def _reader(lines: Iterable[bytes], separator: str, errors: str = "strict") -> Any:
+    texts = (line.decode(errors=errors) for line in lines)
+    return csv.reader(texts, delimiter=separator, strict=True)
 
 
 def _evenness(top: list[Cells]) -> tuple[int, int]:

@@ -11,6 +11,7 @@ LONGEST_NUMBER = 60
 # Groups of three, or India's groups of two before the last.
 GROUPED = r"(?!0)\d{1,3}(?P<gap>[%s'’\s])(?:(?:\d{3}(?P=gap))*|(?:\d{2}(?P=gap))+)\d{3}"
 WHOLE = re.compile(rf"(?P<digits>[+-]?(?:{GROUPED % '.,'}|\d+))(?:(?!(?P=gap))[.,]0+)?")
+SCIENTIFIC = re.compile(r"(?P<first>\d)(?:[.,](?P<part>\d+))?[eE]\+?(?P<power>\d{1,2})")
 DECIMAL = {
     mark: re.compile(
         rf"(?P<whole>[+-]?(?:{GROUPED % gap}|\d*))(?:[{mark}](?P<part>\d*))?"
@@ -21,9 +22,15 @@ DECIMAL = {
 
 
 def whole_number(text: str) -> int:
-    if len(text) > LONGEST_NUMBER or not (found := WHOLE.fullmatch(text)):
-        raise Unreadable(N_("Give a whole number with all its digits, such as 85372377."))
-    return int(_ungrouped(found["digits"]))
+    if len(text) <= LONGEST_NUMBER:
+        if found := WHOLE.fullmatch(text):
+            return int(_ungrouped(found["digits"]))
+        # A spreadsheet saves 85372377 as 8.54E+07 in a narrow column, and the digits are gone.
+        if (found := SCIENTIFIC.fullmatch(text)) and len(found["part"] or "") == int(
+            found["power"]
+        ):
+            return int(found["first"] + (found["part"] or ""))
+    raise Unreadable(N_("Give a whole number with all its digits, such as 85372377."))
 
 
 def decimal_reader(column: Sequence[str]) -> Callable[[str], float]:

@@ -85,7 +85,7 @@ def code_list(codes: type[StrEnum]) -> Parser:
     one = "|".join(map(key, codes))
 
     def read(text: str) -> list[str]:
-        found = set()
+        found: set[str] = set()
         for part in filter(str.strip, re.split(r"[,;|/+\n]", text)):
             run = key(part)
             parts = re.findall(one, run) if re.fullmatch(f"({one})+", run) else [part]
@@ -110,9 +110,9 @@ def decimal(least: float = -math.inf, most: float = math.inf) -> Parser:
 
 
 def boolean(text: str) -> bool:
-    if key(text) in {"true", "yes", "y", "t", "1", "evet", "dogru"}:
+    if text == "1" or key(text) in {"true", "yes", "y", "t", "evet", "dogru"}:
         return True
-    if key(text) in {"false", "no", "n", "f", "0", "hayir", "yanlis"}:
+    if text == "0" or key(text) in {"false", "no", "n", "f", "hayir", "yanlis"}:
         return False
     raise Unreadable(N_("Use yes or no."))
 

@@ -17,7 +17,7 @@ ZIP_MARK = b"PK\x03\x04"
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 PREVIEW_ROWS = 10
 MOST_DISTINCT = 300
-SAME_FAULT_SHOWN = 5
+SAME_FAULT_SHOWN = 10
 
 ValueMapping = Mapping[str, Mapping[str, str]]
 
@@ -33,7 +33,8 @@ class Table:
 
     def refuse(self, where: pl.Expr, column: str, remedy: str) -> None:
         """Record a fault in each row that meets a condition."""
-        self._record(self.rows.select(ROW, value=column, bad=where).filter("bad"), column, remedy)
+        bad = self.rows.select(ROW, value=column, bad=where).filter("bad")
+        self._record(bad, column, remedy)
 
     def refuse_repeats(self, *columns: str) -> None:
         rows = self.rows.select(ROW, *columns).drop_nulls()
@@ -54,10 +55,16 @@ class Table:
         return self.rows
 
     def _record(self, bad: pl.DataFrame, column: str, remedy: str) -> None:
-        shown = bad.select(ROW, pl.col("value").cast(pl.String)).head(SAME_FAULT_SHOWN).rows()
+        shown = (
+            bad.select(ROW, pl.col("value").cast(pl.String))
+            .with_columns(
+                nth=pl.int_range(1, pl.len() + 1).over("value"), of=pl.len().over("value")
+            )
+            .filter(pl.col("nth") <= SAME_FAULT_SHOWN)
+        )
         header = self.headers.get(column, column)
-        for count, (row, value) in enumerate(shown, 1):
-            repeats = bad.height - count if count == len(shown) else 0
+        for row, value, nth, count in shown.head(MOST_FAULTS + 1).rows():
+            repeats = count - nth if nth == SAME_FAULT_SHOWN else 0
             self.faults.append(Fault(self.file, remedy, row, header, value, repeats))
 
     def _parse(self, column: Column, meanings: Mapping[str, str]) -> None:
@@ -133,7 +140,7 @@ def check_table(
     }
     rows = pl.concat(frame.cast(pl.Schema(coded)) for frame in grid.frames(positions))
     table = Table(grid.file, rows, {name: grid.header[at] for name, at in positions.items()})
-    table.faults += grid.faults
+    table.faults += grid.faults + wanted.near_misses(grid.file, grid.header_row, grid.header)
     misplaced = N_("This looks like data, but stands above the header. Move the header to the top.")
     for row, cells in enumerate(grid.titles, 1):
         if _reads_as_data(cells, columns, positions):
@@ -223,13 +230,17 @@ def _own_categories() -> pl.Categorical:
 
 def _reads_as_data(cells: Cells, columns: Sequence[Column], positions: Mapping[str, int]) -> bool:
     """Sorting a sheet can carry its header down, and the rows above must not pass for a title."""
-    needed = [column for column in columns if column.required and not column.may_be_empty]
-    texts = [dict(enumerate(cells)).get(positions[column.name], "").strip() for column in needed]
-    readers = [column.parser.reader for column in needed]
-    try:
-        for reader, text in zip(readers, texts, strict=True):
-            if reader:
-                reader([text])(text)
-    except Unreadable:
-        return False
-    return all(texts) and any(readers)
+    row = dict(enumerate(cells))
+    telling = False
+    for column in columns:
+        if column.required and column.name in positions:
+            text = row.get(positions[column.name], "").strip()
+            if not text and not column.may_be_empty:
+                return False
+            if text and column.parser.reader:
+                try:
+                    column.parser.reader([text])(text)
+                except Unreadable:
+                    return False
+                telling = True
+    return telling

@@ -2,38 +2,31 @@
 
 import io
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from zipfile import ZipFile
 
 import polars as pl
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase, quoted
-from panels.method.source import BLOCK_BYTES, Source, damage_reported
+from panels.method.source import Source, damage_reported
+from panels.method.tables import trial_load
 from panels.method.tables.columns import Cells, Wanted, filled, find_header
 from panels.method.tables.grid import Grid
 from panels.method.vocabulary import N_
 
-CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")
 LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 class Workbook(Grid):
     def __init__(self, source: Source, wanted: Wanted) -> None:
-        source = replace(source, limit=min(source.limit, limits.WORKBOOK_BYTES))
-        content = io.BytesIO(b"".join(source.blocks()))
-        _check_extent(source, content)
         self._verbatim = {column.name for column in wanted.columns if column.parser.is_text}
-        try:
-            content.seek(0)
-            book = CalamineWorkbook.from_filelike(content)
-            sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
-        except CalamineError:
-            remedy = N_("This is not an XLSX workbook. Save it as XLSX or CSV, or unpack it.")
-            raise BadInput(Fault(source.name, remedy)) from None
+        sheets = _load(source)
         tops = {sheet.name: _top(sheet) for sheet in sheets}
         name = _sheet_with_table(source.name, tops, wanted)
         top = tops.get(name, [])
@@ -77,28 +70,21 @@ def _text(cell: object, parsed: bool) -> str:
     return f"{text}0" if parsed and LOOKS_GROUPED.fullmatch(text) else text
 
 
-def _check_extent(source: Source, content: io.BytesIO) -> None:
-    """Calamine lays a sheet out in full, so one far-off cell could ask for all the memory."""
-    with damage_reported(source.name), ZipFile(content) as archive:
-        parts = [part for part in archive.infolist() if not part.flag_bits & 1]
-        limits.check_size(source.name, sum(part.file_size for part in parts), source.limit)
-        area = 0
-        for part in parts:
-            letters, height = set(), 0
-            with archive.open(part) as stream:
-                while block := stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES):
-                    if addresses := CELL_ADDRESS.findall(block):
-                        columns, rows = zip(*addresses, strict=True)
-                        letters |= set(columns)
-                        height = max(height, *map(int, set(rows)))
-            width = max(map(_column_number, letters), default=0)
-            limits.check_columns(source.name, width)
-            area += width * height
-    if area > limits.SHEET_CELLS:
-        remedy = N_("The sheets span more than %(limit)s cells. Save the table as CSV.")
-        raise BadInput(Fault(source.name, Phrase(remedy, limit=f"{limits.SHEET_CELLS:,}")))
-
-
-def _column_number(letters: bytes) -> int:
-    places = enumerate(reversed(letters.upper()))
-    return sum((letter - ord("A") + 1) * int(26**place) for place, letter in places)
+def _load(source: Source) -> list[CalamineSheet]:
+    source = replace(source, limit=min(source.limit, limits.WORKBOOK_BYTES))
+    content = b"".join(source.blocks())
+    with damage_reported(source.name), ZipFile(io.BytesIO(content)) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+    limits.check_size(source.name, unpacked, source.limit)
+    memory = limits.WORKBOOK_MEMORY + limits.WORKBOOK_MEMORY_PER_BYTE * unpacked
+    trial = [sys.executable, "-P", trial_load.__file__, str(memory)]
+    if subprocess.run(trial, input=content, capture_output=True).returncode:  # noqa: S603
+        remedy = N_(
+            "This is not an XLSX workbook, or it has cells far outside its table."
+            " If it is a zip, unpack it. Otherwise save the table as CSV."
+        )
+        raise BadInput(Fault(source.name, remedy))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
+    limits.check_columns(source.name, max((sheet.width for sheet in sheets), default=0))
+    return sheets

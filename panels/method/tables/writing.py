@@ -113,4 +113,9 @@ def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
         if isinstance(cell, int | float):
             sheet.write(number, at, cell)
         elif cell is not None:
-            sheet.write_string(number, at, _plain(cell)[:size])
+            text = _plain(cell)[:size]
+            if text.startswith("<r>") and text.endswith("</r>"):
+                # XlsxWriter would copy such text into the sheet as its own XML.
+                sheet.write_rich_string(number, at, text[0], text[1], text[2:])
+            else:
+                sheet.write_string(number, at, text)
