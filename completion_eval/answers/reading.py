@@ -106,7 +106,7 @@ def _identify(table: Table, file: AnswersFile) -> None:
     own_name = re.sub(r"(?i)(\.(csv|tsv|txt|xlsx))?(\.gz)?$", "", PurePath(table.file).name)
     question = pl.col("question").str.normalize("NFC")
     table.rows = table.rows.with_columns(
-        question, pl.col("setting").fill_null(file.setting or own_name)
+        question, pl.col("setting").fill_null(file.setting or own_name).str.normalize("NFC")
     )
     key = ["setting", *QUESTION]
     repeat = pl.int_range(1, pl.len() + 1).over(key)

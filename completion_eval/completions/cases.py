@@ -113,7 +113,7 @@ def read_lines(source: Source, required: Sequence[str]) -> Iterator[dict[str, An
             continue
         found = True
         if (fields := _parsed(line)) is None:
-            remedy = N_("This line is not one JSON object. A TREC run needs its judgments file.")
+            remedy = N_("Put one whole JSON object on each line. A TREC run needs its judgments.")
             faults.append(Fault(source.name, remedy, row, value=line.decode(errors="replace")))
         elif wrong := problems(fields, required):
             faults += [
