@@ -1,15 +1,13 @@
 """The result card as plain JSON data: a pure function of a study, with codes and no prose."""
 
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, TypedDict
-
-import polars as pl
 
 from geo1000.cards.counts import Counts, count_rows
 from languages.figures import LanguageFigures, language_figures
 from panels.method.scores import PopulationFigures, population_figures
-from panels.method.study import Cell, Study
+from panels.method.study import Study
 from panels.method.tally import Tally
 from panels.method.vocabulary import AlarmType
 from sentinels.figures import Alarm, CountryFigures, alarms_by_rule, country_figures
@@ -61,7 +59,7 @@ class Card(Figures):
 
 
 def compute_card(study: Study) -> Card:
-    header, tally = study.header, Tally(study)
+    header, tally = study.header, Tally.of(study)
     waves = study.observations["wave"].unique().sort().to_list()
     alarms = alarms_by_rule(tally)
     alarms_of_type = Counter(alarm["type"] for alarm in alarms)
@@ -86,21 +84,14 @@ def compute_card(study: Study) -> Card:
         **_figures(tally),
         "open_alarms": {alarm.value: alarms_of_type[alarm] for alarm in AlarmType},
         "alarms": alarms,
-        "latest_wave": wave_alone(study, waves[-1]) if len(waves) > 1 else None,
+        "latest_wave": wave_alone(tally, waves[-1]) if len(waves) > 1 else None,
         "record": dict(study.record),
     }
 
 
-def wave_alone(study: Study, wave: int) -> WaveAlone:
+def wave_alone(cycle: Tally, wave: int) -> WaveAlone:
     """The figures as if the study had no other wave, under the same thresholds."""
-    tally = Tally(
-        replace(
-            study,
-            observations=study.observations.filter(pl.col("wave") == wave),
-            # The plan counts the slots of all waves together.
-            frame=[Cell(cell.country, cell.language, cell.population) for cell in study.frame],
-        )
-    )
+    tally = cycle.only_wave(wave)
     return {
         "wave": wave,
         "observations": tally.rows.height,

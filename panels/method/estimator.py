@@ -67,9 +67,10 @@ def estimate(sample: Sample) -> Estimate | None:
     """None when nobody has a scored observation."""
     if not sample.scored.any():
         return None
-    value, variance, effective_n, strata = _weighted_mean(sample, sample.passes, sample.scored)
-    people = int(sample.people[sample.scored > 0].sum())
-    degrees_of_freedom = people - strata
+    weighted = _Weighted(sample, sample.scored)
+    value, variance = weighted.mean(sample.passes), weighted.variance(sample.passes)
+    effective_n, people = weighted.effective_n(), int(weighted.people.sum())
+    degrees_of_freedom = people - len(weighted.share)
     interval_n = effective_n
     if variance > NO_VARIANCE and TOLERANCE < value < 1 - TOLERANCE and degrees_of_freedom >= 1:
         # Korn and Graubard's size. Uncapped, it undercovers when a few people carry much weight.
@@ -83,11 +84,8 @@ def estimate(sample: Sample) -> Estimate | None:
 
 def unknown_bounds(sample: Sample) -> tuple[float, float]:
     """The score had every UNKNOWN failed, and had every one passed."""
-    responses = sample.scored + sample.unknown
-    return (
-        _weighted_mean(sample, sample.passes, responses)[0],
-        _weighted_mean(sample, sample.passes + sample.unknown, responses)[0],
-    )
+    weighted = _Weighted(sample, sample.scored + sample.unknown)
+    return weighted.mean(sample.passes), weighted.mean(sample.passes + sample.unknown)
 
 
 def beta_interval(value: float, size: float, alpha: float = ALPHA) -> tuple[float, float]:
@@ -110,31 +108,36 @@ def difference(first: Interval, second: Interval) -> Difference:
     return {"value": value, "low": low, "high": high, "established": low > 0 or high < 0}
 
 
-def _weighted_mean(
-    sample: Sample, passes: Integers, out_of: Integers
-) -> tuple[float, float, float, int]:
-    """The mean of passes ÷ out_of, its variance, Kish's effective n and the number of strata."""
-    kept = out_of > 0
-    y = passes[kept] / out_of[kept]
-    people = sample.people[kept]
-    _, first, stratum = np.unique(sample.stratum[kept], return_index=True, return_inverse=True)
-    share = sample.stratum_share[kept][first]
-    share = share / math.fsum(share)
+class _Weighted:
+    """The people with something `out_of` which to pass, with weights that sum to 1 by stratum."""
 
-    def by_stratum(values: Floats) -> Floats:
-        return np.bincount(stratum, people * values).astype(np.float64)
+    def __init__(self, sample: Sample, out_of: Integers) -> None:
+        self.kept = np.flatnonzero(out_of)
+        self.out_of, self.people = out_of[self.kept], sample.people[self.kept]
+        _, first, self.stratum = np.unique(
+            sample.stratum[self.kept], return_index=True, return_inverse=True
+        )
+        share = sample.stratum_share[self.kept[first]]
+        self.share = share / math.fsum(share)
+        group = sample.group[self.kept]
+        weight = sample.group_population[self.kept] / np.bincount(group, self.people)[group]
+        self.weight = weight / self._by_stratum(weight)[self.stratum]
 
-    group = sample.group[kept]
-    weight = sample.group_population[kept] / np.bincount(group, people)[group]
-    weight /= by_stratum(weight)[stratum]
+    def mean(self, passes: Integers) -> float:
+        y = passes[self.kept] / self.out_of
+        return min(1.0, math.fsum(self.share * self._by_stratum(self.weight * y)))
 
-    size = np.bincount(stratum, people)
-    mean = by_stratum(weight * y)
-    squares = by_stratum((weight * (y - mean[stratum])) ** 2)
-    variance = np.where(size > 1, squares * size / np.maximum(size - 1, 1), LONE_PERSON_VARIANCE)
-    return (
-        min(1.0, math.fsum(share * mean)),
-        math.fsum(share**2 * variance),
-        1 / math.fsum(share**2 * by_stratum(weight**2)),
-        len(share),
-    )
+    def variance(self, passes: Integers) -> float:
+        y = passes[self.kept] / self.out_of
+        deviation = y - self._by_stratum(self.weight * y)[self.stratum]
+        squares = self._by_stratum((self.weight * deviation) ** 2)
+        size = np.bincount(self.stratum, self.people)
+        within = np.where(size > 1, squares * size / np.maximum(size - 1, 1), LONE_PERSON_VARIANCE)
+        return math.fsum(self.share**2 * within)
+
+    def effective_n(self) -> float:
+        """Kish's, in people."""
+        return 1 / math.fsum(self.share**2 * self._by_stratum(self.weight**2))
+
+    def _by_stratum(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.stratum, self.people * values), dtype=np.float64)

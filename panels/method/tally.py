@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -16,6 +18,7 @@ from panels.method.weights import Weights
 IN_SURVEY = pl.col("panel").is_in(SURVEY_PANELS)
 
 
+@dataclass(frozen=True)
 class Tally:
     """`rows` are the observations that count: valid, and in an eligible country.
 
@@ -23,33 +26,46 @@ class Tally:
     or -1), and an answer not judged yet is UNKNOWN.
     """
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.weights = Weights(study.countries, study.languages, study.frame)
+    study: Study
+    weights: Weights
+    rows: pl.DataFrame
+    all_waves: bool = True
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        weights = Weights(study.countries, study.languages, study.frame)
         rows = (
             study.observations.with_columns(
-                pl.col("country").cast(pl.Enum(self.weights.countries), strict=False),
-                pl.col("language").cast(pl.Enum(self.weights.languages)),
+                pl.col("country").cast(pl.Enum(weights.countries), strict=False),
+                pl.col("language").cast(pl.Enum(weights.languages)),
                 pl.col("outcome").fill_null(Outcome.UNKNOWN.value),
             )
-            .filter(pl.col("invalid").is_null(), pl.col("country").is_not_null())
             .with_row_index("person")
             .with_columns(pl.col("person").min().over("participant"))
-            .drop("participant", "invalid")
+            .drop("participant")
+            .filter(pl.col("invalid").is_null(), pl.col("country").is_not_null())
         )
-        cell = self.weights.cell_at(_numbers(rows, "country"), _numbers(rows, "language"))
-        self.rows = rows.with_columns(cell=pl.Series(cell, dtype=pl.Int32))
+        cell = weights.cell_at(_numbers(rows, "country"), _numbers(rows, "language"))
+        return cls(study, weights, rows.with_columns(cell=pl.Series(cell, dtype=pl.Int32)))
+
+    def only_wave(self, wave: int) -> Self:
+        return replace(self, rows=self.rows.filter(pl.col("wave") == wave), all_waves=False)
+
+    @property
+    def _person_limit(self) -> int:
+        return self.study.observations.height
 
     @cached_property
     def at_home(self) -> pl.DataFrame:
         """The responses that people gave at home, where that is a cell of the frame."""
-        rows = self.rows.filter(pl.col("panel").is_in(HOME_PANELS))
+        rows = self.rows.select("id", "person", "country", "cell", "panel", "wave", "outcome")
+        rows = rows.filter(pl.col("panel").is_in(HOME_PANELS))
         person = _numbers(rows, "person")
         place = _numbers(rows, "cell") * len(Panel) + _numbers(rows, "panel")
-        home = np.empty(self.rows.height, dtype=np.int64)
+        home = np.empty(self._person_limit, dtype=np.int64)
         home[person] = place
         # Sorting ids as text is slow, and matters only for people seen in several places.
-        moved = np.zeros(self.rows.height, dtype=np.bool_)
+        moved = np.zeros(self._person_limit, dtype=np.bool_)
         moved[person[home[person] != place]] = True
         firsts = (
             rows.select("person", "wave", "id", place=place)
@@ -58,7 +74,7 @@ class Tally:
             .unique("person", keep="first")
         )
         home[_numbers(firsts, "person")] = _numbers(firsts, "place")
-        return rows.select("person", "country", "cell", "panel", "wave", "outcome").filter(
+        return rows.drop("id").filter(
             pl.lit(pl.Series(home[person] == place)),
             pl.col("cell") >= 0,
             pl.col("outcome") != Outcome.ACCESS_FAILURE.value,
@@ -68,13 +84,13 @@ class Tally:
     def _alike(self) -> pl.DataFrame:
         """How many people have each combination of home and results."""
         person = _numbers(self.at_home, "person")
-        row_of = np.full(self.rows.height, -1)
+        row_of = np.full(self._person_limit, -1)
         row_of[person] = np.arange(len(person))
         present = row_of >= 0
 
         def count(*outcomes: Outcome) -> Integers:
             matches = self.at_home["outcome"].is_in(outcomes).to_numpy()
-            return np.bincount(person[matches], minlength=self.rows.height)[present]
+            return np.bincount(person[matches], minlength=self._person_limit)[present]
 
         people = self.at_home.select("cell", "panel")[row_of[present]].with_columns(
             passes=count(Outcome.PASS), scored=count(*SCORED), unknown=count(Outcome.UNKNOWN)
@@ -86,7 +102,8 @@ class Tally:
 
     def response_rates(self, key: str) -> dict[str, Ratio]:
         """By "country" or "language", leaving out those whose plan is not known."""
-        if all(cell.planned is None for cell in self.weights.cells):
+        # The plan counts the slots of all waves together.
+        if not self.all_waves or all(cell.planned is None for cell in self.weights.cells):
             return {}
         survey = self.rows.select(key, "cell", "person", "panel").filter(IN_SURVEY)
         answered = set(survey["cell"].unique())
