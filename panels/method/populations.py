@@ -99,10 +99,12 @@ def _layout(source: Source | Path, value: Column, year: int | None) -> _Layout:
     blanks = dict.fromkeys(by_year.values(), NO_VALUE)
     rows = read_table(source, columns, mapping=headers, values=blanks)
     counts = {year: count for year in by_year if (count := rows[by_year[year]].count())}
+    if not counts:
+        raise BadInput(Fault(source.name, N_("No year has any values. Download the file again.")))
     year = _newest_filled(counts) if year is None else year
     if year not in counts:
         remedy = N_("There are no values for this year. These years have values: %(years)s.")
-        years = f"{min(counts)}–{max(counts)}" if counts else "–"
+        years = f"{min(counts)}–{max(counts)}"
         raise BadInput(Fault(source.name, Phrase(remedy, years=years), column=str(year)))
     codes, values = rows["code"], rows[by_year[year]]
     # The UN's numeric codes go with thousands: its files list the world, or fractions of people.
@@ -121,7 +123,7 @@ def _newest_filled(counts: dict[int, int]) -> int:
     this_year = datetime.now(UTC).year
     filled = [year for year, count in counts.items() if count > max(counts.values()) / 2]
     past = [year for year in filled if year <= this_year]
-    return max(past) if past else min(filled, default=this_year)
+    return max(past) if past else min(filled)
 
 
 def _read(source: Source | Path, layout: _Layout, parser: parsers.Parser) -> ByTerritory[float]:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO, Self, cast
 from zipfile import BadZipFile
@@ -64,7 +64,8 @@ class Source:
             if block.isascii() and not UTF16_START.match(block):
                 yield block
             else:
-                yield from self._recoded(block + next(blocks, b""), blocks)
+                with damage_reported(self.name):
+                    yield from self._recoded(block + next(blocks, b""), blocks)
 
     def text(self) -> str:
         with damage_reported(self.name):
@@ -92,9 +93,9 @@ def _sample(block: bytes) -> bytes:
     """The cells that tell encodings apart. A table's codes and English would drown them out."""
     if UTF16_START.match(block):
         return block
-    lines = islice(filterfalse(bytes.isascii, block.splitlines()), SAMPLE_LINES)
+    lines = islice((line for line in block.splitlines() if not line.isascii()), SAMPLE_LINES)
     cells = dict.fromkeys(CELL_BORDER.split(b"\n".join(lines)))
-    return b" ".join(filterfalse(bytes.isascii, cells))
+    return b" ".join(cell for cell in cells if not cell.isascii())
 
 
 @contextmanager

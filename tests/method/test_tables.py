@@ -112,6 +112,7 @@ def test_quotes_inside_a_cell_are_text_and_swallow_no_row():
         (b"\x1f\x8bbroken", "damaged"),
         (b"PK\x03\x04broken", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old format"),
+        pytest.param((HEADER * 1000).encode("utf-16")[:-1], "not text", id="half a character"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_refused_with_its_cause(content, cause):

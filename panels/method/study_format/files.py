@@ -97,8 +97,12 @@ def _list_zip(source: Source) -> Listing:
     try:
         with source.opener() as stream, ZipFile(stream) as archive:
             entries = archive.infolist()
+        if any(entry.header_offset < 0 for entry in entries):
+            raise BadZipFile
     except (BadZipFile, ValueError):
-        raise BadInput(Fault(source.name, N_("Give a study's folder, or a zip of it."))) from None
+        raise BadInput(
+            Fault(source.name, N_("Give a study's folder, or an intact zip of it."))
+        ) from None
     paths = {entry: PurePosixPath(entry.filename.replace("\\", "/")) for entry in entries}
     homes = {path.parent for path in paths.values() if path.name.lower() == HEADER}
     if len(homes) > 1:
