@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -72,5 +72,7 @@ def read_study(study: Path | Source) -> Study:
 
 
 def _period(times: pl.Series) -> tuple[date, date] | None:
-    days = times.drop_nulls().dt.date().unique()
-    return (min(days), max(days)) if len(days) else None
+    first, last = times.min(), times.max()
+    if isinstance(first, datetime) and isinstance(last, datetime):
+        return first.date(), last.date()
+    return None
