@@ -75,7 +75,7 @@ def ladder_map(card: Card) -> dict[str, Any] | None:
     for code, row in countries["rows"].items():
         marks[code] = _mark(code, row["ladder"].lower(), Ladder(row["ladder"]).label)
     needs = _needs(card["thresholds"])
-    steps = [(step.value, countries["ladder"][step], needs[step]) for step in reversed(Ladder)]
+    steps = [(step.value, countries["ladder"][step], needs[step]) for step in Ladder]
     return {"map": world_map(marks), "steps": steps, "ineligible": not_eligible} if marks else None
 
 

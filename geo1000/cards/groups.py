@@ -9,6 +9,9 @@ from geo1000.cards import words
 from geo1000.cards.compute import Card
 from panels.method.ratios import ratio
 from panels.method.vocabulary import GATE_FAILURES, AlarmType, GateState, LanguageSet, Support
+from sentinels.figures import STATUS_OF_OUTCOME, CountryRow
+
+SEEN = list(dict.fromkeys(STATUS_OF_OUTCOME.values()))
 
 
 def language_tables(card: Card) -> dict[str, Any]:
@@ -26,6 +29,7 @@ def language_tables(card: Card) -> dict[str, Any]:
             (_("Languages with limited support"), limited),
             (_("Experimental languages"), card["languages"]["experimental"]),
         ],
+        "uncompared": [tag for tag, row in ordered if row["obstacles"]],
         "rated": rated,
         "agreement": ratio(
             sum(agreement["raw"]["numerator"] for _tag, agreement in rated),
@@ -60,10 +64,20 @@ def country_tables(card: Card) -> dict[str, Any]:
     ordered = [(code, rows[code]) for code in words.by_name(rows, words.country)]
     return {
         "scored": [(code, row) for code, row in ordered if row["unknown_range"]],
-        "unscored": [(code, row) for code, row in ordered if row["statuses"]],
+        "statuses": SEEN,
+        "unscored": [(code, row, _seen(row)) for code, row in ordered if row["statuses"]],
         "fallbacks": [(code, row) for code, row in ordered if row["fallback_languages"]],
         "has_plan": any(row["response_rate"] for row in rows.values()),
     }
+
+
+def _seen(row: CountryRow) -> list[int]:
+    """How many observations stand behind each of the observation statuses."""
+    outcomes = row["outcomes"].items()
+    return [
+        sum(number for outcome, number in outcomes if STATUS_OF_OUTCOME.get(outcome) == status)
+        for status in SEEN
+    ]
 
 
 def gate_groups(card: Card) -> list[dict[str, Any]]:

@@ -35,7 +35,8 @@ def _contrast(card: Card) -> str | None:
     floor, gap, lowest = languages["floor"], languages["gap"], languages["lowest"]
     if not (score and floor and gap and lowest) or basis["partial"] or basis["exploratory"]:
         return None
-    if not gap["established"] or round(floor["value"] * 100) >= round(score["value"] * 100):
+    looks_equal = whole_points(floor["value"]) == whole_points(score["value"])
+    if not gap["established"] or floor["value"] > score["value"] or looks_equal:
         return None
     return _("%(score)s out of 100 overall, but %(floor)s in %(language)s.") % {
         "score": whole_points(score["value"]),
@@ -68,11 +69,14 @@ def _between_languages(languages: LanguageFigures) -> str:
         return _("%(language)s is the only language in scope.") % {"language": only}
     if not (gap and lowest and highest):
         return _("The evidence does not allow languages to be compared.")
-    if not gap["established"]:
-        return _("No gap is established between the %(number)s compared languages.") % {
-            "number": count(len(languages["compared"]))
-        }
     scores = _scores(languages)
+    if points(scores[lowest]) == points(scores[highest]):
+        return _("No gap is established between the compared languages.")
+    if not gap["established"]:
+        return _(
+            "Of the compared languages %(language)s is lowest, at %(score)s, "
+            "but the gap may be due to chance."
+        ) % {"language": language(lowest), "score": _apart(scores[lowest], scores[highest])}
     return _("Compared languages range from %(low)s in %(lowest)s to %(high)s in %(highest)s.") % {
         "low": _apart(scores[lowest], scores[highest]),
         "lowest": language(lowest),
@@ -133,13 +137,24 @@ def country_finding(card: Card) -> str:
         ):
             return _("No country is eligible.")
         return _("Countries were not measured.")
-    return _(
-        "Observed in %(observed)s of %(eligible)s eligible countries, "
-        "with enough evidence for an estimate in %(estimated)s."
-    ) % {
-        "observed": count(countries["observation_coverage"]["numerator"]),
-        "eligible": count(countries["eligible"]),
-        "estimated": count(countries["estimation_coverage"]["numerator"]),
+    observed = countries["observation_coverage"]["numerator"]
+    estimated = countries["estimation_coverage"]["numerator"]
+    if not observed:
+        return _("No eligible country has been observed.")
+    if estimated:
+        finding = _(
+            "Observed in %(observed)s of %(eligible)s eligible countries, "
+            "with enough evidence for an estimate in %(estimated)s."
+        )
+    else:
+        finding = _(
+            "Observed in %(observed)s of %(eligible)s eligible countries, "
+            "but none has enough evidence for an estimate."
+        )
+    return finding % {
+        "observed": observed,
+        "eligible": countries["eligible"],
+        "estimated": estimated,
     }
 
 

@@ -33,8 +33,9 @@ def points(share: float, places: int = 1) -> str:
     """A share out of 100. Only all shows as 100, and only none as 0."""
     if not DUST < share < 1 - DUST:
         return count(round(share) * 100)
-    if 0 < round(share * 100, places) < 100:
-        return decimal(round(share * 100, places), places)
+    rounded = round((share + DUST) * 100, places)  # a half goes up, as readers expect
+    if 0 < rounded < 100:
+        return decimal(rounded, places)
     if places == 0:
         return points(share)
     return f"<{decimal(0.1, 1)}" if share < 0.5 else f">{decimal(99.9, 1)}"
