@@ -35,7 +35,7 @@ class Edition(NamedTuple):
     version: int
     digest: str
     newest: int
-    language: str
+    language: str | None
     site: str
 
     def stored(self) -> PublishedCard:
