@@ -190,8 +190,7 @@ def _measure(block: bytes, separator: int, width: int) -> tuple[int, bool] | Non
         quotes = marks[is_quote]
         opening, closing = quotes[::2], quotes[1::2]
         before, after = data[opening[opening > 0] - 1], data[closing[closing < len(data) - 1] + 1]
-        if not np.isin(np.concatenate([before, after]), [separator, CACHED_BYTES = 1 << 17  # a pass is three times faster on parts that fit the processor's cache
-QUOTE, LF, CR]).all():
+        if not np.isin(np.concatenate([before, after]), [separator, QUOTE, LF, CR]).all():
             return None
         outside = ~np.logical_xor.accumulate(is_quote)
         marks, kinds = marks[outside], kinds[outside]
