@@ -1,15 +1,20 @@
 """Changing a design before its freeze."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from panels.audits import policies
 from panels.audits.models import Audit, DesignRecord
 from panels.audits.permissions import Permission, require
 from panels.core import editing
-from panels.core.models import User
+from panels.core.errors import Conflict
+from panels.core.models import Editable, User
+from panels.method.digests import digest
 
 
 @contextmanager
@@ -37,3 +42,44 @@ def save_record(record: DesignRecord, *, actor: User) -> None:
 def delete_record(record: DesignRecord, *, actor: User) -> None:
     with designing(record.audit, str(record._meta.model_name), actor=actor, rule=record.rule):
         editing.delete(record, actor=actor)
+
+
+def store_all(records: Sequence[DesignRecord], *, actor: User) -> None:
+    """Validate and store new and changed records of one model, while `designing`."""
+    if not records:
+        return
+    fields = [f.name for f in records[0]._meta.concrete_fields if not f.is_relation]
+    relations = [f.name for f in records[0]._meta.concrete_fields if f.is_relation]
+    faults = []
+    for record in records:
+        try:
+            record.full_clean(relations, validate_unique=False, validate_constraints=False)
+        except ValidationError as error:
+            faults += [f"{record}: {message}" for message in error.messages]
+    if faults:
+        raise ValidationError(faults)
+    values = [name for name in fields if name not in ("id", "revision")]
+    editing.update_all([record for record in records if record.pk], values, actor=actor)
+    editing.create_all([record for record in records if not record.pk], actor=actor)
+
+
+def require_selection(records: Sequence[DesignRecord], changes: Mapping[str, Any]) -> None:
+    if not records:
+        raise ValidationError(_("Choose at least one row to change."))
+    if not changes:
+        raise ValidationError(_("Choose what to change in these rows."))
+
+
+def revision_of(content: Iterable[Any]) -> int:
+    """One number for many values, which changes when any of them does."""
+    return int(digest(list(content))[:12], 16)
+
+
+def joint_revision(records: Iterable[Editable]) -> int:
+    """For records that are edited together: it also changes when one is added or removed."""
+    return revision_of((record.pk, record.revision) for record in records)
+
+
+def require_unchanged(records: Iterable[Editable], revision: int) -> None:
+    if (stored := joint_revision(records)) != revision:
+        raise Conflict(stored)

@@ -13,12 +13,16 @@ def lock(audit: Audit) -> Audit:
 
 def lock_draft(audit: Audit, *, rule: str = "N07") -> Audit:
     stored = lock(audit)
-    _require_own_records(stored)
-    if stored.frozen:
+    require_draft(stored, rule=rule)
+    return stored
+
+
+def require_draft(audit: Audit, *, rule: str = "N07") -> None:
+    _require_own_records(audit)
+    if audit.frozen:
         raise Refused(
             _("The design is frozen. Amend it, or change this in the next cycle."), rule=rule
         )
-    return stored
 
 
 def require_frozen(audit: Audit) -> None:

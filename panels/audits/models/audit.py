@@ -1,8 +1,10 @@
+import math
 import secrets
 from dataclasses import fields
 from typing import Any
 from uuid import uuid4
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -18,15 +20,25 @@ from panels.method.study import Header, Thresholds
 from panels.method.vocabulary import FrameSource, Method
 
 DEFAULTS = Thresholds()
-SHARE = [MinValueValidator(0), MaxValueValidator(1)]
+SEEDS = 2**31
+
+
+def finite(value: float) -> None:
+    # NaN is neither below a minimum nor above a maximum.
+    if not math.isfinite(value):
+        raise ValidationError(_("Enter a number."))
 
 
 def between(least: float, most: float) -> list[Any]:
-    return [MinValueValidator(least), MaxValueValidator(most)]
+    return [finite, MinValueValidator(least), MaxValueValidator(most)]
+
+
+SHARE = between(0, 1)
+SAMPLE_SIZE = between(1, 1_000_000)
 
 
 def new_seed() -> int:
-    return secrets.randbelow(2**31)
+    return secrets.randbelow(SEEDS)
 
 
 def new_code_name() -> str:
@@ -63,7 +75,9 @@ class Audit(Editable):
     memory = models.BooleanField(_("with memory on"), default=False)
     web_search = models.BooleanField(_("with web search on"), default=False)
 
-    seed = models.PositiveIntegerField(_("seed of the draw"), default=new_seed)
+    seed = models.PositiveIntegerField(
+        _("seed of the draw"), default=new_seed, validators=[MaxValueValidator(SEEDS - 1)]
+    )
     people_per_wave = models.PositiveIntegerField(
         _("people in each wave's Population Panel"), default=1000, validators=between(1, 100_000)
     )
@@ -84,11 +98,17 @@ class Audit(Editable):
     )
 
     exploratory = models.FloatField(
-        _("effective n for an exploratory score"), default=DEFAULTS.exploratory
+        _("effective n for an exploratory score"),
+        default=DEFAULTS.exploratory,
+        validators=SAMPLE_SIZE,
     )
-    estimate = models.FloatField(_("effective n for an estimate"), default=DEFAULTS.estimate)
+    estimate = models.FloatField(
+        _("effective n for an estimate"), default=DEFAULTS.estimate, validators=SAMPLE_SIZE
+    )
     candidate = models.FloatField(
-        _("effective n for an estimation candidate"), default=DEFAULTS.candidate
+        _("effective n for an estimation candidate"),
+        default=DEFAULTS.candidate,
+        validators=SAMPLE_SIZE,
     )
     max_unknown = models.FloatField(
         _("widest unknown range"), default=DEFAULTS.max_unknown, validators=SHARE
@@ -120,6 +140,13 @@ class Audit(Editable):
 
     def get_absolute_url(self) -> str:
         return reverse("workflow:home", args=[self.slug])
+
+    def clean(self) -> None:
+        message = _("The thresholds must rise: exploratory, then estimate, then candidate.")
+        if self.estimate < self.exploratory:
+            raise ValidationError({"estimate": message})
+        if self.candidate < self.estimate:
+            raise ValidationError({"candidate": message})
 
     @property
     def frozen(self) -> bool:

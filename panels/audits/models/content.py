@@ -1,10 +1,16 @@
 """What people ask, and what the answers are judged against."""
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.base import Amendable, DesignRecord
+from panels.audits.models.language import require_in_scope
+from panels.audits.naming import language_name, scripts
+from panels.method.cldr import territories
+
+LONGEST_WORDING = 5_000
 
 
 class Prompt(DesignRecord):
@@ -17,7 +23,14 @@ class Prompt(DesignRecord):
     class Meta:
         verbose_name = _("prompt")
         ordering = ["position", "pk"]
-        constraints = [models.UniqueConstraint("audit", "name", name="one_prompt_of_a_name")]
+        constraints = [
+            models.UniqueConstraint(
+                "audit",
+                "name",
+                name="one_prompt_of_a_name",
+                violation_error_message=_("Another prompt has this name."),
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -28,7 +41,7 @@ class PromptText(Amendable):
 
     prompt = models.ForeignKey(Prompt, models.CASCADE, related_name="texts")
     language = models.CharField(_("language"), max_length=35)
-    text = models.TextField(_("wording"), validators=[MaxLengthValidator(5_000)])
+    text = models.TextField(_("wording"), validators=[MaxLengthValidator(LONGEST_WORDING)])
     from_wave = models.PositiveSmallIntegerField(_("from wave"), default=1)
 
     class Meta:
@@ -43,7 +56,10 @@ class PromptText(Amendable):
         ]
 
     def __str__(self) -> str:
-        return f"{self.prompt} ({self.language})"
+        return f"{self.prompt} ({language_name(self.language)})"
+
+    def clean(self) -> None:
+        require_in_scope(self.audit, self.language)
 
 
 class ReferenceFact(Amendable):
@@ -65,6 +81,12 @@ class ReferenceFact(Amendable):
     def __str__(self) -> str:
         return self.statement
 
+    def clean(self) -> None:
+        if self.country and self.country not in territories():
+            raise ValidationError({"country": _("Give a two-letter country code, such as TR.")})
+        if self.language:
+            require_in_scope(self.audit, self.language)
+
 
 class EntityName(DesignRecord):
     class Kind(models.TextChoices):
@@ -79,6 +101,19 @@ class EntityName(DesignRecord):
     class Meta:
         verbose_name = _("name of the entity")
         ordering = ["script", "name"]
+        constraints = [
+            models.UniqueConstraint(
+                "audit",
+                "name",
+                "script",
+                name="a_name_is_listed_once",
+                violation_error_message=_("This name is listed already."),
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if self.script and self.script not in scripts():
+            raise ValidationError({"script": _("Give an ISO 15924 code, such as Latn or Arab.")})

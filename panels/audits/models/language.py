@@ -1,10 +1,15 @@
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.models.audit import Audit
 from panels.audits.models.base import DesignRecord
-from panels.core.codes import choices
-from panels.method.vocabulary import Support
+from panels.audits.naming import language_name, script_name
+from panels.core.codes import choices, meaning
+from panels.method.cldr import script_of
+from panels.method.names import text_direction
+from panels.method.vocabulary import MAIN, LanguageSet, Support
 
 
 class Language(DesignRecord):
@@ -46,4 +51,36 @@ class Language(DesignRecord):
         constraints = [models.UniqueConstraint("audit", "tag", name="a_language_is_listed_once")]
 
     def __str__(self) -> str:
-        return self.tag
+        return language_name(self.tag)
+
+    def clean(self) -> None:
+        if not isinstance(self.sets, list) or any(s not in list(LanguageSet) for s in self.sets):
+            message = _("Choose among %(codes)s.") % {"codes": ", ".join(LanguageSet)}
+            raise ValidationError({"sets": message})
+        self.sets = sorted(set(self.sets))
+
+    @property
+    def main(self) -> bool:
+        return self.support in MAIN
+
+    @property
+    def script(self) -> str:
+        return script_of(self.tag)
+
+    @property
+    def script_name(self) -> str:
+        return script_name(self.script)
+
+    @property
+    def direction(self) -> str:
+        return text_direction(self.tag)
+
+    @property
+    def set_names(self) -> list[str]:
+        return [str(meaning(LanguageSet(code))) for code in self.sets]
+
+
+def require_in_scope(audit: Audit, tag: str) -> None:
+    if not audit.language_set.filter(tag=tag).exists():
+        message = _("“%(tag)s” is not in the language registry.") % {"tag": tag[:35]}
+        raise ValidationError({"language": message})

@@ -1,0 +1,149 @@
+"""The frame: CLDR's, which follows the registries, until the lead accepts, edits or replaces it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from panels.audits import design, policies
+from panels.audits.models import Audit
+from panels.audits.naming import country_name, language_name
+from panels.audits.scope import study_languages
+from panels.core import editing
+from panels.core.errors import Conflict, Refused
+from panels.core.models import User
+from panels.countries.models import Cell
+from panels.countries.registry import study_countries
+from panels.method import study
+from panels.method.study_format.registries import cldr_frame
+from panels.method.vocabulary import FrameSource
+
+
+def current_frame(audit: Audit) -> list[study.Cell]:
+    if audit.frame_source == FrameSource.CLDR and not audit.frozen:
+        return cldr_frame(study_countries(audit), study_languages(audit))
+    rows = audit.cell_set.values_list("country", "language", "population")
+    return [study.Cell(*row) for row in rows]
+
+
+def frame_revision(cells: Iterable[study.Cell]) -> int:
+    return design.revision_of(sorted((c.country, c.language, c.population) for c in cells))
+
+
+@transaction.atomic
+def store_frame(audit: Audit, *, actor: User | None) -> None:
+    """Part of the freeze: give the frame rows of its own. An unreviewed frame stays marked so."""
+    stored = policies.lock_draft(audit)
+    _store_cells(stored, current_frame(stored), actor)
+
+
+def accept_frame(audit: Audit, revision: int, *, actor: User) -> None:
+    with _reviewing(audit, revision, actor) as (stored, cells):
+        if not cells:
+            raise Refused(_("The frame is empty. Choose eligible countries and languages first."))
+        replace_frame(stored, cells, FrameSource.SUPPLIED, actor=actor)
+
+
+def set_cell(audit: Audit, cell: study.Cell, revision: int, *, actor: User) -> None:
+    """Add or change a cell. One without people is removed."""
+    with _reviewing(audit, revision, actor) as (stored, cells):
+        Cell(audit=stored, **_values(cell)).full_clean(validate_constraints=False)
+        place = (cell.country, cell.language)
+        others = [other for other in cells if (other.country, other.language) != place]
+        neighbours = [other for other in others if other.country == cell.country]
+        # Lowering a cell must stay possible where a smaller population has left too little room.
+        is_raised = _people([*others, cell]) > _people(cells)
+        if is_raised and (faults := _overfull(stored, [*neighbours, cell])):
+            raise ValidationError({"population": faults})
+        replace_frame(stored, [*others, cell], FrameSource.SUPPLIED, actor=actor)
+
+
+def return_to_cldr(audit: Audit, revision: int, *, actor: User) -> None:
+    with _reviewing(audit, revision, actor) as (stored, _cells):
+        replace_frame(stored, [], FrameSource.CLDR, actor=actor)
+
+
+def replace_frame(
+    audit: Audit, cells: Sequence[study.Cell], source: FrameSource, *, actor: User
+) -> None:
+    """Call it while `designing`, with the audit as stored."""
+    _store_cells(audit, cells, actor)
+    if audit.frame_source != source:
+        audit.frame_source = source.value
+        editing.save(audit, actor=actor)
+
+
+def frame_faults(audit: Audit) -> list[str]:
+    """What must be mended before the freeze. The registries can change under a reviewed frame."""
+    return _overfull(audit, current_frame(audit))
+
+
+def _overfull(audit: Audit, cells: Iterable[study.Cell]) -> list[str]:
+    totals: Counter[str] = Counter()
+    for cell in cells:
+        totals[cell.country] += cell.population
+    message = _(
+        "The cells of %(country)s add up to %(total)s, more than its eligible population of"
+        " %(population)s."
+    )
+    return [
+        message
+        % {
+            "country": country_name(code),
+            "total": intcomma(totals[code]),
+            "population": intcomma(population),
+        }
+        for code, population in audit.country_set.values_list("code", "population")
+        if totals[code] > population
+    ]
+
+
+def frame_gaps(audit: Audit, cells: Sequence[study.Cell]) -> dict[str, list[str]]:
+    """The names of what is in scope but has no people, and so is missed by the Population Panel."""
+    weighted = {code for code, country in study_countries(audit).items() if country.weighted}
+    spoken = {cell.language for cell in cells if cell.country in weighted}
+    return {
+        "countries": sorted(map(country_name, weighted - {cell.country for cell in cells})),
+        "languages": sorted(map(language_name, study_languages(audit).keys() - spoken)),
+    }
+
+
+@contextmanager
+def _reviewing(
+    audit: Audit, revision: int, actor: User
+) -> Iterator[tuple[Audit, list[study.Cell]]]:
+    with design.designing(audit, "cell", actor=actor) as stored:
+        cells = current_frame(stored)
+        if revision != frame_revision(cells):
+            raise Conflict(frame_revision(cells))
+        yield stored, cells
+
+
+def _store_cells(audit: Audit, cells: Sequence[study.Cell], actor: User | None) -> None:
+    old = {(row.country, row.language): row for row in audit.cell_set.all()}
+    new, changed = [], []
+    for cell in cells:
+        if not cell.population:
+            continue
+        row = old.pop((cell.country, cell.language), None)
+        if row is None:
+            new.append(Cell(audit=audit, **_values(cell)))
+        elif row.population != cell.population:
+            row.population = cell.population
+            changed.append(row)
+    for row in old.values():
+        editing.delete(row, actor=actor)
+    editing.update_all(changed, ["population"], actor=actor)
+    editing.create_all(new, actor=actor)
+
+
+def _values(cell: study.Cell) -> dict[str, str | int]:
+    return {"country": cell.country, "language": cell.language, "population": cell.population}
+
+
+def _people(cells: Iterable[study.Cell]) -> int:
+    return sum(cell.population for cell in cells)
