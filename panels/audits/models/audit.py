@@ -34,7 +34,7 @@ def between(least: float, most: float) -> list[Any]:
 
 
 SHARE = between(0, 1)
-SAMPLE_SIZE = between(1, 1_000_000)
+SAMPLE_SIZE = [finite, MinValueValidator(0)]
 
 
 def new_seed() -> int:
@@ -142,6 +142,10 @@ class Audit(Editable):
         return reverse("workflow:home", args=[self.slug])
 
     def clean(self) -> None:
+        if self.kind == self.Kind.LOADED:
+            return  # its thresholds are what the study had
+        if self.exploratory < 2:
+            raise ValidationError({"exploratory": _("A score needs at least 2 people.")})
         message = _("The thresholds must rise: exploratory, then estimate, then candidate.")
         if self.estimate < self.exploratory:
             raise ValidationError({"estimate": message})
