@@ -1,0 +1,57 @@
+"""Who may see what of answers, ratings and verdicts. Blinding beats role.
+
+Every page, endpoint, export and count outside the judges' queue starts from these functions.
+"""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, permissions_of
+from panels.core.models import User
+from panels.fieldwork.models import Observation
+from panels.judging.models import Declaration, Rating
+
+
+def captured_by(user_id: int) -> Q:
+    return Q(recorded_by=user_id) & ~Q(origin=Observation.Origin.IMPORT)
+
+
+def open_to(user_id: int) -> Q:
+    """Answers that await a judge, and that this person neither captured nor has rated."""
+    rated = Rating.objects.in_force().filter(observation=OuterRef("pk"), judge=user_id)
+    return Q(awaits_judges=True) & ~captured_by(user_id) & ~Exists(rated)
+
+
+def blind_languages(user: User, audit: Audit) -> list[str]:
+    """All that the user ever offered to judge here, whatever they have dropped since."""
+    declared = Declaration.objects.filter(audit=audit, judge=user)
+    return declared.values_list("blind_to", flat=True).first() or []
+
+
+def visible_observations(user: User, audit: Audit) -> QuerySet[Observation]:
+    """The audit's observations, less those that the user may yet have to rate."""
+    observations = Observation.objects.filter(audit=audit)
+    if Permission.READ_FIELDWORK not in permissions_of(user, audit):
+        return observations.none()
+    if languages := blind_languages(user, audit):
+        return observations.exclude(Q(language__in=languages) & open_to(user.pk))
+    return observations
+
+
+def sees_verdicts(user: User, audit: Audit) -> bool:
+    """Whoever captures answers sees none while a wave is open, whatever else they are."""
+    granted = permissions_of(user, audit)
+    if Permission.CAPTURE in granted:
+        return not audit.wave_set.filter(opened_at__isnull=False, closed_at=None).exists()
+    return Permission.READ_RESULTS in granted
+
+
+def visible_ratings(user: User, audit: Audit) -> QuerySet[Rating]:
+    """Leads and reviewers read the ratings of answers that have their verdict; nobody else does.
+
+    A judge's own ratings reach them through their queue, which names no observation.
+    """
+    ratings = Rating.objects.filter(audit=audit, observation__awaits_judges=False)
+    if Permission.READ_HISTORY in permissions_of(user, audit) and sees_verdicts(user, audit):
+        return ratings
+    return ratings.none()

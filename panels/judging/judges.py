@@ -1,0 +1,61 @@
+"""Who may judge which language (N24)."""
+
+from collections import defaultdict
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit, Role
+from panels.audits.permissions import Permission, require
+from panels.core import editing
+from panels.core.models import User
+from panels.judging.models import Declaration, Proficiency
+
+
+def declaration_of(judge: User, audit: Audit) -> Declaration:
+    """The stored one, or an empty one to fill in."""
+    stored = Declaration.objects.filter(audit=audit, judge=judge).first()
+    return stored or Declaration(audit=audit, judge=judge)
+
+
+@transaction.atomic
+def declare(declaration: Declaration, *, actor: User) -> None:
+    """Store the actor's own declaration."""
+    audit = declaration.audit
+    require(actor, Permission.JUDGE, audit)
+    in_scope = set(audit.language_set.values_list("tag", flat=True))
+    for tag, level in declaration.languages.items():
+        if tag not in in_scope or level not in Proficiency.values:
+            message = _("%(tag)s is not a language of this audit with a known proficiency.")
+            raise ValidationError({"languages": message % {"tag": tag}})
+    if declaration.has_conflict and not declaration.interests.strip():
+        raise ValidationError({"interests": _("Say what the conflict is.")})
+    declaration.judge = actor
+    declaration.blind_to = sorted({*declaration.blind_to, *declaration.proficient_in})
+    editing.save(declaration, actor=actor)
+    audit.log("judge.declared", actor=actor, revision=declaration.revision)
+
+
+def serving() -> QuerySet[Declaration]:
+    """The declarations of people who are judges of their audit today."""
+    return Declaration.objects.filter(
+        judge__is_active=True,
+        audit__memberships__user=F("judge"),
+        audit__memberships__role=Role.JUDGE,
+    )
+
+
+def judges_by_language(audit: Audit) -> dict[str, list[User]]:
+    """Qualified judges without a conflict. A language with none gives an empty list."""
+    judges = defaultdict(list)
+    for declaration in serving().filter(audit=audit).select_related("judge").order_by("pk"):
+        for tag in declaration.qualified_for:
+            judges[tag].append(declaration.judge)
+    return judges
+
+
+def languages_without_judge(audit: Audit) -> list[str]:
+    judges = judges_by_language(audit)
+    return [tag for tag in audit.language_set.values_list("tag", flat=True) if not judges[tag]]

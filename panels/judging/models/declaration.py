@@ -1,0 +1,42 @@
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models import Audit
+from panels.core.guards import NO_DELETE
+from panels.core.models import Editable, User
+
+
+class Proficiency(models.TextChoices):
+    NATIVE = "native", _("Native")
+    HIGH = "high", _("Highly proficient")
+    BASIC = "basic", _("Basic, not enough to judge")
+
+
+class Declaration(Editable):
+    """What one judge says of their languages and interests, for one audit (§32)."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="declarations")
+    judge = models.ForeignKey(User, models.PROTECT, related_name="declarations")
+    languages = models.JSONField(_("languages"), default=dict, blank=True)
+    has_conflict = models.BooleanField(_("has a conflict of interest"), default=False)
+    interests = models.TextField(_("interests"), blank=True, validators=[MaxLengthValidator(2_000)])
+    # Only ever grows: dropping a language for a moment must not uncover its answers.
+    blind_to = models.JSONField(_("languages ever offered"), default=list, blank=True)
+
+    guards = (NO_DELETE,)
+
+    class Meta:
+        verbose_name = _("judge's declaration")
+        constraints = [models.UniqueConstraint("audit", "judge", name="one_declaration_a_judge")]
+
+    def __str__(self) -> str:
+        return str(self.judge)
+
+    @property
+    def proficient_in(self) -> list[str]:
+        return [tag for tag, level in self.languages.items() if level != Proficiency.BASIC]
+
+    @property
+    def qualified_for(self) -> list[str]:
+        return [] if self.has_conflict else self.proficient_in

@@ -1,0 +1,109 @@
+from typing import Self
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models import Audit, ReferenceFact
+from panels.core.codes import choices
+from panels.core.guards import APPEND_ONLY, ERASABLE
+from panels.core.models import User
+from panels.fieldwork.models import Observation
+from panels.judging.models.rulings import Reopening
+from panels.judging.verdicts import Mark, Stage
+from panels.method.vocabulary import Drift, ErrorKind, Outcome
+
+
+class Item(models.Model):
+    """One answer as handed to one judge. Its random id is all that the judge knows it by."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    observation = models.ForeignKey(Observation, models.PROTECT, related_name="items")
+    judge = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    leased_until = models.DateTimeField(null=True, help_text="Empty once it is rated.")
+
+    class Meta:
+        indexes = [
+            models.Index(
+                "judge", "leased_until", condition=Q(leased_until__isnull=False), name="leases"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Ratings(models.QuerySet["Rating"]):
+    def in_force(self) -> Self:
+        """Made since their answer last went back to judging."""
+        later = Reopening.objects.filter(
+            observation=OuterRef("observation"), last_rating__gte=OuterRef("pk")
+        )
+        return self.filter(~Exists(later))
+
+    def standing(self) -> Self:
+        """What verdicts rest on: in force and not corrected, oldest first."""
+        return self.in_force().filter(replaced_by=None).order_by("pk")
+
+    def independent(self) -> Self:
+        """What agreement rests on: first ratings as they were first made."""
+        return self.in_force().filter(stage=Stage.FIRST, replaces=None)
+
+
+class Rating(models.Model):
+    """One judge's view of one answer. A correction is a new row that `replaces` the old."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="ratings", db_index=False)
+    observation = models.ForeignKey(Observation, models.PROTECT, related_name="ratings")
+    judge = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    judge_label = models.CharField(max_length=100, help_text="The judge's name in a study.")
+    item = models.ForeignKey(
+        Item, models.PROTECT, null=True, related_name="ratings", db_index=False
+    )
+    imported = models.BooleanField(default=False)
+    stage = models.CharField(max_length=9, choices=choices(Stage), default=Stage.FIRST.value)
+    replaces = models.OneToOneField("self", models.PROTECT, null=True, related_name="replaced_by")
+
+    outcome = models.CharField(max_length=14, choices=choices(Outcome))
+    error = models.CharField(_("main error"), max_length=14, choices=choices(ErrorKind), blank=True)
+    other_errors = models.JSONField(default=list)
+    fact = models.ForeignKey(
+        ReferenceFact, models.PROTECT, null=True, related_name="ratings", db_index=False
+    )
+    drift = models.CharField(max_length=27, choices=choices(Drift))
+    digest = models.CharField(max_length=64, blank=True, help_text="Of the text, if any, salted.")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    objects = Ratings.as_manager()
+    guards = APPEND_ONLY
+
+    class Meta:
+        indexes = [
+            models.Index("audit", "id", name="ratings_in_order"),
+            models.Index("judge", "id", condition=Q(judge__isnull=False), name="ratings_of_judge"),
+            models.Index("item", condition=Q(item__isnull=False), name="ratings_of_item"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.judge_label}: {self.outcome}"
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.outcome, self.error, self.drift, self.stage)
+
+
+class RatingText(models.Model):
+    """What an erasure removes, since it may quote the answer."""
+
+    rating = models.OneToOneField(Rating, models.PROTECT, primary_key=True, related_name="text")
+    claim = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+    reason = models.TextField(blank=True, help_text="For a correction or a consensus.")
+    salt = models.CharField(max_length=32)
+
+    guards = ERASABLE
+
+    def __str__(self) -> str:
+        return self.claim

@@ -1,0 +1,46 @@
+"""Where judging was restarted or cut short, and why."""
+
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models import Audit, ReferenceFact
+from panels.core.codes import choices
+from panels.core.guards import APPEND_ONLY
+from panels.core.models import User
+from panels.fieldwork.models import Observation
+from panels.method.vocabulary import Drift, ErrorKind, Outcome
+
+
+class Reopening(models.Model):
+    """An answer went back to judging because `fact` was superseded. Keeps the verdict it had."""
+
+    observation = models.ForeignKey(Observation, models.PROTECT, related_name="reopenings")
+    fact = models.ForeignKey(ReferenceFact, models.PROTECT, related_name="+", db_index=False)
+    last_rating = models.BigIntegerField(help_text="Ratings up to this id no longer count.")
+    outcome = models.CharField(max_length=14, choices=choices(Outcome), blank=True)
+    error = models.CharField(max_length=14, choices=choices(ErrorKind), blank=True)
+    drift = models.CharField(max_length=27, choices=choices(Drift), blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    guards = APPEND_ONLY
+
+    def __str__(self) -> str:
+        return str(self.observation)
+
+
+class Closure(models.Model):
+    """The lead ended the judging of answers for which no further judge exists."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="closures")
+    language = models.CharField(_("language"), max_length=35)
+    reason = models.TextField(_("reason"), validators=[MaxLengthValidator(2_000)])
+    answers = models.PositiveIntegerField(default=0)
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    guards = APPEND_ONLY
+
+    def __str__(self) -> str:
+        return self.language

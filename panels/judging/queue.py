@@ -1,0 +1,105 @@
+"""A judge's one queue across their audits."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from random import SystemRandom
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from panels.audits.models import Audit, Language
+from panels.core.models import User
+from panels.fieldwork.models import Observation
+from panels.judging.blinding import open_to
+from panels.judging.judges import serving
+from panels.judging.models import Item, Rating
+from panels.judging.verdicts import Plan
+
+LEASE = timedelta(minutes=20)
+# Items are drawn at random from this many of the oldest answers: enough to scatter one person's
+# answers, and few enough that judges meet on the same ones and verdicts keep coming.
+WINDOW = 200
+MOST_COUNTED = 1000
+READABLE = Q(text__answer__gt="")
+
+
+def plan_of(audit: Audit, language: str) -> Plan:
+    kinds = Language.objects.filter(audit=audit, tag=language).values_list("judging_plan")
+    return Plan(kinds.get()[0], audit.seed, audit.double_rated_share)
+
+
+def waiting_count(judge: User, audit: Audit | None = None) -> int:
+    """How many answers the judge could rate now. Counting stops at `MOST_COUNTED`."""
+    count = 0
+    for answers in _waiting(judge, audit):
+        count += answers[: MOST_COUNTED - count].count()
+    return count
+
+
+def next_item(*, actor: User) -> Item | None:
+    """The item that the judge has open, or a newly leased one."""
+    queues = list(_waiting(actor))
+    SystemRandom().shuffle(queues)
+    for observation_id in _candidates(actor, queues):
+        if item := _lease(observation_id, actor):
+            return item
+    return None
+
+
+def release(item: Item, *, actor: User) -> None:
+    """Put an unrated item back for the other judges."""
+    now = timezone.now()
+    Item.objects.filter(pk=item.pk, judge=actor, leased_until__gt=now).update(leased_until=now)
+
+
+def has_seat(observation: Observation, judge: User, plan: Plan, ratings: Sequence[Rating]) -> bool:
+    """Whether the answer needs more ratings than other judges are writing. Lock it first."""
+    if not observation.awaits_judges or any(rating.judge_id == judge.pk for rating in ratings):
+        return False
+    wanted = plan.judges_wanted(observation.code, [rating.mark for rating in ratings])
+    writing = _leases().filter(observation=observation).exclude(judge=judge).count()
+    return writing < max(wanted - len(ratings), 1)
+
+
+def _leases() -> QuerySet[Item]:
+    return Item.objects.filter(leased_until__gt=timezone.now())
+
+
+def _waiting(judge: User, audit: Audit | None = None) -> Iterator[QuerySet[Observation]]:
+    """One query for each audit and language, so that each walks an index from its start."""
+    declarations = serving().filter(judge=judge)
+    for declaration in declarations.filter(audit=audit) if audit else declarations:
+        for language in declaration.qualified_for:
+            yield Observation.objects.filter(
+                open_to(judge.pk), READABLE, audit=declaration.audit_id, language=language
+            ).order_by("pk")
+
+
+def _candidates(judge: User, queues: Sequence[QuerySet[Observation]]) -> Iterator[int]:
+    unrated = Item.objects.filter(judge=judge, leased_until__isnull=False)
+    for held in unrated.order_by("-leased_until").values_list("observation", flat=True)[:1]:
+        if any(answers.filter(pk=held).exists() for answers in queues):
+            yield held
+    for answers in queues:
+        busy = Exists(_leases().filter(observation=OuterRef("pk")))
+        window = list(answers.values_list("pk", busy)[:WINDOW])
+        SystemRandom().shuffle(window)
+        yield from (pk for pk, _ in sorted(window, key=lambda row: row[1]))
+
+
+@transaction.atomic
+def _lease(observation_id: int, judge: User) -> Item | None:
+    locked = Observation.objects.select_for_update(no_key=True, of=["self"])
+    observation = locked.select_related("audit").get(pk=observation_id)
+    # Read after the lock: a rating may have arrived while the candidates were listed.
+    ratings = list(Rating.objects.standing().filter(observation=observation))
+    plan = plan_of(observation.audit, observation.language)
+    if not has_seat(observation, judge, plan, ratings):
+        return None
+    unrated = Item.objects.filter(observation=observation, judge=judge, leased_until__isnull=False)
+    item = unrated.first() or Item(judge=judge)
+    item.observation = observation
+    item.leased_until = timezone.now() + LEASE
+    item.save()
+    return item

@@ -1,0 +1,205 @@
+"""What a judge writes: a rating, a correction of it, or their half of a consensus."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Role
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork.models import Observation, ObservationText
+from panels.judging.disputes import partner_in_consensus
+from panels.judging.facts import facts_for
+from panels.judging.judges import judges_by_language
+from panels.judging.models import Declaration, Item, Rating, RatingText
+from panels.judging.queue import has_seat, plan_of
+from panels.judging.settling import write_verdict
+from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES, Plan, Stage
+from panels.method.digests import digest
+from panels.method.vocabulary import Drift, ErrorKind, Outcome
+
+LONGEST_TEXT = 2_000
+
+
+@dataclass(frozen=True)
+class Assessment:
+    outcome: str
+    drift: str
+    error: str = ""
+    other_errors: Sequence[str] = ()
+    fact: int | None = None
+    claim: str = ""
+    note: str = ""
+    reason: str = ""
+
+    @property
+    def codes(self) -> dict[str, object]:
+        return {
+            "outcome": self.outcome,
+            "drift": self.drift,
+            "error": self.error,
+            "other_errors": sorted(set(self.other_errors) - {self.error}),
+            "fact_id": self.fact,
+        }
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {"claim": self.claim, "note": self.note, "reason": self.reason}
+
+
+def items_of(judge: User) -> QuerySet[Item]:
+    return Item.objects.filter(
+        judge=judge,
+        observation__audit__memberships__user=judge,
+        observation__audit__memberships__role=Role.JUDGE,
+    ).select_related("observation__audit")
+
+
+@transaction.atomic
+def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
+    """Rate a leased item. Sending the same again gives the same rating."""
+    item, standing = _lock(item_id, actor)
+    observation = item.observation
+    if own := [rating for rating in standing if rating.item_id == item.pk]:
+        if repeated := next((rating for rating in own if _says(rating, assessment)), None):
+            return repeated
+        raise Refused(_("You have already rated this answer. Correct it under Your ratings."))
+    plan = plan_of(observation.audit, observation.language)
+    if item.leased_until is None or not has_seat(observation, actor, plan, standing):
+        raise Refused(_("This answer no longer needs your rating."))
+    Item.objects.filter(pk=item.pk).update(leased_until=None)
+    stage = Stage.FIRST if len(standing) < 2 else Stage.THIRD
+    return _store(item, assessment, standing, plan, stage=stage)
+
+
+@transaction.atomic
+def correct(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
+    """Replace the judge's latest rating of the item. The verdict follows."""
+    item, standing = _lock(item_id, actor)
+    latest = _latest_of(item, standing)
+    if _says(latest, assessment):
+        return latest
+    return _revise(item, assessment, standing, stage=latest.stage, replaces=latest)
+
+
+@transaction.atomic
+def agree(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
+    """Record what two judges agreed on. It holds once both have recorded the same outcome."""
+    item, standing = _lock(item_id, actor)
+    latest = _latest_of(item, standing)
+    earlier = latest if latest.stage == Stage.CONSENSUS else None
+    if earlier and _says(earlier, assessment):
+        return earlier
+    judges = judges_by_language(item.observation.audit)[item.observation.language]
+    if not partner_in_consensus(item.observation, standing, judges, actor):
+        raise Refused(_("This answer needs no consensus."))
+    return _revise(item, assessment, standing, stage=Stage.CONSENSUS, replaces=earlier)
+
+
+def _lock(item_id: UUID, judge: User) -> tuple[Item, list[Rating]]:
+    """The answer's row is the lock for all its judging; its ratings are read after taking it."""
+    locked = items_of(judge).select_for_update(no_key=True, of=["observation"])
+    item = get_object_or_404(locked, pk=item_id)
+    observation = item.observation
+    declaration = Declaration.objects.get(audit=observation.audit_id, judge=judge)
+    if observation.language not in declaration.qualified_for:
+        raise Refused(
+            _("Only a judge who is proficient in the language and has no conflict may rate this."),
+            rule="N24",
+        )
+    item.judge = judge
+    return item, list(Rating.objects.standing().filter(observation=observation))
+
+
+def _latest_of(item: Item, standing: Sequence[Rating]) -> Rating:
+    for rating in reversed(standing):
+        if rating.item_id == item.pk:
+            return rating
+    raise Refused(_("You have no rating of this answer that still counts."))
+
+
+def _says(rating: Rating, assessment: Assessment) -> bool:
+    text = RatingText.objects.filter(rating=rating).first() or RatingText()
+    return all(getattr(rating, name) == code for name, code in assessment.codes.items()) and all(
+        getattr(text, name) == words for name, words in assessment.texts.items()
+    )
+
+
+def _revise(
+    item: Item,
+    assessment: Assessment,
+    standing: Sequence[Rating],
+    *,
+    stage: str,
+    replaces: Rating | None,
+) -> Rating:
+    observation = item.observation
+    if not assessment.reason.strip():
+        raise ValidationError({"reason": _("Give the reason.")})
+    if not ObservationText.objects.filter(observation=observation).exists():
+        raise Refused(_("This answer was erased, so its ratings can no longer change."))
+    others = [rating for rating in standing if rating != replaces]
+    plan = plan_of(observation.audit, observation.language)
+    return _store(item, assessment, others, plan, stage=stage, replaces=replaces)
+
+
+def _store(
+    item: Item,
+    assessment: Assessment,
+    others: Sequence[Rating],
+    plan: Plan,
+    *,
+    stage: str,
+    replaces: Rating | None = None,
+) -> Rating:
+    observation = item.observation
+    _validate(assessment, observation)
+    salt = secrets.token_hex(16) if any(assessment.texts.values()) else ""
+    rating = Rating.objects.create(
+        audit=observation.audit,
+        observation=observation,
+        judge=item.judge,
+        judge_label=f"judge-{item.judge_id}",
+        item=item,
+        stage=stage,
+        replaces=replaces,
+        digest=salt and digest(assessment.texts, salt),
+        **assessment.codes,
+    )
+    if salt:
+        RatingText.objects.create(rating=rating, salt=salt, **assessment.texts)
+    verdict = plan.verdict(observation.code, [each.mark for each in (*others, rating)])
+    if verdict or not observation.awaits_judges:
+        write_verdict(Observation.objects.filter(pk=observation.pk), verdict)
+    # One kind for every stage, and no observation: the ledger must not give a dispute away.
+    observation.audit.log("rating.made", actor=item.judge, rating=rating.pk)
+    return rating
+
+
+def _validate(assessment: Assessment, observation: Observation) -> None:
+    faults = {}
+    outcome, kinds = assessment.outcome, {assessment.error, *assessment.other_errors} - {""}
+    if outcome not in JUDGED_OUTCOMES:
+        faults["outcome"] = _("Choose an outcome.")
+    if assessment.drift not in set(Drift):
+        faults["drift"] = _("Say which language the answer is in (CH07-N25).")
+    if outcome == Outcome.PASS and assessment.drift == Drift.UNUSABLE:
+        faults["outcome"] = _("An answer whose language is unusable cannot pass (CH07-N25).")
+    if outcome == Outcome.PASS and (kinds or assessment.fact):
+        faults["error"] = _("An answer that passes has no error and contradicts no fact.")
+    elif not kinds <= set(ErrorKind) or (not assessment.error and (kinds or outcome in FAULTY)):
+        faults["error"] = _("Choose the main kind of error.")
+    if assessment.fact and not facts_for(observation).filter(pk=assessment.fact).exists():
+        faults["fact"] = _("Choose one of the facts shown beside the answer.")
+    for name, words in assessment.texts.items():
+        if len(words) > LONGEST_TEXT:
+            faults[name] = _("Use at most %(limit)s characters.") % {"limit": LONGEST_TEXT}
+    if faults:
+        raise ValidationError(faults)

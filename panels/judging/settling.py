@@ -1,0 +1,109 @@
+"""Writing verdicts, and the three ways judging ends or restarts without a judge."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+
+from panels.audits import policies
+from panels.audits.models import Audit, ReferenceFact
+from panels.audits.permissions import Permission, require
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork.models import Observation
+from panels.judging.disputes import consensus_pair, fresh_judges, with_standing
+from panels.judging.facts import answers_under
+from panels.judging.judges import judges_by_language
+from panels.judging.models import Closure, Item, RatingText, Reopening
+from panels.judging.queue import READABLE
+from panels.judging.verdicts import Verdict, last_word
+from panels.method.vocabulary import Outcome
+
+BATCH = 900
+
+
+def write_verdict(observations: QuerySet[Observation], verdict: Verdict | None) -> None:
+    """With None, they await judges again. Call it inside an action that logs."""
+    codes = verdict or Verdict("", "", "")
+    observations.update(awaits_judges=verdict is None, **codes._asdict())
+
+
+@transaction.atomic
+def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
+    """Send back the answers that `fact` applied to, inside the amendment that supersedes it.
+
+    An answer without text cannot be read again, and keeps its verdict. The amendment logs.
+    """
+    require(actor, Permission.MANAGE, fact.audit)
+    answers = answers_under(fact).filter(READABLE).exclude(outcome=Outcome.ACCESS_FAILURE)
+    reopened = 0
+    for batch in _locked_batches(answers):
+        # An open item shows the old fact.
+        Item.objects.filter(observation__in=batch, leased_until__isnull=False).delete()
+        begun = batch.annotate(last=Max("ratings")).exclude(awaits_judges=True, last=None)
+        rows = begun.values("pk", "last", *Verdict._fields)
+        reopenings = Reopening.objects.bulk_create(
+            Reopening(
+                observation_id=row.pop("pk"), last_rating=row.pop("last") or 0, fact=fact, **row
+            )
+            for row in map(dict, rows)
+        )
+        reopened += len(reopenings)
+        write_verdict(batch, None)
+    return reopened
+
+
+@transaction.atomic
+def erase_ratings(observations: QuerySet[Observation]) -> None:
+    """Part of an erasure, which checks the actor and logs. Unjudged answers get a last word."""
+    for batch in _locked_batches(observations):
+        RatingText.objects.filter(rating__observation__in=batch).delete()
+        Item.objects.filter(observation__in=batch, leased_until__isnull=False).delete()
+        _give_last_word(with_standing(batch.filter(awaits_judges=True)))
+
+
+@transaction.atomic
+def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> Closure:
+    """Give a last word to the language's answers that nobody on the team can take further."""
+    require(actor, Permission.MANAGE, audit)
+    policies.require_frozen(audit)
+    closure = Closure(audit=audit, language=language, reason=reason.strip(), made_by=actor)
+    closure.full_clean()
+    judges = judges_by_language(audit)[language]
+    for batch in _locked_batches(audit.observations.filter(language=language, awaits_judges=True)):
+        readable = set(batch.filter(READABLE).values_list("pk", flat=True))
+        stranded = [
+            answer
+            for answer in with_standing(batch.filter(awaits_judges=True))
+            if answer.pk not in readable or not _has_a_way_on(answer, judges)
+        ]
+        closure.answers += len(stranded)
+        _give_last_word(stranded)
+    if not closure.answers:
+        raise Refused(_("Every waiting answer in this language still has a judge."), rule="N24")
+    closure.save()
+    audit.log("judging.closed", actor=actor, language=language, answers=closure.answers)
+    return closure
+
+
+def _has_a_way_on(answer: Observation, judges: list[User]) -> bool:
+    standing = list(answer.ratings.all())
+    return bool(fresh_judges(answer, standing, judges) or consensus_pair(answer, standing, judges))
+
+
+def _give_last_word(answers: Iterable[Observation]) -> None:
+    by_verdict = defaultdict(list)
+    for answer in answers:
+        by_verdict[last_word([rating.mark for rating in answer.ratings.all()])].append(answer.pk)
+    for verdict, ids in by_verdict.items():
+        write_verdict(Observation.objects.filter(pk__in=ids), verdict)
+
+
+def _locked_batches(observations: QuerySet[Observation]) -> Iterator[QuerySet[Observation]]:
+    locked = observations.select_for_update(no_key=True, of=["self"]).order_by("pk")
+    last = 0
+    while ids := list(locked.filter(pk__gt=last).values_list("pk", flat=True)[:BATCH]):
+        yield Observation.objects.filter(pk__in=ids)
+        last = ids[-1]

@@ -1,0 +1,85 @@
+"""From an answer's ratings to its verdict. Pure, so that the queue and imports share it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import NamedTuple
+
+from panels.audits.models import Language
+from panels.method.vocabulary import N_, Code, Drift, Outcome
+
+JUDGED_OUTCOMES = tuple(outcome for outcome in Outcome if outcome != Outcome.ACCESS_FAILURE)
+FAULTY = (Outcome.ISSUE, Outcome.CRITICAL)
+
+
+class Stage(Code):
+    FIRST = "first", N_("Independent rating")
+    THIRD = "third", N_("Third judge")
+    CONSENSUS = "consensus", N_("Consensus")
+
+
+class Mark(NamedTuple):
+    """As much of a standing rating as a verdict needs."""
+
+    outcome: str
+    error: str
+    drift: str
+    stage: str = Stage.FIRST
+
+
+class Verdict(NamedTuple):
+    outcome: str
+    error: str
+    drift: str
+
+
+UNDECIDED = Verdict(Outcome.UNKNOWN, "", Drift.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A language's `judging_plan`, with its audit's `seed` and `double_rated_share`."""
+
+    kind: str
+    seed: int
+    share: float
+
+    def judges_wanted(self, code: str, marks: Sequence[Mark]) -> int:
+        """How many independent ratings the observation with this code needs."""
+        if self.kind != Language.JudgingPlan.SAMPLED:
+            return 1 if self.kind == Language.JudgingPlan.SINGLE else 2
+        lot = int.from_bytes(sha256(f"{self.seed}:{code}".encode()).digest()[:8]) / 2**64
+        critical = any(mark.outcome == Outcome.CRITICAL for mark in marks)
+        return 2 if critical or lot < self.share else 1
+
+    def verdict(self, code: str, marks: Sequence[Mark]) -> Verdict | None:
+        """None until the ratings, given oldest first, are complete."""
+        return _decide(marks) if len(marks) >= self.judges_wanted(code, marks) else None
+
+
+def last_word(marks: Sequence[Mark]) -> Verdict:
+    """The verdict when no further rating can come: a lone one stands, a dispute stays unknown."""
+    return (_decide(marks) if marks else None) or UNDECIDED
+
+
+def _decide(marks: Sequence[Mark]) -> Verdict | None:
+    agreed = [mark for mark in marks if mark.stage == Stage.CONSENSUS]
+    if len(agreed) == 2 and agreed[0].outcome == agreed[1].outcome:
+        return _merge(agreed)
+    votes = [mark for mark in marks if mark.stage != Stage.CONSENSUS]
+    outcome, count = Counter(mark.outcome for mark in votes).most_common(1)[0]
+    if 2 * count > len(votes):
+        return _merge([mark for mark in votes if mark.outcome == outcome])
+    return UNDECIDED._replace(drift=_drift(votes)) if len(votes) > 2 else None
+
+
+def _merge(marks: Sequence[Mark]) -> Verdict:
+    """Of marks with one outcome. Between error kinds named equally often, the first holds."""
+    errors = [mark.error for mark in marks if mark.error]
+    return Verdict(marks[0].outcome, max(errors, key=errors.count, default=""), _drift(marks))
+
+
+def _drift(marks: Sequence[Mark]) -> str:
+    seen = [mark.drift for mark in marks if mark.drift != Drift.UNKNOWN]
+    return next((drift for drift in seen if 2 * seen.count(drift) > len(seen)), Drift.UNKNOWN)
