@@ -23,4 +23,6 @@ def start_embedded() -> None:
         pool_cls="solo", without_gossip=True, without_heartbeat=True, without_mingle=True
     )
     Thread(target=worker.start, name="worker", daemon=True).start()
-    Thread(target=Service(app).start, name="clock", daemon=True).start()
+    Thread(
+        target=Service(app, scheduler_cls=app.conf.beat_scheduler).start, name="clock", daemon=True
+    ).start()

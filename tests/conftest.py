@@ -8,7 +8,7 @@ from rest_framework.test import APIClient
 from panels.core import jobs
 from panels.core.guards import drop_guards
 from panels.core.models import Job
-from tests.factories import make_draft, make_user
+from tests.factories import make_draft, make_frozen, make_user
 
 pytest_plugins = ["tests.browser"]
 
@@ -32,6 +32,11 @@ def lead(db):
 @pytest.fixture
 def draft(lead):
     return make_draft(lead)
+
+
+@pytest.fixture
+def frozen(lead):
+    return make_frozen(lead)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from django.db import transaction
 
+from geo1000.workflow.freezing import freeze
 from panels.audits.creation import create_audit
 from panels.audits.models import (
     Audit,
@@ -15,6 +16,7 @@ from panels.audits.models import (
     Role,
     Wave,
 )
+from panels.audits.schedule import open_wave
 from panels.core.models import User
 from panels.countries.models import Cell, Country
 
@@ -80,4 +82,12 @@ def make_draft(lead, *, cells=CELLS, waves=2, **fields):
         source="Company register",
         as_of=date(2026, 12, 1),
     )
+    return audit
+
+
+def make_frozen(lead, **fields):
+    """A frozen audit whose first wave is open."""
+    audit = make_draft(lead, **fields)
+    freeze(audit, actor=lead)
+    open_wave(audit.wave_set.get(number=1), actor=lead)
     return audit

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from geo1000.workflow.home import Home
+from geo1000.workflow.views.home import Home
 
 app_name = "workflow"
 urlpatterns = [

@@ -12,11 +12,16 @@ from panels.core import editing
 from panels.core.models import Ledger, User
 
 
+def require_may_create(actor: User) -> None:
+    if not actor.may_create_audits:
+        raise PermissionDenied(_("Ask the site's administrator to let you start audits."))
+
+
 @transaction.atomic
 def create_audit(audit: Audit, *, actor: User | None) -> Audit:
     """Store a new audit, led by the actor. The command line has no actor."""
-    if actor and not actor.may_create_audits:
-        raise PermissionDenied(_("Ask the site's administrator to let you start audits."))
+    if actor:
+        require_may_create(actor)
     # Always random in part: a slug that gave way only to a namesake would reveal the namesake.
     stem = slugify(audit.name.replace("ı", "i"))[:60].strip("-") or "audit"
     audit.slug = audit.slug or f"{stem}-{secrets.token_hex(3)}"

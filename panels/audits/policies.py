@@ -18,7 +18,7 @@ def lock_draft(audit: Audit, *, rule: str = "N07") -> Audit:
 
 
 def require_draft(audit: Audit, *, rule: str = "N07") -> None:
-    _require_own_records(audit)
+    require_own_records(audit)
     if audit.frozen:
         raise Refused(
             _("The design is frozen. Amend it, or change this in the next cycle."), rule=rule
@@ -26,11 +26,11 @@ def require_draft(audit: Audit, *, rule: str = "N07") -> None:
 
 
 def require_frozen(audit: Audit) -> None:
-    _require_own_records(audit)
+    require_own_records(audit)
     if not audit.frozen:
         raise Refused(_("Freeze the design first."), rule="N07")
 
 
-def _require_own_records(audit: Audit) -> None:
+def require_own_records(audit: Audit) -> None:
     if audit.kind == Audit.Kind.LOADED:
         raise Refused(_("This audit was loaded from a finished study, and is read-only."))

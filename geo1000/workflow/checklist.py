@@ -1,0 +1,143 @@
+"""What stands between a draft and its freeze."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit, Prompt, PromptText, ReferenceFact, Wave
+from panels.core.names import country_name, language_name
+from panels.countries.frame import frame_faults
+from panels.method.draws import Design, Slots, draw
+from panels.method.vocabulary import Eligibility, FrameSource, Frequency, LanguageSet
+from sentinels.cycle import design_of, unreachable
+
+MOST_SLOTS = 2_000_000
+MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something missing, and the route of the page that mends it."""
+
+    route: str
+    message: str
+    rule: str | None = None
+    blocks: bool = True
+
+
+class Checklist:
+    def __init__(self, audit: Audit) -> None:
+        self.audit = audit
+        self.design: Design = design_of(audit)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return [*self._details(), *self._countries(), *self._languages(), *self._content()]
+
+    @cached_property
+    def blockers(self) -> list[Gap]:
+        found = [gap for gap in self.gaps if gap.blocks]
+        if not found and sum(slots.people for slots in self.slots) > MOST_SLOTS:
+            message = _("The design draws more than %(limit)s slots.") % {"limit": MOST_SLOTS}
+            found.append(Gap("audits:method", message))
+        return found
+
+    @property
+    def warnings(self) -> list[Gap]:
+        return [gap for gap in self.gaps if not gap.blocks]
+
+    @property
+    def can_draw(self) -> bool:
+        return self._has_population and not unreachable(self.design)
+
+    @cached_property
+    def slots(self) -> list[Slots]:
+        return draw(self.design) if self.can_draw else []
+
+    @property
+    def _has_population(self) -> bool:
+        return any(self.design.languages[tag].main for tag in self.design.weighted_cells)
+
+    def _details(self) -> Iterator[Gap]:
+        if not self.audit.owner.strip():
+            yield Gap("audits:details", _("Name the accountable owner."), "N34")
+
+    def _countries(self) -> Iterator[Gap]:
+        route, countries = "countries:registry", self.design.countries
+        if not any(country.weighted for country in countries.values()):
+            yield Gap(route, _("Say in which countries the product is available."))
+            return
+        if outside := [
+            code
+            for code, country in countries.items()
+            if country.eligible and country.frequency == Frequency.OUTSIDE_REACH
+        ]:
+            message = _("These are eligible, but their frequency class keeps them out: %(names)s.")
+            yield Gap(route, message % _countries(outside), "N06")
+        if unknown := [c for c, one in countries.items() if one.status == Eligibility.UNKNOWN]:
+            message = _("Access is unknown here, so these enter no figure: %(names)s.")
+            yield Gap(route, message % _countries(unknown), blocks=False)
+
+    def _languages(self) -> Iterator[Gap]:
+        route, languages = "languages:registry", self.design.languages
+        if not any(language.main for language in languages.values()):
+            yield Gap(route, _("Add at least one language that the product supports."), "N16")
+            return
+        if unexplained := [tag for tag, one in languages.items() if not one.reason.strip()]:
+            message = _("Say why these languages are in scope: %(names)s.")
+            yield Gap(route, message % _languages(unexplained), "N16")
+        if not any(LanguageSet.LOW_RESOURCE in one.sets for one in languages.values()):
+            message = _("No low-resource language is in scope, and the card will say so.")
+            yield Gap(route, message, "N17", blocks=False)
+        if any(country.weighted for country in self.design.countries.values()):
+            yield from self._frame()
+
+    def _frame(self) -> Iterator[Gap]:
+        route = "countries:frame"
+        for fault in frame_faults(self.audit):
+            yield Gap(route, fault)
+        if not self._has_population:
+            yield Gap(route, _("Nobody in the eligible countries speaks a supported language."))
+        elif empty := self.design.languages.keys() - self.design.weighted_cells.keys():
+            message = _("The frame has no people for these, so they get no sample: %(names)s.")
+            yield Gap(route, message % _languages(empty), blocks=False)
+        if self.audit.frame_source == FrameSource.CLDR:
+            message = _("Review the frame, or the card will say “unreviewed CLDR frame”.")
+            yield Gap(route, message, blocks=False)
+        if countries := unreachable(self.design):
+            message = _("Choose a fallback language for countries with none in scope: %(names)s.")
+            yield Gap("sentinels:cycle", message % _countries(countries), "N06")
+
+    def _content(self) -> Iterator[Gap]:
+        audit = self.audit
+        asked = set(Prompt.objects.filter(audit=audit, asked=True).values_list("pk", flat=True))
+        worded = set(PromptText.objects.filter(audit=audit).values_list("prompt", "language"))
+        if not asked:
+            yield Gap("audits:prompts", _("Add a prompt for people to ask."))
+        if unworded := {t for t in self.design.languages for p in asked if (p, t) not in worded}:
+            message = _("Word each prompt in these languages: %(names)s.")
+            yield Gap("audits:prompts", message % _languages(unworded))
+        if not ReferenceFact.objects.filter(audit=audit).exists():
+            yield Gap("audits:facts", _("Add a reference fact to judge the answers against."))
+        if not audit.judging_guide.strip():
+            yield Gap("audits:guide", _("Write the judging guide."), "N14")
+        if not Wave.objects.filter(audit=audit).exists():
+            yield Gap("audits:waves", _("Add a wave."), "N07")
+
+
+def _countries(codes: Iterable[str]) -> dict[str, str]:
+    return _named(map(country_name, codes))
+
+
+def _languages(tags: Iterable[str]) -> dict[str, str]:
+    return _named(map(language_name, tags))
+
+
+def _named(names: Iterable[str]) -> dict[str, str]:
+    ordered = sorted(names)
+    shown = ", ".join(ordered[:MOST_NAMED])
+    if more := len(ordered[MOST_NAMED:]):
+        shown = _("%(names)s and %(more)s more") % {"names": shown, "more": more}
+    return {"names": shown}

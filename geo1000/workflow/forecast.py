@@ -1,0 +1,55 @@
+"""A stored design's plan, with the work that it means for judges."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from panels.judging.team import languages_without_judge
+
+from geo1000.workflow.checklist import Checklist
+from geo1000.workflow.planner import Plan, plan
+from panels.audits.design import designing
+from panels.audits.models import Audit, Language, Prompt
+from panels.core import editing
+from panels.core.models import User
+from sentinels.cycle import design_of
+
+
+@dataclass(frozen=True)
+class Forecast:
+    plan: Plan
+    slots_by_panel: dict[str, int]
+    ratings_by_language: dict[str, int]
+    languages_without_judge: list[str]
+
+
+def forecast(checklist: Checklist) -> Forecast:
+    """The ratings leave out third judges and Criticals, which no design can foresee."""
+    audit = checklist.audit
+    by_panel: Counter[str] = Counter()
+    by_language: Counter[str] = Counter()
+    for slots in checklist.slots:
+        by_panel[slots.panel] += slots.people
+        by_language[slots.language] += slots.people
+    answers = audit.expected_response * Prompt.objects.filter(audit=audit, asked=True).count()
+    judges: dict[str, float] = {
+        Language.JudgingPlan.DOUBLE: 2,
+        Language.JudgingPlan.SAMPLED: 1 + audit.double_rated_share,
+        Language.JudgingPlan.SINGLE: 1,
+    }
+    ratings = {
+        language.tag: math.ceil(by_language[language.tag] * answers * judges[language.judging_plan])
+        for language in Language.objects.filter(audit=audit)
+    }
+    unjudged = sorted(languages_without_judge(audit))
+    return Forecast(plan(checklist.design), dict(by_panel), ratings, unjudged)
+
+
+def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:
+    """Give these languages the target that the plan suggests, where it suggests one."""
+    with designing(audit, "language", actor=actor, rule=Language.rule) as stored:
+        plans = plan(design_of(stored)).languages
+        for language in Language.objects.filter(audit=audit, tag__in=tags):
+            if target := plans[language.tag].suggested_target:
+                language.fairness_target = target
+                editing.save(language, actor=actor)

@@ -1,0 +1,58 @@
+"""The freeze: draw the slots, store the design with its digest, and lock it."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from geo1000.workflow.checklist import Checklist
+from panels.audits import policies
+from panels.audits.models import Audit, DesignVersion
+from panels.audits.permissions import Permission, require
+from panels.audits.versions import store_first_version
+from panels.core import editing, jobs
+from panels.core.errors import Refused
+from panels.core.models import Job, User
+from panels.countries.frame import store_frame
+from panels.fieldwork.drawn import add_slots
+from sentinels.cycle import cycle_of
+
+
+@transaction.atomic
+def freeze(audit: Audit, *, actor: User) -> DesignVersion:
+    checklist = _ready(audit, actor)
+    audit.refresh_from_db()
+    store_frame(audit, actor=actor)
+    if (cycle := cycle_of(audit)).pk is None:
+        editing.save(cycle, actor=actor)
+    add_slots(audit, checklist.slots)
+    audit.frozen_at = timezone.now()
+    editing.save(audit, actor=actor)
+    version = store_first_version(audit, actor=actor)
+    audit.log("design.frozen", actor=actor, version=version.number, design=version.digest)
+    return version
+
+
+@transaction.atomic
+def start_freeze(audit: Audit, *, actor: User) -> Job:
+    """Refuse at once what the checklist blocks, and leave the draw to a job."""
+    _ready(audit, actor)
+    return jobs.enqueue(freeze_job, _("Freezing the design"), actor=actor, audit=audit.pk)
+
+
+def freeze_job(job: Job, audit: int) -> dict[str, Any]:
+    assert job.actor
+    stored = Audit.objects.get(pk=audit)
+    version = stored.versions.first() or freeze(stored, actor=job.actor)
+    message = _("The design is frozen.")
+    return {"url": stored.get_absolute_url(), "message": message, "digest": version.digest}
+
+
+def _ready(audit: Audit, actor: User) -> Checklist:
+    require(actor, Permission.MANAGE, audit)
+    checklist = Checklist(policies.lock_draft(audit))
+    if blockers := checklist.blockers:
+        rule = next((gap.rule for gap in blockers if gap.rule), None)
+        raise Refused(" ".join(gap.message for gap in blockers), rule=rule)
+    return checklist

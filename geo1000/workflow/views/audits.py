@@ -1,0 +1,98 @@
+"""The list of a person's audits, and the ways to start one."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import ListView, View
+
+from geo1000.workflow.starting import Purpose, copy_audit, start_audit
+from geo1000.workflow.study_import import StudyImport
+from panels.audits.creation import require_may_create
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, audits_for
+from panels.audits.web import AuditPage
+from panels.core.imports.views import ImportView
+from panels.core.web import ActionView, SignedIn
+
+
+class AuditList(SignedIn, ListView[Audit]):
+    template_name = "workflow/audits.html"
+    paginate_by = 50
+
+    def get_queryset(self) -> QuerySet[Audit]:
+        own = Prefetch("memberships", self.actor.memberships.order_by("pk"))
+        return audits_for(self.actor).prefetch_related(own).order_by("-pk")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        judges = audits_for(self.actor, Permission.JUDGE).exists()
+        return super().get_context_data(judges=judges, **kwargs)
+
+
+class ForCreators(SignedIn, View):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        require_may_create(self.actor)
+        return super().dispatch(request, *args, **kwargs)
+
+
+class NewAuditForm(forms.ModelForm[Audit]):
+    class Meta:
+        model = Audit
+        fields = ["entity", "product", "surface", "name", "owner"]
+        help_texts = {
+            "entity": _("The company or brand that people ask about."),
+            "product": _("The assistant that they ask. Judges never see its name."),
+            "surface": _("Where they use it, such as the web or a phone app."),
+            "name": _("The title of the result card."),
+            "owner": _("The person or firm that answers for this audit. Needed for the freeze."),
+        }
+
+
+class NewAudit(ForCreators, ActionView[NewAuditForm]):
+    form_class = NewAuditForm
+    title = _("Start an audit")
+    explanation = _("An audit measures how one AI product describes one entity.")
+    button = _("Start")
+
+    def perform(self, form: NewAuditForm) -> str:
+        return start_audit(form.instance, actor=self.actor).get_absolute_url()
+
+
+class UploadStudy(ForCreators, ImportView):
+    kind = StudyImport
+    title = _("Upload a finished study")
+    explanation = _(
+        "Choose a zip of a study folder: study.toml with its tables of languages and observations. "
+        "You get its card, in a read-only audit that stays private until you publish it."
+    )
+
+
+class CopyForm(forms.Form):
+    purpose = forms.ChoiceField(
+        label=_("What is the copy for?"), choices=Purpose.choices, widget=forms.RadioSelect
+    )
+    name = forms.CharField(label=_("Name of the new audit"), max_length=200)
+    product = forms.CharField(label=_("AI product"), max_length=200)
+
+
+class CopyAudit(AuditPage, ActionView[CopyForm]):
+    permission = Permission.MANAGE
+    form_class = CopyForm
+    title = _("Copy this design")
+    explanation = _(
+        "The copy is a draft with the same team, the design as amended, and a new seed. "
+        "No participant, answer or rating is copied."
+    )
+    button = _("Copy")
+    done = _("This is the copy. Check its waves before you freeze it.")
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"name": self.audit.name, "product": self.audit.product}
+
+    def perform(self, form: CopyForm) -> str:
+        purpose = Purpose(form.cleaned_data.pop("purpose"))
+        copied = copy_audit(self.audit, purpose, **form.cleaned_data, actor=self.actor)
+        return copied.get_absolute_url()

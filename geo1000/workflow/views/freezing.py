@@ -1,0 +1,112 @@
+"""From a draft to an open wave: the planner, the freeze, and the waves' doors."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from geo1000.workflow.checklist import Checklist
+from geo1000.workflow.forecast import forecast, top_up
+from geo1000.workflow.freezing import start_freeze
+from panels.audits import schedule
+from panels.audits.models import Wave
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.codes import meaning
+from panels.core.models import Job
+from panels.core.web import ActionView
+from panels.method.vocabulary import Ladder, Panel
+
+
+class Planner(AuditPage, ActionView[forms.Form]):
+    permission = Permission.READ_DESIGN
+    template_name = "workflow/planner.html"
+    done = _("The sample is topped up.")
+
+    def perform(self, form: forms.Form) -> str:
+        top_up(self.audit, self.request.POST.getlist("language"), actor=self.actor)
+        return str(self.request.path)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        checklist = Checklist(self.audit)
+        if not checklist.can_draw:
+            return super().get_context_data(gaps=checklist.blockers, **kwargs)
+        expected = forecast(checklist)
+        countries, languages = expected.plan.countries, expected.plan.languages
+        steps = Counter(country.ladder for country in countries.values())
+        return super().get_context_data(
+            forecast=expected,
+            panels=[(meaning(Panel(p)), slots) for p, slots in expected.slots_by_panel.items()],
+            ratings=sum(expected.ratings_by_language.values()),
+            languages=[
+                (tag, languages[tag], expected.ratings_by_language[tag])
+                for tag in sorted(languages, key=lambda tag: -languages[tag].population_slots)
+            ],
+            fragile=[tag for tag, language in languages.items() if language.suggested_target],
+            steps=[(meaning(step), steps[step]) for step in reversed(Ladder) if steps[step]],
+            countries=sorted(countries.items(), key=lambda item: -item[1].slots),
+            **kwargs,
+        )
+
+
+class Freeze(AuditPage, ActionView[forms.Form]):
+    permission = Permission.MANAGE
+    template_name = "workflow/freeze.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if self.audit.frozen:
+            return super().get_context_data(**kwargs)
+        checklist = Checklist(self.audit)
+        return super().get_context_data(
+            checklist=checklist,
+            slots=sum(slots.people for slots in checklist.slots),
+            eligible=sum(country.eligible for country in checklist.design.countries.values()),
+            **kwargs,
+        )
+
+    def perform(self, form: forms.Form) -> Job:
+        return start_freeze(self.audit, actor=self.actor)
+
+
+class WavePage(AuditPage, ActionView[forms.Form]):
+    permission = Permission.MANAGE
+
+    @cached_property
+    def wave(self) -> Wave:
+        return get_object_or_404(Wave, audit=self.audit, number=self.kwargs["wave"])
+
+
+class OpenWave(WavePage):
+    title = button = _("Open the wave")
+    explanation = _(
+        "Answers can then be recorded, and this wave's prompts can no longer be mended."
+    )
+    done = _("The wave is open.")
+
+    def perform(self, form: forms.Form) -> str:
+        schedule.open_wave(self.wave, actor=self.actor)
+        return self.audit.get_absolute_url()
+
+
+class CloseWave(WavePage):
+    title = button = _("Close the wave")
+    explanation = _("No more answers are taken, and the wave cannot be opened again.")
+    done = _("The wave is closed.")
+
+    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
+        form = super().get_form(form_class)
+        if schedule.would_close_early(self.wave):
+            form.fields["reason"] = forms.CharField(
+                label=gettext("Why does it close before its last day?"),
+                help_text=gettext("The card will show this."),
+                max_length=500,
+            )
+        return form
+
+    def perform(self, form: forms.Form) -> str:
+        schedule.close_wave(self.wave, actor=self.actor, **form.cleaned_data)
+        return self.audit.get_absolute_url()

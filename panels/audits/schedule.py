@@ -1,0 +1,62 @@
+"""Opening and closing waves: one at a time, in order, once."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from panels.audits import policies
+from panels.audits.models import Audit, Wave
+from panels.audits.permissions import Permission, require
+from panels.core import editing
+from panels.core.errors import Refused
+from panels.core.models import User
+
+
+@transaction.atomic
+def open_wave(wave: Wave, *, actor: User) -> None:
+    _lock(wave, actor)
+    if wave.opened_at:
+        raise Refused(_("This wave has been opened already."))
+    if earlier := _unclosed(wave.audit, before=wave.number):
+        raise Refused(_("Close wave %(number)s first.") % {"number": earlier.number})
+    wave.opened_at = timezone.now()
+    editing.save(wave, actor=actor)
+    wave.audit.log("wave.opened", actor=actor, wave=wave.number)
+
+
+@transaction.atomic
+def close_wave(wave: Wave, *, actor: User, reason: str = "") -> None:
+    """Stopping when the results look good would bias them, so the card states an early close."""
+    _lock(wave, actor)
+    if not wave.is_open:
+        raise Refused(_("This wave is not open."))
+    early = would_close_early(wave)
+    if early and not reason.strip():
+        raise ValidationError({"reason": _("Say why the wave closes before its last day.")})
+    wave.closed_at = timezone.now()
+    wave.early_close_reason = reason if early else ""
+    editing.save(wave, actor=actor, reason=reason)
+    wave.audit.log("wave.closed", actor=actor, wave=wave.number, early=early)
+
+
+def would_close_early(wave: Wave) -> bool:
+    return timezone.localdate() < wave.ends_on
+
+
+def next_wave(audit: Audit) -> Wave:
+    """The first wave that an amendment can still shape."""
+    wave = Wave.objects.filter(audit=audit, opened_at=None).first()
+    if wave is None:
+        raise Refused(_("Every wave has been opened. Change this in the next cycle."), rule="N07")
+    return wave
+
+
+def _unclosed(audit: Audit, before: int) -> Wave | None:
+    return Wave.objects.filter(audit=audit, number__lt=before, closed_at=None).first()
+
+
+def _lock(wave: Wave, actor: User) -> None:
+    require(actor, Permission.MANAGE, wave.audit)
+    policies.require_frozen(policies.lock(wave.audit))
+    wave.refresh_from_db()

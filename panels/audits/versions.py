@@ -1,0 +1,117 @@
+"""The design in canonical form. The freeze makes version 1, and an amendment only adds to it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.apps import apps
+from django.core.exceptions import ValidationError
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.db.models import Count, Model
+from django.utils.text import camel_case_to_spaces
+from django.utils.translation import gettext as _
+
+from panels.audits import policies
+from panels.audits.models import Amendable, Audit, DesignRecord, DesignVersion
+from panels.core import editing
+from panels.core.models import User
+from panels.method.digests import digest
+
+FORMAT = 1
+BOOKKEEPING = {"id", "audit", "amendment", "revision", "ledger", "previous", "code_name"}
+
+Sections = dict[str, list[dict[str, Any]]]
+
+
+@dataclass
+class Amendment:
+    """A version under way. `stated` holds what is no design record, such as reserves."""
+
+    audit: Audit
+    actor: User
+    reason: str
+    id: UUID = field(default_factory=uuid4)
+    stated: Sections = field(default_factory=dict)
+
+    def add(self, record: Amendable) -> None:
+        record.audit, record.amendment_id = self.audit, self.id
+        record.full_clean(exclude=["amendment"])
+        editing.create_all([record], actor=self.actor, reason=self.reason)
+
+
+@contextmanager
+def amending(audit: Audit, reason: str, *, actor: User) -> Iterator[Amendment]:
+    """What is added inside is stored together with the next version, or not at all."""
+    if not reason.strip():
+        raise ValidationError({"reason": _("Say why the design is amended.")})
+    with transaction.atomic():
+        amendment = Amendment(policies.lock(audit), actor, reason)
+        policies.require_frozen(amendment.audit)
+        yield amendment
+        latest = audit.versions.latest("number")
+        design = latest.design | {"version": latest.number + 1}
+        for name, rows in (_sections(audit, amendment.id) | amendment.stated).items():
+            design[name] = [*design.get(name, []), *rows]
+        version = _store(audit, design, actor, id=amendment.id, reason=reason)
+        audit.log("design.amended", actor=actor, version=version.number, design=version.digest)
+
+
+def store_first_version(audit: Audit, *, actor: User) -> DesignVersion:
+    settings = {name: getattr(audit, name) for name in _fixed_fields(Audit)}
+    design = {"format": FORMAT, "version": 1, "audit": settings, **_sections(audit, None)}
+    return _store(audit, design, actor)
+
+
+def additions(before: DesignVersion, after: DesignVersion) -> Sections:
+    """The difference of two versions."""
+    grown = {
+        name: rows[len(before.design.get(name, [])) :]
+        for name, rows in after.design.items()
+        if isinstance(rows, list)
+    }
+    return {name: rows for name, rows in grown.items() if rows}
+
+
+def design_models() -> list[type[DesignRecord]]:
+    return [model for model in apps.get_models() if issubclass(model, DesignRecord)]
+
+
+def _store(audit: Audit, design: dict[str, Any], actor: User, **fields: Any) -> DesignVersion:
+    plain = json.loads(json.dumps(design, cls=DjangoJSONEncoder))
+    return audit.versions.create(
+        number=plain["version"], design=plain, digest=digest(plain), made_by=actor, **fields
+    )
+
+
+def _sections(audit: Audit, amendment: UUID | None) -> Sections:
+    """The rows that one version brought. Whatever the freeze guards is in them."""
+    sections: Sections = {}
+    for model in design_models():
+        rows = model._default_manager.filter(audit=audit)
+        if issubclass(model, Amendable):
+            rows = rows.filter(amendment=amendment)
+        elif amendment:
+            continue
+        pointed_at = any(issubclass(r.related_model, DesignRecord) for r in _relations(model))
+        names = ["id"] * pointed_at + _fixed_fields(model)
+        name = camel_case_to_spaces(model.__name__).replace(" ", "_")
+        sections[name] = list(rows.order_by(*model._meta.ordering or (), "pk").values(*names))
+    cell = ("wave__number", "panel", "country", "language")
+    slots = audit.slots.filter(amendment=amendment).values_list(*cell).annotate(Count("pk"))
+    keys = ("wave", "panel", "country", "language", "people")
+    sections["slots"] = [dict(zip(keys, row, strict=True)) for row in sorted(slots)]
+    return sections
+
+
+def _relations(model: type[Model]) -> list[Any]:
+    return list(model._meta.related_objects)
+
+
+def _fixed_fields(model: type[Audit | DesignRecord]) -> list[str]:
+    freeze = next(guard for guard in model.guards if guard.operation == "UPDATE")
+    loose = BOOKKEEPING.union(freeze.mutable)
+    return [field.name for field in model._meta.concrete_fields if field.name not in loose]

@@ -1,0 +1,3 @@
+from sentinels.models.cycle import Cycle, FrequencyRaise, Priority
+
+__all__ = ["Cycle", "FrequencyRaise", "Priority"]
