@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from panels.judging.team import languages_without_judge
+from panels.judging.judges import languages_without_judge
 
 from geo1000.workflow.checklist import Checklist
 from geo1000.workflow.planner import Plan, plan

@@ -49,6 +49,7 @@ class Cycle(DesignRecord):
 
     class Meta:
         verbose_name = _("sentinel cycle")
+        default_related_name = "sentinel_cycles"
         constraints = [models.UniqueConstraint("audit", name="one_cycle_in_an_audit")]
 
     def __str__(self) -> str:
