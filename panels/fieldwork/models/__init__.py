@@ -1,5 +1,21 @@
-from panels.fieldwork.models.observation import Observation, ObservationText
-from panels.fieldwork.models.participant import Participant
-from panels.fieldwork.models.slot import Slot
+from panels.fieldwork.models.observation import Evidence, Observation, ObservationText, Tag
+from panels.fieldwork.models.participant import Contact, Participant
+from panels.fieldwork.models.slot import Assignment, Replacement, Slot
+from panels.fieldwork.models.validity import ValidityCheck, ValidityNote
+from panels.fieldwork.models.vendor import Claim, EntryLink
 
-__all__ = ["Observation", "ObservationText", "Participant", "Slot"]
+__all__ = [
+    "Assignment",
+    "Claim",
+    "Contact",
+    "EntryLink",
+    "Evidence",
+    "Observation",
+    "ObservationText",
+    "Participant",
+    "Replacement",
+    "Slot",
+    "Tag",
+    "ValidityCheck",
+    "ValidityNote",
+]

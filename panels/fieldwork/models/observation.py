@@ -4,11 +4,34 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, Prompt
 from panels.core.codes import choices
-from panels.core.guards import ERASABLE, fixed_except
+from panels.core.guards import ERASABLE, Guard, fixed_except
 from panels.core.models import User
 from panels.fieldwork.models.participant import Participant
 from panels.fieldwork.models.slot import Slot
 from panels.method.vocabulary import Drift, ErrorKind, Invalidity, Outcome, Panel
+
+WAVE_NOT_OPEN = "The wave is not open."
+ADMISSION = (
+    Guard(
+        "INSERT",
+        "Nothing is observed before the freeze.",
+        when="(SELECT frozen_at FROM audits_audit WHERE id = NEW.audit_id) IS NULL",
+    ),
+    # Reading the wave with a lock puts a capture wholly before or wholly after its closing.
+    Guard(
+        "INSERT",
+        WAVE_NOT_OPEN,
+        when="""NEW.slot_id IS NOT NULL AND NEW.origin <> 'import' AND NOT (
+            SELECT opened_at IS NOT NULL AND closed_at IS NULL FROM audits_wave
+            WHERE audit_id = NEW.audit_id AND number = NEW.wave {share})""",
+    ),
+    Guard(
+        "INSERT",
+        "This person is not listed for the slot.",
+        when="""NEW.slot_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM fieldwork_assignment
+            WHERE slot_id = NEW.slot_id AND participant_id = NEW.participant_id)""",
+    ),
+)
 
 
 class Observation(models.Model):
@@ -45,7 +68,7 @@ class Observation(models.Model):
     drift = models.CharField(max_length=27, choices=choices(Drift), blank=True)
     invalid = models.CharField(max_length=19, choices=choices(Invalidity), blank=True)
 
-    guards = fixed_except("awaits_judges", "outcome", "error", "drift", "invalid")
+    guards = (*ADMISSION, *fixed_except("awaits_judges", "outcome", "error", "drift", "invalid"))
 
     class Meta:
         constraints = [models.UniqueConstraint("audit", "code", name="one_observation_of_a_code")]
@@ -74,8 +97,48 @@ class ObservationText(models.Model):
     answer = models.TextField(blank=True)
     links = models.JSONField(default=list)
     salt = models.CharField(max_length=32)
+    folded = models.TextField(blank=True, help_text="The answer as a search compares it.")
+    likeness = models.BigIntegerField(null=True, db_index=True, help_text="Equal for reused text.")
 
     guards = ERASABLE
 
     def __str__(self) -> str:
         return self.answer
+
+
+class Evidence(models.Model):
+    """An observation's link to a file. An audit stores each file once, under its digest."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="+", db_index=False)
+    observation = models.ForeignKey(Observation, models.PROTECT, related_name="evidence")
+    digest = models.CharField(max_length=64)
+    media_type = models.CharField(max_length=20)
+    size = models.PositiveIntegerField()
+
+    guards = ERASABLE
+
+    class Meta:
+        indexes = [models.Index("audit", "digest", name="evidence_by_digest")]
+
+    def __str__(self) -> str:
+        return self.digest
+
+    @property
+    def path(self) -> str:
+        """The file's name in the default storage."""
+        return f"evidence/{self.audit_id}/{self.digest[:2]}/{self.digest}"
+
+
+class Tag(models.Model):
+    """A diagnostic label. It changes neither the observation's one role nor its weight (§30)."""
+
+    observation = models.ForeignKey(
+        Observation, models.PROTECT, related_name="tags", db_index=False
+    )
+    name = models.CharField(_("tag"), max_length=50, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("observation", "name", name="a_tag_is_given_once")]
+
+    def __str__(self) -> str:
+        return self.name

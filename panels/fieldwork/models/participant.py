@@ -1,7 +1,8 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit
-from panels.core.guards import fixed_except
+from panels.core.guards import ERASABLE, fixed_except
 
 
 class Participant(models.Model):
@@ -18,3 +19,18 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+
+class Contact(models.Model):
+    """How to reach a participant. Only leads see it, and an erasure removes it."""
+
+    participant = models.OneToOneField(
+        Participant, models.PROTECT, primary_key=True, related_name="contact"
+    )
+    details = models.CharField(_("contact details"), max_length=200)
+    folded = models.TextField(db_index=True)
+
+    guards = ERASABLE
+
+    def __str__(self) -> str:
+        return self.details

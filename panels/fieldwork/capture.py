@@ -1,0 +1,224 @@
+"""Recording an observation. Sending the same one again is safe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.validators import URLValidator
+from django.db import IntegrityError, transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit, PromptText, Wave
+from panels.audits.permissions import Permission, require
+from panels.audits.prompts import wordings
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork import evidence, slots
+from panels.fieldwork.evidence import Screenshot
+from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
+from panels.fieldwork.models.observation import WAVE_NOT_OPEN
+from panels.fieldwork.texts import TextRow, seal
+from panels.method.limits import CELL_CHARACTERS
+from panels.method.vocabulary import Outcome
+
+LONGEST = {"answer": CELL_CHARACTERS, "model_label": 100, "plan": 100}
+MOST_LINKS = 100
+CLOCK_ERROR = timedelta(minutes=10)
+_check_link = URLValidator(schemes=["http", "https"])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Capture:
+    """What one person saw after one prompt. For an access failure, `answer` describes it."""
+
+    prompt: int | None = None  # may be left out where each person asks only one
+    answer: str = ""
+    access_failure: bool = False
+    screenshots: Sequence[File[bytes]] = ()
+    links: Sequence[str] = ()
+    model_label: str = ""
+    plan: str = ""
+    observed_at: datetime | None = None
+
+
+class Receipt(NamedTuple):
+    observation: Observation
+    created: bool
+
+
+def record_observation(
+    audit: Audit, slot_number: int, capture: Capture, *, rank: int = 0, actor: User
+) -> Receipt:
+    """An auditor records what the person at `rank` of a slot saw."""
+    require(actor, Permission.CAPTURE, audit)
+    screenshots = check(capture)
+    with transaction.atomic():
+        found = slots.locked(audit.slots.select_related("wave"))
+        slot = get_object_or_404(found, number=slot_number)
+        return record(slots.person_at(slot, rank), capture, screenshots, actor=actor)
+
+
+def check(capture: Capture) -> list[Screenshot]:
+    """Refuse what cannot be stored. Reading pictures takes time, so no lock is held yet."""
+    for field, longest in LONGEST.items():
+        text = getattr(capture, field)
+        if len(text) > longest:
+            message = _("This is longer than %(limit)s characters.") % {"limit": f"{longest:,}"}
+            raise ValidationError({field: message})
+        if "\0" in text:
+            raise ValidationError({field: _("This holds a null character. Copy it again.")})
+    if not capture.access_failure and not capture.answer.strip():
+        raise ValidationError({"answer": _("Paste the answer, or say that you had no access.")})
+    _check_links(capture.links)
+    if len(capture.screenshots) > evidence.MOST_FILES:
+        message = _("Send at most %(limit)s screenshots.") % {"limit": evidence.MOST_FILES}
+        raise ValidationError({"screenshots": message})
+    return list({shot.digest: shot for shot in map(evidence.inspect, capture.screenshots)}.values())
+
+
+def record(
+    person: Assignment, capture: Capture, screenshots: list[Screenshot], *, actor: User | None
+) -> Receipt:
+    """Store a checked capture, in a transaction that has locked the person's slot."""
+    slot = person.slot
+    asked = wordings(slot.audit, slot.wave.number, slot.language)
+    wording = _chosen(asked, capture.prompt)
+    earlier = answers_of(person)
+    if stored := earlier.get(wording.prompt_id):
+        _require_same(stored, wording, capture, screenshots)
+        return Receipt(stored, created=False)
+
+    require_turn(person)
+    if wording != asked[len(earlier)]:
+        raise Refused(_("Answer the prompts in their order."))
+    text, digest = _seal(wording, capture, screenshots)
+    observation = Observation(
+        audit=slot.audit,
+        code=f"S{slot.number:07}-{person.rank:02}-{len(earlier) + 1:02}",
+        participant=person.participant,
+        slot=slot,
+        wave=slot.wave.number,
+        panel=slot.panel,
+        country=slot.country,
+        language=slot.language,
+        prompt_id=wording.prompt_id,
+        model_label=capture.model_label,
+        plan=capture.plan,
+        observed_at=_time(capture, slot.wave),
+        origin=Observation.Origin.AUDITOR if actor else Observation.Origin.PARTICIPANT,
+        recorded_by=actor,
+        digest=digest,
+        awaits_judges=not capture.access_failure,
+        outcome=Outcome.ACCESS_FAILURE if capture.access_failure else "",
+    )
+    finished = capture.access_failure or wording == asked[-1]
+    slot.state = Slot.State.FINISHED if finished else Slot.State.STARTED
+    slot.save(update_fields=["state"])
+    _store(observation, text, screenshots)
+    return Receipt(observation, created=True)
+
+
+def answers_of(person: Assignment) -> dict[int | None, Observation]:
+    """A person's observations in their slot, by prompt."""
+    slot = person.slot
+    if (slot.turn, slot.state) == (person.rank, Slot.State.OPEN):
+        return {}
+    return {
+        seen.prompt_id: seen for seen in slot.observations.filter(participant=person.participant)
+    }
+
+
+def require_turn(person: Assignment) -> None:
+    slot = person.slot
+    if person.participant.erased_at or person.rank < slot.turn:
+        raise Refused(_("This place has passed to someone else, and takes no more answers."))
+    if person.rank == slot.turn and slot.state == Slot.State.FINISHED:
+        raise Refused(_("This place is finished, and takes no more answers."))
+    slots.require_open(slot.wave)
+    if person.rank > slot.turn:
+        raise Refused(_("This is a reserve’s place. The organiser will say if it is needed."))
+
+
+def _store(observation: Observation, text: TextRow, screenshots: list[Screenshot]) -> None:
+    try:
+        observation.save()
+    except IntegrityError as error:
+        if WAVE_NOT_OPEN in str(error):
+            raise slots.wave_closed() from None
+        raise
+    ObservationText.objects.create(observation=observation, **text._asdict())
+    audit = observation.audit
+    links = Evidence.objects.bulk_create(
+        Evidence(
+            audit=audit,
+            observation=observation,
+            digest=shot.digest,
+            media_type=shot.media_type,
+            size=shot.file.size,
+        )
+        for shot in screenshots
+    )
+    audit.log(
+        "observation.recorded",
+        actor=observation.recorded_by,
+        observation=observation.code,
+        digest=observation.digest,
+    )
+    for link, shot in zip(links, screenshots, strict=True):
+        evidence.store(link, shot.file)
+
+
+def _seal(
+    wording: PromptText, capture: Capture, screenshots: list[Screenshot], salt: str = ""
+) -> tuple[TextRow, str]:
+    files = [shot.digest for shot in screenshots]
+    return seal(wording.text, capture.answer, capture.links, files, salt)
+
+
+def _require_same(
+    stored: Observation, wording: PromptText, capture: Capture, screenshots: list[Screenshot]
+) -> None:
+    text = getattr(stored, "text", None)
+    same = (
+        text is not None
+        and _seal(wording, capture, screenshots, text.salt)[1] == stored.digest
+        and (capture.model_label, capture.plan) == (stored.model_label, stored.plan)
+        and capture.access_failure == (stored.outcome == Outcome.ACCESS_FAILURE)
+    )
+    if not same:
+        raise Refused(
+            _("A different answer to this prompt is already stored. The first one stands.")
+        )
+
+
+def _chosen(asked: Sequence[PromptText], prompt: int | None) -> PromptText:
+    for wording in asked:
+        if wording.prompt_id == prompt or (prompt is None and len(asked) == 1):
+            return wording
+    raise ValidationError({"prompt": _("Name one of the prompts that this slot asks.")})
+
+
+def _time(capture: Capture, wave: Wave) -> datetime:
+    now = timezone.now()
+    time = capture.observed_at or now
+    assert wave.opened_at
+    if not wave.opened_at - CLOCK_ERROR <= time <= now + CLOCK_ERROR:
+        message = _("Give a time between the wave’s opening and now, or leave it empty.")
+        raise ValidationError({"observed_at": message})
+    return time
+
+
+def _check_links(links: Sequence[str]) -> None:
+    if len(links) > MOST_LINKS:
+        raise ValidationError({"links": _("Give at most %(limit)s links.") % {"limit": MOST_LINKS}})
+    for link in links:
+        try:
+            _check_link(link)
+        except ValidationError:
+            message = _("“%(link)s” is not a web address that starts with http or https.")
+            raise ValidationError({"links": message % {"link": link[:80]}}) from None

@@ -1,0 +1,37 @@
+from django.db import transaction
+from django.utils import timezone
+
+from panels.audits.permissions import Permission, require
+from panels.core.models import User
+from panels.fieldwork import evidence, slots
+from panels.fieldwork.models import (
+    Claim,
+    Contact,
+    Evidence,
+    ObservationText,
+    Participant,
+    Slot,
+    ValidityNote,
+)
+
+
+@transaction.atomic
+def erase_participant(participant: Participant, *, actor: User) -> None:
+    """Remove a person's contact details, vendor id, text and files. Verdicts and digests stay.
+
+    Call this last in a transaction: it writes the ledger, and a deleted file is not rolled back.
+    """
+    audit = participant.audit
+    require(actor, Permission.MANAGE, audit)
+    # A capture that is under way finishes first, and is erased too.
+    list(slots.locked(Slot.objects.filter(assignments__participant=participant).order_by("number")))
+    Participant.objects.filter(pk=participant.pk, erased_at=None).update(erased_at=timezone.now())
+    Contact.objects.filter(participant=participant).delete()
+    Claim.objects.filter(assignment__participant=participant).delete()
+    ValidityNote.objects.filter(validity_check__observation__participant=participant).delete()
+    ObservationText.objects.filter(observation__participant=participant).delete()
+    links = Evidence.objects.filter(observation__participant=participant)
+    removed = list(links)
+    links.delete()
+    audit.log("participant.erased", actor=actor, participant=participant.pk)
+    evidence.discard(removed)

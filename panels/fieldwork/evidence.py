@@ -1,0 +1,84 @@
+"""Screenshots: checked, and kept privately under their digest.
+
+Store and discard files only while holding the audit's ledger, that is after `audit.log`. An erasure
+then cannot remove a file that a capture is about to rely on.
+"""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.utils.translation import gettext as _
+from PIL import Image
+
+from panels.fieldwork.models import Evidence
+from panels.method.limits import MB
+
+MOST_FILES = 5
+FILE_BYTES = 10 * MB
+PIXELS = 40_000_000
+MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    file: File[bytes]
+    digest: str
+    media_type: str
+
+
+def inspect(file: File[bytes]) -> Screenshot:
+    """The file's content decides what it is, whatever its name says."""
+    if file.size > FILE_BYTES:
+        raise _refusal(_("“%(name)s” is larger than %(limit)s MB. Choose a smaller file."), file)
+    try:
+        with Image.open(file, formats=list(MEDIA_TYPES)) as image:
+            if image.width * image.height > PIXELS:
+                raise Image.DecompressionBombError
+            image.load()
+            # Pillow calls the JPEG files of some cameras MPO.
+            media_type = MEDIA_TYPES.get(str(image.format), MEDIA_TYPES["JPEG"])
+    except Image.DecompressionBombError:
+        raise _refusal(_("“%(name)s” has too many pixels. Send it in parts."), file) from None
+    except (OSError, SyntaxError, ValueError):
+        raise _refusal(_("“%(name)s” is not a whole PNG, JPEG or WebP picture."), file) from None
+    file.seek(0)
+    return Screenshot(file, sha256(file.read()).hexdigest(), media_type)
+
+
+def store(link: Evidence, file: File[bytes]) -> None:
+    if default_storage.exists(link.path):
+        if default_storage.size(link.path) == link.size:
+            return
+        default_storage.delete(link.path)  # A crash cut it short.
+    file.seek(0)
+    default_storage.save(link.path, file)
+    if isinstance(default_storage, FileSystemStorage) and os.name == "posix":
+        _flush(Path(default_storage.path(link.path)))
+
+
+def discard(removed: Iterable[Evidence]) -> None:
+    """Delete the files of removed links, except those that another observation still shows."""
+    for link in removed:
+        if not Evidence.objects.filter(audit=link.audit_id, digest=link.digest).exists():
+            default_storage.delete(link.path)
+
+
+def _flush(path: Path) -> None:
+    """The database's commit survives a power cut, so the file that it names must too."""
+    for entry in (path, path.parent, path.parent.parent):
+        descriptor = os.open(entry, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _refusal(message: str, file: File[bytes]) -> ValidationError:
+    text = message % {"name": file.name, "limit": FILE_BYTES // MB}
+    return ValidationError({"screenshots": text})

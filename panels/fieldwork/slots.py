@@ -1,0 +1,166 @@
+"""Who answers in a slot: its line of people, whose turn it is, and who holds it."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, Max, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit, Wave
+from panels.audits.permissions import Permission, require
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork.models import Assignment, Claim, Participant, Replacement, Slot
+from panels.method.vocabulary import HOME_PANELS
+
+HOLD = timedelta(hours=1)
+BATCH = 500
+
+
+def locked(slots: QuerySet[Slot], *, skip_busy: bool = False) -> QuerySet[Slot]:
+    return slots.select_for_update(no_key=True, of=["self"], skip_locked=skip_busy)
+
+
+def lock(slot_id: int) -> Slot:
+    return locked(Slot.objects.select_related("wave", "audit")).get(pk=slot_id)
+
+
+def in_batches(slots: QuerySet[Slot]) -> Iterator[QuerySet[Slot]]:
+    after = -1
+    numbers = slots.order_by("number").values_list("number", flat=True)
+    while batch := list(numbers.filter(number__gt=after)[:BATCH]):
+        yield slots.filter(number__gt=after, number__lte=batch[-1]).order_by("number")
+        after = batch[-1]
+
+
+def require_open(wave: Wave) -> None:
+    if wave.opened_at is None:
+        raise Refused(_("This wave has not opened yet. Come back when it has."))
+    require_not_closed(wave)
+
+
+def require_not_closed(wave: Wave) -> None:
+    if wave.closed_at:
+        raise wave_closed()
+
+
+def wave_closed() -> Refused:
+    return Refused(_("This wave has closed, and takes no more answers."))
+
+
+def new_participant(audit_id: int) -> Participant:
+    return Participant(audit_id=audit_id, pseudonym=f"P-{secrets.token_hex(7).upper()}")
+
+
+def assign(slot: Slot, rank: int, participant: Participant) -> Assignment:
+    weighted = slot.panel in HOME_PANELS
+    return Assignment(slot=slot, rank=rank, participant=participant, weighted=weighted)
+
+
+def fill(places: Sequence[tuple[Slot, int]], amendment_id: UUID | None = None) -> list[Assignment]:
+    """Give each pair of a locked slot and a rank a new pseudonym."""
+    people = Participant.objects.bulk_create(new_participant(slot.audit_id) for slot, _r in places)
+    line = [assign(*place, person) for place, person in zip(places, people, strict=True)]
+    for assignment in line:
+        assignment.amendment_id = amendment_id
+    return Assignment.objects.bulk_create(line)
+
+
+def line_up(audit: Audit, slots: Sequence[Slot]) -> dict[int, int]:
+    """Give locked slots their people where they have none. Returns each line's length by slot."""
+    last = Assignment.objects.filter(slot__in=slots).values_list("slot").annotate(Max("rank"))
+    lengths = {slot_id: rank + 1 for slot_id, rank in last}
+    empty = [slot for slot in slots if slot.pk not in lengths]
+    fill([(slot, rank) for slot in empty for rank in range(audit.reserves + 1)])
+    return lengths | {slot.pk: audit.reserves + 1 for slot in empty}
+
+
+def person_at(slot: Slot, rank: int) -> Assignment:
+    """The person at a rank of a locked slot. A slot gets its people when it first needs them."""
+    line = list(slot.assignments.select_related("participant").order_by("rank"))
+    line = line or fill([(slot, place) for place in range(slot.audit.reserves + 1)])
+    if rank >= len(line):
+        raise Refused(_("This slot has no reserve left. An amendment can add some."))
+    return line[rank]
+
+
+def add_reserves(audit: Audit, slots: QuerySet[Slot], count: int, *, amendment_id: UUID) -> None:
+    """Lengthen each line. Call this in the amendment's transaction, before it stores its version."""
+    for batch in in_batches(slots.filter(audit=audit)):
+        found = list(locked(batch))
+        lengths = line_up(audit, found)
+        fill([(slot, lengths[slot.pk] + n) for slot in found for n in range(count)], amendment_id)
+        if count:
+            batch.filter(state=Slot.State.UNFILLED).update(state=Slot.State.OPEN)
+
+
+def free(slots: QuerySet[Slot]) -> QuerySet[Slot]:
+    """Those that wait for nobody in particular."""
+    idle = Q(held_until=None) | Q(held_until__lt=timezone.now())
+    return slots.filter(idle, state=Slot.State.OPEN, invited=False)
+
+
+def release(slots: Sequence[Slot]) -> None:
+    """End the idle claims on locked slots, so that whoever made them can no longer answer."""
+    for slot in slots:
+        if slot.held_until:
+            place = slot.assignments.filter(rank=slot.turn)
+            place.update(link_version=F("link_version") + 1, consented_at=None)
+            Claim.objects.filter(assignment__in=place).update(expired=True)
+
+
+def hold_next(slots: QuerySet[Slot], holder: User | None) -> Slot | None:
+    """Keep the first free slot for one person. Whoever comes at the same moment gets the next."""
+    slot = locked(free(slots), skip_busy=True).order_by("number").first()
+    if slot:
+        release([slot])
+        slot.held_until, slot.held_by = timezone.now() + HOLD, holder
+        slot.save(update_fields=["held_until", "held_by"])
+    return slot
+
+
+@transaction.atomic
+def take_slot(audit: Audit, *, actor: User, country: str = "", language: str = "") -> Slot:
+    """The auditor's next slot: one that they have begun, or else the first free one."""
+    require(actor, Permission.CAPTURE, audit)
+    waves = list(Wave.objects.filter(audit=audit, closed_at=None).exclude(opened_at=None))
+    if not waves:
+        raise Refused(_("No wave is open."))
+    cell = {name: code for name, code in [("country", country), ("language", language)] if code}
+    slots = audit.slots.filter(wave__in=waves, **cell)
+    begun = slots.filter(held_by=actor, state__in=[Slot.State.OPEN, Slot.State.STARTED])
+    if slot := begun.order_by("number").first() or hold_next(slots, actor):
+        return slot
+    raise Refused(_("No slot is free for this country and language."))
+
+
+def call_reserve(slot: Slot, reason: str, *, actor: User) -> None:
+    """Pass a locked slot to the next person in its line."""
+    Replacement.objects.create(assignment=person_at(slot, slot.turn), reason=reason, made_by=actor)
+    slot.turn += 1
+    waiting = slot.assignments.filter(rank=slot.turn).exists()
+    slot.state = Slot.State.OPEN if waiting else Slot.State.UNFILLED
+    slot.held_until = slot.held_by = None
+    slot.save(update_fields=["turn", "state", "held_until", "held_by"])
+
+
+@transaction.atomic
+def replace_for_non_response(slot: Slot, rank: int, *, actor: User) -> Slot:
+    """`rank` names who did not respond, so that a second click replaces nobody else."""
+    require(actor, Permission.MANAGE, slot.audit)
+    slot = lock(slot.pk)
+    require_open(slot.wave)
+    if rank != slot.turn:
+        raise Refused(_("It is not this person’s turn, so nobody was replaced."))
+    if slot.state in (Slot.State.STARTED, Slot.State.FINISHED):
+        raise Refused(
+            _("This person has responded. Only a breach of the protocol can replace them."),
+            rule="N32",
+        )
+    call_reserve(slot, Replacement.NO_RESPONSE, actor=actor)
+    slot.audit.log("participant.replaced", actor=actor, slot=slot.number, rank=rank)
+    return slot

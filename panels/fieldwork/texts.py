@@ -1,0 +1,47 @@
+"""An answer as it is stored, searched and compared. Imports run this for each row."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+from unicodedata import normalize
+
+# Different people get the same short answer, such as a refusal, in good faith.
+SHORTEST_REUSE = 80
+# For lists of strings this is the canonical JSON of `panels.method.digests`, several times faster.
+_canonical = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class TextRow(NamedTuple):
+    """The columns of `ObservationText`."""
+
+    prompt: str
+    answer: str
+    links: list[str]
+    salt: str
+    folded: str
+    likeness: int | None
+
+
+def fold(text: str) -> str:
+    """Text without its differences of case, width and spacing. All four Turkish i's are one."""
+    lower = normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("ı", "i")
+    return " ".join(normalize("NFKC", lower).split())
+
+
+def seal(
+    prompt: str, answer: str, links: Sequence[str] = (), files: Sequence[str] = (), salt: str = ""
+) -> tuple[TextRow, str]:
+    """An observation's text row and its salted digest, which also covers the digests in `files`.
+
+    Give the stored `salt` to check a stored digest.
+    """
+    salt = salt or secrets.token_hex(16)
+    content = _canonical([prompt, answer, links, sorted(files)])
+    folded = fold(answer)
+    likeness = None
+    if len(encoded := folded.encode()) >= SHORTEST_REUSE:
+        likeness = int.from_bytes(sha256(encoded).digest()[:8], signed=True)
+    row = TextRow(prompt, answer, list(links), salt, folded, likeness)
+    return row, sha256((salt + content).encode()).hexdigest()

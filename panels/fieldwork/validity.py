@@ -1,0 +1,116 @@
+"""Whether an observation followed the protocol. An invalid one is kept, and is still judged."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit, Role
+from panels.audits.permissions import Permission, require
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork import slots
+from panels.fieldwork.models import Observation, ValidityCheck, ValidityNote
+from panels.method.vocabulary import Invalidity
+
+Result = ValidityCheck.Result
+
+
+def waiting_requests(audit: Audit) -> QuerySet[ValidityCheck]:
+    return audit.validity_checks.filter(result=Result.REQUESTED, decision=None)
+
+
+@transaction.atomic
+def check_validity(
+    observation: Observation, reason: str, *, note: str = "", actor: User
+) -> ValidityCheck:
+    """Find an observation invalid for a protocol `reason`, or valid if that is empty.
+
+    After a verdict a change is only requested, unless the audit has no other reviewer.
+    """
+    require(actor, Permission.READ_FIELDWORK, observation.audit)
+    if reason and reason not in set(Invalidity):
+        raise Refused(
+            _("Only a breach of the protocol makes an observation invalid. No answer does."),
+            rule="N32",
+        )
+    observation = _lock(observation)
+    if waiting_requests(observation.audit).filter(observation=observation).exists():
+        raise Refused(_("A request about this observation already waits for a reviewer."))
+    check = _new_check(observation, reason, actor)
+    if reason == observation.invalid:
+        check.result = Result.CONFIRMED
+    elif check.after_verdict and _has_other_reviewer(observation.audit, actor):
+        check.result = Result.REQUESTED
+    elif check.after_verdict:
+        check.independent = False
+    return _store(check, note)
+
+
+@transaction.atomic
+def decide_request(
+    request: ValidityCheck, *, approve: bool, note: str = "", actor: User
+) -> ValidityCheck:
+    require(actor, Permission.REVIEW, request.audit)
+    observation = _lock(request.observation)
+    if not waiting_requests(request.audit).filter(pk=request.pk).exists():
+        raise Refused(_("This request has been decided."))
+    independent = actor != request.made_by
+    if approve and not independent and _has_other_reviewer(request.audit, actor):
+        raise Refused(_("Another reviewer must approve your own request."), rule="N32")
+    check = _new_check(observation, request.reason, actor)
+    check.request, check.independent, check.after_verdict = request, independent, True
+    if not approve:
+        check.result = Result.DECLINED
+    return _store(check, note)
+
+
+def _lock(observation: Observation) -> Observation:
+    """The slot first, as in a capture. The observation's own lock orders this with its verdict."""
+    slot = slots.lock(observation.slot_id) if observation.slot_id else None
+    stored = Observation.objects.select_for_update(no_key=True).get(pk=observation.pk)
+    stored.slot = slot
+    return stored
+
+
+def _new_check(observation: Observation, reason: str, actor: User) -> ValidityCheck:
+    return ValidityCheck(
+        audit=observation.audit,
+        observation=observation,
+        reason=reason,
+        result=Result.APPLIED,
+        after_verdict=bool(observation.outcome),
+        made_by=actor,
+    )
+
+
+def _has_other_reviewer(audit: Audit, actor: User) -> bool:
+    reviewers = audit.memberships.filter(role=Role.REVIEWER, user__is_active=True)
+    return reviewers.exclude(user=actor).exists()
+
+
+def _store(check: ValidityCheck, note: str) -> ValidityCheck:
+    observation = check.observation
+    check.save()
+    if note:
+        if observation.participant.erased_at:
+            raise ValidationError({"note": _("This participant was erased, so no note is kept.")})
+        row = ValidityNote(validity_check=check, text=note)
+        row.full_clean()
+        row.save(force_insert=True)
+    if check.result == Result.APPLIED:
+        observation.invalid = check.reason
+        observation.save(update_fields=["invalid"])
+        slot = observation.slot
+        if check.reason and slot:
+            in_turn = slot.assignments.filter(rank=slot.turn, participant=observation.participant)
+            if in_turn.exists():
+                slots.call_reserve(slot, check.reason, actor=check.made_by)
+    check.audit.log(
+        f"validity.{check.result}",
+        actor=check.made_by,
+        observation=observation.code,
+        reason=check.reason,
+        independent=check.independent,
+    )
+    return check
