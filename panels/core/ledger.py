@@ -1,18 +1,21 @@
-"""Writing to a hash-chained ledger."""
+"""Writing to a hash-chained ledger, and checking one."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
+from django.db.models import F
 from django.utils import timezone
 
 from panels.core.models import Ledger, LedgerEntry, User
-from panels.method.digests import digest, link_hash
+from panels.method.digests import GENESIS, digest, link_hash
+
+BATCH = 2000
 
 
 def append(ledger_id: int, kind: str, actor: User | None, details: dict[str, Any]) -> LedgerEntry:
     """Add an entry inside the caller's transaction, whose last lock this must be."""
     ledger = Ledger.objects.select_for_update(no_key=True).get(pk=ledger_id)
-    salt = secrets.token_hex(16)
     entry = LedgerEntry(
         ledger=ledger,
         sequence=ledger.length + 1,
@@ -20,10 +23,37 @@ def append(ledger_id: int, kind: str, actor: User | None, details: dict[str, Any
         kind=kind,
         actor=actor,
         details=details,
-        salt=salt,
-        digest=digest({"actor": actor.pk if actor else None, "details": details}, salt),
+        salt=secrets.token_hex(16),
     )
-    entry.hash = link_hash(ledger.head, entry.sequence, entry.stamp, kind, entry.digest)
+    entry.digest, entry.hash = _seal(entry, ledger.head)
     entry.save()
     Ledger.objects.filter(pk=ledger_id).update(length=entry.sequence, head=entry.hash)
     return entry
+
+
+def first_altered(ledger: Ledger, report: Callable[[float], None] = lambda _: None) -> int | None:
+    """The first entry that is missing, or differs from what the chain and its head say of it."""
+    head = GENESIS
+    for start in range(1, ledger.length + 1, BATCH):
+        report(start / ledger.length)
+        places = range(start, min(start + BATCH, ledger.length + 1))
+        batch = ledger.entries.filter(sequence__range=(places[0], places[-1]))
+        entries = {entry.sequence: entry for entry in batch}
+        for place in places:
+            entry = entries.get(place)
+            if entry is None or (entry.digest, entry.hash) != _seal(entry, head):
+                return place
+            head = entry.hash
+    if head != ledger.head:
+        return max(ledger.length, 1)
+    # Compared in one statement, since the ledger may have grown meanwhile.
+    beyond = ledger.entries.filter(sequence__gt=ledger.length).filter(
+        sequence__gt=F("ledger__length")
+    )
+    return beyond.order_by("sequence").values_list("sequence", flat=True).first()
+
+
+def _seal(entry: LedgerEntry, previous: str) -> tuple[str, str]:
+    """The digest and the hash that an entry should have."""
+    private = digest({"actor": entry.actor_id, "details": entry.details}, entry.salt)
+    return private, link_hash(previous, entry.sequence, entry.stamp, entry.kind, private)

@@ -1,0 +1,141 @@
+"""One change to one record, as people read it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from django.apps import apps
+from django.contrib.admin.utils import display_for_field
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
+from django.db.models import Field, Model, QuerySet
+from django.http import Http404
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit
+from panels.core.models import Editable, Ledger
+
+OPERATIONS = {"+": "added", "~": "changed", "-": "removed"}
+
+
+@dataclass(frozen=True)
+class Difference:
+    field: str
+    label: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Change:
+    at: datetime
+    actor: str | None
+    reason: str
+    operation: str
+    model: str
+    subject: str
+    record: str
+    name: str
+    differences: list[Difference]
+
+
+def is_blinded(model: type[Model]) -> bool:
+    """A model that sets `blinded = True` stays out of the history pages and Django's admin."""
+    return getattr(model, "blinded", False)
+
+
+@cache
+def shown_models() -> dict[str, type[Editable]]:
+    return {
+        model._meta.label_lower: model
+        for model in apps.get_models()
+        if issubclass(model, Editable)
+        and not is_blinded(model)
+        and (model is Audit or any(field.name == "audit" for field in model._meta.fields))
+    }
+
+
+@cache
+def shown_fields(model: type[Model]) -> list["Field[Any, Any]"]:
+    """Not bookkeeping, a field that is not `editable`, or the name of another audit."""
+    return [
+        field
+        for field in model._meta.fields
+        if field.editable
+        and not field.primary_key
+        and field.name != "revision"
+        and field.related_model not in (Audit, Ledger)
+        and not getattr(field.related_model, "blinded", False)
+    ]
+
+
+def versions_in(audit: Audit, model: type[Editable]) -> QuerySet[Any]:
+    owner = "id" if model is Audit else "audit_id"
+    versions: QuerySet[Any] = model.history.filter(**{owner: audit.pk})
+    return versions.order_by("-history_id")
+
+
+def versions_of(audit: Audit, label: str, record: str) -> QuerySet[Any]:
+    """A record's versions, newest first, even if it has been removed."""
+    try:
+        model = shown_models()[label]
+        versions = versions_in(audit, model).filter(**{model._meta.pk.attname: record})
+    except (KeyError, ValueError, ValidationError):
+        raise Http404 from None
+    if not versions.exists():
+        raise Http404
+    return versions
+
+
+def describe(version: Any) -> Change:
+    model, operation = version.instance_type, OPERATIONS[version.history_type]
+    before = {"added": None, "removed": version}.get(operation)
+    if operation == "changed":
+        before = version.prev_record
+    after = None if operation == "removed" else version
+    return Change(
+        at=version.history_date,
+        actor=version.history_user and version.history_user.name,
+        reason=version.history_change_reason or "",
+        operation=operation,
+        model=model._meta.label_lower,
+        subject=str(capfirst(model._meta.verbose_name)),
+        record=str(version.instance.pk),
+        name=_name(version),
+        differences=[
+            Difference(
+                field.name,
+                str(capfirst(field.verbose_name)),
+                _shown(before, field),
+                _shown(after, field),
+            )
+            for field in shown_fields(model)
+            if _stored(before, field) != _stored(after, field)
+        ],
+    )
+
+
+def _name(version: Any) -> str:
+    try:
+        return str(version.instance)
+    except ObjectDoesNotExist:  # it was named after a record that has gone too
+        return f"#{version.instance.pk}"
+
+
+def _stored(version: Any, field: "Field[Any, Any]") -> Any:
+    value = getattr(version, field.attname, None)
+    return None if value in ("", [], {}) else value
+
+
+def _shown(version: Any, field: "Field[Any, Any]") -> str:
+    value = _stored(version, field)
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if field.is_relation:
+        return str(getattr(version, field.name, None) or f"#{value}")
+    return display_for_field(value, field, "", avoid_link=True)

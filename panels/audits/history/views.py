@@ -1,0 +1,83 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import Http404
+from django.views.generic import TemplateView
+
+from panels.audits.history import events
+from panels.audits.history.changes import describe, versions_of
+from panels.audits.history.checking import check_ledger
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.models import Job
+from panels.core.web import ActionView
+
+ENTRIES_ON_A_PAGE = 50
+
+
+class Period(forms.Form):
+    since = forms.DateTimeField(required=False)
+    until = forms.DateTimeField(required=False)
+
+
+class Place(forms.Form):
+    entry = forms.IntegerField(required=False, min_value=1)
+
+
+class HistoryPage(AuditPage, TemplateView):
+    permission = Permission.READ_HISTORY
+
+    def period(self) -> dict[str, datetime | None]:
+        form = Period(self.request.GET)
+        if not form.is_valid():
+            raise Http404
+        return form.cleaned_data
+
+
+class Events(HistoryPage):
+    template_name = "audits/history/events.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page, older = events.events(self.audit, until=self.period()["until"])
+        return super().get_context_data(events=page, older=older)
+
+
+class Changes(HistoryPage):
+    template_name = "audits/history/changes.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page, older = events.changes(self.audit, **self.period())
+        return super().get_context_data(changes=page, older=older)
+
+
+class RecordHistory(HistoryPage):
+    template_name = "audits/history/record.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        versions = versions_of(self.audit, kwargs["model"], kwargs["record"])
+        page = Paginator(versions, events.CHANGES_ON_A_PAGE).get_page(self.request.GET.get("page"))
+        return super().get_context_data(changes=list(map(describe, page)), page_obj=page)
+
+
+class LedgerPage(AuditPage, ActionView[forms.Form]):
+    permission = Permission.READ_HISTORY
+    template_name = "audits/history/ledger.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        ledger, place = self.audit.ledger, Place(self.request.GET)
+        asked = place.cleaned_data["entry"] if place.is_valid() else None
+        last = min(asked or ledger.length, ledger.length)
+        older = max(last - ENTRIES_ON_A_PAGE, 0)
+        entries = ledger.entries.filter(sequence__range=(older + 1, last))
+        return super().get_context_data(
+            ledger=ledger,
+            entries=entries.select_related("actor").order_by("-sequence"),
+            older=older,
+            newer=last + ENTRIES_ON_A_PAGE if last < ledger.length else None,
+            **kwargs,
+        )
+
+    def perform(self, form: forms.Form) -> Job:
+        return check_ledger(self.audit, actor=self.actor)
