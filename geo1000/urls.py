@@ -4,12 +4,14 @@ from drf_spectacular.views import SpectacularAPIView
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("panels.core.api")),
+    path("", include("panels.audits.history.api")),
 ]
 
 urlpatterns = [
     path("api/v1/", include((api, "api"))),
     path("account/", include("allauth.urls")),
     path("", include("panels.core.urls")),
+    path("", include("panels.audits.urls")),
     path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),
 ]

@@ -1,5 +1,6 @@
 """One change to one record, as people read it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -40,7 +41,7 @@ class Change:
     differences: list[Difference]
 
 
-def is_blinded(model: type[Model]) -> bool:
+def is_blinded(model: object) -> bool:
     """A model that sets `blinded = True` stays out of the history pages and Django's admin."""
     return getattr(model, "blinded", False)
 
@@ -66,7 +67,7 @@ def shown_fields(model: type[Model]) -> list["Field[Any, Any]"]:
         and not field.primary_key
         and field.name != "revision"
         and field.related_model not in (Audit, Ledger)
-        and not getattr(field.related_model, "blinded", False)
+        and not is_blinded(field.related_model)
     ]
 
 
@@ -102,7 +103,7 @@ def describe(version: Any) -> Change:
         model=model._meta.label_lower,
         subject=str(capfirst(model._meta.verbose_name)),
         record=str(version.instance.pk),
-        name=_name(version),
+        name=_name(lambda: version.instance, version.instance.pk),
         differences=[
             Difference(
                 field.name,
@@ -116,11 +117,11 @@ def describe(version: Any) -> Change:
     )
 
 
-def _name(version: Any) -> str:
+def _name(find: Callable[[], Model], key: object) -> str:
     try:
-        return str(version.instance)
-    except ObjectDoesNotExist:  # it was named after a record that has gone too
-        return f"#{version.instance.pk}"
+        return str(find())
+    except ObjectDoesNotExist:  # it has gone, or the record that it was named after
+        return f"#{key}"
 
 
 def _stored(version: Any, field: "Field[Any, Any]") -> Any:
@@ -137,5 +138,5 @@ def _shown(version: Any, field: "Field[Any, Any]") -> str:
     if isinstance(value, list):
         return ", ".join(map(str, value))
     if field.is_relation:
-        return str(getattr(version, field.name, None) or f"#{value}")
+        return _name(lambda: getattr(version, field.name), value)
     return display_for_field(value, field, "", avoid_link=True)
