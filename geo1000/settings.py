@@ -104,6 +104,11 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "resend jobs": {"task": "panels.core.tasks.resend_jobs", "schedule": 5},
+    "catch up": {
+        "task": "geo1000.workflow.tasks.catch_up",
+        "schedule": 2,
+        "options": {"expires": 10},
+    },
     "discard uploads": {"task": "panels.core.tasks.discard_uploads", "schedule": 600},
 }
 

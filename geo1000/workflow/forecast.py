@@ -4,14 +4,13 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from panels.judging.judges import languages_without_judge
-
 from geo1000.workflow.checklist import Checklist
 from geo1000.workflow.planner import Plan, plan
 from panels.audits.design import designing
 from panels.audits.models import Audit, Language, Prompt
 from panels.core import editing
 from panels.core.models import User
+from panels.judging.judges import languages_without_judge
 from sentinels.cycle import design_of
 
 

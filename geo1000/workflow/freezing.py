@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.workflow.checklist import Checklist
 from panels.audits import policies
-from panels.audits.models import Audit, DesignVersion
+from panels.audits.models import Audit, DesignVersion, Snapshot
 from panels.audits.permissions import Permission, require
 from panels.audits.versions import store_first_version
 from panels.core import editing, jobs
@@ -30,6 +30,7 @@ def freeze(audit: Audit, *, actor: User) -> DesignVersion:
     audit.frozen_at = timezone.now()
     editing.save(audit, actor=actor)
     version = store_first_version(audit, actor=actor)
+    Snapshot.objects.create(audit=audit)
     audit.log("design.frozen", actor=actor, version=version.number, design=version.digest)
     return version
 

@@ -1,10 +1,14 @@
-"""Adding many rows at the database's own speed. Guards and constraints still apply."""
+"""Writing and reading many rows at the database's own speed. Guards and constraints still apply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from io import BytesIO
 from typing import Any
 
+import polars as pl
 from django.db import connection
-from django.db.models import Field, Model
+from django.db.models import Field, Model, QuerySet
+
+BATCH = 20_000
 
 
 def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -29,3 +33,29 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
         with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in whole_rows:
                 copy.write_row(row)
+
+
+def select_frame(records: QuerySet[Any], columns: Mapping[str, str]) -> pl.DataFrame:
+    """Fields as text columns, under the given names. An empty text is null."""
+    schema = dict.fromkeys(columns, pl.String)
+    if connection.vendor == "sqlite":
+        frames = [
+            pl.DataFrame([row[1:] for row in rows], schema, orient="row", strict=False)
+            for rows in _batches(records.order_by("pk").values_list("pk", *columns.values()))
+        ]
+        frame = pl.concat([pl.DataFrame(schema=schema), *frames])
+    else:
+        sql, parameters = records.order_by().values_list(*columns.values()).query.sql_with_params()
+        with connection.cursor() as cursor, connection.wrap_database_errors, BytesIO() as text:
+            with cursor.copy(f"COPY ({sql}) TO STDOUT (FORMAT csv, HEADER)", parameters) as copy:
+                text.writelines(copy)
+            frame = pl.read_csv(text.getvalue(), infer_schema=False, new_columns=list(columns))
+    return frame.select(pl.all().replace("", None))
+
+
+def _batches(rows: QuerySet[Any, tuple[Any, ...]]) -> Iterator[list[tuple[Any, ...]]]:
+    """Short reads, since on SQLite an open one holds up every commit."""
+    batch = list(rows[:BATCH])
+    while batch:
+        yield batch
+        batch = list(rows.filter(pk__gt=batch[-1][0])[:BATCH])

@@ -2,6 +2,7 @@ from panels.audits.models.audit import Audit, DesignVersion
 from panels.audits.models.base import Amendable, DesignRecord
 from panels.audits.models.content import EntityName, Prompt, PromptText, ReferenceFact
 from panels.audits.models.language import Language
+from panels.audits.models.snapshot import Snapshot
 from panels.audits.models.team import Membership, Role
 from panels.audits.models.wave import Wave
 
@@ -17,5 +18,6 @@ __all__ = [
     "PromptText",
     "ReferenceFact",
     "Role",
+    "Snapshot",
     "Wave",
 ]

@@ -1,0 +1,48 @@
+"""Bringing an audit's figures up to its ledger. Running it twice changes nothing."""
+
+import json
+import logging
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from geo1000.cards.compute import compute_card
+from geo1000.workflow.studies import study_of
+from panels.audits.models import Audit, Snapshot
+from panels.core.models import Ledger
+from panels.fieldwork.funnel import funnel
+
+RETRY_AFTER = timedelta(seconds=30)
+# An audit that keeps changing rests this many times as long as its recompute took.
+REST = 3
+
+logger = logging.getLogger(__name__)
+
+
+def recompute(audit: Audit) -> Snapshot:
+    started = timezone.now()
+    # Read first, so that whatever is written meanwhile leaves the figures stale.
+    length = Ledger.objects.get(pk=audit.ledger_id).length
+    figures = {"card_json": json.dumps(compute_card(study_of(audit))), "funnel": funnel(audit)}
+    finished = timezone.now()
+    Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(
+        ledger_length=length,
+        computed_at=started,
+        due_at=finished + (finished - started) * REST,
+        **figures,
+    )
+    return Snapshot.objects.get(audit=audit)
+
+
+def catch_up() -> None:
+    """Recompute every stale audit once, however many changes it has had."""
+    due = Snapshot.objects.filter(due_at__lte=timezone.now())
+    stale = due.filter(ledger_length__lt=F("audit__ledger__length")).order_by("due_at")
+    for audit_id in list(stale.values_list("audit", flat=True)):
+        # Of several workers only one moves the time; if it dies, the time comes again.
+        if due.filter(audit=audit_id).update(due_at=timezone.now() + RETRY_AFTER):
+            try:
+                recompute(Audit.objects.get(pk=audit_id))
+            except Exception:
+                logger.exception("The figures of audit %s could not be computed.", audit_id)

@@ -1,0 +1,70 @@
+"""The study of a stored audit."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, date
+from typing import Any
+
+import polars as pl
+from django.db.models import Max, Min, QuerySet
+
+from panels.audits.models import Audit, Wave
+from panels.audits.scope import study_languages
+from panels.countries.frame import current_frame
+from panels.fieldwork.columns import observation_frame
+from panels.fieldwork.drawn import drawn_slots
+from panels.fieldwork.models import Observation
+from panels.judging.reports import study_ratings
+from panels.method.source import Source
+from panels.method.study import Cell, Study
+from panels.method.study_format import read_study
+from panels.method.vocabulary import Panel
+from sentinels.cycle import countries_in_force
+
+
+def study_of(audit: Audit, last_wave: int | None = None) -> Study:
+    """From wave 1 to `last_wave`, by default the latest that was opened."""
+    if audit.kind == Audit.Kind.LOADED:
+        file = audit.loaded_study.file
+        return read_study(Source("study.zip", file.size, lambda: file.storage.open(str(file.name))))
+    if last_wave is None:
+        last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
+    stored = audit.observations.filter(wave__lte=last_wave)
+    observations = observation_frame(stored)
+    # The ratings of an answer that has no verdict yet stay with its judges.
+    judged = observations.filter(pl.col("outcome").is_not_null()).select(observation="id")
+    return Study(
+        header=audit.header,
+        countries=countries_in_force(audit),
+        languages=study_languages(audit),
+        frame=_planned_frame(audit, last_wave),
+        observations=observations,
+        ratings=study_ratings(audit).join(judged, on="observation", how="semi"),
+        measured=_measured(stored),
+        record=_record(audit, last_wave),
+    )
+
+
+def _planned_frame(audit: Audit, last_wave: int) -> list[Cell]:
+    planned: Counter[tuple[str, str]] = Counter()
+    for slots in drawn_slots(audit):
+        if slots.wave <= last_wave and slots.panel in (Panel.POPULATION, Panel.FAIRNESS):
+            planned[slots.country, slots.language] += slots.people
+    return [
+        replace(cell, planned=planned[cell.country, cell.language]) for cell in current_frame(audit)
+    ]
+
+
+def _measured(observations: QuerySet[Observation]) -> tuple[date, date] | None:
+    times = observations.aggregate(first=Min("observed_at"), last=Max("observed_at"))
+    if times["first"] is None:
+        return None
+    return times["first"].astimezone(UTC).date(), times["last"].astimezone(UTC).date()
+
+
+def _record(audit: Audit, last_wave: int) -> dict[str, Any]:
+    """What the workflow adds to the card. It will be public."""
+    return {
+        "design_version": audit.versions.count(),
+        "cycle_waves": Wave.objects.filter(audit=audit).count(),
+    }

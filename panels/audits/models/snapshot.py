@@ -1,0 +1,32 @@
+import json
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from panels.audits.models.audit import Audit
+
+
+class Snapshot(models.Model):
+    """An audit's latest figures. They are derived, and can be computed again at any time."""
+
+    audit = models.OneToOneField(Audit, models.PROTECT, primary_key=True)
+    ledger_length = models.PositiveBigIntegerField(default=0)
+    computed_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(default=timezone.now)
+    # Text, since PostgreSQL's JSON type would reorder the keys.
+    card_json = models.TextField(default="null")
+    funnel = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"{self.audit_id} at {self.ledger_length}"
+
+    @cached_property
+    def card(self) -> Any:
+        """None until the first recompute."""
+        return json.loads(self.card_json)
+
+    @property
+    def stale(self) -> bool:
+        return self.ledger_length < self.audit.ledger.length

@@ -1,0 +1,16 @@
+import polars as pl
+from django.db.models import QuerySet
+
+from panels.core.bulk import select_frame
+from panels.fieldwork.models import Observation
+from panels.method.study import OBSERVATIONS
+
+FIELDS = {name: name for name in OBSERVATIONS} | {
+    "id": "code",
+    "participant": "participant__pseudonym",
+}
+
+
+def observation_frame(observations: QuerySet[Observation]) -> pl.DataFrame:
+    """Stored observations as a study holds them."""
+    return select_frame(observations, FIELDS).cast(OBSERVATIONS)

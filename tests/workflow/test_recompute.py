@@ -1,0 +1,39 @@
+from django.utils import timezone
+
+from geo1000.workflow import recompute
+from geo1000.workflow.studies import study_of
+from panels.audits.models import Snapshot
+from panels.audits.schedule import close_wave, open_wave
+from tests.fieldwork.helpers import observe
+from tests.judging.helpers import judge
+
+
+def test_the_figures_follow_a_verdict(frozen):
+    observation = observe(frozen, "It makes telescopes.", language="tr")
+    before = recompute.recompute(frozen)
+    assert before.card["languages"]["rows"]["tr"]["unknown_rate"]["numerator"] == 1
+    assert not before.stale
+    judge(observation, "PASS")
+    assert Snapshot.objects.get().stale
+    after = recompute.recompute(frozen)
+    assert after.card["languages"]["rows"]["tr"]["conditional_accuracy"]["numerator"] == 1
+
+
+def test_a_burst_of_changes_costs_one_recompute(frozen, django_assert_num_queries):
+    for _ in range(3):
+        observe(frozen, "It makes telescopes.")
+    recompute.catch_up()
+    assert not Snapshot.objects.get().stale
+    Snapshot.objects.update(due_at=timezone.now())
+    with django_assert_num_queries(1):
+        recompute.catch_up()
+
+
+def test_a_study_plans_only_the_waves_that_it_covers(frozen, lead):
+    first, second = frozen.wave_set.all()
+    close_wave(first, actor=lead, reason="Full")
+    open_wave(second, actor=lead)
+    assert [sum(c.planned for c in study_of(frozen, last).frame) for last in (1, 2)] == [
+        frozen.slots.filter(panel="POPULATION", wave=first).count(),
+        frozen.slots.filter(panel="POPULATION").count(),
+    ]
