@@ -35,8 +35,8 @@ class Caution(Code):
     NOT_SCORED = (
         "not_scored",
         N_(
-            "Observations left out because they are invalid, not judged yet, undecided "
-            "or access failures: %(count)s."
+            "Observations left out: %(count)s. Only valid, scored ones from the population and "
+            "fairness panels in eligible countries are counted."
         ),
     )
 

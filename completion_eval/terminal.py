@@ -28,7 +28,8 @@ def show(sections: Iterable[Section]) -> None:
 
 
 def _cell(cell: Cell) -> Text:
-    return _plain(cell.text) + _plain(f" ({cell.detail})" if cell.detail else "", "dim")
+    details = "; ".join(cell.details)
+    return _plain(cell.text) + _plain(f" ({details})" if details else "", "dim")
 
 
 def _plain(text: str, style: str = "") -> Text:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from completion_eval.cautions import Caution
 from panels.method import names
@@ -12,10 +12,11 @@ from panels.method.vocabulary import N_
 Figure = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
 class Cell:
-    text: str
-    detail: str = ""
+    def __init__(self, text: str, *details: str, tone: str = "") -> None:
+        self.text = text
+        self.details = details
+        self.tone = tone
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Section:
     notes: Sequence[str] = ()
     header: Sequence[str] = ()
     rows: Sequence[Sequence[Cell]] = ()
-    breakdown: bool = False
+    kind: Literal["", "comparison", "curves", "breakdown"] = ""
 
 
 @dataclass(frozen=True)
@@ -64,11 +65,13 @@ class Wording:
         return self(N_("%(low)s to %(high)s"), low=low, high=high)
 
     def share(self, figure: Figure, undefined: str = N_("not computable")) -> Cell:
-        if figure["value"] is None:
+        if not figure["denominator"]:
             return Cell(self(undefined))
         counts = self.counts(figure["numerator"], figure["denominator"])
+        if figure["value"] is None:
+            return Cell(counts)
         interval = self.between(self.percent(figure["low"]), self.percent(figure["high"]))
-        return Cell(self.percent(figure["value"]), f"{counts}; {interval}")
+        return Cell(self.percent(figure["value"]), counts, interval)
 
     def mean(self, figure: Figure | None, count: int, places: int = 3) -> Cell:
         """Says how many queries it rests on where that is not all `count` of them."""
@@ -81,7 +84,7 @@ class Wording:
             )
         if figure["n"] != count:
             details.append(self.counts(figure["n"], count))
-        return Cell(self.number(figure["value"], places), "; ".join(details))
+        return Cell(self.number(figure["value"], places), *details)
 
     def group(self, breakdown: str, code: str) -> str:
         if not code:
@@ -103,13 +106,17 @@ class Wording:
     def cautions(self, counts: Mapping[str, int]) -> list[str]:
         return [self(Caution(code).label, count=count) for code, count in counts.items()]
 
-    def comparison(self, comparison: Figure, labels: Mapping[str, str]) -> Section:
+    def comparison(
+        self, comparison: Figure, labels: Mapping[str, str], *, in_points: bool = False
+    ) -> Section:
+        def show(change: float) -> str:
+            return self.number(change * 100, 1, "+") if in_points else self.number(change, 3, "+")
+
         rows = [
             [
                 Cell(labels[metric]),
                 Cell(
-                    self.number(change["value"], sign="+"),
-                    self.between(*(self.number(change[end], sign="+") for end in ("low", "high"))),
+                    show(change["value"]), self.between(show(change["low"]), show(change["high"]))
                 ),
                 Cell(str(change["higher"])),
                 Cell(str(change["lower"])),
@@ -121,7 +128,7 @@ class Wording:
         ]
         header = (
             N_("Measure"),
-            N_("Difference"),
+            N_("Difference in percentage points") if in_points else N_("Difference"),
             N_("Higher on"),
             N_("Lower on"),
             N_("Same on"),
@@ -136,6 +143,7 @@ class Wording:
             [self(note)],
             [self(title) for title in header],
             rows,
+            "comparison",
         )
 
 

@@ -1,10 +1,18 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView
 
+from geo1000.workflow.views.answer_coverage import AnswerCoverageEndpoint
+
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("panels.core.api")),
     path("", include("panels.audits.history.api")),
+    path("", include("completion_eval.api")),
+    path(
+        "audits/<slug:slug>/answer-coverage/",
+        AnswerCoverageEndpoint.as_view(),
+        name="answer-coverage",
+    ),
 ]
 
 urlpatterns = [
@@ -12,6 +20,7 @@ urlpatterns = [
     path("account/", include("allauth.urls")),
     path("", include("panels.core.urls")),
     path("", include("panels.audits.urls")),
+    path("evaluations/", include("completion_eval.urls")),
     path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),
 ]

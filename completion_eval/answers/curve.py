@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from completion_eval.answers.rule import Rule, accepted
+from completion_eval.answers.rule import Rule
 from completion_eval.answers.vocabulary import ANSWERED, WRONG
 
 
@@ -20,14 +20,15 @@ def risk_coverage(questions: pl.DataFrame, rule: Rule) -> dict[str, Any] | None:
     )
     points = levels.with_columns(pl.exclude("threshold").cum_sum()).with_columns(
         critical=pl.when(not answers["critical"].has_nulls()).then("critical"),
-        coverage=pl.col("answered") / questions.height,
         risk=pl.col("wrong") / pl.col("answered"),
     )
-    curve = points.to_dicts()
+    curve = [
+        point | {"coverage": point["answered"] / questions.height} for point in points.to_dicts()
+    ]
     meeting = [
         point
         for point in curve
-        if accepted(rule.conditions(point["coverage"], point["wrong"], point["critical"]))
+        if rule.accepts(point["coverage"], point["wrong"], point["critical"])
     ]
     return {
         "points": curve,

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from completion_eval.answers.curve import risk_coverage
-from completion_eval.answers.rule import Rule, accepted
+from completion_eval.answers.rule import Rule
 from completion_eval.answers.sections import sentence
 from completion_eval.answers.vocabulary import (
     ANSWERED,
@@ -61,14 +61,14 @@ def _setting(name: str, rows: pl.DataFrame, rule: Rule) -> dict[str, Any]:
     questions, to_refuse = rows.filter(~pl.col("should_refuse")), rows.filter("should_refuse")
     figures = _figures(**questions.select(**COUNTS).row(0, named=True))
     critical = None if questions["critical"].has_nulls() else int(questions["critical"].sum())
-    conditions = rule.conditions(figures["coverage"]["value"], figures["wrong"], critical)
+    judged = figures["coverage"]["value"], figures["wrong"], critical
     refused = to_refuse.filter(~ANSWERED).height
     return {
         **figures,
         "critical": critical,
         "sentence": sentence(name, figures, Wording()),
-        "accepted": accepted(conditions),
-        "conditions": conditions,
+        "accepted": rule.accepts(*judged),
+        "conditions": rule.conditions(*judged),
         "rightly_refused": _share(refused, to_refuse.height) if to_refuse.height else None,
         "completed_by": _finishers(questions["completed_by"]),
         "risk_coverage": risk_coverage(questions, rule),

@@ -1,7 +1,7 @@
 """From tables of labelled answers to settings that share one set of questions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
@@ -44,8 +44,8 @@ EXPECTED = (
 @dataclass(frozen=True)
 class AnswersFile:
     source: Source | Path
-    columns: Mapping[str, str | None] = field(default_factory=dict)  # our name: the file's header
-    outcomes: Mapping[str, str] = field(default_factory=dict)  # the file's label: ours
+    mapping: Mapping[str, str | None] = field(default_factory=dict)  # our name: the file's header
+    values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # column: label: meaning
     number_rows: bool = False  # tell rows apart by order, where questions repeat or have no column
     setting: str = ""  # for a file with no such column; its own name by default
 
@@ -54,11 +54,16 @@ def read_answers(*files: AnswersFile | Source | Path) -> Answers:
     parts, faults = [], []
     for file in files:
         try:
-            parts.append(_read(file if isinstance(file, AnswersFile) else AnswersFile(file)))
+            parts.append(read_file(file if isinstance(file, AnswersFile) else AnswersFile(file)))
         except BadInput as error:
             faults += error.faults
     if faults:
         raise BadInput(faults)
+    return combine(parts)
+
+
+def combine(parts: Sequence[pl.DataFrame]) -> Answers:
+    """Join what `read_file` gave, once it is clear that the settings share their questions."""
     rows = pl.concat(part.with_columns(part=number) for number, part in enumerate(parts))
     if faults := _unusable_settings(rows) or _unshared_questions(rows):
         raise BadInput(faults)
@@ -66,10 +71,8 @@ def read_answers(*files: AnswersFile | Source | Path) -> Answers:
     return Answers(rows.select(COLUMNS.names()), raised({Caution.NUMBERED: unpaired}))
 
 
-def _read(file: AnswersFile) -> pl.DataFrame:
-    table = check_table(
-        file.source, EXPECTED, mapping=file.columns, values={"outcome": file.outcomes}
-    )
+def read_file(file: AnswersFile) -> pl.DataFrame:
+    table = check_table(file.source, EXPECTED, mapping=file.mapping, values=file.values)
     if table.rows.is_empty():
         table.faults.append(Fault(table.file, N_("This has no rows below its header.")))
     _identify(table, file)
@@ -98,15 +101,20 @@ def _read(file: AnswersFile) -> pl.DataFrame:
     )
 
 
+def stem(file: str) -> str:
+    """Keeps the dots of a name such as claude-3.5."""
+    name = PurePath(file).name
+    return re.sub(r"(?i)(\.(csv|tsv|txt|xlsx|jsonl))?(\.gz)?$", "", name) or name
+
+
 def _identify(table: Table, file: AnswersFile) -> None:
     """Give each row its setting and a question of its own."""
     for name in ("question", "setting"):
         if name in table.headers:
             table.refuse(pl.col(name).is_null(), name, N_("This cell is empty. Fill it in."))
-    own_name = re.sub(r"(?i)(\.(csv|tsv|txt|xlsx))?(\.gz)?$", "", PurePath(table.file).name)
     question = pl.col("question").str.normalize("NFC")
     table.rows = table.rows.with_columns(
-        question, pl.col("setting").fill_null(file.setting or own_name).str.normalize("NFC")
+        question, pl.col("setting").fill_null(file.setting or stem(table.file)).str.normalize("NFC")
     )
     key = ["setting", *QUESTION]
     repeat = pl.int_range(1, pl.len() + 1).over(key)
@@ -117,14 +125,14 @@ def _identify(table: Table, file: AnswersFile) -> None:
         table.rows = table.rows.with_columns(question=repeat.cast(pl.String))
     elif "question" not in table.headers:
         remedy = N_(
-            "This column is missing. Choose the column that names each question (--column), "
-            "or have the rows numbered (--number-rows)."
+            "This column is missing. Choose the column that names each question, or number "
+            "the rows. On the command line, use --column or --number-rows."
         )
         table.faults.append(Fault(table.file, remedy, column="question"))
     else:
         remedy = N_(
-            "This question is already in row %(row)s. Remove one of the two, "
-            "or have the rows numbered to keep both (--number-rows)."
+            "This question is already in row %(row)s. Remove one of the two, or number "
+            "the rows to keep both. On the command line, use --number-rows."
         )
         repeats = table.rows.drop_nulls("question").with_columns(first=pl.first(ROW).over(key))
         table.faults += [

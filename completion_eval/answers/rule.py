@@ -34,9 +34,9 @@ class Rule:
             conditions["max_critical"] = Condition(limit=most, actual=critical, met=met)
         return conditions
 
-
-def accepted(conditions: dict[str, Condition]) -> bool | None:
-    verdicts = {condition["met"] for condition in conditions.values()}
-    if False in verdicts:
-        return False
-    return True if verdicts == {True} else None
+    def accepts(self, coverage: float | None, wrong: int, critical: int | None) -> bool | None:
+        """None with no limits, or where one cannot be told and none has failed."""
+        verdicts = {found["met"] for found in self.conditions(coverage, wrong, critical).values()}
+        if False in verdicts:
+            return False
+        return True if verdicts == {True} else None

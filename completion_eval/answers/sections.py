@@ -19,6 +19,7 @@ CONDITIONS = {
 }
 MET = {True: N_("Met"), False: N_("Not met"), None: N_("Cannot tell")}
 ACCEPTED = {True: N_("Accepted"), False: N_("Not accepted"), None: N_("Cannot tell")}
+TONES = {True: "good", False: "alert", None: "caution"}
 SETTING = N_("Setting")
 
 Settings = Mapping[str, Figure]
@@ -34,16 +35,24 @@ def sentence(name: str, figures: Figure, say: Wording) -> str:
             "%(name)s answered 0 of %(total)s, so its accuracy is not computable: no answers."
         )
         return say(text, name=name, total=coverage["denominator"])
+    counts = {
+        "name": name,
+        "answered": coverage["numerator"],
+        "total": coverage["denominator"],
+        "correct": accuracy["numerator"],
+    }
+    if accuracy["value"] is None:
+        text = N_(
+            "%(name)s answered %(answered)s of %(total)s and was right on %(correct)s of those."
+        )
+        return say(text, **counts)
     return say(
         N_(
             "%(name)s answered %(answered)s of %(total)s (%(coverage)s) and was right on "
             "%(correct)s of those (%(accuracy)s), so it completed %(completion)s "
             "of the questions correctly."
         ),
-        name=name,
-        answered=coverage["numerator"],
-        total=coverage["denominator"],
-        correct=accuracy["numerator"],
+        **counts,
         coverage=say.percent(coverage["value"]),
         accuracy=say.percent(accuracy["value"]),
         completion=say.percent(figures["correct_completion"]["value"]),
@@ -55,7 +64,7 @@ def limits(rule: Figure, say: Wording) -> dict[str, str]:
     return {
         name: say(text, limit=_limit(name, rule[name], say))
         for name, text in CONDITIONS.items()
-        if rule[name] is not None
+        if rule.get(name) is not None
     }
 
 
@@ -70,11 +79,11 @@ def sections(report: Figure, say: Wording) -> list[Section]:
             [say(SETTING), *labels.values()],
             [[Cell(name), *_cells(figures, say)] for name, figures in settings.items()],
         ),
-        _verdicts(settings, limits(report["rule"], say), say),
+        _verdicts(report, say),
         _refusals(settings, say),
         _finishers(settings, say),
         _thresholds(settings, say),
-        *(say.comparison(pair, labels) for pair in report["comparisons"]),
+        *(say.comparison(pair, labels, in_points=True) for pair in report["comparisons"]),
         *_breakdowns(settings, list(labels.values()), say),
     ]
     return [section for section in every if section.rows]
@@ -103,20 +112,24 @@ def _actual(condition: str, figures: Figure, say: Wording) -> str:
     return say(N_("not recorded")) if actual is None else str(actual)
 
 
-def _verdicts(settings: Settings, conditions: Mapping[str, str], say: Wording) -> Section:
+def _verdicts(report: Figure, say: Wording) -> Section:
+    conditions = limits(report["rule"], say)
+    verdicts = {"accepted": N_("Verdict")} if conditions else {}
+    if report.get("rule_changed") and limits(report["first_rule"], say):
+        verdicts["accepted_by_first_rule"] = N_("Verdict before the rule was changed")
     rows = [
         [
             Cell(name),
-            Cell(say(ACCEPTED[figures["accepted"]])),
+            *(Cell(say(ACCEPTED[figures[key]]), tone=TONES[figures[key]]) for key in verdicts),
             *(
                 Cell(say(MET[verdict["met"]]), _actual(condition, figures, say))
                 for condition, verdict in figures["conditions"].items()
             ),
         ]
-        for name, figures in settings.items()
-        if conditions
+        for name, figures in report["settings"].items()
+        if verdicts
     ]
-    header = [say(SETTING), say(N_("Verdict")), *conditions.values()]
+    header = [say(SETTING), *map(say, verdicts.values()), *conditions.values()]
     return Section(say(N_("Acceptance")), (), header, rows)
 
 
@@ -171,16 +184,21 @@ def _thresholds(settings: Settings, say: Wording) -> Section:
         "The best threshold was chosen on these same questions: confirm it on new ones."
     )
     header = [SETTING, N_("Area under the curve"), N_("Best confidence threshold")]
-    return Section(say(N_("Risk and coverage")), [say(note)], list(map(say, header)), rows)
+    return Section(
+        say(N_("Risk and coverage")), [say(note)], list(map(say, header)), rows, "curves"
+    )
 
 
 def _breakdowns(settings: Settings, labels: list[str], say: Wording) -> Iterator[Section]:
     for column, title in (("language", N_("Language")), ("country", N_("Country"))):
         rows = [
-            [Cell(say.group(column, code)), Cell(name), *_cells(group, say)]
+            [
+                Cell(say.group(column, code), *([name] if len(settings) > 1 else [])),
+                *_cells(group, say),
+            ]
             for name, figures in settings.items()
             for code, group in figures["by"].get(column, {}).items()
         ]
         rows.sort(key=lambda row: row[0].text)
-        header = [say(title), say(SETTING), *labels]
-        yield Section(say.breakdown(column), (), header, rows, breakdown=True)
+        header = [say(title), *labels]
+        yield Section(say.breakdown(column), (), header, rows, "breakdown")

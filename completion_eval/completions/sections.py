@@ -113,8 +113,8 @@ def _breakdowns(runs: Runs, labels: Mapping[str, str], say: Wording) -> Iterator
         ]
         several = len(runs) > 1
         rows = [
-            [Cell(label, name if several else ""), *_cells(group, labels, say)]
+            [Cell(label, name) if several else Cell(label), *_cells(group, labels, say)]
             for _, label, name, group in sorted(groups, key=lambda group: group[:2])
         ]
         header = [say(title), say(N_("Number of queries")), *labels.values()]
-        yield Section(say.breakdown(column), (), header, rows, breakdown=True)
+        yield Section(say.breakdown(column), (), header, rows, "breakdown")

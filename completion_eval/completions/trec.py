@@ -34,7 +34,7 @@ PAIR = ("query", "document")
 def read_trec(run: Source | Path, qrels: Source | Path) -> Scores:
     """Scores every judged query, as `trec_eval -c` does: one that the run lacks is a miss."""
     run, qrels = (Source.at(file) if isinstance(file, Path) else file for file in (run, qrels))
-    results, judgments = _read(run, RUN, "score"), _read(qrels, QRELS, "relevance")
+    results, judgments = _read(run, RUN, "score"), read_judgments(qrels)
     asked = results.select(pl.col("query").rle().struct.field("value").unique().alias("query"))
     judged = judgments.select(pl.col("query").unique(maintain_order=True))
     in_both = judged.join(asked, "query", how="semi").height
@@ -48,6 +48,10 @@ def read_trec(run: Source | Path, qrels: Source | Path) -> Scores:
     }
     queries = judged.join(ranks, "query", how="left", maintain_order="left")
     return Scores(run.name, queries, raised(cautions))
+
+
+def read_judgments(qrels: Source) -> pl.DataFrame:
+    return _read(qrels, QRELS, "relevance")
 
 
 def _ranks(results: pl.DataFrame, relevant: pl.DataFrame) -> pl.DataFrame:

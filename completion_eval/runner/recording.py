@@ -42,8 +42,8 @@ class Runner:
         yield done
         if done < len(queries):
             # Loading a model or opening a connection is not a query's latency.
-            self._ask(queries[done].prefix[:1])
-        with out.open("a", encoding="utf-8", newline="\n") as lines:
+            self._ask(queries[done].prefix)
+        with out.open("a", encoding="utf-8", errors="backslashreplace", newline="\n") as lines:
             for number, query in enumerate(queries[done:], done + 1):
                 lines.write(json.dumps(self._line(query), ensure_ascii=False) + "\n")
                 lines.flush()

@@ -70,7 +70,8 @@ def answers(
     from completion_eval.answers.reading import EXPECTED
 
     check_among("--column", columns, (column.name for column in EXPECTED))
-    results = read_answers(*(AnswersFile(file, columns, outcomes, number_rows) for file in files))
+    values = {"outcome": outcomes}
+    results = read_answers(*(AnswersFile(file, columns, values, number_rows) for file in files))
     check_among("--baseline", [baseline] if baseline else [], results.settings)
     figures = report(results, Rule(**limits), baseline)
     if as_json:
@@ -168,7 +169,7 @@ def run(
         elif popular:
             completer = completers.most_popular(popular.name, inputs.read_log(popular, columns))
         else:
-            token = os.environ.get(TOKEN_VARIABLE)
+            token = os.environ.get(TOKEN_VARIABLE, "").strip()
             client = httpx.Client(headers={"Authorization": f"Bearer {token}"} if token else {})
             completer = completers.from_url(str(url), stack.enter_context(client), timeout)
         progress = stack.enter_context(

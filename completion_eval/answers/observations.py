@@ -1,0 +1,75 @@
+"""An audit's observations as answers, held to what the method lets a page show."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from completion_eval.answers.metrics import report
+from completion_eval.answers.sections import SHARES, sentence
+from completion_eval.answers.vocabulary import ANSWERED, COLUMNS, Answers, Result
+from completion_eval.cautions import Caution, raised
+from completion_eval.wording import Wording
+from panels.method.estimator import beta_interval
+from panels.method.ratios import reaches
+from panels.method.study import Country, Header
+from panels.method.vocabulary import NO_COUNTRY, Outcome, Panel
+
+RESULTS = {
+    Outcome.PASS: Result.CORRECT,
+    Outcome.ISSUE: Result.WRONG,
+    Outcome.CRITICAL: Result.WRONG,
+    Outcome.NO_ANSWER: Result.UNANSWERED,
+}
+
+
+def observed_report(
+    observations: pl.DataFrame, header: Header, countries: Mapping[str, Country]
+) -> dict[str, Any] | None:
+    """Counts the same rows as the card's count rates. None while none of them is scored."""
+    eligible = [code for code, country in countries.items() if country.eligible]
+    outcome = pl.col("outcome").cast(pl.String).fill_null(Outcome.UNKNOWN.value)
+    country = pl.col("country").cast(pl.String)
+    responses = observations.filter(
+        pl.col("invalid").is_null(),
+        pl.col("panel").is_in([Panel.POPULATION, Panel.FAIRNESS]),
+        country.is_in([*eligible, NO_COUNTRY]),
+        outcome != Outcome.ACCESS_FAILURE.value,
+    )
+    scored = responses.filter(outcome != Outcome.UNKNOWN.value).select(
+        "participant",
+        "language",
+        setting=pl.lit(header.product),
+        question="id",
+        outcome=outcome.replace({found.value: result.value for found, result in RESULTS.items()}),
+        critical=outcome == Outcome.CRITICAL.value,
+        should_refuse=False,
+        confidence=None,
+        country=country.replace(NO_COUNTRY, None),
+        completed_by=None,
+    )
+    if scored.is_empty():
+        return None
+    cautions = raised({Caution.NOT_SCORED: observations.height - scored.height})
+    result = report(Answers(scored.cast(COLUMNS), cautions))
+    figures = result["settings"][header.product]
+    decided = reaches(header.thresholds.max_unknown, 1 - scored.height / responses.height)
+    for name in SHARES:
+        rows = scored.filter(ANSWERED) if name == "conditional_accuracy" else scored
+        people = rows["participant"].n_unique()
+        enough = people and decided and reaches(people, header.thresholds.exploratory)
+        _restate(figures[name], people if enough else None)
+        # A language's or a country's score is the card's to give, with its weights and ladder.
+        for groups in figures["by"].values():
+            for group in groups.values():
+                _restate(group[name], None)
+    figures["sentence"] = sentence(header.product, figures, Wording())
+    return result
+
+
+def _restate(share: dict[str, Any], people: int | None) -> None:
+    """One person's answers are not independent, so the interval's size is the number of people."""
+    if people is None:
+        share.update(value=None, low=None, high=None)
+    else:
+        share["low"], share["high"] = beta_interval(share["value"], people)

@@ -1,0 +1,67 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from completion_eval.models import RULE, Evaluation
+from panels.audits.permissions import Permission, audits_for
+from panels.core.forms import RecordForm
+from panels.core.imports.forms import UploadForm
+from panels.core.models import User
+
+RULE_HINTS = {
+    "min_coverage": _("The share of questions that must get an answer, such as 0.7 for 70 in 100."),
+    "max_wrong": _("A number of answers, such as 1."),
+}
+
+
+def reason_field(**options: Any) -> forms.CharField:
+    return forms.CharField(label=_("Reason"), max_length=1000, **options)
+
+
+class NewEvaluationForm(forms.ModelForm[Evaluation]):
+    class Meta:
+        model = Evaluation
+        fields = ["name", "kind", "audit", *RULE]
+        widgets = {
+            "kind": forms.RadioSelect,
+            **dict.fromkeys(RULE, forms.NumberInput({"placeholder": " "})),
+        }
+        help_texts = RULE_HINTS | {
+            "audit": _("Those who can read the audit's results will see this evaluation too.")
+        }
+
+    def __init__(self, actor: User, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        audit = self.fields["audit"]
+        assert isinstance(audit, forms.ModelChoiceField)
+        audit.queryset = audits_for(actor, Permission.MANAGE)
+        audit.empty_label = _("None: only you can see it")
+
+
+class EvaluationForm(RecordForm[Evaluation]):
+    reason = reason_field(required=False, help_text=_("Needed to change the rule after results."))
+
+    class Meta:
+        model = Evaluation
+        fields = ["name", *RULE]
+        help_texts = RULE_HINTS
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if self.instance.kind != Evaluation.Kind.ANSWERS:
+            for name in (*RULE, "reason"):
+                del self.fields[name]
+
+
+class FileForm(UploadForm):
+    name = forms.CharField(
+        label=_("Name in the report"),
+        max_length=100,
+        required=False,
+        help_text=_("Leave this empty to use the file's name."),
+    )
+
+
+class WithdrawForm(forms.Form):
+    reason = reason_field()

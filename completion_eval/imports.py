@@ -1,0 +1,112 @@
+"""Adding a file to an evaluation. The server reads files only: it never calls a completer."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from hashlib import file_digest
+from io import BufferedReader
+from typing import Any, cast
+
+import polars as pl
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.utils.translation import gettext as _
+
+from completion_eval import actions, completions, reports
+from completion_eval.access import get_evaluation, require_change
+from completion_eval.answers import reading
+from completion_eval.completions.trec import read_judgments
+from completion_eval.models import Evaluation, ResultsFile
+from panels.core import editing
+from panels.core.errors import Refused
+from panels.core.imports.base import Import, Report
+from panels.core.models import Job
+from panels.method import limits
+
+LARGEST_FILE = 200 * limits.MB
+MOST_FILES = 20
+
+
+class ResultsImport(Import):
+    """Sending a file again under the same name changes nothing."""
+
+    def check(self) -> Report:
+        self.evaluation = get_evaluation(self.actor, self.options["pk"])
+        require_change(self.actor, self.evaluation)
+        self.source = replace(self.source, limit=LARGEST_FILE)
+        limits.check_size(self.source.name, self.source.size, LARGEST_FILE)
+        self.files = reports.files_in_use(self.evaluation)
+        with self.source.opener() as content:
+            digest = file_digest(cast(BufferedReader, content), "sha256").hexdigest()
+        self.file = ResultsFile(
+            name=self.options.get("name") or reading.stem(self.source.name),
+            original_name=self.source.name,
+            digest=digest,
+            layout=self.layout | {"number_rows": bool(self.options.get("number_rows"))},
+        )
+        self.rows: pl.DataFrame | None = None
+        namesake = next((file for file in self.files if file.name == self.file.name), None)
+        self.repeated = namesake is not None
+        if namesake and (namesake.digest, namesake.layout) == (digest, self.file.layout):
+            return Report(_("This file is already in the evaluation, so nothing will change."))
+        if namesake:
+            raise Refused(_("Another file has this name. Withdraw it, or choose another name."))
+        if len(self.files) >= MOST_FILES:
+            raise Refused(_("An evaluation holds at most %(most)s files.") % {"most": MOST_FILES})
+        return self.read()
+
+    @abstractmethod
+    def read(self) -> Report:
+        """Set `rows`, and check them against the evaluation's other files."""
+
+    def apply(self, job: Job) -> dict[str, Any]:
+        evaluation = actions.lock(self.evaluation)
+        if reports.files_in_use(evaluation) != self.files:
+            self.check()
+        if not self.repeated:
+            self.file.evaluation, self.file.rule = evaluation, evaluation.rule
+            with self.source.opener() as content:
+                self.file.original.save("original", File(content), save=False)
+            if self.rows is not None:
+                self.file.rows.save("rows", ContentFile(reports.packed(self.rows)), save=False)
+            editing.save(self.file, actor=self.actor)
+        message = _("%(name)s is in the evaluation.") % {"name": self.file.name}
+        return {"message": message, "url": evaluation.get_absolute_url()}
+
+
+class AnswersImport(ResultsImport):
+    columns = reading.EXPECTED
+
+    def read(self) -> Report:
+        file = reading.AnswersFile(self.source, setting=self.file.name, **self.file.layout)
+        self.rows = reading.read_file(file)
+        reading.combine([*map(reports.rows_of, self.files), self.rows])
+        settings = self.rows["setting"].unique(maintain_order=True).to_list()
+        summary = _("Questions for each setting: %(count)s.")
+        return Report(
+            summary % {"count": self.rows.height // len(settings)}, {_("Settings"): settings}
+        )
+
+
+class RunImport(ResultsImport):
+    """A TREC evaluation's first file is its judgments."""
+
+    def read(self) -> Report:
+        if self.evaluation.kind == Evaluation.Kind.COMPLETIONS:
+            scores = completions.read_completions(self.source)
+        elif self.files:
+            scores = completions.read_trec(self.source, self.files[0].source)
+        else:
+            self.file.is_judgments = True
+            count = read_judgments(self.source)["query"].n_unique()
+            return Report(_("Queries with judgments: %(count)s.") % {"count": count})
+        if earlier := [file for file in self.files if not file.is_judgments]:
+            completions.compare(reports.scores_of(earlier[0]), scores)
+        self.rows, self.file.cautions = scores.queries, scores.cautions
+        return Report(
+            _("Queries: %(count)s.") % {"count": self.rows.height},
+            {_("Cautions"): reports.site_wording().cautions(scores.cautions)},
+        )
+
+
+def import_for(evaluation: Evaluation) -> type[ResultsImport]:
+    return AnswersImport if evaluation.kind == Evaluation.Kind.ANSWERS else RunImport

@@ -1,0 +1,122 @@
+"""A stored evaluation's report and history, for its pages and its endpoints alike."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any
+
+import polars as pl
+from django.core.exceptions import ValidationError
+from django.utils import formats, translation
+from django.utils.translation import gettext as _
+
+from completion_eval import answers, completions
+from completion_eval.answers import sections as answer_sections
+from completion_eval.answers.reading import combine
+from completion_eval.completions import sections as completion_sections
+from completion_eval.models import Evaluation, ResultsFile
+from completion_eval.wording import Figure, Section, Wording
+
+
+def site_wording() -> Wording:
+    return Wording(_, translation.get_language() or "en", formats.get_format("DECIMAL_SEPARATOR"))
+
+
+def files_in_use(evaluation: Evaluation) -> list[ResultsFile]:
+    return list(evaluation.files.filter(withdrawn=False))
+
+
+def packed(rows: pl.DataFrame) -> bytes:
+    rows.write_parquet(buffer := BytesIO())
+    return buffer.getvalue()
+
+
+def rows_of(file: ResultsFile) -> pl.DataFrame:
+    with file.rows.open() as stored:
+        return pl.read_parquet(stored.read())
+
+
+def scores_of(file: ResultsFile) -> completions.Scores:
+    return completions.Scores(file.name, rows_of(file), file.cautions)
+
+
+def first_rule(evaluation: Evaluation) -> dict[str, Any] | None:
+    """The rule that stood when the first results arrived, even if they were withdrawn since."""
+    first = evaluation.files.first()
+    return dict(first.rule) if first else None
+
+
+def report_of(evaluation: Evaluation, baseline: str | None = None) -> dict[str, Any] | None:
+    """None until there are results. Each is compared with `baseline`, or else with the first."""
+    files = [file for file in files_in_use(evaluation) if not file.is_judgments]
+    if not files:
+        return None
+    if evaluation.kind == Evaluation.Kind.ANSWERS:
+        report = _answers(evaluation, files, baseline)
+    else:
+        report = _completions(files, baseline)
+    return report | {"withdrawn_files": evaluation.files.filter(withdrawn=True).count()}
+
+
+def _answers(
+    evaluation: Evaluation, files: list[ResultsFile], baseline: str | None
+) -> dict[str, Any]:
+    results = combine([rows_of(file) for file in files])
+    rule, original = evaluation.rule, first_rule(evaluation)
+    assert original is not None
+    report = answers.report(results, answers.Rule(**rule), _chosen(baseline, results.settings))
+    for figures in report["settings"].values():
+        figures["accepted_by_first_rule"] = answers.Rule(**original).accepts(
+            figures["coverage"]["value"], figures["wrong"], figures["critical"]
+        )
+    return report | {"first_rule": original, "rule_changed": rule != original}
+
+
+def _completions(files: list[ResultsFile], baseline: str | None) -> dict[str, Any]:
+    runs = {file.name: scores_of(file) for file in files}
+    first = runs[_chosen(baseline, list(runs))]
+    return {
+        "runs": {name: completions.report(run) for name, run in runs.items()},
+        "comparisons": [
+            completions.compare(first, run) for run in runs.values() if run is not first
+        ],
+    }
+
+
+def _chosen(baseline: str | None, names: Sequence[str]) -> str:
+    if baseline and baseline not in names:
+        raise ValidationError({"baseline": _("No setting or run has this name.")})
+    return baseline or names[0]
+
+
+def sections_of(report: Figure) -> list[Section]:
+    if "settings" in report:
+        return answer_sections.sections(report, site_wording())
+    return completion_sections.sections(report["runs"], report["comparisons"], site_wording())
+
+
+def history_of(evaluation: Evaluation) -> list[dict[str, Any]]:
+    """Every change to the evaluation and its files, newest first."""
+    events, before = [], None
+    for version in evaluation.history.select_related("history_user").order_by("history_id"):
+        after = {"name": version.name, **version.instance.rule}
+        events.append(_event(version, "changed" if before else "created", before, after))
+        before = after
+    files = ResultsFile.history.filter(evaluation_id=evaluation.pk).select_related("history_user")
+    for version in files:
+        file = {"name": version.name, "digest": version.digest}
+        if version.withdrawn:
+            events.append(_event(version, "file_withdrawn", file, None))
+        else:
+            events.append(_event(version, "file_added", None, file))
+    return sorted(events, key=lambda event: event["at"], reverse=True)
+
+
+def _event(version: Any, kind: str, before: Figure | None, after: Figure | None) -> dict[str, Any]:
+    return {
+        "at": version.history_date,
+        "by": version.history_user.name,
+        "kind": kind,
+        "before": before,
+        "after": after,
+        "reason": version.history_change_reason or "",
+    }

@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+
+from completion_eval.models import RULE, Evaluation, ResultsFile
+from panels.audits.models import Audit
+from panels.audits.permissions import audits_for
+from panels.core.imports.api import ImportSerializer
+from panels.core.serializers import RecordSerializer
+
+
+class VisibleAudit(serializers.SlugRelatedField[Audit]):
+    def get_queryset(self) -> QuerySet[Audit]:
+        return audits_for(self.context["request"].user)
+
+
+class ResultsFileSerializer(serializers.ModelSerializer[ResultsFile]):
+    class Meta:
+        model = ResultsFile
+        fields = [
+            "id",
+            "name",
+            "original_name",
+            "digest",
+            "layout",
+            "is_judgments",
+            "rule",
+            "added_at",
+            "withdrawn",
+        ]
+
+
+class EvaluationSerializer(RecordSerializer[Evaluation]):
+    audit = VisibleAudit("slug", queryset=Audit.objects.none(), required=False, allow_null=True)
+    files = ResultsFileSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Evaluation
+        fields = ["id", "name", "kind", "audit", *RULE, "created_at", "files", "revision"]
+        read_only_fields = ["created_at"]
+
+
+class EvaluationChangeSerializer(RecordSerializer[Evaluation]):
+    reason = serializers.CharField(
+        max_length=1000,
+        write_only=True,
+        required=False,
+        help_text="Needed to change the rule after results.",
+    )
+
+    class Meta:
+        model = Evaluation
+        fields = ["name", *RULE, "revision", "reason"]
+
+
+class ResultsImportSerializer(ImportSerializer):
+    name = serializers.CharField(
+        max_length=100, required=False, help_text="By default, the file's."
+    )
+    number_rows = serializers.BooleanField(
+        default=False, help_text="Tell questions apart by their order."
+    )
+
+
+class WithdrawalSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(max_length=1000)
+
+
+class EvaluationEventSerializer(serializers.Serializer[Any]):
+    at = serializers.DateTimeField()
+    by = serializers.CharField()
+    kind = serializers.CharField()
+    before = serializers.DictField(allow_null=True)
+    after = serializers.DictField(allow_null=True)
+    reason = serializers.CharField()
