@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView
 
 from geo1000.workflow.views.answer_coverage import AnswerCoverageEndpoint
+from panels.audits import admin
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
@@ -13,11 +14,16 @@ api: list[URLPattern | URLResolver] = [
         AnswerCoverageEndpoint.as_view(),
         name="answer-coverage",
     ),
+    path("", include("panels.audits.team.api")),
+    path("", include("panels.audits.tokens.api")),
 ]
 
 urlpatterns = [
     path("api/v1/", include((api, "api"))),
-    path("account/", include("allauth.urls")),
+    path("account/", include("panels.core.accounts.urls")),
+    path("admin/", admin.site.urls),
+    path("", include("panels.audits.team.site_urls")),
+    path("", include("panels.audits.tokens.urls")),
     path("", include("panels.core.urls")),
     path("", include("panels.audits.urls")),
     path("evaluations/", include("completion_eval.urls")),

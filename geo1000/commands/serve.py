@@ -19,6 +19,7 @@ def command(host: str, port: int) -> None:
     url = os.environ.setdefault("GEO1000_URL", f"http://{address}")
     open_site()
     from geo1000.wsgi import application
+    from panels.core.accounts.links import setup_link
 
     try:
         server = waitress.create_server(
@@ -27,4 +28,6 @@ def command(host: str, port: int) -> None:
     except (OSError, ValueError) as error:
         raise click.UsageError(f"Cannot listen on {address}: {error}") from error
     click.echo(f"GEO-1000 is at {url}/")
+    if link := setup_link():
+        click.echo(f"Create the first account with this private link. It works once:\n  {link}")
     server.run()

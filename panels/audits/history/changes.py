@@ -57,7 +57,6 @@ def shown_models() -> dict[str, type[Editable]]:
     }
 
 
-@cache
 def shown_fields(model: type[Model]) -> list["Field[Any, Any]"]:
     """Not bookkeeping, a field that is not `editable`, or the name of another audit."""
     return [

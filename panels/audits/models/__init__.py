@@ -1,3 +1,4 @@
+from panels.audits.models.access import ApiToken, Invitation
 from panels.audits.models.audit import Audit, DesignVersion
 from panels.audits.models.base import Amendable, DesignRecord
 from panels.audits.models.content import EntityName, Prompt, PromptText, ReferenceFact
@@ -8,10 +9,12 @@ from panels.audits.models.wave import Wave
 
 __all__ = [
     "Amendable",
+    "ApiToken",
     "Audit",
     "DesignRecord",
     "DesignVersion",
     "EntityName",
+    "Invitation",
     "Language",
     "Membership",
     "Prompt",

@@ -1,0 +1,145 @@
+"""Invitations. Only the link admits anyone: an account gains nothing from its address alone.
+
+So inviting never looks at who has an account, and whoever takes someone else's address does not
+receive what is later meant for them.
+"""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from panels.audits import policies
+from panels.audits.models import Audit, Invitation
+from panels.audits.permissions import GRANTS, Permission, require
+from panels.audits.team.administration import require_administrator
+from panels.audits.team.members import active_leads, add_roles, in_order
+from panels.core import mail
+from panels.core.accounts.links import DeadLink
+from panels.core.errors import Refused
+from panels.core.keys import digest_of, site_link
+from panels.core.models import User
+
+LIFETIME = timedelta(days=7)
+MOST_IN_A_DAY = 500
+SUBJECT = gettext_lazy("You are invited to GEO-1000")
+
+
+def pending() -> QuerySet[Invitation]:
+    """An invitation lapses when its sender could no longer send it."""
+    still_leads = active_leads().filter(audit=OuterRef("audit"), user=OuterRef("invited_by"))
+    still_administers = Q(audit=None, invited_by__is_staff=True, invited_by__is_active=True)
+    invitations = Invitation.live().filter(Exists(still_leads) | still_administers)
+    return invitations.select_related("invited_by").order_by("pk")
+
+
+def find(key: str) -> Invitation | None:
+    return pending().filter(digest=digest_of(key)).first()
+
+
+def audit_name(invitation: Invitation) -> str | None:
+    """What the invited person may know the audit as: a judge must not learn the product."""
+    if invitation.audit is None:
+        return None
+    may_know = GRANTS[Permission.READ_DESIGN].intersection(invitation.roles)
+    return invitation.audit.name if may_know else invitation.audit.code_name
+
+
+@transaction.atomic
+def invite(
+    audit: Audit | None,
+    email: str,
+    *,
+    roles: Collection[str] = (),
+    may_create_audits: bool = False,
+    by_email: bool = False,
+    actor: User,
+) -> tuple[Invitation, str | None]:
+    """Gives the link too, unless it goes by e-mail. It replaces one to the same address."""
+    _require_inviter(actor, audit)
+    if may_create_audits:
+        require_administrator(actor)
+    if audit and not in_order(roles):
+        raise ValidationError({"roles": _("Choose at least one role.")})
+    if by_email and not mail.is_configured():
+        raise Refused(_("This site sends no e-mail. Pass the link on yourself."))
+    today = timezone.now() - timedelta(days=1)
+    if Invitation.objects.filter(invited_by=actor, created_at__gt=today).count() >= MOST_IN_A_DAY:
+        raise Refused(_("You can send %(most)s invitations a day.") % {"most": MOST_IN_A_DAY})
+    email = User.objects.normalize_email(email)
+    Invitation.live().filter(audit=audit, email=email).update(ended_at=timezone.now())
+    invitation, key = Invitation.issue(
+        LIFETIME,
+        email=email,
+        audit=audit,
+        roles=[role.value for role in in_order(roles)],
+        may_create_audits=may_create_audits,
+        invited_by=actor,
+    )
+    link = site_link("team:join", key)
+    if by_email:
+        context = {"invitation": invitation, "audit_name": audit_name(invitation), "link": link}
+        mail.send_mail(email, SUBJECT, render_to_string("team/invitation_mail.txt", context))
+    _log(invitation, "team.invited", actor)
+    return invitation, None if by_email else link
+
+
+@transaction.atomic
+def revoke(invitation: Invitation, *, actor: User) -> None:
+    _require_inviter(actor, invitation.audit)
+    if not invitation.end():
+        raise DeadLink
+    _log(invitation, "team.invitation_revoked", actor)
+
+
+@transaction.atomic
+def accept(key: str, *, actor: User) -> None:
+    invitation = find(key)
+    if invitation and invitation.audit:
+        policies.lock(invitation.audit)
+    if not (invitation and find(key) and invitation.end()):
+        raise DeadLink
+    if actor.email != invitation.email:
+        raise PermissionDenied(_("This invitation is for another e-mail address."))
+    if invitation.may_create_audits:
+        actor.may_create_audits = True
+        actor.save(update_fields=["may_create_audits"])
+    if invitation.audit:
+        reason = _("Invited by %(name)s") % {"name": invitation.invited_by.name}
+        add_roles(invitation.audit, actor, invitation.roles, actor=actor, reason=reason)
+    _log(invitation, "team.joined", actor)
+
+
+@transaction.atomic
+def accept_with_new_account(key: str, *, name: str, password: str) -> User:
+    invitation = find(key)
+    if invitation is None:
+        raise DeadLink
+    if User.objects.filter(email=invitation.email).exists():
+        raise Refused(
+            _(
+                "This address cannot have a new account. If you have one, sign in. If you never "
+                "made one, tell the site's administrator."
+            )
+        )
+    user = User.objects.create_user(invitation.email, name, password)
+    accept(key, actor=user)
+    return user
+
+
+def _require_inviter(actor: User, audit: Audit | None) -> None:
+    if audit:
+        require(actor, Permission.MANAGE, audit)
+    else:
+        require_administrator(actor)
+
+
+def _log(invitation: Invitation, kind: str, actor: User) -> None:
+    if invitation.audit:
+        invitation.audit.log(kind, actor=actor, invitation=invitation.pk, roles=invitation.roles)

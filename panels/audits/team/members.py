@@ -1,0 +1,83 @@
+"""Roles in an audit. They are not part of the design, so they can change after the freeze."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from panels.audits import policies
+from panels.audits.models import Audit, Membership, Role
+from panels.audits.permissions import Permission, require
+from panels.core import editing
+from panels.core.errors import Conflict, Refused
+from panels.core.models import User
+
+
+@dataclass(frozen=True)
+class Member:
+    user: User
+    roles: list[Role]
+    # The newest change to this person's roles, so that saving over it unseen is a conflict.
+    revision: int
+
+
+def members_of(audit: Audit) -> list[Member]:
+    held = audit.memberships.select_related("user").order_by("user__name", "user")
+    changes = Membership.history.filter(audit=audit).order_by("history_id")
+    revisions = dict(changes.values_list("user", "history_id"))
+    return [
+        Member(user, in_order([row.role for row in rows]), revisions.get(user.pk, 0))
+        for user, rows in groupby(held, key=lambda row: row.user)
+    ]
+
+
+def get_member(audit: Audit, user_id: int) -> Member:
+    for member in members_of(audit):
+        if member.user.pk == user_id:
+            return member
+    raise Http404
+
+
+def in_order(roles: Collection[str]) -> list[Role]:
+    return [role for role in Role if role in roles]
+
+
+def active_leads() -> QuerySet[Membership]:
+    return Membership.objects.filter(role=Role.LEAD, user__is_active=True)
+
+
+@transaction.atomic
+def set_roles(
+    audit: Audit, user: User, roles: Collection[str], *, actor: User, revision: int | None = None
+) -> None:
+    """Replace a member's roles; with none they leave. Only an invitation brings someone in."""
+    policies.lock(audit)  # before the check, or two leads could remove each other
+    require(actor, Permission.MANAGE, audit)
+    member = get_member(audit, user.pk)
+    if revision not in (None, member.revision):
+        raise Conflict(member.revision)
+    if (
+        Role.LEAD not in roles
+        and not active_leads().filter(audit=audit).exclude(user=user).exists()
+    ):
+        raise Refused(_("An audit needs a lead. Make someone else a lead first."))
+    if in_order(roles) == member.roles:
+        return
+    for membership in audit.memberships.filter(user=user).exclude(role__in=roles):
+        editing.delete(membership, actor=actor)
+    add_roles(audit, user, roles, actor=actor)
+    kind = "team.roles_changed" if roles else "team.member_removed"
+    audit.log(kind, actor=actor, user=user.pk, roles=[role.value for role in in_order(roles)])
+
+
+def add_roles(
+    audit: Audit, user: User, roles: Collection[str], *, actor: User, reason: str = ""
+) -> None:
+    """For an action that has locked the audit, and writes to its ledger."""
+    held = set(audit.memberships.filter(user=user).values_list("role", flat=True))
+    for role in in_order(set(roles) - held):
+        editing.save(Membership(audit=audit, user=user, role=role), actor=actor, reason=reason)

@@ -1,0 +1,70 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from panels.audits.models import Audit, Invitation, Role
+from panels.core.models import User
+
+
+def roles_field() -> serializers.ListField:
+    role = serializers.ChoiceField(Role.choices)
+    return serializers.ListField(child=role, allow_empty=False, max_length=len(Role))
+
+
+class MemberSerializer(serializers.Serializer[Any]):
+    user = serializers.IntegerField(source="user.pk", read_only=True)
+    name = serializers.CharField(source="user.name", read_only=True)
+    email = serializers.EmailField(source="user.email", read_only=True)
+    is_active = serializers.BooleanField(source="user.is_active", read_only=True)
+    roles = roles_field()
+    revision = serializers.IntegerField(min_value=0, help_text="The revision that was read.")
+
+
+class InvitationSerializer(serializers.ModelSerializer[Invitation]):
+    by_email = serializers.BooleanField(default=False, write_only=True)
+    link = serializers.URLField(
+        read_only=True, allow_null=True, help_text="Given once, unless it goes by e-mail."
+    )
+
+    class Meta:
+        model = Invitation
+        fields = ["id", "email", "by_email", "link", "invited_by", "expires_at"]
+        read_only_fields = ["invited_by", "expires_at"]
+
+
+class TeamInvitationSerializer(InvitationSerializer):
+    roles = roles_field()
+
+    class Meta(InvitationSerializer.Meta):
+        fields = [*InvitationSerializer.Meta.fields, "roles"]
+
+
+class SiteInvitationSerializer(InvitationSerializer):
+    class Meta(InvitationSerializer.Meta):
+        fields = [*InvitationSerializer.Meta.fields, "may_create_audits"]
+
+
+class AcceptanceSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(max_length=100, help_text="The last part of the link.")
+
+
+class UserSerializer(serializers.ModelSerializer[User]):
+    class Meta:
+        model = User
+        fields = ["id", "name", "email", "is_active", "is_staff", "may_create_audits", "last_login"]
+        read_only_fields = ["name", "email", "last_login"]
+
+
+class ResetLinkSerializer(serializers.Serializer[Any]):
+    link = serializers.URLField()
+
+
+class AuditWithoutLeadSerializer(serializers.ModelSerializer[Audit]):
+    class Meta:
+        model = Audit
+        fields = ["id", "code_name"]
+
+
+class AppointmentSerializer(serializers.Serializer[Any]):
+    user = serializers.PrimaryKeyRelatedField(queryset=User.objects.all())
+    reason = serializers.CharField(max_length=500)

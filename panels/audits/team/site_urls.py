@@ -1,0 +1,18 @@
+from django.urls import path
+
+from panels.audits.team import site_views, views
+
+app_name = "team"
+urlpatterns = [
+    path("account/join/<str:key>/", views.Join.as_view(), name="join"),
+    path("people/", site_views.People.as_view(), name="people"),
+    path("people/<int:user>/", site_views.Access.as_view(), name="access"),
+    path("people/<int:user>/reset/", site_views.ResetLink.as_view(), name="reset_link"),
+    path("people/invite/", site_views.Invite.as_view(), name="invite"),
+    path(
+        "people/invitations/<int:invitation>/withdraw/",
+        site_views.Revoke.as_view(),
+        name="revoke_invitation",
+    ),
+    path("people/leads/<int:audit>/", site_views.AppointLead.as_view(), name="appoint_lead"),
+]

@@ -1,0 +1,160 @@
+"""An audit's team, and the pages of an invitation."""
+
+from functools import cached_property
+from typing import Any
+
+from django.forms import Form
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import TemplateView
+
+from panels.audits.models import Invitation
+from panels.audits.permissions import Permission, permissions_of
+from panels.audits.team import invitations, members
+from panels.audits.team.forms import InvitationForm, RolesForm, TeamInvitationForm
+from panels.audits.web import AuditPage
+from panels.core.accounts.forms import NewAccountForm
+from panels.core.accounts.views import LinkPage, SecretPage
+from panels.core.web import ActionView
+
+
+class TeamPage(AuditPage):
+    permission = Permission.MANAGE
+
+    @cached_property
+    def back(self) -> str:
+        """The team's page, unless the lead has just given it up."""
+        still_leads = self.permission in permissions_of(self.actor, self.audit)
+        return reverse("audits:team", args=[self.audit.slug]) if still_leads else "/"
+
+
+class Team(TeamPage, TemplateView):
+    template_name = "team/team.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            members=members.members_of(self.audit),
+            invitations=invitations.pending().filter(audit=self.audit),
+        )
+
+
+class MemberPage(TeamPage):
+    @cached_property
+    def member(self) -> members.Member:
+        return members.get_member(self.audit, self.kwargs["user"])
+
+
+class Roles(MemberPage, ActionView[RolesForm]):
+    form_class = RolesForm
+    template_name = "team/roles.html"
+    explanation = _("One person can hold several roles, so a small team can do every step.")
+    done = _("The roles are saved.")
+
+    @cached_property
+    def title(self) -> str:  # type: ignore[override]
+        return gettext("Roles of %(name)s") % {"name": self.member.user.name}
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"roles": self.member.roles, "revision": self.member.revision}
+
+    def perform(self, form: RolesForm) -> str:
+        members.set_roles(self.audit, self.member.user, actor=self.actor, **form.cleaned_data)
+        return self.back
+
+
+class Remove(MemberPage, ActionView[Form]):
+    explanation = _("They lose access to this audit at once. What they recorded stays.")
+    button = _("Remove from the team")
+    done = _("They are no longer in the team.")
+
+    @cached_property
+    def title(self) -> str:  # type: ignore[override]
+        return gettext("Remove %(name)s?") % {"name": self.member.user.name}
+
+    def perform(self, form: Form) -> str:
+        members.set_roles(self.audit, self.member.user, [], actor=self.actor)
+        return self.back
+
+
+class Inviting(SecretPage[InvitationForm]):
+    """For an audit or, where `audit` is None, for the site."""
+
+    audit: Any
+    title = _("Invite someone")
+    button = _("Invite")
+    secret_title = _("Invitation link")
+    secret_advice = _(
+        "Send this link to that person only. It works once, within 7 days, and is not shown again."
+    )
+
+    def perform(self, form: InvitationForm) -> str:
+        self.secret = invitations.invite(self.audit, actor=self.actor, **form.cleaned_data)[1]
+        if self.secret is None:
+            self.done = _("The invitation is on its way.")
+        return self.back
+
+
+class Revoking(ActionView[Form]):
+    audit: Any
+    back: str
+    explanation = _("Its link stops working at once.")
+    button = _("Withdraw the invitation")
+    done = _("The invitation is withdrawn.")
+
+    @cached_property
+    def invitation(self) -> Invitation:
+        own = invitations.pending().filter(audit=self.audit)
+        return get_object_or_404(own, pk=self.kwargs["invitation"])
+
+    @cached_property
+    def title(self) -> str:  # type: ignore[override]
+        return gettext("Withdraw the invitation to %(email)s?") % {"email": self.invitation}
+
+    def perform(self, form: Form) -> str:
+        invitations.revoke(self.invitation, actor=self.actor)
+        return self.back
+
+
+class Invite(TeamPage, Inviting):
+    form_class = TeamInvitationForm
+
+
+class Revoke(TeamPage, Revoking):
+    pass
+
+
+class Join(LinkPage[Form]):
+    """Reads the same whether or not the address has an account."""
+
+    template_name = "team/join.html"
+    title = _("You are invited")
+    done = _("You have accepted the invitation.")
+
+    @cached_property
+    def link(self) -> Invitation | None:
+        return invitations.find(self.kwargs["key"])
+
+    def get_form(self, form_class: Any = None) -> Form:
+        if self.request.user.is_authenticated:
+            return super().get_form(Form)
+        assert self.link
+        form = super().get_form(NewAccountForm)
+        form.initial["email"] = self.link.email
+        form.fields["email"].disabled = True
+        return form
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        assert self.link
+        name = invitations.audit_name(self.link)
+        return super().get_context_data(invitation=self.link, audit_name=name, **kwargs)
+
+    def perform(self, form: Form) -> str:
+        key, typed = self.kwargs["key"], form.cleaned_data
+        if self.request.user.is_authenticated:
+            invitations.accept(key, actor=self.actor)
+            return "/"
+        return self.sign_in(
+            invitations.accept_with_new_account(key, name=typed["name"], password=typed["password"])
+        )

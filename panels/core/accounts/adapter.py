@@ -1,0 +1,27 @@
+"""Where this site differs from django-allauth's defaults."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from panels.core.accounts.links import reset_link
+from panels.core.mail import send_mail
+from panels.core.models import User
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return False
+
+    def set_password(self, user: User, password: str) -> None:
+        user.set_password(password)
+        user.keys_valid_from = timezone.now()
+        user.save(update_fields=["password", "keys_valid_from"])
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        body = render_to_string("accounts/reset_mail.txt", {"link": reset_link(user)})
+        send_mail(user.email, _("Choose a new password for GEO-1000"), body)

@@ -1,0 +1,35 @@
+"""E-mail, where the operator has configured it. A job sends it, so no request waits or fails."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core import mail
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrPromise
+
+from panels.core import jobs
+from panels.core.models import Job
+
+
+def is_configured() -> bool:
+    return bool(settings.EMAIL_URL)
+
+
+def send_mail(to: str, subject: StrPromise, body: str) -> None:
+    """Send plain text once the transaction commits.
+
+    The subject is a `gettext_lazy` sentence, so that users' text can only be in the body.
+    """
+    if is_configured():
+        message = {"to": [to], "subject": str(subject), "body": body}
+        jobs.enqueue(deliver, _("Send an e-mail"), actor=None, message=message)
+
+
+def deliver(job: Job, message: dict[str, Any] | None) -> dict[str, Any]:
+    try:
+        if message:
+            mail.EmailMessage(**message).send()
+    finally:
+        # The body may hold a private link, which must not stay in the database.
+        Job.objects.filter(pk=job.pk).update(arguments={"message": None})
+    return {}

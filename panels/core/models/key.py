@@ -1,0 +1,69 @@
+from datetime import timedelta
+from typing import Any, Self
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from panels.core.keys import digest_of, new_key
+
+
+class Key(models.Model):
+    """A secret that expires. It is shown once, and found again by its digest."""
+
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    # When it was used up or revoked.
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def issue(cls, lifetime: timedelta, *, prefix: str = "", **fields: Any) -> tuple[Self, str]:
+        key = prefix + new_key()
+        record = cls(digest=digest_of(key), expires_at=timezone.now() + lifetime, **fields)
+        record.full_clean()
+        record.save()
+        return record, key
+
+    @classmethod
+    def live(cls) -> models.QuerySet[Self]:
+        return cls._default_manager.filter(ended_at=None, expires_at__gt=timezone.now())
+
+    @classmethod
+    def find(cls, key: str) -> Self | None:
+        return cls.live().filter(digest=digest_of(key)).first()
+
+    def end(self) -> bool:
+        """True for only one of several callers, so that a link is used once."""
+        unended = type(self)._default_manager.filter(pk=self.pk, ended_at=None)
+        return bool(unended.update(ended_at=timezone.now()))
+
+
+class SetupLink(Key):
+    """Lets its holder become the first administrator."""
+
+    def __str__(self) -> str:
+        return f"Set-up link {self.pk}"
+
+
+class PersonalKey(Key):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def live(cls) -> models.QuerySet[Self]:
+        valid_from = models.F("user__keys_valid_from")
+        keys = super().live().filter(user__is_active=True, created_at__gte=valid_from)
+        return keys.select_related("user")
+
+
+class SignInLink(PersonalKey):
+    """Stands in for a password, once."""
+
+    def __str__(self) -> str:
+        return f"Sign-in link {self.pk}"
