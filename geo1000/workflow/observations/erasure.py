@@ -1,0 +1,48 @@
+"""Erasing a participant from fieldwork and judging at once."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from panels.audits import policies
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, require
+from panels.core.imports.base import discard
+from panels.core.models import Upload, User
+from panels.fieldwork import slots
+from panels.fieldwork.erasure import erase_participant
+from panels.fieldwork.models import Claim, Contact, Participant
+from panels.fieldwork.texts import fold
+from panels.judging.settling import erase_ratings
+
+
+def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
+    """By pseudonym, by the vendor's id, or by a part of their contact details."""
+    known_as = known_as.strip()
+    if not known_as:
+        return audit.participants.none()
+    named = audit.participants.filter(pseudonym=known_as).values_list("pk")
+    claims = Claim.objects.filter(audit=audit, vendor_id=known_as)
+    contacts = Contact.objects.filter(participant__audit=audit, folded__contains=fold(known_as))
+    keys = named.union(
+        claims.values_list("assignment__participant"), contacts.values_list("participant")
+    )
+    return audit.participants.filter(pk__in=keys).select_related("contact").order_by("pk")
+
+
+@transaction.atomic
+def erase(participant: Participant, *, actor: User) -> None:
+    """Their contact details, text and files go, and so does what judges wrote about them."""
+    audit = participant.audit
+    require(actor, Permission.MANAGE, audit)
+    # A file that waits to be imported may hold their text too.
+    for upload in Upload.objects.filter(options__slug=audit.slug):
+        discard(upload)
+    # Locks in the order that imports, captures and validity checks take them.
+    policies.lock(audit)
+    participant.refresh_from_db()
+    if participant.erased_at:
+        return
+    list(slots.locked(audit.slots.filter(assignments__participant=participant).order_by("number")))
+    erase_ratings(participant.observations.all())
+    erase_participant(participant, actor=actor)
+    participant.refresh_from_db()

@@ -1,0 +1,47 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from panels.core.codes import choices
+from panels.method.vocabulary import Invalidity
+
+LONGEST_NOTE = 2_000
+
+
+class NoteForm(forms.Form):
+    note = forms.CharField(label=_("Note"), required=False, max_length=LONGEST_NOTE)
+
+
+class ValidityForm(NoteForm):
+    reason = forms.ChoiceField(
+        label=_("Did it follow the protocol?"),
+        help_text=_("What the answer says is never a reason."),
+        choices=[("valid", _("Yes, it is valid")), *choices(Invalidity)],
+        widget=forms.RadioSelect,
+    )
+    field_order = ["reason", "note"]
+
+
+class TagsForm(forms.Form):
+    tags = forms.CharField(
+        label=_("Tags"),
+        help_text=_("One on each line. Auditors see them, and an erasure leaves them."),
+        widget=forms.Textarea({"rows": 3}),
+        required=False,
+        max_length=LONGEST_NOTE,
+    )
+
+
+class DecisionForm(NoteForm):
+    request = forms.IntegerField(widget=forms.HiddenInput)
+    decision = forms.ChoiceField(choices=[("approve", _("Approve")), ("reject", _("Reject"))])
+
+
+class FindParticipantForm(forms.Form):
+    known_as = forms.CharField(label=_("Pseudonym, vendor’s id or contact details"), max_length=200)
+
+
+class ErasureForm(forms.Form):
+    confirm = forms.BooleanField(
+        label=_("I understand that this cannot be undone"),
+        error_messages={"required": _("Tick the box to confirm.")},
+    )

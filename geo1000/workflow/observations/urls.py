@@ -1,0 +1,22 @@
+from django.urls import include, path
+
+from geo1000.workflow.observations.views import erasure, listing, observation
+
+app_name = "observations"
+
+observations = [
+    path("", listing.ListPage.as_view(), name="list"),
+    path("export.<str:extension>", listing.ObservationExport.as_view(), name="export"),
+    path("ratings.<str:extension>", listing.RatingExport.as_view(), name="export-ratings"),
+    path("unchecked/", observation.NextUnchecked.as_view(), name="unchecked"),
+    path("<int:key>/", observation.ObservationPage.as_view(), name="detail"),
+    path("<int:key>/tags/", observation.TagsPage.as_view(), name="tags"),
+    path("<int:key>/evidence/<slug:digest>/", observation.EvidenceFile.as_view(), name="evidence"),
+]
+in_audit = [
+    path("observations/", include(observations)),
+    path("removals/", observation.RemovalsPage.as_view(), name="removals"),
+    path("erasure/", erasure.FindParticipantPage.as_view(), name="erasure"),
+    path("erasure/<int:key>/", erasure.ErasurePage.as_view(), name="erase"),
+]
+urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]

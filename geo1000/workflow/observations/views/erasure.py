@@ -1,0 +1,49 @@
+from functools import cached_property
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import FormView
+
+from geo1000.workflow.observations.erasure import erase, find_participants
+from geo1000.workflow.observations.forms import ErasureForm, FindParticipantForm
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.web import ActionView
+from panels.fieldwork.models import Participant
+
+MOST_SHOWN = 50
+
+
+class FindParticipantPage(AuditPage, FormView[FindParticipantForm]):
+    """The search is posted, since an address would leave contact details in logs."""
+
+    permission = Permission.MANAGE
+    template_name = "observations/find_participant.html"
+    form_class = FindParticipantForm
+    title = _("Erase a participant")
+    explanation = _("Find the person who asked for their data to be removed.")
+    button = _("Find")
+
+    def form_valid(self, form: FindParticipantForm) -> Any:
+        found = find_participants(self.audit, form.cleaned_data["known_as"])[:MOST_SHOWN]
+        return self.render_to_response(self.get_context_data(form=form, found=found))
+
+
+class ErasurePage(AuditPage, ActionView[ErasureForm]):
+    permission = Permission.MANAGE
+    template_name = "observations/erase.html"
+    form_class = ErasureForm
+    done = _("The participant is erased.")
+
+    @cached_property
+    def participant(self) -> Participant:
+        return get_object_or_404(self.audit.participants, pk=self.kwargs["key"])
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(participant=self.participant, **kwargs)
+
+    def perform(self, form: ErasureForm) -> str:
+        erase(self.participant, actor=self.actor)
+        return reverse("observations:erasure", args=[self.audit.slug])

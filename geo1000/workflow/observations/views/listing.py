@@ -1,0 +1,82 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.views.generic import TemplateView
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from geo1000.workflow.observations import files
+from geo1000.workflow.observations.filters import ANY, ObservationFilter
+from geo1000.workflow.observations.listing import NewestFirst
+from geo1000.workflow.observations.sight import unchecked
+from geo1000.workflow.observations.web import Blinded
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.codes import choices
+from panels.core.names import country_name, language_name, named_choices
+from panels.method.tables.writing import MEDIA_TYPES
+from panels.method.vocabulary import Drift, ErrorKind, Invalidity, Outcome, Panel
+
+MEANINGS = {
+    "panel": dict(choices(Panel)),
+    "outcome": dict(choices(Outcome)),
+    "error": dict(choices(ErrorKind)),
+    "drift": dict(choices(Drift)),
+    "invalid": dict(choices(Invalidity)),
+}
+
+
+def in_words(row: Mapping[str, Any]) -> dict[str, Any]:
+    words = {name: meanings.get(row[name]) for name, meanings in MEANINGS.items()}
+    return {**row, "words": words}
+
+
+class ListPage(Blinded, AuditPage, TemplateView):
+    template_name = "observations/list.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        filters = ObservationFilter.within(self.sight, self.request.GET)
+        self._offer_names(filters.form)
+        context = super().get_context_data(
+            form=filters.form,
+            extensions=MEDIA_TYPES,
+            has_unchecked=unchecked(self.sight.observations).exists(),
+            **kwargs,
+        )
+        if filters.is_valid():
+            pages = NewestFirst()
+            try:
+                rows = pages.rows(self.sight, filters.matches(), Request(self.request))
+            except NotFound:
+                raise Http404 from None
+            context |= {"rows": list(map(in_words, rows)), "pages": pages}
+        return context
+
+    def _offer_names(self, form: forms.Form) -> None:
+        codes = self.audit.country_set.values_list("code", flat=True)
+        tags = self.audit.language_set.values_list("tag", flat=True)
+        offered: dict[str, list[tuple[Any, Any]]] = {
+            "wave": list(self.audit.wave_set.values_list("number", "number")),
+            "country": named_choices(codes, country_name),
+            "language": named_choices(tags, language_name),
+        }
+        for name, options in offered.items():
+            form.fields[name].widget = forms.Select(choices=[("", ANY), *options])
+
+
+class ObservationExport(Blinded, AuditPage):
+    export = staticmethod(files.export_observations)
+
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        filters = ObservationFilter.within(self.sight, request.GET)
+        if not filters.is_valid():
+            raise BadRequest
+        return self.export(self.sight, filters.matches(), extension)
+
+
+class RatingExport(ObservationExport):
+    permission = Permission.READ_HISTORY
+    export = staticmethod(files.export_ratings)
