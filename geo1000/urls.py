@@ -29,4 +29,5 @@ urlpatterns = [
     path("evaluations/", include("completion_eval.urls")),
     path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),
+    path("", include("geo1000.workflow.observations.urls")),
 ]
