@@ -56,7 +56,7 @@ class EvaluationViewSet(
         actions.change_evaluation(change.filled(), actor=self.actor, reason=reason)
         return self.retrieve(request)
 
-    @import_schema(serializers.ResultsImportSerializer)
+    @import_schema(serializers.ResultsImportSerializer)  # type: ignore[untyped-decorator]
     @action(["POST"], detail=True)
     def files(self, request: Request, pk: int) -> Response:
         """Add results. The first file of a TREC evaluation is its judgments."""

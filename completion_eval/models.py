@@ -46,6 +46,7 @@ class Evaluation(Editable):
     max_wrong = models.PositiveIntegerField(_("most wrong answers"), null=True, blank=True)
     max_critical = models.PositiveIntegerField(_("most Critical answers"), null=True, blank=True)
 
+    blinded = True  # Private, so out of the administrators' pages. It has its own history page.
     guards = fixed_except("name", "revision", *RULE)
 
     def __str__(self) -> str:
@@ -79,6 +80,7 @@ class ResultsFile(Editable):
     added_at = models.DateTimeField(default=timezone.now)
     withdrawn = models.BooleanField(default=False)
 
+    blinded = True
     guards = fixed_except("withdrawn", "revision")
 
     class Meta:

@@ -1,6 +1,5 @@
 """An audit's observations as answers, held to what the method lets a page show."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
@@ -12,7 +11,7 @@ from completion_eval.cautions import Caution, raised
 from completion_eval.wording import Wording
 from panels.method.estimator import beta_interval
 from panels.method.ratios import reaches
-from panels.method.study import Country, Header
+from panels.method.study import Study
 from panels.method.vocabulary import NO_COUNTRY, Outcome, Panel
 
 RESULTS = {
@@ -23,11 +22,10 @@ RESULTS = {
 }
 
 
-def observed_report(
-    observations: pl.DataFrame, header: Header, countries: Mapping[str, Country]
-) -> dict[str, Any] | None:
+def observed_report(study: Study) -> dict[str, Any] | None:
     """Counts the same rows as the card's count rates. None while none of them is scored."""
-    eligible = [code for code, country in countries.items() if country.eligible]
+    observations, header = study.observations, study.header
+    eligible = [code for code, country in study.countries.items() if country.eligible]
     outcome = pl.col("outcome").cast(pl.String).fill_null(Outcome.UNKNOWN.value)
     country = pl.col("country").cast(pl.String)
     responses = observations.filter(

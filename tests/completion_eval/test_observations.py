@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +11,7 @@ from panels.audits.models import Membership, Role
 from panels.fieldwork.models import Observation
 from panels.method.estimator import beta_interval
 from panels.method.study_format import read_study
-from tests.factories import make_member
+from tests.factories import make_draft, make_member
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 
@@ -25,7 +26,7 @@ def only_setting(report):
 @pytest.mark.parametrize("name", ["awkward-cases", "five-languages"])
 def test_a_languages_counts_are_the_cards_and_carry_no_percentage(name):
     study = read_study(STUDIES / name)
-    groups = only_setting(observed_report(study.observations, study.header, study.countries))["by"]
+    groups = only_setting(observed_report(study))["by"]
     rows = compute_card(study)["languages"]["rows"]
     assert groups["language"]
     for tag, group in groups["language"].items():
@@ -39,7 +40,7 @@ def test_many_answers_from_few_people_claim_no_more_than_few(people, shown):
     study = read_study(STUDIES / "five-languages")
     names = [str(row % people) for row in range(study.observations.height)]
     observations = study.observations.with_columns(participant=pl.Series(names))
-    figures = only_setting(observed_report(observations, study.header, study.countries))
+    figures = only_setting(observed_report(replace(study, observations=observations)))
     share = figures["correct_completion"]
     assert (share["value"] is not None, "%" in figures["sentence"]) == (shown, shown)
     if shown:
@@ -58,6 +59,7 @@ def test_a_loaded_study_opens_in_the_view(lead, client):
 def test_a_live_audit_shows_current_verdicts_to_those_who_may_see_them(api, client, lead, frozen):
     address = f"/audits/{frozen.slug}/answer-coverage/"
     client.force_login(lead)
+    assert client.get(f"/audits/{make_draft(lead).slug}/answer-coverage/").status_code == 200
     assert "No observation has been scored yet" in client.get(address).text
     for outcome in ("PASS", "CRITICAL", "NO_ANSWER", "PASS"):
         last = judge(observe(frozen, panel="POPULATION"), outcome)
