@@ -60,6 +60,8 @@ def test_a_recovery_code_stands_in_for_the_authenticator(visit, lead):
 
     page = sign_in()
     page.get_by_role("link", name="Activate").click()
+    page.get_by_label("Password").fill(NEW_PASSWORD)
+    press(page, "Confirm")
     secret = page.get_by_label("Authenticator secret").input_value()
     page.get_by_label("Authenticator code").fill(current_code(secret))
     press(page, "Activate")

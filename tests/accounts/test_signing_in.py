@@ -18,7 +18,7 @@ from tests.accounts.steps import (
     sign_in,
     signed_in_as,
 )
-from tests.factories import make_user
+from tests.factories import PASSWORD, make_user
 
 pytestmark = pytest.mark.django_db
 FIRST = NEW_ACCOUNT | {"email": "First@Example.org"}
@@ -81,6 +81,32 @@ def test_a_sign_in_link_survives_fetching_and_works_once(client, lead):
     client.post(link)
     assert signed_in_as(client) == lead.pk
     assert Client().post(link).status_code == 404
+
+
+def test_changing_a_password_signs_out_only_the_other_browsers(client, lead):
+    elsewhere = Client()
+    for browser in (client, elsewhere):
+        sign_in(browser, lead.email)
+    typed = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    client.post("/account/password/change/", typed)
+    assert [browser.get("/account/").status_code for browser in (client, elsewhere)] == [200, 302]
+
+
+@pytest.mark.parametrize("second_step", [False, True])
+def test_someone_with_no_password_can_open_the_account_pages(client, second_step):
+    user = User.objects.create_user("viewer@example.org", "Viewer", None)
+    if second_step:
+        add_authenticator(user)
+    client.force_login(user)
+    for page in (
+        "",
+        "password/change/",
+        "2fa/",
+        "2fa/totp/activate/",
+        "reauthenticate/",
+        "logout/",
+    ):
+        assert client.get(f"/account/{page}", follow=True).status_code in (200, 403)
 
 
 def test_a_sign_in_link_expires(client, lead):

@@ -91,6 +91,13 @@ def test_a_reset_link_from_an_administrator_is_in_the_ledger(
     assert Permission.MANAGE in permissions_of(lead, draft)
 
 
+def test_reactivating_an_account_does_not_revive_its_sessions(client, lead, administrator):
+    client.force_login(lead)
+    for active in (False, True):
+        set_access(lead, is_active=active, actor=administrator)
+    assert client.get("/account/").status_code == 302
+
+
 @pytest.mark.parametrize("field", ["is_active", "is_staff"])
 def test_an_administrator_cannot_lock_themselves_out(administrator, field):
     with pytest.raises(Refused):

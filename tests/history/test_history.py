@@ -29,7 +29,7 @@ def bulk(draft, lead):
     codes = [a + b for a, b in product(ascii_uppercase, repeat=2) if a + b not in taken][:250]
     countries = [Country(audit=draft, code=code, population=1) for code in codes]
     editing.create_all(countries, actor=lead, reason="Imported")
-    return codes
+    return [str(country) for country in countries]
 
 
 def record_url(audit, record):

@@ -64,4 +64,4 @@ def test_the_check_runs_as_a_job(api, draft, lead, stored, run_jobs):
 def test_the_page_starts_at_the_entry_asked_for(client, draft, lead, stored, entry, first, last):
     client.force_login(lead)
     page = client.get(reverse("audits:ledger", args=[draft.slug]), {"entry": entry})
-    assert [e.sequence for e in page.context["entries"]] == list(range(first, last - 1, -1))
+    assert [e.sequence for e, _ in page.context["entries"]] == list(range(first, last - 1, -1))

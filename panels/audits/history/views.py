@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +12,7 @@ from panels.audits.history.changes import describe, versions_of
 from panels.audits.history.checking import check_ledger
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.models import Job
+from panels.core.models import Job, User
 from panels.core.web import ActionView
 
 ENTRIES_ON_A_PAGE = 50
@@ -61,6 +62,14 @@ class RecordHistory(HistoryPage):
         return super().get_context_data(changes=list(map(describe, page)), page_obj=page)
 
 
+def _readable(details: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in details.items():
+        if name == "user" and isinstance(value, int):
+            yield name, User.objects.filter(pk=value).first() or value
+        else:
+            yield name, ", ".join(map(str, value)) if isinstance(value, list) else value
+
+
 class LedgerPage(AuditPage, ActionView[forms.Form]):
     permission = Permission.READ_HISTORY
     template_name = "audits/history/ledger.html"
@@ -70,10 +79,12 @@ class LedgerPage(AuditPage, ActionView[forms.Form]):
         asked = place.cleaned_data["entry"] if place.is_valid() else None
         last = min(asked or ledger.length, ledger.length)
         older = max(last - ENTRIES_ON_A_PAGE, 0)
-        entries = ledger.entries.filter(sequence__range=(older + 1, last))
+        entries = ledger.entries.filter(sequence__range=(older + 1, last)).order_by("-sequence")
         return super().get_context_data(
             ledger=ledger,
-            entries=entries.select_related("actor").order_by("-sequence"),
+            entries=[
+                (entry, _readable(entry.details)) for entry in entries.select_related("actor")
+            ],
             older=older,
             newer=last + ENTRIES_ON_A_PAGE if last < ledger.length else None,
             **kwargs,

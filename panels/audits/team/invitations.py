@@ -100,27 +100,15 @@ def revoke(invitation: Invitation, *, actor: User) -> None:
 
 @transaction.atomic
 def accept(key: str, *, actor: User) -> None:
-    invitation = find(key)
-    if invitation and invitation.audit:
-        policies.lock(invitation.audit)
-    if not (invitation and find(key) and invitation.end()):
-        raise DeadLink
+    invitation = _use(key)
     if actor.email != invitation.email:
         raise PermissionDenied(_("This invitation is for another e-mail address."))
-    if invitation.may_create_audits:
-        actor.may_create_audits = True
-        actor.save(update_fields=["may_create_audits"])
-    if invitation.audit:
-        reason = _("Invited by %(name)s") % {"name": invitation.invited_by.name}
-        add_roles(invitation.audit, actor, invitation.roles, actor=actor, reason=reason)
-    _log(invitation, "team.joined", actor)
+    _admit(actor, invitation)
 
 
 @transaction.atomic
 def accept_with_new_account(key: str, *, name: str, password: str) -> User:
-    invitation = find(key)
-    if invitation is None:
-        raise DeadLink
+    invitation = _use(key)
     if User.objects.filter(email=invitation.email).exists():
         raise Refused(
             _(
@@ -129,8 +117,27 @@ def accept_with_new_account(key: str, *, name: str, password: str) -> User:
             )
         )
     user = User.objects.create_user(invitation.email, name, password)
-    accept(key, actor=user)
+    _admit(user, invitation)
     return user
+
+
+def _use(key: str) -> Invitation:
+    """A refusal later in the transaction gives the invitation back."""
+    invitation = find(key)
+    if not (invitation and invitation.end()):
+        raise DeadLink
+    return invitation
+
+
+def _admit(user: User, invitation: Invitation) -> None:
+    if invitation.may_create_audits:
+        user.may_create_audits = True
+        user.save(update_fields=["may_create_audits"])
+    if invitation.audit:
+        reason = _("Invited by %(name)s") % {"name": invitation.invited_by.name}
+        audit = policies.lock(invitation.audit)
+        add_roles(audit, user, invitation.roles, actor=user, reason=reason)
+    _log(invitation, "team.joined", user)
 
 
 def _require_inviter(actor: User, audit: Audit | None) -> None:

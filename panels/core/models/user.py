@@ -4,6 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
@@ -38,7 +39,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(_("active"), default=True)
     is_staff = models.BooleanField(_("administers the site"), default=False)
     may_create_audits = models.BooleanField(_("may start audits"), default=False)
-    # A new password or a deactivation voids every earlier API token and sign-in link.
+    # A new password or a deactivation voids every earlier session, API token and sign-in link.
     keys_valid_from = models.DateTimeField(default=timezone.now, editable=False)
     history = HistoricalRecords(excluded_fields=["password", "last_login"])
 
@@ -53,3 +54,7 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_session_auth_hash(self) -> str:
+        since = str(self.keys_valid_from.timestamp())
+        return salted_hmac(since, super().get_session_auth_hash(), algorithm="sha256").hexdigest()
