@@ -7,6 +7,9 @@ from panels.audits import admin
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("panels.core.api")),
+    path("", include("panels.audits.api")),
+    path("", include("panels.countries.api")),
+    path("", include("languages.registry.api")),
     path("", include("panels.audits.history.api")),
     path("", include("completion_eval.api")),
     path(
@@ -26,6 +29,8 @@ urlpatterns = [
     path("", include("panels.audits.tokens.urls")),
     path("", include("panels.core.urls")),
     path("", include("panels.audits.urls")),
+    path("", include("panels.countries.urls")),
+    path("", include("languages.urls")),
     path("evaluations/", include("completion_eval.urls")),
     path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),

@@ -9,9 +9,9 @@ from django.utils.translation import gettext_lazy
 
 from panels.audits import policies
 from panels.audits.models import Audit, EntityName, Prompt, Wave
-from panels.audits.naming import script_written_in
 from panels.core import editing
 from panels.core.models import User
+from panels.core.names import script_written_in
 
 WAVES = 4
 WAVE_LENGTH = timedelta(weeks=2)

@@ -1,4 +1,7 @@
-from panels.audits.models import Audit
+from rest_framework import serializers
+
+from panels.audits.models import Audit, EntityName, Prompt, PromptText, ReferenceFact, Wave
+from panels.audits.parts.api import RevisionSerializer
 from panels.core.serializers import RecordSerializer
 
 
@@ -16,3 +19,49 @@ class AuditSerializer(RecordSerializer[Audit]):
             *("method", "exploratory", "estimate", "candidate", "max_unknown", "min_cover"),
             *("judging_guide", "double_rated_share"),
         ]
+
+
+class EntityNameSerializer(RecordSerializer[EntityName]):
+    class Meta:
+        model = EntityName
+        fields = ["id", "revision", "name", "script", "kind"]
+
+
+class ReferenceFactSerializer(RecordSerializer[ReferenceFact]):
+    class Meta:
+        model = ReferenceFact
+        read_only_fields = ["supersedes", "amendment"]
+        fields = [
+            *("id", "revision", "statement", "source", "as_of", "country", "language"),
+            *read_only_fields,
+        ]
+
+
+class PromptTextSerializer(serializers.ModelSerializer[PromptText]):
+    class Meta:
+        model = PromptText
+        fields = ["language", "text", "from_wave", "amendment"]
+
+
+class PromptSerializer(RecordSerializer[Prompt]):
+    wordings = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="By language tag. An empty wording is removed; one left out stays as it is.",
+    )
+    texts = PromptTextSerializer(many=True, read_only=True, help_text="With the amendments.")
+
+    class Meta:
+        model = Prompt
+        fields = ["id", "revision", "name", "position", "asked", "wordings", "texts"]
+
+
+class WaveSerializer(serializers.ModelSerializer[Wave]):
+    class Meta:
+        model = Wave
+        read_only_fields = ["number", "opened_at", "closed_at", "early_close_reason"]
+        fields = [*read_only_fields, "starts_on", "ends_on"]
+
+
+class ScheduleSerializer(RevisionSerializer):
+    waves = WaveSerializer(many=True)

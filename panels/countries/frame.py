@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from panels.audits import design, policies
 from panels.audits.models import Audit
-from panels.audits.naming import country_name, language_name
 from panels.audits.scope import study_languages
 from panels.core import editing
 from panels.core.errors import Conflict, Refused
 from panels.core.models import User
+from panels.core.names import country_name, language_name
 from panels.countries.models import Cell
 from panels.countries.registry import study_countries
 from panels.method import study

@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import DesignRecord
 from panels.audits.models.language import require_in_scope
-from panels.audits.naming import country_name, language_name
 from panels.core.codes import choices
+from panels.core.names import country_name, language_name
 from panels.method.vocabulary import ELIGIBLE, Eligibility, Frequency
 
 MOST_PEOPLE = 10**10

@@ -62,24 +62,29 @@ def territories() -> Mapping[str, Territory]:
 @cache
 def languages_by_speakers() -> tuple[tuple[str, int], ...]:
     """Every language with its speakers, most first. Second languages count."""
+    return speakers_in({code: territory.population for code, territory in territories().items()})
+
+
+def speakers_in(populations: Mapping[str, int]) -> tuple[tuple[str, int], ...]:
+    """The same for these countries, with these populations."""
     speakers: Counter[str] = Counter()
-    for territory in territories().values():
-        for spoken in territory.languages:
+    for country, population in populations.items():
+        for spoken in territories()[country].languages:
             tag = langcodes.standardize_tag(spoken.language)
-            speakers[tag] += int(spoken.share * territory.population)
+            speakers[tag] += int(spoken.share * population)
     del speakers["und"]
     return tuple(speakers.most_common())
 
 
 @cache
-def _written_form(tag: str) -> tuple[str | None, str | None]:
+def written_form(tag: str) -> tuple[str | None, str | None]:
     language = langcodes.get(tag)
     return language.language, language.maximize().script
 
 
 def script_of(tag: str) -> str:
     """The ISO 15924 code of the script that a tag names, or most likely means."""
-    return _written_form(tag)[1] or "Zzzz"
+    return written_form(tag)[1] or "Zzzz"
 
 
 def starting_frame(
@@ -115,7 +120,7 @@ def _tag_in_scope(spoken: str, country: str, tags: list[str]) -> str | None:
     fits = [
         (regions.index(region), tag != spoken, tag)
         for tag in tags
-        if _written_form(tag) == _written_form(spoken)
+        if written_form(tag) == written_form(spoken)
         and (region := langcodes.get(tag).territory) in regions
     ]
     return min(fits)[2] if fits else None

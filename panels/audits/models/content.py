@@ -5,19 +5,24 @@ from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.models.audit import Audit, between
 from panels.audits.models.base import Amendable, DesignRecord
-from panels.audits.models.language import require_in_scope
-from panels.audits.naming import language_name, scripts
+from panels.audits.models.language import Language, require_in_scope
+from panels.core.names import language_name, scripts
 from panels.method.cldr import territories
 
+LAST_POSITION = 1_000
+LONGEST_NAME = 100
 LONGEST_WORDING = 5_000
 
 
 class Prompt(DesignRecord):
     """One question. Each person asks those that are `asked`, in order of position."""
 
-    name = models.CharField(_("short name"), max_length=100)
-    position = models.PositiveSmallIntegerField(_("position"), default=1)
+    name = models.CharField(_("short name"), max_length=LONGEST_NAME)
+    position = models.PositiveSmallIntegerField(
+        _("position"), default=1, validators=between(1, LAST_POSITION)
+    )
     asked = models.BooleanField(_("each person asks it"), default=True)
 
     class Meta:
@@ -34,6 +39,19 @@ class Prompt(DesignRecord):
 
     def __str__(self) -> str:
         return self.name
+
+    @staticmethod
+    def next_position(audit: Audit) -> int:
+        last: int = audit.prompt_set.aggregate(last=models.Max("position", default=0))["last"]
+        return min(last + 1, LAST_POSITION)
+
+    @property
+    def wordings(self) -> dict[str, str]:
+        """By language, as designed: without amendments."""
+        return {text.language: text.text for text in self.texts.all() if not text.amendment_id}
+
+    def languages_without_wording(self) -> list[Language]:
+        return list(self.audit.language_set.exclude(tag__in=self.wordings))
 
 
 class PromptText(Amendable):

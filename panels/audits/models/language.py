@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit
 from panels.audits.models.base import DesignRecord
-from panels.audits.naming import language_name, script_name
 from panels.core.codes import choices, meaning
+from panels.core.names import language_name, script_name
 from panels.method.cldr import script_of
 from panels.method.names import text_direction
 from panels.method.vocabulary import MAIN, LanguageSet, Support

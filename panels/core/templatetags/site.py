@@ -4,12 +4,13 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 
-from panels.core.names import country_name, language_name
+from panels.core.names import country_name, language_name, script_name
 from panels.method.names import text_direction
 
 register = template.Library()
 register.filter(country_name)
 register.filter(language_name)
+register.filter(script_name)
 register.filter(text_direction)
 
 

@@ -1,0 +1,1 @@
+"""The language registry: which languages are in scope, and why."""

@@ -1,0 +1,78 @@
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from panels.audits import design
+from panels.audits.models import Audit, DesignRecord, Language
+from panels.core import editing
+from panels.core.models import User
+from panels.method.faults import Unreadable, translated
+from panels.method.names import language_tag
+
+MOST_LANGUAGES = 500
+# Commas part languages, except inside brackets: "Chinese (Traditional, Taiwan)" is one.
+NAME = re.compile(r"(?:[^,;\t\r\n(]|\([^()\r\n]*\)?)+")
+
+
+def split_names(text: str) -> list[str]:
+    return [name.strip() for name in NAME.findall(text) if name.strip()]
+
+
+def add_languages(
+    audit: Audit, names: Sequence[str], values: dict[str, Any], *, actor: User
+) -> list[Language]:
+    """Add languages by name or tag, all with the same `values`. Those in scope stay as they are."""
+    with design.designing(audit, "language", actor=actor, rule=Language.rule):
+        listed = set(audit.language_set.values_list("tag", flat=True))
+        if not names:
+            raise ValidationError({"languages": _("Name or tick at least one language.")})
+        if len(listed | set(names)) > MOST_LANGUAGES:
+            message = _("An audit has at most %(most)s languages.") % {"most": MOST_LANGUAGES}
+            raise ValidationError({"languages": message})
+        new = [
+            Language(audit=audit, tag=tag, **values) for tag in _tags(names) if tag not in listed
+        ]
+        design.store_all(new, actor=actor)
+    return new
+
+
+def edit_languages(
+    audit: Audit, languages: Sequence[Language], changes: dict[str, Any], *, actor: User
+) -> None:
+    with design.designing(audit, "language", actor=actor, rule=Language.rule):
+        design.require_selection(languages, changes)
+        for language in languages:
+            for field, value in changes.items():
+                setattr(language, field, value)
+        design.store_all(languages, actor=actor)
+
+
+def remove_language(language: Language, *, actor: User) -> None:
+    with design.designing(language.audit, "language", actor=actor, rule=Language.rule):
+        for record in (*records_in(language), language):
+            editing.delete(record, actor=actor)
+
+
+def records_in(language: Language) -> list[DesignRecord]:
+    """What exists only for this language."""
+    audit, tag = language.audit, language.tag
+    return [
+        *audit.prompttext_set.filter(language=tag).select_related("prompt"),
+        *audit.referencefact_set.filter(language=tag),
+        *audit.cell_set.filter(language=tag),
+    ]
+
+
+def _tags(names: Iterable[str]) -> list[str]:
+    tags, faults = [], []
+    for name in dict.fromkeys(names):
+        try:
+            tags.append(language_tag(name))
+        except Unreadable as error:
+            faults.append(f"“{name[:60]}”: {translated(error.remedy, _)}")
+    if faults:
+        raise ValidationError({"languages": faults})
+    return list(dict.fromkeys(tags))

@@ -1,0 +1,82 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from django.urls import include, path
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from panels.audits import design, serializers, wordings
+from panels.audits.models import EntityName, Prompt, ReferenceFact, Wave
+from panels.audits.parts.api import DesignViewSet, RecordViewSet, export_schema
+from panels.audits.parts.imports import respond_to_import
+from panels.audits.wave_dates import schedule_waves
+from panels.core.imports.api import import_schema
+
+
+class EntityNameViewSet(RecordViewSet):
+    """The entity's names, by script."""
+
+    queryset = EntityName.objects.all()
+    serializer_class = serializers.EntityNameSerializer
+
+
+class ReferenceFactViewSet(RecordViewSet):
+    """What answers are judged against."""
+
+    queryset = ReferenceFact.objects.all()
+    serializer_class = serializers.ReferenceFactSerializer
+    filterset_fields = ["country", "language"]
+
+
+class PromptViewSet(RecordViewSet):
+    """Prompts with their wordings."""
+
+    queryset = Prompt.objects.all()
+    serializer_class = serializers.PromptSerializer
+    remove = staticmethod(wordings.delete_prompt)
+
+    def perform_update(self, serializer: Any) -> None:
+        typed = serializer.validated_data.pop("wordings", {})
+        wordings.save_prompt(serializer.filled(audit=self.audit), wordings=typed, actor=self.actor)
+
+    @import_schema()
+    @action(["post"], detail=False, url_path="import", url_name="import")
+    def import_wordings(self, request: Request, slug: str) -> Response:
+        """A table of language, wording and prompt."""
+        return respond_to_import(self, wordings.WordingImport)
+
+    @export_schema
+    @action(detail=False, url_path="export/<extension>")
+    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        return wordings.export_wordings(self.audit, extension)
+
+
+class ScheduleViewSet(DesignViewSet):
+    """The waves' dates, read and replaced as a whole. Waves are numbered in the order sent."""
+
+    queryset = Wave.objects.all()
+    serializer_class = serializers.ScheduleSerializer
+
+    def retrieve(self, request: Request, slug: str) -> Response:
+        waves = list(self.get_queryset())
+        schedule = {"revision": design.joint_revision(waves), "waves": waves}
+        return Response(self.get_serializer(schedule).data)
+
+    def update(self, request: Request, slug: str) -> Response:
+        sent = self.sent(self.serializer_class)
+        periods = [(wave["starts_on"], wave["ends_on"]) for wave in sent["waves"]]
+        schedule_waves(self.audit, periods, sent["revision"], actor=self.actor)
+        return self.retrieve(request, slug)
+
+
+router = SimpleRouter(use_regex_path=False)
+router.register("names", EntityNameViewSet, "name")
+router.register("facts", ReferenceFactViewSet, "fact")
+router.register("prompts", PromptViewSet, "prompt")
+schedule = ScheduleViewSet.as_view({"get": "retrieve", "put": "update"})
+urlpatterns = [
+    path("audits/<slug:slug>/schedule/", schedule, name="schedule"),
+    path("audits/<slug:slug>/", include(router.urls)),
+]

@@ -1,0 +1,1 @@
+"""What the pages, endpoints and imports of every part of a design are built from."""

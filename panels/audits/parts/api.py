@@ -1,0 +1,82 @@
+"""Endpoints for design records."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any, ClassVar
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from panels.audits import design
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditViewSet
+from panels.method.tables.writing import MEDIA_TYPES
+
+export_schema = extend_schema(
+    responses={(HTTPStatus.OK.value, media.split(";")[0]): bytes for media in MEDIA_TYPES.values()},
+    filters=False,
+)
+
+
+class RevisionSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField(min_value=0, help_text="The revision that was read.")
+
+
+class BulkSerializer(serializers.Serializer[Any]):
+    """Further fields are the changes."""
+
+    revisions = serializers.DictField(
+        child=serializers.IntegerField(min_value=0),
+        help_text="For the code or tag of each record to change, the revision that was read.",
+    )
+
+
+class DesignViewSet(AuditViewSet[Any]):
+    permission = Permission.READ_DESIGN
+
+    def sent(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        body = serializer(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+
+class EditViewSet(
+    DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelMixin
+):
+    save: ClassVar[Callable[..., None]] = staticmethod(design.save_record)
+
+    def perform_update(self, serializer: Any) -> None:
+        self.save(serializer.filled(audit=self.audit), actor=self.actor)
+
+    def as_read(self, revisions: dict[str, int]) -> list[Any]:
+        records = {getattr(record, self.lookup_field): record for record in self.get_queryset()}
+        if unknown := sorted(revisions.keys() - records.keys()):
+            message = _("These are not in the registry: %(codes)s.")
+            raise ValidationError({"revisions": message % {"codes": ", ".join(unknown[:20])}})
+        for key, revision in revisions.items():
+            records[key].revision = revision
+        return [records[key] for key in revisions]
+
+
+class RemoveMixin(EditViewSet):
+    remove: ClassVar[Callable[..., None]] = staticmethod(design.delete_record)
+
+    @extend_schema(parameters=[RevisionSerializer])
+    def destroy(self, request: Request, **kwargs: Any) -> Response:
+        record = self.get_object()
+        query = RevisionSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        record.revision = query.validated_data["revision"]
+        self.remove(record, actor=self.actor)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
+
+class RecordViewSet(RemoveMixin, mixins.CreateModelMixin):
+    lookup_value_converter = "int"
+
+    def perform_create(self, serializer: Any) -> None:
+        self.perform_update(serializer)

@@ -1,0 +1,62 @@
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from panels.core.codes import choices
+from panels.core.names import named_choices
+from panels.method.vocabulary import Code
+
+
+class RevisionForm(forms.Form):
+    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
+
+
+class BulkForm(forms.Form):
+    """The rows ticked with design/tick.html, as they were read. Other fields change them."""
+
+    chosen: "forms.ModelMultipleChoiceField[Any]" = forms.ModelMultipleChoiceField(
+        None, required=False, label=_("Rows")
+    )
+
+    def __init__(self, records: QuerySet[Any], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.fields["chosen"].queryset = records  # type: ignore[attr-defined]
+
+    @property
+    def ticked(self) -> set[int]:
+        return {record.pk for record in getattr(self, "cleaned_data", {}).get("chosen", ())}
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        given = self.cleaned_data.items()
+        return {name: value for name, value in given if value and name != "chosen"}
+
+    def clean_chosen(self) -> list[Any]:
+        records = list(self.cleaned_data["chosen"])
+        for record in records:
+            record.revision = forms.IntegerField().clean(self.data.get(f"revision-{record.pk}"))
+        return records
+
+
+def code_choice(label: StrOrPromise, codes: Iterable[Code], blank: StrOrPromise) -> forms.Field:
+    return forms.ChoiceField(label=label, required=False, choices=[("", blank), *choices(codes)])
+
+
+def name_choice(
+    field: forms.Field, codes: Iterable[str], name: Callable[[str], str], blank: str = ""
+) -> forms.Field:
+    """The field as a choice among countries, languages or scripts."""
+    return forms.ChoiceField(
+        label=field.label,
+        required=field.required,
+        help_text=field.help_text,
+        choices=[("", blank), *named_choices(codes, name)],
+    )
+
+
+def lines(rows: int, **attributes: str) -> forms.Textarea:
+    return forms.Textarea({"rows": rows, "dir": "auto", **attributes})

@@ -1,0 +1,94 @@
+from copy import copy
+from typing import Any
+
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits import design, forms, wordings
+from panels.audits.guide import save_guide
+from panels.audits.models import EntityName, Prompt, ReferenceFact
+from panels.audits.parts.imports import DesignImportView, PasteForm
+from panels.audits.parts.pages import DesignAction, DesignPage, Part
+from panels.audits.wave_dates import MOST_WAVES, schedule_waves
+
+NAMES = Part(model=EntityName, form=forms.EntityNameForm, route="audits:names")
+FACTS = Part(model=ReferenceFact, form=forms.FactForm, route="audits:facts")
+PROMPTS = Part(
+    model=Prompt,
+    form=forms.PromptForm,
+    route="audits:prompts",
+    save=wordings.save_prompt,
+    delete=wordings.delete_prompt,
+    dependants=lambda prompt: list(prompt.texts.all()),
+)
+
+
+class AuditFields(DesignAction):
+    def get_form_kwargs(self) -> dict[str, Any]:
+        # A copy, or the rest of the page would show what was typed as if it were stored.
+        return super().get_form_kwargs() | {"instance": copy(self.audit)}
+
+    def perform(self, form: Any) -> str:
+        design.save_audit(form.instance, actor=self.actor)
+        return self.address(self.following)
+
+
+class Details(AuditFields):
+    template_name = "audits/details.html"
+    title = _("Entity and product")
+    form_class = forms.DetailsForm
+    following = "audits:names"
+
+
+class Method(AuditFields):
+    template_name = "audits/method.html"
+    title = _("Sample and thresholds")
+    explanation = _("The defaults suit most audits. All of this is frozen with the design.")
+    form_class = forms.MethodForm
+    following = "workflow:home"
+
+
+class Guide(DesignAction):
+    template_name = "audits/guide.html"
+    title = _("Judging guide and plan")
+    explanation = _("Judges see the guide beside each answer, and it is published with the card.")
+    following = "audits:method"
+
+    def get_form(self, form_class: Any = None) -> forms.GuideForm:
+        return forms.GuideForm(self.audit, **self.get_form_kwargs())
+
+    def perform(self, form: forms.GuideForm) -> str:
+        typed = form.cleaned_data
+        text, share = typed["judging_guide"].replace("\r\n", "\n"), typed["double_rated_share"]
+        save_guide(self.audit, text, share, form.plans, typed["revision"], actor=self.actor)
+        return self.address(self.following)
+
+
+class Waves(DesignAction):
+    template_name = "audits/waves.html"
+    title = _("Waves")
+    explanation = _("A cycle is measured in waves, one after another, under the same design.")
+    following = "audits:guide"
+    most = MOST_WAVES
+
+    def get_form(self, form_class: Any = None) -> forms.ScheduleForm:
+        return forms.ScheduleForm(self.audit, spare=self.editable, **self.get_form_kwargs())
+
+    def perform(self, form: forms.ScheduleForm) -> str:
+        schedule_waves(self.audit, form.periods, form.cleaned_data["revision"], actor=self.actor)
+        return self.request.path if "another" in self.request.POST else self.address(self.following)
+
+
+class ImportWordings(DesignImportView):
+    kind = wordings.WordingImport
+    form_class = PasteForm
+    title = _("Paste or import wordings")
+    explanation = _(
+        "A table whose first row names its columns: language, wording and, if there are several"
+        " prompts, prompt. You can copy it straight from a spreadsheet."
+    )
+
+
+class ExportWordings(DesignPage):
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        return wordings.export_wordings(self.audit, extension)

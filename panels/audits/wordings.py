@@ -1,0 +1,120 @@
+"""Writing prompts and their wordings. A change of wording is a new revision of its prompt."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import polars as pl
+from django.core.exceptions import ValidationError
+from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
+
+from panels.audits import design
+from panels.audits.models import Audit, Prompt, PromptText
+from panels.audits.models.content import LONGEST_NAME, LONGEST_WORDING
+from panels.audits.parts.imports import DesignImport
+from panels.core import editing
+from panels.core.downloads import table_download
+from panels.core.imports.base import Report
+from panels.core.models import User
+from panels.core.names import language_name
+from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.study_format.registries import LANGUAGE_ALIASES, language_column
+from panels.method.tables import Column, check_table, parsers
+from panels.method.vocabulary import N_
+
+MOST_PROMPTS = 100
+
+
+def save_prompt(prompt: Prompt, *, wordings: Mapping[str, str], actor: User) -> None:
+    """`wordings` is by language. An empty one is removed, and one left out stays as it is."""
+    with design.designing(prompt.audit, "prompt", actor=actor):
+        _store(prompt, wordings, actor)
+
+
+def delete_prompt(prompt: Prompt, *, actor: User) -> None:
+    with design.designing(prompt.audit, "prompt", actor=actor):
+        for text in prompt.texts.all():
+            editing.delete(text, actor=actor)
+        editing.delete(prompt, actor=actor)
+
+
+def export_wordings(audit: Audit, extension: str) -> StreamingHttpResponse:
+    """A row for each prompt and language, also where the wording is still to be written."""
+    tags = list(audit.language_set.values_list("tag", flat=True))
+    rows = [
+        (prompt.name, tag, language_name(tag), prompt.wordings.get(tag, ""))
+        for prompt in audit.prompt_set.prefetch_related("texts")
+        for tag in tags
+    ]
+    return table_download("wordings", extension, ("prompt", "language", "name", "wording"), rows)
+
+
+def _store(prompt: Prompt, wordings: Mapping[str, str], actor: User) -> None:
+    if prompt.pk is None and prompt.audit.prompt_set.count() >= MOST_PROMPTS:
+        raise ValidationError(_("An audit has at most %(most)s prompts.") % {"most": MOST_PROMPTS})
+    editing.save(prompt, actor=actor)
+    stored = {text.language: text for text in prompt.texts.all()}
+    for tag, wording in wordings.items():
+        text = stored.get(tag) or PromptText(audit=prompt.audit, prompt=prompt, language=tag)
+        if wording and wording != text.text:
+            text.text = wording
+            editing.save(text, actor=actor)
+        elif text.pk and not wording:
+            editing.delete(text, actor=actor)
+
+
+class WordingImport(DesignImport):
+    model = PromptText
+    route = "audits:prompts"
+    columns = (
+        Column("prompt", aliases=("prompt name", "short name")),
+        Column("language", parsers.LANGUAGE, required=True, aliases=LANGUAGE_ALIASES),
+        Column("wording", required=True, may_be_empty=True, aliases=("text", "metin", "question")),
+    )
+
+    def plan(self) -> Report:
+        self.prompts = {prompt.name: prompt for prompt in self.audit.prompt_set.all()}
+        self.wordings: dict[str, dict[str, str]] = defaultdict(dict)
+        empty = []
+        for name, tag, wording in self._rows():
+            if wording:
+                self.wordings[name][tag] = wording.replace("\r\n", "\n")
+            else:
+                empty.append(f"{name} ({language_name(tag)})")
+        if len(self.wordings.keys() | self.prompts.keys()) > MOST_PROMPTS:
+            remedy = Phrase(N_("An audit has at most %(most)s prompts."), most=MOST_PROMPTS)
+            raise BadInput(Fault(self.source.name, remedy))
+        replaced = [
+            str(text)
+            for text in self.audit.prompttext_set.select_related("prompt")
+            if self.wordings.get(text.prompt.name, {}).get(text.language, text.text) != text.text
+        ]
+        count = sum(map(len, self.wordings.values()))
+        return Report(
+            _("Wordings in this table: %(count)s.") % {"count": count},
+            {
+                _("New prompts"): [name for name in self.wordings if name not in self.prompts],
+                _("Wordings that are replaced"): replaced,
+                _("Rows without a wording, which change nothing"): empty,
+            },
+        )
+
+    def store(self) -> None:
+        for name, wordings in self.wordings.items():
+            new = Prompt(audit=self.audit, name=name, position=Prompt.next_position(self.audit))
+            _store(self.prompts.get(name, new), wordings, self.actor)
+
+    def _rows(self) -> list[tuple[str, str, str | None]]:
+        prompt, _any_language, wording = self.columns
+        scope = language_column(set(self.audit.language_set.values_list("tag", flat=True)))
+        table = check_table(self.source, (prompt, scope, wording), **self.layout)
+        if len(self.prompts) == 1:
+            (only,) = self.prompts
+            table.rows = table.rows.with_columns(pl.col("prompt").fill_null(pl.lit(only)))
+        table.refuse(pl.col("prompt").is_null(), "prompt", N_("Give the prompt's short name."))
+        for column, most in (("prompt", LONGEST_NAME), ("wording", LONGEST_WORDING)):
+            remedy = Phrase(N_("Use at most %(most)s characters."), most=most)
+            table.refuse(pl.col(column).str.len_chars() > most, column, remedy)
+            table.refuse(pl.col(column).str.contains("\0"), column, N_("Remove the NUL character."))
+        table.refuse_repeats("prompt", "language")
+        return table.accepted().select("prompt", "language", "wording").rows()

@@ -1,0 +1,102 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models import Audit
+from panels.audits.parts.forms import BulkForm, RevisionForm, code_choice, name_choice
+from panels.audits.parts.imports import PasteForm
+from panels.core import names
+from panels.core.codes import choices
+from panels.core.forms import RecordForm
+from panels.core.imports.forms import UploadForm
+from panels.countries.imports import Measure
+from panels.countries.models import Country
+from panels.method.spelling import key
+from panels.method.vocabulary import Eligibility, Frequency
+
+STATUS_HINT = _(
+    "CE-4 and CE-5 countries enter the population score. CE-3 countries are only watched by"
+    " sentinels. The others are listed on the card and not observed."
+)
+
+
+class CountryForm(RecordForm[Country]):
+    class Meta:
+        model = Country
+        fields = ["status", "frequency", "population", "source"]
+        help_texts = {
+            "status": STATUS_HINT,
+            "frequency": _("How often the Country Sentinel Panel visits it, if it is eligible."),
+            "population": _("The people who could use the product. Changing it drops any share."),
+        }
+
+
+class RegistryFilter(forms.Form):
+    search = forms.CharField(label=_("Name or code"), required=False)
+    show = code_choice(_("Status"), Eligibility, _("Every status"))
+
+    def narrow(self, countries: Iterable[Country]) -> list[Country]:
+        self.is_valid()
+        wanted, status = key(self.cleaned_data.get("search", "")), self.cleaned_data.get("show")
+        return [
+            country
+            for country in sorted(countries, key=lambda country: key(str(country)))
+            if (wanted in key(str(country)) or wanted == key(country.code))
+            and status in (None, "", country.status)
+        ]
+
+
+class CountriesForm(BulkForm):
+    status = code_choice(_("New status"), Eligibility, _("Leave as it is"))
+    frequency = code_choice(_("New frequency class"), Frequency, _("Leave as it is"))
+    whole_population = forms.BooleanField(label=_("Drop the eligible share"), required=False)
+
+
+class VendorListForm(PasteForm):
+    status = forms.ChoiceField(
+        label=_("Status of the listed countries"),
+        help_text=STATUS_HINT,
+        choices=choices(Eligibility),
+        initial=Eligibility.POPULATION.value,
+    )
+    rest_outside = forms.BooleanField(
+        label=_("Set all other territories to CE-1 Outside native reach"),
+        required=False,
+        initial=True,
+    )
+
+
+class PopulationForm(UploadForm):
+    measure = forms.ChoiceField(
+        label=_("What the file holds"),
+        help_text=_("A share applies once, to the whole population. Import them in either order."),
+        choices=Measure.choices,
+        initial=Measure.POPULATION.value,
+        widget=forms.RadioSelect,
+    )
+    year = forms.IntegerField(
+        label=_("Year"),
+        help_text=_("Leave it empty for the latest year that most countries have."),
+        required=False,
+    )
+    source = forms.CharField(
+        label=_("Name of the source"),
+        help_text=_("Such as “World Bank”. Without one, the file's name is recorded."),
+        max_length=200,
+        required=False,
+    )
+
+
+class CellForm(RevisionForm):
+    country = forms.CharField(label=_("Country"))
+    language = forms.CharField(label=_("Primary language"))
+    population = forms.IntegerField(label=_("People"), help_text=_("0 removes the cell."))
+
+    def __init__(self, audit: Audit, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        codes = audit.country_set.values_list("code", flat=True)
+        tags = audit.language_set.values_list("tag", flat=True)
+        self.fields["country"] = name_choice(self.fields["country"], codes, names.country_name)
+        self.fields["language"] = name_choice(self.fields["language"], tags, names.language_name)

@@ -1,0 +1,116 @@
+"""The frame's pages."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.parts.forms import RevisionForm
+from panels.audits.parts.imports import DesignImportView, PasteForm
+from panels.audits.parts.pages import DesignAction, DesignPage
+from panels.countries import frame
+from panels.countries.exports import export_frame
+from panels.countries.forms import CellForm
+from panels.countries.imports import FrameImport
+from panels.method.study import Cell
+
+
+class FrameAction(DesignAction):
+    form_class: type[Any] = RevisionForm
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return frame.current_frame(self.audit)
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"revision": frame.frame_revision(self.cells)}
+
+
+class Frame(FrameAction):
+    template_name = "countries/frame.html"
+    title = _("Frame")
+    explanation = _(
+        "How many people in each country have each language as their primary one. It decides who"
+        " is sampled and what their answers weigh."
+    )
+    following = "audits:prompts"
+    done = _("The frame is accepted as reviewed.")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        countries = {country.code: country for country in self.audit.country_set.all()}
+        counted = [
+            c for c in self.cells if c.country in countries and countries[c.country].eligible
+        ]
+        by_language = defaultdict(list)
+        for cell in sorted(counted, key=lambda cell: -cell.population):
+            by_language[cell.language].append(cell)
+        languages: list[dict[str, Any]] = [
+            {"tag": tag, "cells": cells, "people": sum(cell.population for cell in cells)}
+            for tag, cells in by_language.items()
+        ]
+        return super().get_context_data(
+            languages=sorted(languages, key=lambda language: -language["people"]),
+            people=sum(cell.population for cell in counted),
+            eligible=sum(country.population for country in countries.values() if country.eligible),
+            uncounted=len(self.cells) - len(counted),
+            faults=frame.frame_faults(self.audit),
+            gaps=frame.frame_gaps(self.audit, self.cells),
+            **kwargs,
+        )
+
+    def perform(self, form: RevisionForm) -> str:
+        frame.accept_frame(self.audit, form.cleaned_data["revision"], actor=self.actor)
+        return self.request.path
+
+
+class EditCell(FrameAction):
+    title = _("Add or change a cell")
+    explanation = _("Once you change a cell, the whole frame counts as reviewed by you.")
+    parent = "countries:frame"
+
+    def get_initial(self) -> dict[str, Any]:
+        country, language = self.request.GET.get("country"), self.request.GET.get("language")
+        people = {(cell.country, cell.language): cell.population for cell in self.cells}
+        found = people.get((country or "", language or ""))
+        return super().get_initial() | {
+            "country": country,
+            "language": language,
+            "population": found,
+        }
+
+    def get_form(self, form_class: Any = None) -> CellForm:
+        return CellForm(self.audit, **self.get_form_kwargs())
+
+    def perform(self, form: CellForm) -> str:
+        typed = form.cleaned_data
+        cell = Cell(typed["country"], typed["language"], typed["population"])
+        frame.set_cell(self.audit, cell, typed["revision"], actor=self.actor)
+        return self.address(self.parent)
+
+
+class ReturnToCldr(FrameAction):
+    title = _("Go back to the CLDR frame")
+    explanation = _("Your cells are removed, and the frame counts as unreviewed again.")
+    button = _("Go back to CLDR")
+    parent = "countries:frame"
+
+    def perform(self, form: RevisionForm) -> str:
+        frame.return_to_cldr(self.audit, form.cleaned_data["revision"], actor=self.actor)
+        return self.address(self.parent)
+
+
+class ImportFrame(DesignImportView):
+    kind = FrameImport
+    form_class = PasteForm
+    title = _("Replace the frame")
+    explanation = _(
+        "A table with the columns country, language and population. Count each person under one"
+        " language only."
+    )
+
+
+class ExportFrame(DesignPage):
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        return export_frame(self.audit, extension)

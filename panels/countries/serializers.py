@@ -1,0 +1,58 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from panels.audits.parts.api import BulkSerializer, RevisionSerializer
+from panels.core.codes import choices
+from panels.core.imports.api import ImportSerializer
+from panels.core.serializers import RecordSerializer
+from panels.countries.imports import Measure
+from panels.countries.models import Country
+from panels.method.vocabulary import Eligibility, FrameSource, Frequency
+
+
+class CountrySerializer(RecordSerializer[Country]):
+    name = serializers.CharField(source="__str__", read_only=True)
+
+    class Meta:
+        model = Country
+        read_only_fields = ["code", "residents", "share", "share_source"]
+        fields = [
+            *read_only_fields,
+            *("name", "revision", "status", "frequency", "population", "source"),
+        ]
+
+
+class CountryChangesSerializer(BulkSerializer):
+    status = serializers.ChoiceField(choices(Eligibility), required=False)
+    frequency = serializers.ChoiceField(choices(Frequency), required=False)
+    whole_population = serializers.BooleanField(
+        required=False, help_text="Drop the eligible share."
+    )
+
+
+class VendorListSerializer(ImportSerializer):
+    status = serializers.ChoiceField(choices(Eligibility), default=Eligibility.POPULATION.value)
+    rest_outside = serializers.BooleanField(default=False, help_text="Set the others to CE-1.")
+
+
+class PopulationFileSerializer(ImportSerializer):
+    measure = serializers.ChoiceField(Measure.choices, default=Measure.POPULATION.value)
+    year = serializers.IntegerField(required=False)
+    source = serializers.CharField(max_length=200, required=False)  # type: ignore[assignment]
+
+
+class CellSerializer(serializers.Serializer[Any]):
+    country = serializers.CharField()
+    language = serializers.CharField()
+    population = serializers.IntegerField()
+
+
+class CellChangeSerializer(RevisionSerializer, CellSerializer):
+    """A population of 0 removes the cell. The revision is the frame's."""
+
+
+class FrameSerializer(RevisionSerializer):
+    frame_source = serializers.ChoiceField(choices(FrameSource))
+    faults = serializers.ListField(child=serializers.CharField())
+    cells = CellSerializer(many=True)

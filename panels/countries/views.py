@@ -1,0 +1,87 @@
+"""The registry's pages."""
+
+from typing import Any
+
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.parts.imports import DesignImportView, PasteForm
+from panels.audits.parts.pages import DesignAction, DesignPage, Part
+from panels.core.codes import meaning
+from panels.countries import forms, imports, registry
+from panels.countries.exports import export_registry
+from panels.countries.models import Country
+from panels.countries.world_map import Mark, world_map
+from panels.method.vocabulary import Eligibility
+
+COUNTRIES = Part(
+    model=Country, form=forms.CountryForm, route="countries:registry", save=registry.save_country
+)
+
+
+class Registry(DesignAction):
+    template_name = "countries/registry.html"
+    title = _("Country Eligibility Registry")
+    explanation = _("Where the product can be used, and by how many people.")
+    following = "languages:registry"
+
+    def get_form(self, form_class: Any = None) -> forms.CountriesForm:
+        return forms.CountriesForm(self.audit.country_set.all(), **self.get_form_kwargs())
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        countries = list(self.audit.country_set.all())
+        filters = forms.RegistryFilter(self.request.GET)
+        marks = {c.code: Mark(c.status, f"{c}: {c.get_status_display()}") for c in countries}
+        totals = [
+            {"code": status.value, "name": meaning(status)}
+            | _total([country for country in countries if country.status == status])
+            for status in Eligibility
+        ]
+        return super().get_context_data(
+            filters=filters,
+            countries=filters.narrow(countries),
+            eligible=_total([country for country in countries if country.eligible]),
+            totals=totals,
+            map=world_map(marks),
+            **kwargs,
+        )
+
+    def perform(self, form: forms.CountriesForm) -> str:
+        chosen = form.cleaned_data["chosen"]
+        registry.edit_countries(self.audit, chosen, form.changes, actor=self.actor)
+        return self.request.get_full_path()
+
+
+def _total(countries: list[Country]) -> dict[str, Any]:
+    return {"count": len(countries), "people": sum(country.population for country in countries)}
+
+
+class PasteVendorList(DesignImportView):
+    kind = imports.VendorListImport
+    form_class = forms.VendorListForm
+    title = _("Paste the supported countries")
+    explanation = _("Copy the vendor's list as it is: names in English or Turkish, or ISO codes.")
+
+
+class ImportPopulations(DesignImportView):
+    kind = imports.PopulationImport
+    form_class = forms.PopulationForm
+    title = _("Import populations or shares")
+    explanation = _(
+        "A World Bank or UN table as downloaded, or your own with the columns country and"
+        " population, or country and share."
+    )
+
+
+class ImportRegistry(DesignImportView):
+    kind = imports.RegistryTableImport
+    form_class = PasteForm
+    title = _("Import a registry table")
+    explanation = _(
+        "A table with the columns country and status, and optionally population and frequency."
+    )
+
+
+class ExportRegistry(DesignPage):
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        return export_registry(self.audit, extension)
