@@ -1,5 +1,6 @@
 """Writing to a hash-chained ledger, and checking one."""
 
+import json
 import secrets
 from collections.abc import Callable
 from typing import Any
@@ -55,5 +56,7 @@ def first_altered(ledger: Ledger, report: Callable[[float], None] = lambda _: No
 
 def _seal(entry: LedgerEntry, previous: str) -> tuple[str, str]:
     """The digest and the hash that an entry should have."""
-    private = digest({"actor": entry.actor_id, "details": entry.details}, entry.salt)
+    # PostgreSQL gives 1e21 back as an integer; to canonical JSON every number is a float.
+    details = json.loads(json.dumps(entry.details), parse_int=float)
+    private = digest({"actor": entry.actor_id, "details": details}, entry.salt)
     return private, link_hash(previous, entry.sequence, entry.stamp, entry.kind, private)

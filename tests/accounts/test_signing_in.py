@@ -92,21 +92,12 @@ def test_changing_a_password_signs_out_only_the_other_browsers(client, lead):
     assert [browser.get("/account/").status_code for browser in (client, elsewhere)] == [200, 302]
 
 
-@pytest.mark.parametrize("second_step", [False, True])
-def test_someone_with_no_password_can_open_the_account_pages(client, second_step):
+def test_someone_with_no_password_can_choose_one(client):
     user = User.objects.create_user("viewer@example.org", "Viewer", None)
-    if second_step:
-        add_authenticator(user)
-    client.force_login(user)
-    for page in (
-        "",
-        "password/change/",
-        "2fa/",
-        "2fa/totp/activate/",
-        "reauthenticate/",
-        "logout/",
-    ):
-        assert client.get(f"/account/{page}", follow=True).status_code in (200, 403)
+    client.post(sign_in_link(user))
+    assert "Choose a password" in client.get("/account/").text
+    client.post("/account/password/set/", {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
+    assert "Change your password" in client.get("/account/").text
 
 
 def test_a_sign_in_link_expires(client, lead):

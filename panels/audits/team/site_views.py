@@ -25,7 +25,7 @@ from panels.core.web import ActionView, SignedIn
 class SitePage(SignedIn, View):
     audit: Any = None
 
-    @cached_property
+    @property
     def back(self) -> str:
         return reverse("team:people")
 

@@ -23,7 +23,7 @@ from panels.core.web import ActionView
 class TeamPage(AuditPage):
     permission = Permission.MANAGE
 
-    @cached_property
+    @property
     def back(self) -> str:
         """The team's page, unless the lead has just given it up."""
         still_leads = self.permission in permissions_of(self.actor, self.audit)
@@ -93,12 +93,12 @@ class Inviting(SecretPage[InvitationForm]):
         self.secret = invitations.invite(self.audit, actor=self.actor, **form.cleaned_data)[1]
         if self.secret is None:
             self.done = _("The invitation is on its way.")
-        return self.back
+        return str(self.back)
 
 
 class Revoking(ActionView[Form]):
     audit: Any
-    back: str
+    back: Any
     explanation = _("Its link stops working at once.")
     button = _("Withdraw the invitation")
     done = _("The invitation is withdrawn.")
@@ -114,7 +114,7 @@ class Revoking(ActionView[Form]):
 
     def perform(self, form: Form) -> str:
         invitations.revoke(self.invitation, actor=self.actor)
-        return self.back
+        return str(self.back)
 
 
 class Invite(TeamPage, Inviting):

@@ -1,4 +1,3 @@
-from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -57,7 +56,7 @@ class Tokens(SecretPage[TokenForm]):
         "Copy it now: it is not shown again. Send it as the header “Authorization: Bearer TOKEN”."
     )
 
-    @cached_property
+    @property
     def back(self) -> str:
         return reverse("tokens:list")
 

@@ -51,7 +51,7 @@ class SecretPage(ActionView[AnyForm]):
     secret: str | None = None
     secret_title: StrOrPromise
     secret_advice: StrOrPromise
-    back: str
+    back: Any
 
     def form_valid(self, form: AnyForm) -> HttpResponse:
         response = super().form_valid(form)
