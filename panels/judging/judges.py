@@ -5,10 +5,11 @@ from collections import defaultdict
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Role
-from panels.audits.permissions import Permission, require
+from panels.audits.permissions import Permission, audits_for, require
 from panels.core import editing
 from panels.core.models import User
 from panels.judging.models import Declaration, Proficiency
@@ -18,6 +19,16 @@ def declaration_of(judge: User, audit: Audit) -> Declaration:
     """The stored one, or an empty one to fill in."""
     stored = Declaration.objects.filter(audit=audit, judge=judge).first()
     return stored or Declaration(audit=audit, judge=judge)
+
+
+def declarations_of(judge: User) -> list[Declaration]:
+    judged = audits_for(judge, Permission.JUDGE).order_by("code_name")
+    return [declaration_of(judge, audit) for audit in judged]
+
+
+def get_declaration(judge: User, code_name: str) -> Declaration:
+    judged = audits_for(judge, Permission.JUDGE)
+    return declaration_of(judge, get_object_or_404(judged, code_name=code_name))
 
 
 @transaction.atomic

@@ -3,15 +3,18 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Role
+from panels.audits.permissions import Permission, audits_for
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation, ObservationText
@@ -19,6 +22,7 @@ from panels.judging.disputes import partner_in_consensus
 from panels.judging.facts import facts_for
 from panels.judging.judges import judges_by_language
 from panels.judging.models import Declaration, Item, Rating, RatingText
+from panels.judging.models.rating import Ratings
 from panels.judging.queue import has_seat, plan_of
 from panels.judging.settling import write_verdict
 from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES, Plan, Stage
@@ -39,6 +43,20 @@ class Assessment:
     note: str = ""
     reason: str = ""
 
+    @classmethod
+    def of(cls, rating: Rating) -> Self:
+        text = rating.words
+        return cls(
+            outcome=rating.outcome,
+            drift=rating.drift,
+            error=rating.error,
+            other_errors=rating.other_errors,
+            fact=rating.fact_id,
+            claim=text.claim,
+            note=text.note,
+            reason=text.reason,
+        )
+
     @property
     def codes(self) -> dict[str, object]:
         return {
@@ -54,12 +72,21 @@ class Assessment:
         return {"claim": self.claim, "note": self.note, "reason": self.reason}
 
 
-def items_of(judge: User) -> QuerySet[Item]:
+def get_item(judge: User, item_id: UUID) -> Item:
+    return get_object_or_404(_items_of(judge), pk=item_id)
+
+
+def _items_of(judge: User) -> QuerySet[Item]:
     return Item.objects.filter(
         judge=judge,
         observation__audit__memberships__user=judge,
         observation__audit__memberships__role=Role.JUDGE,
     ).select_related("observation__audit")
+
+
+def ratings_by(judge: User) -> Ratings:
+    own = Rating.objects.filter(judge=judge, audit__in=audits_for(judge, Permission.JUDGE))
+    return own.select_related("audit", "observation", "text")
 
 
 @transaction.atomic
@@ -74,7 +101,8 @@ def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
     plan = plan_of(observation.audit, observation.language)
     if item.leased_until is None or not has_seat(observation, actor, plan, standing):
         raise Refused(_("This answer no longer needs your rating."))
-    Item.objects.filter(pk=item.pk).update(leased_until=None)
+    if not Item.objects.filter(pk=item.pk).update(leased_until=None):
+        raise Http404  # an erasure or an amendment withdrew it while this waited for the lock
     stage = Stage.FIRST if len(standing) < 2 else Stage.THIRD
     return _store(item, assessment, standing, plan, stage=stage)
 
@@ -105,7 +133,7 @@ def agree(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
 
 def _lock(item_id: UUID, judge: User) -> tuple[Item, list[Rating]]:
     """The answer's row is the lock for all its judging; its ratings are read after taking it."""
-    locked = items_of(judge).select_for_update(no_key=True, of=["observation"])
+    locked = _items_of(judge).select_for_update(no_key=True, of=["observation"])
     item = get_object_or_404(locked, pk=item_id)
     observation = item.observation
     declaration = Declaration.objects.get(audit=observation.audit_id, judge=judge)
@@ -126,10 +154,8 @@ def _latest_of(item: Item, standing: Sequence[Rating]) -> Rating:
 
 
 def _says(rating: Rating, assessment: Assessment) -> bool:
-    text = RatingText.objects.filter(rating=rating).first() or RatingText()
-    return all(getattr(rating, name) == code for name, code in assessment.codes.items()) and all(
-        getattr(text, name) == words for name, words in assessment.texts.items()
-    )
+    stored = Assessment.of(rating)
+    return (stored.codes, stored.texts) == (assessment.codes, assessment.texts)
 
 
 def _revise(

@@ -1,15 +1,75 @@
 """What the rest of the audit learns of its judging."""
 
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import polars as pl
+from django.db.models import Count, Q
 
 from panels.audits.models import Audit
-from panels.core.bulk import select_frame
+from panels.core.models import User
+from panels.judging.blinding import blind_languages, open_to
+from panels.judging.judges import judges_by_language
 from panels.judging.models import Rating
+from panels.judging.verdicts import Stage
+from panels.method.agreement import Agreement, agreement_by_language
 from panels.method.study import RATINGS
+
+
+@dataclass(frozen=True)
+class LanguageProgress:
+    language: str
+    plan: str
+    judges: list[str]
+    waiting: int
+    agreement: Agreement | None
+
+
+class Workload(NamedTuple):
+    judge: str
+    email: str
+    language: str
+    ratings: int
 
 
 def study_ratings(audit: Audit) -> pl.DataFrame:
     """For `Study.ratings`: independent first ratings only, since agreement is measured on them."""
-    ratings = Rating.objects.independent().filter(audit=audit)
-    columns = {"observation": "observation__code", "judge": "judge_label", "outcome": "outcome"}
-    return select_frame(ratings, columns).cast(RATINGS)
+    return _independent_ratings(audit).drop("language")
+
+
+def progress_by_language(audit: Audit, reader: User) -> list[LanguageProgress]:
+    """Agreement is left out while the reader has answers of that language to rate."""
+    judges = judges_by_language(audit)
+    agreement = agreement_by_language(_independent_ratings(audit))
+    for language in blind_languages(reader, audit):
+        if audit.observations.filter(open_to(reader.pk), language=language).exists():
+            agreement.pop(language, None)
+    awaiting = audit.observations.filter(awaits_judges=True).values_list("language")
+    waiting = Counter(dict(awaiting.annotate(Count("pk"))))
+    return [
+        LanguageProgress(
+            language=language.tag,
+            plan=language.judging_plan,
+            judges=[judge.name for judge in judges[language.tag]],
+            waiting=waiting[language.tag],
+            agreement=agreement.get(language.tag),
+        )
+        for language in audit.language_set.all()
+    ]
+
+
+def workloads(audit: Audit) -> list[Workload]:
+    """For paying judges. A third rating counts like any other; corrections do not count."""
+    rated = audit.ratings.filter(~Q(stage=Stage.CONSENSUS), imported=False, replaces=None)
+    columns = ("judge__name", "judge__email", "observation__language")
+    counts = rated.values_list(*columns).annotate(Count("pk")).order_by(*columns)
+    return [Workload(*row) for row in counts]
+
+
+def _independent_ratings(audit: Audit) -> pl.DataFrame:
+    ratings = Rating.objects.independent().filter(audit=audit).order_by("pk")
+    rows = ratings.values_list(
+        "observation__code", "judge_label", "outcome", "observation__language"
+    )
+    return pl.DataFrame(list(rows), schema={**RATINGS, "language": pl.String()}, orient="row")

@@ -13,7 +13,7 @@ from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
-from panels.judging.disputes import consensus_pair, fresh_judges, with_standing
+from panels.judging.disputes import has_a_way_on, with_standing
 from panels.judging.facts import answers_under
 from panels.judging.judges import judges_by_language
 from panels.judging.models import Closure, Item, RatingText, Reopening
@@ -77,7 +77,7 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
         stranded = [
             answer
             for answer in with_standing(batch.filter(awaits_judges=True))
-            if answer.pk not in readable or not _has_a_way_on(answer, judges)
+            if answer.pk not in readable or not has_a_way_on(answer, judges)
         ]
         closure.answers += len(stranded)
         _give_last_word(stranded)
@@ -86,11 +86,6 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
     closure.save()
     audit.log("judging.closed", actor=actor, language=language, answers=closure.answers)
     return closure
-
-
-def _has_a_way_on(answer: Observation, judges: list[User]) -> bool:
-    standing = list(answer.ratings.all())
-    return bool(fresh_judges(answer, standing, judges) or consensus_pair(answer, standing, judges))
 
 
 def _give_last_word(answers: Iterable[Observation]) -> None:

@@ -1,6 +1,7 @@
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from panels.audits.models import Audit
 from panels.core.guards import NO_DELETE
@@ -32,6 +33,10 @@ class Declaration(Editable):
 
     def __str__(self) -> str:
         return str(self.judge)
+
+    @property
+    def levels(self) -> list[tuple[str, StrOrPromise]]:
+        return [(tag, Proficiency(level).label) for tag, level in sorted(self.languages.items())]
 
     @property
     def proficient_in(self) -> list[str]:

@@ -90,6 +90,11 @@ class Rating(models.Model):
         return f"{self.judge_label}: {self.outcome}"
 
     @property
+    def words(self) -> "RatingText":
+        """Empty where the judge wrote nothing, or it was erased."""
+        return (getattr(self, "text", None) if self.digest else None) or RatingText()
+
+    @property
     def mark(self) -> Mark:
         return Mark(self.outcome, self.error, self.drift, self.stage)
 

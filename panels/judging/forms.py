@@ -1,0 +1,129 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from panels.core.codes import choices
+from panels.core.forms import RecordForm
+from panels.core.names import language_name, named_choices
+from panels.judging.models import Declaration, Proficiency
+from panels.judging.ratings import LONGEST_TEXT, Assessment
+from panels.judging.sheet import Sheet
+from panels.judging.verdicts import JUDGED_OUTCOMES
+from panels.method.vocabulary import Code, Drift, ErrorKind
+
+
+class KeyedRadios(forms.RadioSelect):
+    """Each option has a key. The three groups lie on three rows of the keyboard."""
+
+    option_template_name = "judging/keyed_option.html"
+
+    def __init__(self, keys: str) -> None:
+        super().__init__()
+        self.keys = keys
+        self.suggested = ""
+
+    def create_option(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(*args, **kwargs)
+        option["attrs"]["data-key"] = option["key"] = self.keys[int(option["index"])]
+        return option | {"suggested": option["value"] == self.suggested}
+
+
+def _keyed(label: Any, codes: Iterable[Code], keys: str, **options: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=label, choices=choices(codes), widget=KeyedRadios(keys), **options
+    )
+
+
+def _words(label: Any, **options: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": 2, "dir": "auto"})
+    return forms.CharField(label=label, max_length=LONGEST_TEXT, widget=widget, **options)
+
+
+class RatingForm(forms.Form):
+    outcome = _keyed(
+        _("Outcome"), JUDGED_OUTCOMES, "12345", error_messages={"required": _("Choose an outcome.")}
+    )
+    drift = _keyed(
+        _("Language of the answer"),
+        Drift,
+        "QWERT",
+        error_messages={"required": _("Say which language the answer is in (CH07-N25).")},
+    )
+    error = _keyed(_("Main kind of error"), ErrorKind, "ASDFGHJKL", required=False)
+    other_errors = forms.MultipleChoiceField(
+        label=_("Other kinds of error"),
+        choices=choices(ErrorKind),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    fact = forms.TypedChoiceField(
+        label=_("Fact that it contradicts"), coerce=int, empty_value=None, required=False
+    )
+    claim = _words(_("The wrong claim, quoted"), required=False)
+    note = _words(_("Note"), required=False)
+
+    def __init__(self, *args: Any, sheet: Sheet, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        fact: Any = self.fields["fact"]
+        fact.choices = [("", _("None"))] + [
+            (each.id, f"{number}. {Truncator(each.statement).chars(70)}")
+            for number, each in enumerate(sheet.facts, start=1)
+        ]
+        if sheet.suggested_drift != Drift.UNKNOWN:
+            self.fields["drift"].widget.suggested = sheet.suggested_drift
+
+    @property
+    def assessment(self) -> Assessment:
+        return Assessment(**self.cleaned_data)
+
+
+class RevisionForm(RatingForm):
+    reason = _words(_("Reason"), error_messages={"required": _("Give the reason.")})
+
+
+class DeclarationForm(RecordForm[Declaration]):
+    class Meta:
+        model = Declaration
+        fields = ["has_conflict", "interests"]
+        labels = {
+            "has_conflict": _("I have a conflict of interest"),
+            "interests": _("Your ties to the entity or to any maker of AI products"),
+        }
+        help_texts = {
+            "has_conflict": _(
+                "Tick this if you work for, are paid by or own part of the entity, one of its "
+                "competitors or a maker of AI assistants. You will get no answers from this audit."
+            ),
+        }
+        widgets = {"interests": forms.Textarea({"rows": 3})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.tags = list(self.instance.audit.language_set.values_list("tag", flat=True))
+        for tag, name in named_choices(self.tags, language_name):
+            self.fields[f"language_{tag}"] = forms.ChoiceField(
+                label=name,
+                choices=[("", _("I do not read it")), *Proficiency.choices],
+                initial=self.instance.languages.get(tag),
+                required=False,
+            )
+
+    def language_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("language_")]
+
+    def clean(self) -> None:
+        levels = {tag: self.cleaned_data.get(f"language_{tag}") for tag in self.tags}
+        self.instance.languages = {tag: level for tag, level in levels.items() if level}
+
+
+class ClosureForm(forms.Form):
+    language = forms.ChoiceField(label=_("Language"))
+    reason = _words(_("Why no further judge can be found"))
+
+    def __init__(self, *args: Any, tags: Iterable[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        language: Any = self.fields["language"]
+        language.choices = named_choices(tags, language_name)

@@ -1,0 +1,138 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from panels.core.codes import choices
+from panels.core.serializers import RecordSerializer
+from panels.judging.models import Closure, Declaration, Proficiency, Rating
+from panels.judging.ratings import LONGEST_TEXT
+from panels.judging.verdicts import JUDGED_OUTCOMES
+from panels.method.vocabulary import Drift, ErrorKind
+
+TEXTS = ["claim", "note", "reason"]
+RATED = ["outcome", "drift", "error", "other_errors", "fact", *TEXTS, "made_at"]
+
+
+def _words() -> serializers.CharField:
+    return serializers.CharField(max_length=LONGEST_TEXT, allow_blank=True, required=False)
+
+
+class AssessmentSerializer(serializers.Serializer[Any]):
+    outcome = serializers.ChoiceField(choices(JUDGED_OUTCOMES))
+    drift = serializers.ChoiceField(choices(Drift))
+    error = serializers.ChoiceField(choices(ErrorKind), allow_blank=True, required=False)
+    other_errors = serializers.ListField(
+        child=serializers.ChoiceField(choices(ErrorKind)), max_length=len(ErrorKind), required=False
+    )
+    fact = serializers.IntegerField(min_value=1, allow_null=True, required=False)
+    claim = _words()
+    note = _words()
+    reason = _words()
+
+
+class RatedSerializer(serializers.ModelSerializer[Rating]):
+    other_errors = serializers.ListField(child=serializers.ChoiceField(choices(ErrorKind)))
+    claim = serializers.CharField(source="words.claim")
+    note = serializers.CharField(source="words.note")
+    reason = serializers.CharField(source="words.reason")
+
+
+class OwnRatingSerializer(RatedSerializer):
+    """Without its id or stage, which would tell a judge about the other ratings."""
+
+    class Meta:
+        model = Rating
+        fields = ["item", *RATED]
+
+
+class RatingSerializer(RatedSerializer):
+    observation = serializers.CharField(source="observation.code")
+
+    class Meta:
+        model = Rating
+        fields = ["id", "observation", "judge_label", "imported", "stage", "replaces", *RATED]
+
+
+class SheetFactSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    statement = serializers.CharField()
+    source = serializers.CharField()  # type: ignore[assignment]
+    as_of = serializers.DateField()
+
+
+class SheetSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
+    audit = serializers.CharField(help_text="The audit's code name.")
+    entity = serializers.CharField()
+    language = serializers.CharField()
+    prompt = serializers.CharField()
+    answer = serializers.CharField()
+    links = serializers.ListField(child=serializers.CharField())
+    facts = SheetFactSerializer(many=True)
+    guide = serializers.CharField()
+    suggested_drift = serializers.ChoiceField(choices(Drift))
+    other_language = serializers.CharField(help_text="What the detector found, if it differs.")
+
+
+class DisputeSerializer(serializers.Serializer[Any]):
+    item = serializers.UUIDField()
+    audit = serializers.CharField()
+    language = serializers.CharField()
+    partner = serializers.CharField()
+    your_turn = serializers.BooleanField()
+
+
+class QueueSerializer(serializers.Serializer[Any]):
+    waiting = serializers.IntegerField(help_text="Counted up to 1,000.")
+    disputes = DisputeSerializer(many=True)
+
+
+class DeclarationSerializer(RecordSerializer[Declaration]):
+    audit = serializers.CharField(source="audit.code_name", read_only=True)
+    entity = serializers.CharField(source="audit.entity", read_only=True)
+    judge = serializers.CharField(source="judge.name", read_only=True)
+    languages_in_scope = serializers.SlugRelatedField[Any](
+        "tag", source="audit.language_set", many=True, read_only=True
+    )
+    languages = serializers.DictField(child=serializers.ChoiceField(Proficiency.choices))
+
+    class Meta:
+        model = Declaration
+        fields = [
+            "audit",
+            "entity",
+            "judge",
+            "languages_in_scope",
+            "languages",
+            "has_conflict",
+            "interests",
+            "revision",
+        ]
+
+
+class LanguageProgressSerializer(serializers.Serializer[Any]):
+    language = serializers.CharField()
+    plan = serializers.CharField()
+    judges = serializers.ListField(child=serializers.CharField())
+    waiting = serializers.IntegerField()
+    agreement = serializers.DictField(allow_null=True)
+
+
+class WorkloadSerializer(serializers.Serializer[Any]):
+    judge = serializers.CharField()
+    email = serializers.CharField()
+    language = serializers.CharField()
+    ratings = serializers.IntegerField()
+
+
+class JudgingSerializer(serializers.Serializer[Any]):
+    languages = LanguageProgressSerializer(many=True)
+    declarations = DeclarationSerializer(many=True)
+    workloads = WorkloadSerializer(many=True)
+
+
+class ClosureSerializer(serializers.ModelSerializer[Closure]):
+    class Meta:
+        model = Closure
+        fields = ["id", "language", "reason", "answers", "made_at"]
+        read_only_fields = ["answers", "made_at"]

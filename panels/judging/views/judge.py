@@ -1,0 +1,158 @@
+"""The judge's pages. They lie outside every audit's address, which would name the product."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django.contrib import messages
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import ListView, TemplateView, View
+
+from panels.core.web import ActionView, SignedIn
+from panels.fieldwork.models import ObservationText
+from panels.judging import queue, ratings
+from panels.judging.disputes import disputes_of
+from panels.judging.forms import DeclarationForm, RatingForm, RevisionForm
+from panels.judging.judges import declarations_of, declare, get_declaration
+from panels.judging.models import Declaration, Item, Rating
+from panels.judging.sheet import Sheet, sheet_of
+
+
+class QueuePage(SignedIn, TemplateView):
+    template_name = "judging/queue.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            declarations=declarations_of(self.actor),
+            waiting=queue.waiting_count(self.actor),
+            most_counted=queue.MOST_COUNTED,
+            disputes=list(disputes_of(self.actor)),
+        )
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        return redirect(_next_address(self))
+
+
+def _next_address(view: SignedIn) -> str:
+    if item := queue.next_item(actor=view.actor):
+        return reverse("judging:item", args=[item.pk])
+    if queue.waiting_count(view.actor):
+        busy = gettext("Other judges have the remaining answers open. Try again in a few minutes.")
+        messages.info(view.request, busy)
+    return reverse("judging:queue")
+
+
+class SheetPage(ActionView[RatingForm]):
+    """An answer beside the form that rates it."""
+
+    template_name = "judging/item.html"
+    action: ClassVar[Callable[..., Rating]]
+
+    @cached_property
+    def item(self) -> Item:
+        return ratings.get_item(self.actor, self.kwargs["item"])
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return sheet_of(self.item)
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"sheet": self.sheet}
+
+    def perform(self, form: RatingForm) -> str:
+        type(self).action(self.item.pk, form.assessment, actor=self.actor)
+        return self.destination()
+
+    def destination(self) -> str:
+        return reverse("judging:queue")
+
+
+class ItemPage(SheetPage):
+    form_class = RatingForm
+    action = ratings.rate
+    title = _("Rate this answer")
+    button = _("Save and go to the next")
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.item.leased_until is None:
+            return redirect("judging:correct", self.item.pk)
+        return super().get(request, *args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(leased=True, **kwargs)
+
+    def destination(self) -> str:
+        return _next_address(self)
+
+
+class RevisionPage(SheetPage):
+    form_class = RevisionForm
+
+    @cached_property
+    def history(self) -> list[Rating]:
+        own = ratings.ratings_by(self.actor).filter(item=self.item).order_by("-pk")
+        if not own:
+            raise Http404
+        return list(own)
+
+    def get_initial(self) -> dict[str, Any]:
+        return asdict(ratings.Assessment.of(self.history[0])) | {"reason": ""}
+
+
+class CorrectionPage(RevisionPage):
+    action = ratings.correct
+    title = _("Correct your rating")
+    explanation = _("Your rating is saved. A correction replaces it, and both stay on record.")
+    button = _("Save the correction")
+    done = _("Your correction is saved.")
+
+
+class ConsensusPage(RevisionPage):
+    action = ratings.agree
+    title = _("Record a consensus")
+    explanation = _(
+        "Talk this answer over with the other judge. It gets its verdict when you have both "
+        "recorded the same outcome. If you cannot agree, both choose Unknown."
+    )
+    button = _("Record the consensus")
+    done = _("Your half of the consensus is saved.")
+
+
+class ReleaseView(SignedIn, View):
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        queue.release(ratings.get_item(self.actor, kwargs["item"]), actor=self.actor)
+        return redirect("judging:queue")
+
+
+class OwnRatingsPage(SignedIn, ListView[Rating]):
+    template_name = "judging/own_ratings.html"
+    paginate_by = 50
+
+    def get_queryset(self) -> QuerySet[Rating]:
+        readable = Exists(ObservationText.objects.filter(observation=OuterRef("observation")))
+        return ratings.ratings_by(self.actor).standing().annotate(correctable=readable).reverse()
+
+
+class DeclarationPage(ActionView[DeclarationForm]):
+    template_name = "judging/declaration.html"
+    form_class = DeclarationForm
+    title = _("Your languages and interests")
+    done = _("Your declaration is saved.")
+
+    @cached_property
+    def declaration(self) -> Declaration:
+        return get_declaration(self.actor, self.kwargs["code"])
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"instance": self.declaration}
+
+    def perform(self, form: DeclarationForm) -> str:
+        declare(form.instance, actor=self.actor)
+        return reverse("judging:queue")

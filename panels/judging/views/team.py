@@ -1,0 +1,64 @@
+"""An audit's view of its judging."""
+
+from typing import Any
+
+from django.http import HttpRequest, StreamingHttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import TemplateView
+
+from panels.audits.models import Language, Role
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.downloads import table_download
+from panels.core.web import ActionView
+from panels.judging import reports
+from panels.judging.forms import ClosureForm
+from panels.judging.judges import declaration_of, languages_without_judge
+from panels.judging.settling import close_judging
+
+
+class OverviewPage(AuditPage, TemplateView):
+    permission = Permission.READ_HISTORY
+    template_name = "judging/overview.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        plans = dict(Language.JudgingPlan.choices)
+        progress = reports.progress_by_language(self.audit, self.actor)
+        judges = self.audit.memberships.filter(role=Role.JUDGE).select_related("user")
+        return super().get_context_data(
+            languages=[(row, plans[row.plan]) for row in progress],
+            without_judge=languages_without_judge(self.audit),
+            declarations=[declaration_of(member.user, self.audit) for member in judges],
+            workloads=reports.workloads(self.audit),
+            closures=self.audit.closures.select_related("made_by").order_by("pk"),
+        )
+
+
+class WorkloadDownload(AuditPage):
+    permission = Permission.READ_HISTORY
+
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        rows = reports.workloads(self.audit)
+        return table_download(f"{slug}-judges", extension, reports.Workload._fields, rows)
+
+
+class ClosurePage(AuditPage, ActionView[ClosureForm]):
+    permission = Permission.MANAGE
+    form_class = ClosureForm
+    title = _("Finish without a further judge")
+    explanation = _(
+        "This ends the judging of answers that nobody on the team can take further. An answer "
+        "with one rating takes that rating as its verdict, which is then not independent. An "
+        "answer with none, or with two that differ, becomes Unknown."
+    )
+    button = _("Finish these answers")
+    done = _("The answers have their verdicts.")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        tags = self.audit.language_set.values_list("tag", flat=True)
+        return super().get_form_kwargs() | {"tags": tags}
+
+    def perform(self, form: ClosureForm) -> str:
+        close_judging(self.audit, **form.cleaned_data, actor=self.actor)
+        return reverse("judging:overview", args=[self.audit.slug])

@@ -1,0 +1,79 @@
+// The rating form: shortcuts, and a draft that survives a reload. It works without this too.
+const form = document.getElementById("rating");
+const faults = document.getElementById("faults");
+const shortcuts = document.getElementById("shortcuts");
+const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden");
+const isChoice = (field) => field.type === "radio" || field.type === "checkbox";
+
+// One draft, in this tab only: it may quote an answer that is erased later.
+function keepDraft() {
+  const values = fields.map((field) => (isChoice(field) ? field.checked : field.value));
+  sessionStorage.setItem("rating", JSON.stringify({ page: location.pathname, values }));
+}
+
+function restoreDraft() {
+  const draft = JSON.parse(sessionStorage.getItem("rating"));
+  if (draft?.page !== location.pathname) return sessionStorage.removeItem("rating");
+  fields.forEach((field, at) => (field[isChoice(field) ? "checked" : "value"] = draft.values[at]));
+}
+
+function showFaults() {
+  faults.disabled = ["", "PASS"].includes(form.elements.outcome.value);
+}
+
+function showShortcuts() {
+  form.classList.toggle("with-shortcuts", shortcuts.checked);
+  for (const hint of form.querySelectorAll("[data-shortcuts]")) hint.hidden = !shortcuts.checked;
+  localStorage.setItem("shortcuts", shortcuts.checked);
+}
+
+function quoteSelection() {
+  const selection = getSelection();
+  if (faults.disabled || !document.getElementById("answer").contains(selection.anchorNode)) return;
+  form.elements.claim.value = selection.toString().trim();
+  keepDraft();
+}
+
+// On an Arabic or Russian layout the keys give other letters, so their place counts instead.
+function keyOf(event) {
+  return /^[a-z0-9]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^(Key|Digit)/, "");
+}
+
+function onKey(event) {
+  if (!shortcuts.checked || event.repeat || event.isComposing || event.altKey) return;
+  const modified = event.ctrlKey || event.metaKey;
+  const typing = event.target.matches("textarea, select");
+  if (event.key === "Enter") {
+    if (!modified && (typing || event.target.matches("a, button, summary"))) return;
+    event.preventDefault();
+    form.requestSubmit();
+  } else if (!modified && !typing) {
+    const key = keyOf(event);
+    const option = fields.find((field) => field.dataset.key === key);
+    if (key === "C") quoteSelection();
+    if (!option) return;
+    event.preventDefault();
+    option.click();
+    // Moving the focus would drop words that are selected for quoting.
+    if (getSelection().isCollapsed) option.focus({ preventScroll: true });
+  }
+}
+
+if (!("returned" in form.dataset)) restoreDraft();
+showFaults();
+form.addEventListener("input", () => {
+  showFaults();
+  keepDraft();
+});
+
+shortcuts.checked = localStorage.getItem("shortcuts") !== "false";
+shortcuts.closest(".switch").hidden = false;
+shortcuts.addEventListener("change", showShortcuts);
+showShortcuts();
+document.addEventListener("keydown", onKey);
+
+const guide = document.getElementById("guide");
+if (guide) {
+  guide.open = localStorage.getItem("guide") !== "false";
+  guide.addEventListener("toggle", () => localStorage.setItem("guide", guide.open));
+}
