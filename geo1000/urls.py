@@ -11,6 +11,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("panels.countries.api")),
     path("", include("languages.registry.api")),
     path("", include("panels.audits.history.api")),
+    path("", include("panels.judging.api")),
     path("", include("completion_eval.api")),
     path(
         "audits/<slug:slug>/answer-coverage/",
@@ -31,6 +32,7 @@ urlpatterns = [
     path("", include("panels.audits.urls")),
     path("", include("panels.countries.urls")),
     path("", include("languages.urls")),
+    path("", include("panels.judging.urls")),
     path("evaluations/", include("completion_eval.urls")),
     path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),

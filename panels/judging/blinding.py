@@ -12,14 +12,11 @@ from panels.fieldwork.models import Observation
 from panels.judging.models import Declaration, Rating
 
 
-def captured_by(user_id: int) -> Q:
-    return Q(recorded_by=user_id) & ~Q(origin=Observation.Origin.IMPORT)
-
-
 def open_to(user_id: int) -> Q:
     """Answers that await a judge, and that this person neither captured nor has rated."""
+    captured = Q(recorded_by=user_id) & ~Q(origin=Observation.Origin.IMPORT)
     rated = Rating.objects.in_force().filter(observation=OuterRef("pk"), judge=user_id)
-    return Q(awaits_judges=True) & ~captured_by(user_id) & ~Exists(rated)
+    return Q(~Exists(rated), ~captured, awaits_judges=True)
 
 
 def blind_languages(user: User, audit: Audit) -> list[str]:

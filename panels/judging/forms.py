@@ -102,7 +102,7 @@ class DeclarationForm(RecordForm[Declaration]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.tags = list(self.instance.audit.language_set.values_list("tag", flat=True))
+        self.tags = self.instance.languages_in_scope
         for tag, name in named_choices(self.tags, language_name):
             self.fields[f"language_{tag}"] = forms.ChoiceField(
                 label=name,

@@ -36,7 +36,7 @@ def declare(declaration: Declaration, *, actor: User) -> None:
     """Store the actor's own declaration."""
     audit = declaration.audit
     require(actor, Permission.JUDGE, audit)
-    in_scope = set(audit.language_set.values_list("tag", flat=True))
+    in_scope = declaration.languages_in_scope
     for tag, level in declaration.languages.items():
         if tag not in in_scope or level not in Proficiency.values:
             message = _("%(tag)s is not a language of this audit with a known proficiency.")

@@ -204,8 +204,9 @@ def _store(
     verdict = plan.verdict(observation.code, [each.mark for each in (*others, rating)])
     if verdict or not observation.awaits_judges:
         write_verdict(Observation.objects.filter(pk=observation.pk), verdict)
-    # One kind for every stage, and no observation: the ledger must not give a dispute away.
-    observation.audit.log("rating.made", actor=item.judge, rating=rating.pk)
+    # The ledger must give away no outcome and no dispute. The item's random id is the salt.
+    seal = digest([observation.code, assessment.codes, rating.digest], item.pk.hex)
+    observation.audit.log("rating.made", actor=item.judge, rating=rating.pk, digest=seal)
     return rating
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import polars as pl
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from panels.audits.models import Audit
+from panels.core.bulk import select_frame
 from panels.core.models import User
 from panels.judging.blinding import blind_languages, open_to
 from panels.judging.judges import judges_by_language
@@ -35,13 +36,14 @@ class Workload(NamedTuple):
 
 def study_ratings(audit: Audit) -> pl.DataFrame:
     """For `Study.ratings`: independent first ratings only, since agreement is measured on them."""
-    return _independent_ratings(audit).drop("language")
+    return _independent_ratings(audit).cast(RATINGS)
 
 
 def progress_by_language(audit: Audit, reader: User) -> list[LanguageProgress]:
     """Agreement is left out while the reader has answers of that language to rate."""
     judges = judges_by_language(audit)
-    agreement = agreement_by_language(_independent_ratings(audit))
+    ratings = _independent_ratings(audit, language="observation__language")
+    agreement = agreement_by_language(ratings)
     for language in blind_languages(reader, audit):
         if audit.observations.filter(open_to(reader.pk), language=language).exists():
             agreement.pop(language, None)
@@ -61,15 +63,12 @@ def progress_by_language(audit: Audit, reader: User) -> list[LanguageProgress]:
 
 def workloads(audit: Audit) -> list[Workload]:
     """For paying judges. A third rating counts like any other; corrections do not count."""
-    rated = audit.ratings.filter(~Q(stage=Stage.CONSENSUS), imported=False, replaces=None)
+    rated = audit.ratings.exclude(stage=Stage.CONSENSUS).filter(imported=False, replaces=None)
     columns = ("judge__name", "judge__email", "observation__language")
     counts = rated.values_list(*columns).annotate(Count("pk")).order_by(*columns)
     return [Workload(*row) for row in counts]
 
 
-def _independent_ratings(audit: Audit) -> pl.DataFrame:
-    ratings = Rating.objects.independent().filter(audit=audit).order_by("pk")
-    rows = ratings.values_list(
-        "observation__code", "judge_label", "outcome", "observation__language"
-    )
-    return pl.DataFrame(list(rows), schema={**RATINGS, "language": pl.String()}, orient="row")
+def _independent_ratings(audit: Audit, **more: str) -> pl.DataFrame:
+    columns = {"observation": "observation__code", "judge": "judge_label", "outcome": "outcome"}
+    return select_frame(Rating.objects.independent().filter(audit=audit), columns | more)

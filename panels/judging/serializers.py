@@ -91,9 +91,6 @@ class DeclarationSerializer(RecordSerializer[Declaration]):
     audit = serializers.CharField(source="audit.code_name", read_only=True)
     entity = serializers.CharField(source="audit.entity", read_only=True)
     judge = serializers.CharField(source="judge.name", read_only=True)
-    languages_in_scope = serializers.SlugRelatedField[Any](
-        "tag", source="audit.language_set", many=True, read_only=True
-    )
     languages = serializers.DictField(child=serializers.ChoiceField(Proficiency.choices))
 
     class Meta:

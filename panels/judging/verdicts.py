@@ -68,6 +68,8 @@ def _decide(marks: Sequence[Mark]) -> Verdict | None:
     if len(agreed) == 2 and agreed[0].outcome == agreed[1].outcome:
         return _merge(agreed)
     votes = [mark for mark in marks if mark.stage != Stage.CONSENSUS]
+    if agreed and len(votes) == 2:
+        return None
     outcome, count = Counter(mark.outcome for mark in votes).most_common(1)[0]
     if 2 * count > len(votes):
         return _merge([mark for mark in votes if mark.outcome == outcome])

@@ -29,9 +29,9 @@ def assessment(outcome="PASS", **fields):
 
 def rate_as(user, observation, outcome="PASS", **fields):
     """One rating of this very observation, which the queue would hand out at random."""
-    item = Item.objects.create(
-        observation=observation, judge=user, leased_until=timezone.now() + LEASE
-    )
+    unrated = Item.objects.exclude(leased_until=None)
+    lease = {"leased_until": timezone.now() + LEASE}
+    item, _ = unrated.update_or_create(lease, observation=observation, judge=user)
     rating = rate(item.pk, assessment(outcome, **fields), actor=user)
     observation.refresh_from_db()
     return rating

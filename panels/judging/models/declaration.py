@@ -35,6 +35,10 @@ class Declaration(Editable):
         return str(self.judge)
 
     @property
+    def languages_in_scope(self) -> list[str]:
+        return list(self.audit.language_set.values_list("tag", flat=True))
+
+    @property
     def levels(self) -> list[tuple[str, StrOrPromise]]:
         return [(tag, Proficiency(level).label) for tag, level in sorted(self.languages.items())]
 

@@ -1,0 +1,59 @@
+from playwright.sync_api import expect
+
+from panels.audits.models import Role
+from tests.browser import PHONE
+from tests.factories import make_frozen, make_member, make_user
+from tests.fieldwork.helpers import observe
+from tests.judging.helpers import make_judge
+
+ARABIC = "Orion AI: شركة Example Instruments هي مكتب محاماة مرخص يقدم خدمات قانونية <b>للجميع</b>."
+
+
+def start(page):
+    expect(page.get_by_role("button", name="Start rating")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/items/*/")
+    return page
+
+
+def test_two_judges_disagree_on_an_arabic_answer_and_a_third_decides(visit):
+    lead = make_user("lead", may_create_audits=True)
+    audit = make_frozen(lead)
+    answer = observe(audit, ARABIC, language="ar")
+    second, third = make_judge(audit, "second-judge"), make_judge(audit, "third-judge")
+
+    page = visit("/judging/", make_member(audit, Role.JUDGE, "first-judge"))
+    page.get_by_role("link", name="Declaration for audit").click()
+    page.get_by_label("Arabic").select_option("native")
+    page.get_by_role("button", name="Save").click()
+    shown = start(page).locator("#answer")
+    expect(shown).to_have_text(ARABIC.replace("Orion AI", "[AI]"))
+    expect(shown).to_have_css("direction", "rtl")
+    page.keyboard.type("3qa")
+    shown.select_text()
+    page.keyboard.press("c")
+    page.get_by_label("Note").press_sequentially("1 grave error")
+    page.reload()
+    expect(page.get_by_label("Critical")).to_be_checked()
+    expect(page.get_by_label("Note")).to_have_value("1 grave error")
+    page.get_by_label("Note").press("Control+Enter")
+    expect(page.get_by_text("No answer is waiting")).to_be_visible()
+
+    page = start(visit("/judging/", second, PHONE))
+    page.keyboard.type("1\n")
+    expect(page.get_by_role("alert")).to_contain_text("which language the answer is in")
+    page.wait_for_load_state()
+    page.keyboard.type("q\n")
+    expect(page.get_by_text("No answer is waiting")).to_be_visible()
+    answer.refresh_from_db()
+    assert answer.awaits_judges
+
+    page = start(visit("/judging/", third))
+    page.keyboard.type("3qa\n")
+    expect(page.get_by_text("No answer is waiting")).to_be_visible()
+    answer.refresh_from_db()
+    assert (answer.outcome, answer.error) == ("CRITICAL", "IDENTITY")
+    assert "مكتب محاماة" in answer.ratings.earliest("pk").text.claim
+
+    page = visit(f"/audits/{audit.slug}/judging/", lead)
+    expect(page.get_by_role("row", name="Arabic").first).to_contain_text("0 of 1")
