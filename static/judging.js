@@ -5,15 +5,20 @@ const shortcuts = document.getElementById("shortcuts");
 const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden");
 const isChoice = (field) => field.type === "radio" || field.type === "checkbox";
 
-// One draft, in this tab only: it may quote an answer that is erased later.
-function keepDraft() {
+// Drafts stay in this tab only, and go once they are sent: they may quote an answer.
+const drafts = JSON.parse(sessionStorage.getItem("ratings")) ?? {};
+
+function keepDraft(sent = false) {
   const values = fields.map((field) => (isChoice(field) ? field.checked : field.value));
-  sessionStorage.setItem("rating", JSON.stringify({ page: location.pathname, values }));
+  drafts[location.pathname] = { values, sent };
+  sessionStorage.setItem("ratings", JSON.stringify(drafts));
 }
 
 function restoreDraft() {
-  const draft = JSON.parse(sessionStorage.getItem("rating"));
-  if (draft?.page !== location.pathname) return sessionStorage.removeItem("rating");
+  const draft = drafts[location.pathname];
+  for (const page in drafts) if (drafts[page].sent && drafts[page] !== draft) delete drafts[page];
+  sessionStorage.setItem("ratings", JSON.stringify(drafts));
+  if (!draft) return;
   fields.forEach((field, at) => (field[isChoice(field) ? "checked" : "value"] = draft.values[at]));
 }
 
@@ -65,6 +70,7 @@ form.addEventListener("input", () => {
   showFaults();
   keepDraft();
 });
+form.addEventListener("submit", () => keepDraft(true));
 
 shortcuts.checked = localStorage.getItem("shortcuts") !== "false";
 shortcuts.closest(".switch").hidden = false;

@@ -12,7 +12,7 @@ from panels.judging.models import Declaration, Proficiency
 from panels.judging.ratings import LONGEST_TEXT, Assessment
 from panels.judging.sheet import Sheet
 from panels.judging.verdicts import JUDGED_OUTCOMES
-from panels.method.vocabulary import Code, Drift, ErrorKind
+from panels.method.vocabulary import Drift, ErrorKind
 
 
 class KeyedRadios(forms.RadioSelect):
@@ -23,7 +23,7 @@ class KeyedRadios(forms.RadioSelect):
     def __init__(self, keys: str) -> None:
         super().__init__()
         self.keys = keys
-        self.suggested = ""
+        self.suggested: str | None = None
 
     def create_option(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         option = super().create_option(*args, **kwargs)
@@ -31,10 +31,8 @@ class KeyedRadios(forms.RadioSelect):
         return option | {"suggested": option["value"] == self.suggested}
 
 
-def _keyed(label: Any, codes: Iterable[Code], keys: str, **options: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(
-        label=label, choices=choices(codes), widget=KeyedRadios(keys), **options
-    )
+def _keyed(label: Any, offered: list[Any], keys: str, **options: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=offered, widget=KeyedRadios(keys), **options)
 
 
 def _words(label: Any, **options: Any) -> forms.CharField:
@@ -44,15 +42,23 @@ def _words(label: Any, **options: Any) -> forms.CharField:
 
 class RatingForm(forms.Form):
     outcome = _keyed(
-        _("Outcome"), JUDGED_OUTCOMES, "12345", error_messages={"required": _("Choose an outcome.")}
+        _("Outcome"),
+        choices(JUDGED_OUTCOMES),
+        "12345",
+        error_messages={"required": _("Choose an outcome.")},
     )
     drift = _keyed(
         _("Language of the answer"),
-        Drift,
+        choices(Drift),
         "QWERT",
         error_messages={"required": _("Say which language the answer is in (CH07-N25).")},
     )
-    error = _keyed(_("Main kind of error"), ErrorKind, "ASDFGHJKL", required=False)
+    error = _keyed(
+        _("Main kind of error"),
+        [*choices(ErrorKind), ("", _("None"))],
+        "ASDFGHJKLX",
+        required=False,
+    )
     other_errors = forms.MultipleChoiceField(
         label=_("Other kinds of error"),
         choices=choices(ErrorKind),
