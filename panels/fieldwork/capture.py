@@ -88,12 +88,14 @@ def record(
     slot = person.slot
     asked = wordings(slot.audit, slot.wave.number, slot.language)
     wording = _chosen(asked, capture.prompt)
-    earlier = answers_of(person)
+    earlier = _answers_of(person)
     if stored := earlier.get(wording.prompt_id):
         _require_same(stored, wording, capture, screenshots)
         return Receipt(stored, created=False)
 
-    require_turn(person)
+    require_turn(slot, person.rank)
+    if person.participant.erased_at:
+        raise Refused(_("This participant was erased, so nothing more is stored about them."))
     if wording != asked[len(earlier)]:
         raise Refused(_("Answer the prompts in their order."))
     text, digest = _seal(wording, capture, screenshots)
@@ -123,7 +125,14 @@ def record(
     return Receipt(observation, created=True)
 
 
-def answers_of(person: Assignment) -> dict[int | None, Observation]:
+def progress(slot: Slot) -> tuple[list[PromptText], int]:
+    """What a slot asks, and how much of it the person whose turn it is has answered."""
+    in_turn = slot.assignments.filter(rank=slot.turn).values("participant")
+    answered = slot.observations.filter(participant__in=in_turn).count()
+    return wordings(slot.audit, slot.wave.number, slot.language), answered
+
+
+def _answers_of(person: Assignment) -> dict[int | None, Observation]:
     """A person's observations in their slot, by prompt."""
     slot = person.slot
     if (slot.turn, slot.state) == (person.rank, Slot.State.OPEN):
@@ -133,14 +142,15 @@ def answers_of(person: Assignment) -> dict[int | None, Observation]:
     }
 
 
-def require_turn(person: Assignment) -> None:
-    slot = person.slot
-    if person.participant.erased_at or person.rank < slot.turn:
+def require_turn(slot: Slot, rank: int) -> None:
+    if rank < slot.turn:
         raise Refused(_("This place has passed to someone else, and takes no more answers."))
-    if person.rank == slot.turn and slot.state == Slot.State.FINISHED:
+    if rank == slot.turn and slot.state == Slot.State.FINISHED:
         raise Refused(_("This place is finished, and takes no more answers."))
     slots.require_open(slot.wave)
-    if person.rank > slot.turn:
+    if slot.state == Slot.State.UNFILLED:
+        raise slots.no_reserve()
+    if rank > slot.turn:
         raise Refused(_("This is a reserve’s place. The organiser will say if it is needed."))
 
 

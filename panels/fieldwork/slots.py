@@ -6,7 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -52,6 +52,10 @@ def wave_closed() -> Refused:
     return Refused(_("This wave has closed, and takes no more answers."))
 
 
+def no_reserve() -> Refused:
+    return Refused(_("This slot has no reserve left. An amendment can add some."))
+
+
 def new_participant(audit_id: int) -> Participant:
     return Participant(audit_id=audit_id, pseudonym=f"P-{secrets.token_hex(7).upper()}")
 
@@ -84,7 +88,7 @@ def person_at(slot: Slot, rank: int) -> Assignment:
     line = list(slot.assignments.select_related("participant").order_by("rank"))
     line = line or fill([(slot, place) for place in range(slot.audit.reserves + 1)])
     if rank >= len(line):
-        raise Refused(_("This slot has no reserve left. An amendment can add some."))
+        raise no_reserve()
     return line[rank]
 
 
@@ -104,23 +108,29 @@ def free(slots: QuerySet[Slot]) -> QuerySet[Slot]:
     return slots.filter(idle, state=Slot.State.OPEN, invited=False)
 
 
-def release(slots: Sequence[Slot]) -> None:
-    """End the idle claims on locked slots, so that whoever made them can no longer answer."""
-    for slot in slots:
-        if slot.held_until:
-            place = slot.assignments.filter(rank=slot.turn)
-            place.update(link_version=F("link_version") + 1, consented_at=None)
-            Claim.objects.filter(assignment__in=place).update(expired=True)
+def release(slot: Slot) -> None:
+    """End an idle claim on a locked slot, so that whoever made it can no longer answer."""
+    if slot.held_until:
+        place = slot.assignments.filter(rank=slot.turn)
+        place.update(link_version=F("link_version") + 1, consented_at=None)
+        Claim.objects.filter(assignment__in=place).update(expired=True)
 
 
 def hold_next(slots: QuerySet[Slot], holder: User | None) -> Slot | None:
     """Keep the first free slot for one person. Whoever comes at the same moment gets the next."""
-    slot = locked(free(slots), skip_busy=True).order_by("number").first()
+    erased = Assignment.objects.filter(
+        slot=OuterRef("pk"), rank=OuterRef("turn"), participant__erased_at__isnull=False
+    )
+    slot = locked(free(slots).exclude(Exists(erased)), skip_busy=True).order_by("number").first()
     if slot:
-        release([slot])
-        slot.held_until, slot.held_by = timezone.now() + HOLD, holder
-        slot.save(update_fields=["held_until", "held_by"])
+        release(slot)
+        hold(slot, holder)
     return slot
+
+
+def hold(slot: Slot, holder: User | None) -> None:
+    slot.held_until, slot.held_by = timezone.now() + HOLD, holder
+    slot.save(update_fields=["held_until", "held_by"])
 
 
 @transaction.atomic
@@ -133,7 +143,10 @@ def take_slot(audit: Audit, *, actor: User, country: str = "", language: str = "
     cell = {name: code for name, code in [("country", country), ("language", language)] if code}
     slots = audit.slots.filter(wave__in=waves, **cell)
     begun = slots.filter(held_by=actor, state__in=[Slot.State.OPEN, Slot.State.STARTED])
-    if slot := begun.order_by("number").first() or hold_next(slots, actor):
+    if slot := locked(begun).order_by("number").first():
+        hold(slot, actor)
+        return slot
+    if slot := hold_next(slots, actor):
         return slot
     raise Refused(_("No slot is free for this country and language."))
 

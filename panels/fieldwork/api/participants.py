@@ -1,0 +1,81 @@
+"""What a link's holder can do. The link's key goes in a header, and no account is needed."""
+
+from http import HTTPStatus
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from panels.audits.models import Language
+from panels.fieldwork import capture, keys, participation, serializers, vendors
+from panels.fieldwork.api.team import RECEIPTS, acknowledge, parsed
+from panels.fieldwork.models import EntryLink, Slot
+
+HEADER = "Link-Key"
+with_key = extend_schema(
+    parameters=[OpenApiParameter(HEADER, location=OpenApiParameter.HEADER, required=True)]
+)
+
+
+class ByLink(APIView):
+    authentication_classes = ()
+    permission_classes = ()
+
+    @property
+    def key(self) -> str:
+        return self.request.headers.get(HEADER, "")
+
+    def briefing(self, cell: Slot | EntryLink) -> dict[str, Any]:
+        return {"cell": cell, "language": Language.objects.get(audit=cell.audit, tag=cell.language)}
+
+
+@with_key
+class Participation(ByLink):
+    @extend_schema(responses=serializers.ParticipationSerializer)
+    def get(self, request: Request) -> Response:
+        """The terms, and what is left to ask."""
+        person = keys.person_with(self.key)
+        finished = participation.has_finished(person)
+        if not finished:
+            capture.require_turn(person.slot, person.rank)
+        asked, answered = capture.progress(person.slot)
+        state = self.briefing(person.slot) | {
+            "prompts": asked[answered:] if person.consented_at and not finished else [],
+            "finished": finished,
+            "completion_code": participation.completion_code(person),
+        }
+        return Response(serializers.ParticipationSerializer(state).data)
+
+    @extend_schema(request=None, responses=serializers.ParticipationSerializer)
+    def post(self, request: Request) -> Response:
+        """Agree to take part."""
+        participation.give_consent(self.key)
+        return self.get(request)
+
+
+@with_key
+class Answers(ByLink):
+    @extend_schema(request=serializers.CaptureSerializer, responses=RECEIPTS)
+    def post(self, request: Request) -> Response:
+        """Send one answer. The same one again gives 200, and a different one 409."""
+        sent = capture.Capture(**parsed(serializers.CaptureSerializer, request.data))
+        return acknowledge(participation.submit(self.key, sent))
+
+
+@with_key
+class Arrivals(ByLink):
+    @extend_schema(responses=serializers.BriefingSerializer)
+    def get(self, request: Request) -> Response:
+        """The terms behind an entry link."""
+        briefing = self.briefing(keys.entry_with(self.key))
+        return Response(serializers.BriefingSerializer(briefing).data)
+
+    @extend_schema(
+        request=serializers.ArrivalSerializer, responses={201: serializers.ArrivalSerializer}
+    )
+    def post(self, request: Request) -> Response:
+        """Agree to take part, claim a slot, and get the key of its private link."""
+        key = vendors.claim_slot(self.key, **parsed(serializers.ArrivalSerializer, request.data))
+        return Response({"key": key}, HTTPStatus.CREATED)

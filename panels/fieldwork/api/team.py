@@ -1,0 +1,165 @@
+"""Slots, capture and recruitment, for an audit's team."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditViewSet, InAudit
+from panels.core.downloads import table_download
+from panels.core.paging import Cursor
+from panels.fieldwork import capture, invitations, payments, people, serializers, slots, vendors
+from panels.fieldwork.capture import Receipt
+from panels.fieldwork.forms import SlotsForm
+from panels.fieldwork.models import EntryLink, Slot
+from panels.fieldwork.serializers import (
+    ChoiceOfSlotsSerializer,
+    CountSerializer,
+    RankSerializer,
+    SlotDetailSerializer,
+)
+
+RECEIPTS = dict.fromkeys([200, 201], serializers.ReceiptSerializer)
+
+
+def parsed(serializer: type[Serializer[Any]], data: Any) -> Any:
+    sent = serializer(data=data)
+    sent.is_valid(raise_exception=True)
+    return sent.validated_data
+
+
+def acknowledge(receipt: Receipt) -> Response:
+    stored = {"code": receipt.observation.code, "digest": receipt.observation.digest}
+    return Response(stored, HTTPStatus.CREATED if receipt.created else HTTPStatus.OK)
+
+
+def chosen_slots(view: InAudit, data: Any) -> QuerySet[Slot]:
+    return SlotsForm(parsed(ChoiceOfSlotsSerializer, data), audit=view.audit).slots()
+
+
+class RecordObservation(InAudit, APIView):
+    @extend_schema(request=serializers.AuditorCaptureSerializer, responses=RECEIPTS)
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        """Record one observation. The same one again gives 200, and a different one 409."""
+        audit = self.audit
+        sent = parsed(serializers.AuditorCaptureSerializer, request.data)
+        rank = sent.pop("rank")
+        return acknowledge(
+            capture.record_observation(
+                audit, number, capture.Capture(**sent), rank=rank, actor=self.actor
+            )
+        )
+
+
+class ByNumber(Cursor):
+    ordering = "number"
+
+
+class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
+    queryset = Slot.objects.prefetch_related("wave")
+    serializer_class = serializers.SlotSerializer
+    pagination_class = ByNumber
+    permission = write_permission = Permission.READ_FIELDWORK  # Each action asks for its own.
+    lookup_field = "number"
+    lookup_value_converter = "int"
+
+    @extend_schema(parameters=[ChoiceOfSlotsSerializer])
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        self.queryset = chosen_slots(self, request.query_params).prefetch_related("wave")
+        return super().list(request)
+
+    @extend_schema(responses=SlotDetailSerializer)
+    def retrieve(self, request: Request, **kwargs: Any) -> Response:
+        return self.describe(self.get_object())
+
+    @extend_schema(request=serializers.CellSerializer, responses=SlotDetailSerializer)
+    @action(methods=["post"], detail=False)
+    def take(self, request: Request, slug: str) -> Response:
+        """Keep the next free slot for yourself."""
+        cell = parsed(serializers.CellSerializer, request.data)
+        return self.describe(slots.take_slot(self.audit, actor=self.actor, **cell))
+
+    @extend_schema(request=ChoiceOfSlotsSerializer, responses=CountSerializer)
+    @action(methods=["post"], detail=False)
+    def invite(self, request: Request, slug: str) -> Response:
+        """Make private links for the free slots among these."""
+        chosen = chosen_slots(self, request.data)
+        return Response({"count": invitations.invite(self.audit, chosen, actor=self.actor)})
+
+    @extend_schema(request=serializers.PeopleSerializer, responses=SlotDetailSerializer)
+    @action(methods=["put"], detail=True)
+    def people(self, request: Request, **kwargs: Any) -> Response:
+        """Name the main participant and the reserves, in order."""
+        line = parsed(serializers.PeopleSerializer, request.data)["people"]
+        people.name_people(self.get_object(), [people.Person(**p) for p in line], actor=self.actor)
+        return self.describe(self.get_object())
+
+    @extend_schema(request=RankSerializer, responses=SlotDetailSerializer)
+    @action(methods=["post"], detail=True)
+    def replace(self, request: Request, **kwargs: Any) -> Response:
+        """Record that the person at this rank did not respond, and call the next reserve."""
+        rank = parsed(RankSerializer, request.data)["rank"]
+        return self.describe(
+            slots.replace_for_non_response(self.get_object(), rank, actor=self.actor)
+        )
+
+    @extend_schema(request=RankSerializer, responses={204: None})
+    @action(methods=["post"], detail=True)
+    def revoke(self, request: Request, **kwargs: Any) -> Response:
+        """Revoke the private link of the person at this rank."""
+        rank = parsed(RankSerializer, request.data)["rank"]
+        invitations.revoke_link(self.get_object(), rank, actor=self.actor)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
+    def describe(self, slot: Slot) -> Response:
+        prompts, answered = capture.progress(slot)
+        line = slot.assignments.select_related("participant", "replacement").order_by("rank")
+        vars(slot).update(people=line, prompts=prompts, answered=answered)
+        return Response(SlotDetailSerializer(slot).data)
+
+
+class EntryLinkViewSet(AuditViewSet[EntryLink], mixins.ListModelMixin, mixins.DestroyModelMixin):
+    """A recruitment vendor's links. Deleting one revokes it."""
+
+    queryset = EntryLink.objects.filter(revoked_at=None).select_related("audit", "wave")
+    serializer_class = serializers.EntryLinkSerializer
+    permission = Permission.MANAGE
+    lookup_value_converter = "int"
+
+    @extend_schema(request=ChoiceOfSlotsSerializer, responses=CountSerializer)
+    def create(self, request: Request, slug: str) -> Response:
+        """Make a link for each cell of these slots that has none."""
+        chosen = chosen_slots(self, request.data)
+        return Response({"count": vendors.make_entry_links(self.audit, chosen, actor=self.actor)})
+
+    def perform_destroy(self, instance: EntryLink) -> None:
+        vendors.revoke_entry_link(instance, actor=self.actor)
+
+
+class Links(InAudit, APIView):
+    @extend_schema(
+        parameters=[ChoiceOfSlotsSerializer], responses={(200, "*/*"): OpenApiTypes.BINARY}
+    )
+    def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """The private links that can still be used, as csv, xlsx or json."""
+        chosen = chosen_slots(self, request.query_params)
+        rows = invitations.link_rows(self.audit, chosen, actor=self.actor)
+        return table_download(f"{slug}-links", extension, invitations.COLUMNS, rows)
+
+
+class Payments(InAudit, APIView):
+    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """How much each participant sent, as csv, xlsx or json."""
+        rows = payments.payment_rows(self.audit, actor=self.actor)
+        return table_download(f"{slug}-participants", extension, payments.COLUMNS, rows)

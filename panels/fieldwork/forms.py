@@ -1,0 +1,171 @@
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.text import format_lazy
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models import Audit, Language, Wave
+from panels.core.codes import choices
+from panels.core.names import country_name, language_name, named_choices
+from panels.countries.models import Country
+from panels.fieldwork import evidence
+from panels.fieldwork.capture import Capture
+from panels.fieldwork.models import Slot
+from panels.fieldwork.people import Person
+from panels.method.limits import MB
+from panels.method.vocabulary import ELIGIBLE, Panel
+
+ANY = ("", _("Any"))
+
+
+class CellForm(forms.Form):
+    country = forms.ChoiceField(label=_("Country"), required=False)
+    language = forms.ChoiceField(label=_("Language"), required=False)
+
+    def __init__(self, *args: Any, audit: Audit, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.audit = audit
+        countries = Country.objects.filter(audit=audit, status__in=ELIGIBLE)
+        tags = Language.objects.filter(audit=audit).values_list("tag", flat=True)
+        self.offer("country", named_choices(countries.values_list("code", flat=True), country_name))
+        self.offer("language", named_choices(tags, language_name))
+
+    def offer(self, name: str, options: list[tuple[Any, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [ANY, *options]
+
+
+class SlotsForm(CellForm):
+    """A choice among an audit's slots, on pages and in the API."""
+
+    wave = forms.ChoiceField(label=_("Wave"), required=False)
+    panel = forms.ChoiceField(label=_("Panel"), choices=[ANY, *choices(Panel)], required=False)
+    state = forms.ChoiceField(
+        label=_("Progress"), choices=[ANY, *Slot.State.choices], required=False
+    )
+    field_order = ["wave", "panel"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.waves = {str(wave.number): wave for wave in Wave.objects.filter(audit=self.audit)}
+        self.offer("wave", [(number, str(wave)) for number, wave in self.waves.items()])
+
+    def slots(self) -> QuerySet[Slot]:
+        if not self.is_valid():
+            raise forms.ValidationError(self.errors.as_data())
+        chosen = self.cleaned_data | {"wave": self.waves.get(self.cleaned_data["wave"])}
+        return self.audit.slots.filter(**{name: value for name, value in chosen.items() if value})
+
+
+class PeopleForm(forms.Form):
+    def __init__(self, *args: Any, line: list[Person], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.ranks = range(len(line))
+        for rank, person in enumerate(line):
+            place = {"place": place_name(rank)}
+            self.fields[f"pseudonym{rank}"] = forms.CharField(
+                label=gettext("%(place)s: pseudonym") % place,
+                initial=person.pseudonym,
+                required=False,
+            )
+            self.fields[f"contact{rank}"] = forms.CharField(
+                label=gettext("%(place)s: contact details") % place,
+                initial=person.contact,
+                required=False,
+            )
+
+    def people(self) -> list[Person]:
+        given = self.cleaned_data
+        return [Person(given[f"pseudonym{rank}"], given[f"contact{rank}"]) for rank in self.ranks]
+
+
+def place_name(rank: int) -> str:
+    return gettext("Reserve %(rank)s") % {"rank": rank} if rank else gettext("Main participant")
+
+
+class ConsentForm(forms.Form):
+    agree = forms.BooleanField(
+        label=_("I have read this, and I agree to take part"),
+        error_messages={"required": _("Tick the box if you agree.")},
+    )
+
+
+class Pictures(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class LocalTime(forms.DateTimeInput):
+    input_type = "datetime-local"
+
+
+class CaptureForm(forms.Form):
+    answer = forms.CharField(
+        label=_("The first answer"),
+        help_text=_("Paste all of it, unchanged, even if it is wrong or a refusal."),
+        widget=forms.Textarea({"rows": 9, "dir": "auto", "spellcheck": "false"}),
+        strip=False,
+        required=False,
+    )
+    access_failure = forms.BooleanField(
+        label=_("I could not reach the product"),
+        help_text=_("For example, it was blocked or did not load. Say above what you saw."),
+        required=False,
+    )
+    screenshots = forms.Field(
+        label=_("Screenshots"),
+        help_text=format_lazy(
+            _("Up to {count} pictures of {size} MB each. Leave your name and account out of them."),
+            count=evidence.MOST_FILES,
+            size=evidence.FILE_BYTES // MB,
+        ),
+        widget=Pictures(
+            {
+                "accept": ",".join(evidence.MEDIA_TYPES.values()),
+                "data-most-bytes": evidence.FILE_BYTES,
+            }
+        ),
+        required=False,
+    )
+    links = forms.CharField(
+        label=_("Links that the answer cited"),
+        help_text=_("One on each line."),
+        widget=forms.Textarea({"rows": 2, "dir": "ltr", "autocapitalize": "none"}),
+        required=False,
+    )
+    model_label = forms.CharField(label=_("Model name on the screen"), required=False)
+    plan = forms.CharField(label=_("Plan, such as free or paid"), required=False)
+    observed_at = forms.DateTimeField(label=_("When you asked"), widget=LocalTime, required=False)
+    zone = forms.CharField(widget=forms.HiddenInput, max_length=60, required=False)
+    prompt = forms.IntegerField(widget=forms.HiddenInput)
+    rank = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
+
+    def capture(self) -> Capture:
+        given = self.cleaned_data
+        screenshots: list[UploadedFile[bytes]] = given["screenshots"] or []
+        return Capture(
+            prompt=given["prompt"],
+            # A browser sends each line break of a text box as CR LF.
+            answer=given["answer"].replace("\r\n", "\n"),
+            access_failure=given["access_failure"],
+            screenshots=screenshots,
+            links=given["links"].split(),
+            model_label=given["model_label"],
+            plan=given["plan"],
+            observed_at=self._time(),
+        )
+
+    def _time(self) -> datetime | None:
+        """In the browser's zone where its script names one, and otherwise in the site's."""
+        time: datetime | None = self.cleaned_data["observed_at"]
+        with suppress(KeyError, OSError, ValueError):
+            if time and self.cleaned_data["zone"]:
+                return timezone.localtime(time).replace(tzinfo=ZoneInfo(self.cleaned_data["zone"]))
+        return time

@@ -1,0 +1,78 @@
+"""Private links: a lead makes, exports and revokes them."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, require
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork import slots
+from panels.fieldwork.keys import private_url
+from panels.fieldwork.models import Assignment, Slot
+
+COLUMNS = (
+    "slot", "wave", "panel", "country", "language", "rank", "their_turn", "participant", "contact",
+    "link",
+)  # fmt: skip
+
+
+def invite(audit: Audit, chosen: QuerySet[Slot], *, actor: User) -> int:
+    """Give links to the people of the chosen slots that are free, and count those slots.
+
+    Each batch is a transaction, so capture goes on meanwhile, and a repeat does what is left.
+    """
+    require(actor, Permission.MANAGE, audit)
+    invited = 0
+    for batch in slots.in_batches(slots.free(chosen.filter(audit=audit, wave__closed_at=None))):
+        with transaction.atomic():
+            if found := list(slots.locked(batch)):
+                give_links(audit, found)
+                audit.log("slots.invited", actor=actor, slots=[slot.number for slot in found])
+                invited += len(found)
+    return invited
+
+
+def give_links(audit: Audit, locked: list[Slot]) -> None:
+    for slot in locked:
+        slots.release(slot)
+    slots.line_up(audit, locked)
+    given = Slot.objects.filter(pk__in=[slot.pk for slot in locked])
+    given.update(invited=True, held_until=None, held_by=None)
+
+
+def link_rows(audit: Audit, chosen: QuerySet[Slot], *, actor: User) -> Iterator[tuple[object, ...]]:
+    """The links that can still be used, under `COLUMNS`."""
+    require(actor, Permission.MANAGE, audit)
+    waiting = chosen.filter(audit=audit, invited=True, wave__closed_at=None)
+    people = Assignment.objects.filter(rank__gte=F("slot__turn"), participant__erased_at=None)
+    people = people.select_related("slot__wave", "participant__contact")
+    return (
+        _row(person)
+        for batch in slots.in_batches(waiting.exclude(state=Slot.State.FINISHED))
+        for person in people.filter(slot__in=batch).order_by("slot__number", "rank")
+    )
+
+
+@transaction.atomic
+def revoke_link(slot: Slot, rank: int, *, actor: User) -> None:
+    """The person's link stops working, and a new one takes its place."""
+    require(actor, Permission.MANAGE, slot.audit)
+    person = slots.lock(slot.pk).assignments.filter(rank=rank)
+    # Whoever agreed may not have been the person for whom the link was meant.
+    if not person.update(link_version=F("link_version") + 1, consented_at=None):
+        raise Refused(_("Nobody has this place in the slot."))
+    slot.audit.log("link.revoked", actor=actor, slot=slot.number, rank=rank)
+
+
+def _row(person: Assignment) -> tuple[object, ...]:
+    slot, participant = person.slot, person.participant
+    return (
+        *(slot.number, slot.wave.number, slot.panel, slot.country, slot.language),
+        *(person.rank, person.rank == slot.turn, participant.pseudonym),
+        str(getattr(participant, "contact", "")),
+        private_url(person),
+    )

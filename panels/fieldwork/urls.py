@@ -1,0 +1,33 @@
+from django.urls import include, path
+
+from panels.fieldwork.views import capturing, participating, recruiting, slots
+
+in_audit = [
+    path("capture/", capturing.TakeSlot.as_view(), name="capture"),
+    path("capture/<int:number>/", capturing.Record.as_view(), name="record"),
+    path("slots/", slots.SlotList.as_view(), name="slots"),
+    path("slots/<int:number>/", slots.SlotDetail.as_view(), name="slot"),
+    path("slots/<int:number>/people/", slots.NamePeople.as_view(), name="people"),
+    path("slots/<int:number>/people/<int:rank>/replace/", slots.Replace.as_view(), name="replace"),
+    path("slots/<int:number>/people/<int:rank>/revoke/", slots.Revoke.as_view(), name="revoke"),
+    path("links/", recruiting.Links.as_view(), name="links"),
+    path("links.<slug:extension>", recruiting.LinksDownload.as_view(), name="links-download"),
+    path("entry-links/", recruiting.EntryLinks.as_view(), name="entry-links"),
+    path(
+        "entry-links/<int:entry>/revoke/",
+        recruiting.RevokeEntryLink.as_view(),
+        name="revoke-entry-link",
+    ),
+    path(
+        "participant-counts.<slug:extension>",
+        recruiting.PaymentsDownload.as_view(),
+        name="payments",
+    ),
+]
+
+app_name = "fieldwork"
+urlpatterns = [
+    path("take-part/", participating.take_part, name="take-part"),
+    path("enter/", participating.enter, name="enter"),
+    path("audits/<slug:slug>/", include(in_audit)),
+]

@@ -1,0 +1,133 @@
+"""The form on which an answer is captured, and the auditor's pages around it."""
+
+from functools import cached_property
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models import Language
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.errors import Refused
+from panels.core.web import ActionView
+from panels.fieldwork import capture, slots
+from panels.fieldwork.forms import CaptureForm, CellForm
+from panels.fieldwork.models import Slot
+
+CARRIED_OVER = ("model_label", "plan")
+
+
+def by_script(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+class CaptureView(ActionView[CaptureForm]):
+    """Answers the page's script in JSON, so that what was typed never leaves the screen."""
+
+    form_class = CaptureForm
+    slot: Slot
+    rank: int
+    draft: str
+
+    def get_initial(self) -> dict[str, Any]:
+        return {name: self.request.GET.get(name) for name in CARRIED_OVER}
+
+    def carried_over(self, form: CaptureForm) -> dict[str, str]:
+        return {name: form.cleaned_data[name] for name in CARRIED_OVER if form.cleaned_data[name]}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        form, slot = context["form"], self.slot
+        asked, answered = capture.progress(slot)
+        sent = [w for w in asked if str(w.prompt_id) == form.data.get("prompt")]
+        wording = sent[0] if sent else asked[min(answered, len(asked) - 1)]
+        form.initial |= {"prompt": wording.prompt_id, "rank": self.rank}
+        return context | {
+            "slot": slot,
+            "language": Language.objects.get(audit=slot.audit_id, tag=slot.language),
+            "wording": wording,
+            "step": asked.index(wording) + 1,
+            "steps": len(asked),
+        }
+
+    def form_valid(self, form: CaptureForm) -> HttpResponse:
+        response = super().form_valid(form)
+        if by_script(self.request) and not form.errors:
+            return JsonResponse({"next": response["Location"]})
+        return response
+
+    def form_invalid(self, form: CaptureForm) -> HttpResponse:
+        if by_script(self.request):
+            errors = {name: list(found) for name, found in form.errors.items()}
+            return JsonResponse({"errors": errors}, status=HTTPStatus.BAD_REQUEST)
+        return super().form_invalid(form)
+
+
+class TakeSlot(AuditPage, ActionView[CellForm]):
+    permission = Permission.CAPTURE
+    form_class = CellForm
+    title = _("Record answers")
+    explanation = _(
+        "You get the first free slot, and it is kept for you for an hour. "
+        "Each slot stands for a different person, who asks from its country."
+    )
+    button = _("Take the next slot")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"audit": self.audit, "initial": self.request.GET.dict()}
+
+    def perform(self, form: CellForm) -> str:
+        slot = slots.take_slot(self.audit, actor=self.actor, **form.cleaned_data)
+        return reverse(
+            "fieldwork:record", args=[self.audit.slug, slot.number], query=form.cleaned_data
+        )
+
+
+class Record(AuditPage, CaptureView):
+    permission = Permission.CAPTURE
+    template_name = "fieldwork/record.html"
+
+    @cached_property
+    def slot(self) -> Slot:  # type: ignore[override]
+        found = self.audit.slots.select_related("wave")
+        return get_object_or_404(found, number=self.kwargs["number"])
+
+    @cached_property
+    def rank(self) -> int:  # type: ignore[override]
+        return self.slot.turn
+
+    @property
+    def draft(self) -> str:  # type: ignore[override]
+        return f"{self.actor.pk}/{self.audit.slug}/{self.slot.number}/"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        try:
+            capture.require_turn(self.slot, self.rank)
+        except Refused as refusal:
+            context["refusal"] = refusal
+        return context
+
+    def perform(self, form: CaptureForm) -> str:
+        number, slug = self.slot.number, self.audit.slug
+        rank = form.cleaned_data["rank"]
+        capture.record_observation(self.audit, number, form.capture(), rank=rank, actor=self.actor)
+        stored = gettext("The answer for slot %(number)s is stored.") % {"number": number}
+        messages.success(self.request, stored)
+        cell = {name: self.request.GET.get(name, "") for name in ("country", "language")}
+        self.slot.refresh_from_db()
+        if self.slot.state != Slot.State.STARTED:
+            try:
+                number = slots.take_slot(self.audit, actor=self.actor, **cell).number
+            except Refused as refusal:
+                messages.info(self.request, str(refusal))
+                return reverse("fieldwork:capture", args=[slug], query=cell)
+        return reverse(
+            "fieldwork:record", args=[slug, number], query=cell | self.carried_over(form)
+        )

@@ -1,0 +1,101 @@
+"""The lead's pages for links and pay."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.downloads import table_download
+from panels.core.web import ActionView
+from panels.fieldwork import invitations, keys, payments, vendors
+from panels.fieldwork.forms import SlotsForm
+
+
+class Recruiting(AuditPage, ActionView[SlotsForm]):
+    permission = Permission.MANAGE
+    form_class = SlotsForm
+
+    def get_form(self, form_class: type[SlotsForm] | None = None) -> SlotsForm:
+        form = SlotsForm(**self.get_form_kwargs(), audit=self.audit)
+        del form.fields["state"]
+        coming = (number for number, wave in form.waves.items() if not wave.closed_at)
+        form.initial = self.request.GET.dict() or {"wave": next(coming, "")}
+        return form
+
+    def again(self, form: SlotsForm) -> str:
+        return f"{self.request.path}?{urlencode(form.cleaned_data)}"
+
+
+class Links(Recruiting):
+    template_name = "fieldwork/links.html"
+
+    def perform(self, form: SlotsForm) -> str:
+        count = invitations.invite(self.audit, form.slots(), actor=self.actor)
+        message = ngettext(
+            "%(count)s more slot has private links.",
+            "%(count)s more slots have private links.",
+            count,
+        )
+        messages.success(self.request, message % {"count": count})
+        return self.again(form)
+
+
+class EntryLinks(Recruiting):
+    template_name = "fieldwork/entry_links.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        live = self.audit.entry_links.filter(revoked_at=None, wave__closed_at=None)
+        entries = [
+            (entry, keys.entry_url(entry)) for entry in live.select_related("wave").order_by("pk")
+        ]
+        return super().get_context_data(entries=entries, **kwargs)
+
+    def perform(self, form: SlotsForm) -> str:
+        count = vendors.make_entry_links(self.audit, form.slots(), actor=self.actor)
+        message = ngettext(
+            "%(count)s more cell has an entry link.",
+            "%(count)s more cells have entry links.",
+            count,
+        )
+        messages.success(self.request, message % {"count": count})
+        return self.again(form)
+
+
+class RevokeEntryLink(AuditPage, ActionView[forms.Form]):
+    permission = Permission.MANAGE
+    title = _("Revoke this entry link")
+    explanation = _("Nobody else can arrive through it. People who have a place keep it.")
+    button = _("Revoke the link")
+    done = _("The link is revoked.")
+
+    def perform(self, form: forms.Form) -> str:
+        entry = get_object_or_404(self.audit.entry_links, pk=self.kwargs["entry"])
+        vendors.revoke_entry_link(entry, actor=self.actor)
+        return reverse("fieldwork:entry-links", args=[self.audit.slug])
+
+
+class LinksDownload(AuditPage):
+    permission = Permission.MANAGE
+
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        form = SlotsForm(request.GET, audit=self.audit)
+        if not form.is_valid():
+            raise Http404
+        rows = invitations.link_rows(self.audit, form.slots(), actor=self.actor)
+        return table_download(f"{slug}-links", extension, invitations.COLUMNS, rows)
+
+
+class PaymentsDownload(AuditPage):
+    permission = Permission.MANAGE
+
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        rows = payments.payment_rows(self.audit, actor=self.actor)
+        return table_download(f"{slug}-participants", extension, payments.COLUMNS, rows)

@@ -1,0 +1,127 @@
+"""The team's pages about slots and their people. None shows an answer or an outcome."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import TemplateView
+
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.web import ActionView
+from panels.fieldwork import invitations, keys, people, slots
+from panels.fieldwork.forms import PeopleForm, SlotsForm, place_name
+from panels.fieldwork.models import Assignment, Slot
+from panels.fieldwork.people import Person
+
+PAGE = 100
+
+
+class SlotList(AuditPage, TemplateView):
+    """Paged by slot number and never counted, so its cost does not grow with the audit."""
+
+    permission = Permission.READ_FIELDWORK
+    template_name = "fieldwork/slots.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form = SlotsForm(self.request.GET, audit=self.audit)
+        form.fields["start"] = forms.IntegerField(label=_("From slot"), min_value=1, required=False)
+        found: list[Slot] = []
+        if form.is_valid():
+            start = form.cleaned_data.pop("start") or 0
+            chosen = form.slots().filter(number__gte=start).prefetch_related("wave")
+            found = list(chosen.order_by("number")[: PAGE + 1])
+        following = found.pop().number if len(found) > PAGE else None
+        return super().get_context_data(form=form, slots=found, following=following, **kwargs)
+
+
+class SlotPage(AuditPage):
+    permission = Permission.MANAGE
+
+    @cached_property
+    def slot(self) -> Slot:
+        return get_object_or_404(self.audit.slots, number=self.kwargs["number"])
+
+    @cached_property
+    def line(self) -> list[Assignment]:
+        found = self.slot.assignments.select_related("participant__contact", "replacement")
+        return list(found.order_by("rank"))
+
+    @property
+    def address(self) -> str:
+        return reverse("fieldwork:slot", args=[self.audit.slug, self.slot.number])
+
+    def about_place(self, message: str) -> str:
+        return message % {"number": self.slot.number, "place": place_name(self.kwargs["rank"])}
+
+
+class SlotDetail(SlotPage, TemplateView):
+    permission = Permission.READ_FIELDWORK
+    template_name = "fieldwork/slot.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        line = [(place_name(person.rank), person, self.link(person)) for person in self.line]
+        return super().get_context_data(slot=self.slot, line=line, **kwargs)
+
+    def link(self, person: Assignment) -> str:
+        usable = person.rank >= self.slot.turn and not person.participant.erased_at
+        shown = self.slot.invited and Permission.MANAGE in self.granted
+        return keys.private_url(person) if usable and shown else ""
+
+
+class NamePeople(SlotPage, ActionView[PeopleForm]):
+    form_class = PeopleForm
+    title = _("Name the people of this slot")
+    explanation = _(
+        "Use pseudonyms, never real names: an erasure removes contact details but keeps the "
+        "pseudonym. Leave one empty to have it made up. The order is fixed by the first answer."
+    )
+    done = _("The people are saved.")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        line = [
+            Person(str(person), str(getattr(person.participant, "contact", "")))
+            for person in self.line
+        ]
+        return super().get_form_kwargs() | {"line": line or [Person()] * (self.audit.reserves + 1)}
+
+    def perform(self, form: PeopleForm) -> str:
+        people.name_people(self.slot, form.people(), actor=self.actor)
+        return self.address
+
+
+class Replace(SlotPage, ActionView[forms.Form]):
+    explanation = _(
+        "Do this only for someone who has sent nothing. Their link stops working and the next "
+        "reserve’s starts. You cannot undo it."
+    )
+    button = _("Call the next reserve")
+    done = _("The non-response is recorded.")
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return self.about_place(gettext("Slot %(number)s, %(place)s: no response"))
+
+    def perform(self, form: forms.Form) -> str:
+        slots.replace_for_non_response(self.slot, self.kwargs["rank"], actor=self.actor)
+        return self.address
+
+
+class Revoke(SlotPage, ActionView[forms.Form]):
+    explanation = _(
+        "The link stops working at once. The person keeps their place, with a new link."
+    )
+    button = _("Revoke the link")
+    done = _("The link is revoked.")
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return self.about_place(gettext("Slot %(number)s, %(place)s: revoke the link"))
+
+    def perform(self, form: forms.Form) -> str:
+        invitations.revoke_link(self.slot, self.kwargs["rank"], actor=self.actor)
+        return self.address

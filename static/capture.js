@@ -1,0 +1,171 @@
+// The capture form works without this script, which adds drafts, retries and the copy button.
+import * as drafts from "./drafts.js";
+
+const TYPED = ["answer", "links", "model_label", "plan", "observed_at"];
+const PATIENCE = 60_000;
+const SLOWEST_BYTES_PER_MS = 5;
+const LONGEST_WAIT = 30_000;
+
+const form = document.querySelector("form[data-draft]");
+const words = form.dataset;
+const fields = form.elements;
+const part = (name) => form.querySelector(`[data-${name}]`);
+const draft = `${words.draft}${fields.rank.value}/${fields.prompt.value}/`;
+const send = form.querySelector(".actions button");
+let pictures = [];
+let reading = restore();
+let retry = null;
+
+function say(text) {
+  if (part("status").textContent !== text) part("status").textContent = text;
+}
+
+function report(saving) {
+  return saving.then(() => say(words.kept), () => say(words.notKept));
+}
+
+async function restore() {
+  try {
+    const kept = await drafts.readText(draft);
+    if (kept && !fields.answer.value) {
+      for (const name of TYPED) fields[name].value = kept[name];
+      fields.access_failure.checked = kept.failed;
+      say(words.kept);
+    }
+    pictures = (await drafts.readPictures(draft)) ?? [];
+    showPictures();
+  } catch {
+    say(words.notKept);
+  }
+}
+
+function keepText() {
+  const typed = Object.fromEntries(TYPED.map((name) => [name, fields[name].value]));
+  return report(drafts.keepText(draft, { ...typed, failed: fields.access_failure.checked }));
+}
+
+function element(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+function showPictures() {
+  part("pictures").replaceChildren(...pictures.map((picture) => {
+    const row = element("li");
+    const remove = element("button", { type: "button", className: "link", textContent: words.remove });
+    remove.ariaLabel = `${words.remove}: ${picture.name}`;
+    remove.onclick = () => {
+      setPictures(pictures.filter((other) => other !== picture));
+      fields.screenshots.focus();
+    };
+    const src = URL.createObjectURL(new Blob([picture.bytes]));
+    row.append(element("img", { src, alt: "" }), element("span", { textContent: picture.name }), remove);
+    return row;
+  }));
+}
+
+async function setPictures(chosen) {
+  stopRetrying();
+  pictures = chosen;
+  await report(drafts.keepPictures(draft, pictures));
+  showPictures();
+}
+
+// The bytes are copied, since a phone may withdraw the file once its chooser has closed.
+async function addPictures(files) {
+  const fits = (file) => file.size <= Number(fields.screenshots.dataset.mostBytes);
+  const read = async (file) => ({ name: file.name, bytes: await file.arrayBuffer() });
+  const added = await Promise.all(files.filter(fits).map(read));
+  await setPictures([...pictures, ...added]);
+  showProblems({ screenshots: files.filter((f) => !fits(f)).map((f) => `${f.name}: ${words.tooLarge}`) });
+}
+
+function queuePictures(files) {
+  reading = reading.then(() => addPictures(files)).catch((error) => showProblems({ screenshots: [error.message] }));
+}
+
+function showProblems(errors) {
+  const rows = Object.entries(errors).flatMap(([name, messages]) => messages.map((message) => {
+    const label = fields[name]?.labels?.[0];
+    const row = element("li");
+    row.append(label ? element("a", { href: `#${label.htmlFor}`, textContent: message }) : message);
+    return row;
+  }));
+  part("problems").querySelector("ul").replaceChildren(...rows);
+  part("problems").hidden = !rows.length;
+  part("problems").focus();
+}
+
+function stopRetrying() {
+  clearTimeout(retry);
+  retry = null;
+}
+
+async function post() {
+  const body = new FormData(form);
+  body.delete("screenshots");
+  for (const { name, bytes } of pictures) body.append("screenshots", new Blob([bytes]), name);
+  const size = pictures.reduce((sum, { bytes }) => sum + bytes.byteLength, 0);
+  const stalled = new AbortController();
+  setTimeout(() => stalled.abort(), PATIENCE + size / SLOWEST_BYTES_PER_MS);
+  const headers = { Accept: "application/json" };
+  const response = await fetch(location.href, { method: "POST", body, headers, redirect: "manual", signal: stalled.signal });
+  if (response.type === "opaqueredirect" || response.status === 403) return { errors: { form: [words.signedOut] } };
+  if (response.status === 413) return { errors: { screenshots: [words.tooLarge] } };
+  return response.json();
+}
+
+// Sending again is safe: the site knows an answer that it has already stored.
+async function deliver(wait = 2000) {
+  stopRetrying();
+  send.disabled = true;
+  say(words.sending);
+  await reading;
+  const reply = await post().catch(() => ({}));
+  if (reply.next) {
+    await drafts.forget(draft).catch(console.warn);
+    location.assign(reply.next);
+    return;
+  }
+  send.disabled = false;
+  showProblems(reply.errors ?? {});
+  say(reply.errors ? "" : words.offline);
+  if (!reply.errors) retry = setTimeout(() => deliver(Math.min(2 * wait, LONGEST_WAIT)), wait);
+}
+
+async function copy() {
+  const wording = form.querySelector(".wording");
+  try {
+    await navigator.clipboard.writeText(wording.textContent);
+  } catch {
+    // A site without HTTPS, and the browser inside some chat apps, has no clipboard to write to.
+    getSelection().selectAllChildren(wording);
+    if (!document.execCommand("copy")) return;
+  }
+  part("copy").textContent = words.copied;
+}
+
+function localNow() {
+  const now = new Date();
+  return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+part("zone").textContent = fields.zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+part("copy").hidden = false;
+part("copy").addEventListener("click", copy);
+fields.answer.addEventListener("input", () => { fields.observed_at.value ||= localNow(); }, { once: true });
+fields.screenshots.addEventListener("change", () => {
+  queuePictures([...fields.screenshots.files]);
+  fields.screenshots.value = "";
+});
+form.addEventListener("paste", ({ clipboardData }) => {
+  if (clipboardData.files.length && !clipboardData.getData("text")) queuePictures([...clipboardData.files]);
+});
+form.addEventListener("input", () => {
+  stopRetrying();
+  keepText();
+});
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  deliver();
+});
+addEventListener("online", () => retry && deliver());
