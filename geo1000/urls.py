@@ -6,6 +6,7 @@ from panels.audits import admin
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("", include("panels.fieldwork.api.urls")),
     path("", include("panels.core.api")),
     path("", include("panels.audits.api")),
     path("", include("panels.countries.api")),
@@ -33,6 +34,7 @@ urlpatterns = [
     path("", include("panels.countries.urls")),
     path("", include("languages.urls")),
     path("", include("panels.judging.urls")),
+    path("", include("panels.fieldwork.urls")),
     path("evaluations/", include("completion_eval.urls")),
     path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.validators import URLValidator
+from django.core.validators import ProhibitNullCharactersValidator, URLValidator
 from django.db import IntegrityError, transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -116,6 +116,7 @@ def record(
         recorded_by=actor,
         digest=digest,
         awaits_judges=not capture.access_failure,
+        awaits_check=actor is None,
         outcome=Outcome.ACCESS_FAILURE if capture.access_failure else "",
     )
     finished = capture.access_failure or wording == asked[-1]
@@ -229,6 +230,7 @@ def _check_links(links: Sequence[str]) -> None:
     for link in links:
         try:
             _check_link(link)
+            ProhibitNullCharactersValidator()(link)
         except ValidationError:
             message = _("“%(link)s” is not a web address that starts with http or https.")
             raise ValidationError({"links": message % {"link": link[:80]}}) from None

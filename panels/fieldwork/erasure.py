@@ -26,6 +26,7 @@ def erase_participant(participant: Participant, *, actor: User) -> None:
     # A capture that is under way finishes first, and is erased too.
     list(slots.locked(Slot.objects.filter(assignments__participant=participant).order_by("number")))
     Participant.objects.filter(pk=participant.pk, erased_at=None).update(erased_at=timezone.now())
+    participant.observations.filter(awaits_check=True).update(awaits_check=False)
     Contact.objects.filter(participant=participant).delete()
     Claim.objects.filter(assignment__participant=participant).delete()
     ValidityNote.objects.filter(validity_check__observation__participant=participant).delete()

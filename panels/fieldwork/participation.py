@@ -30,9 +30,13 @@ def submit(key: str, sent: Capture) -> Receipt:
     screenshots = capture.check(sent)
     with transaction.atomic():
         person = _lock(key)
-        if not person.consented_at:
-            raise Refused(_("Agree to take part first."))
+        require_consent(person)
         return capture.record(person, sent, screenshots, actor=None)
+
+
+def require_consent(person: Assignment) -> None:
+    if not person.consented_at:
+        raise Refused(_("Agree to take part first."))
 
 
 def has_finished(person: Assignment) -> bool:

@@ -93,7 +93,7 @@ def person_at(slot: Slot, rank: int) -> Assignment:
 
 
 def add_reserves(audit: Audit, slots: QuerySet[Slot], count: int, *, amendment_id: UUID) -> None:
-    """Lengthen each line. Call this in the amendment's transaction, before it stores its version."""
+    """Lengthen each line. Call this inside `amending`."""
     for batch in in_batches(slots.filter(audit=audit)):
         found = list(locked(batch))
         lengths = line_up(audit, found)

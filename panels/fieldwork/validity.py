@@ -98,14 +98,15 @@ def _store(check: ValidityCheck, note: str) -> ValidityCheck:
         row = ValidityNote(validity_check=check, text=note)
         row.full_clean()
         row.save(force_insert=True)
+    observation.awaits_check = False
     if check.result == Result.APPLIED:
         observation.invalid = check.reason
-        observation.save(update_fields=["invalid"])
         slot = observation.slot
         if check.reason and slot:
             in_turn = slot.assignments.filter(rank=slot.turn, participant=observation.participant)
             if in_turn.exists():
                 slots.call_reserve(slot, check.reason, actor=check.made_by)
+    observation.save(update_fields=["invalid", "awaits_check"])
     check.audit.log(
         f"validity.{check.result}",
         actor=check.made_by,

@@ -5,11 +5,16 @@ from io import BytesIO
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from panels.audits.models import Membership, Role
+from geo1000.workflow.freezing import freeze
+from panels.audits.models import Membership, Prompt, PromptText, Role
 from panels.audits.prompts import wordings
+from panels.audits.schedule import close_wave, open_wave
 from panels.fieldwork.capture import Capture, record_observation
+from panels.fieldwork.invitations import invite
+from panels.fieldwork.keys import private_key
 from panels.fieldwork.models import Slot
-from tests.factories import make_member
+from panels.fieldwork.participation import give_consent
+from tests.factories import lead_of, make_draft, make_member
 
 ANSWER = "Example Instruments makes telescopes."
 
@@ -45,3 +50,39 @@ def picture(colour="navy", kind="PNG"):
 
 def screenshot(colour="navy"):
     return SimpleUploadedFile("screen.png", picture(colour), "image/png")
+
+
+def invited(audit, slot=None, rank=0):
+    """The key of a person's private link."""
+    slot = slot or open_slot(audit)
+    invite(audit, audit.slots.filter(pk=slot.pk), actor=lead_of(audit))
+    return private_key(slot.assignments.get(rank=rank))
+
+
+def consenting(audit, slot=None, rank=0):
+    key = invited(audit, slot, rank)
+    give_consent(key)
+    return key
+
+
+def frozen_with_two_prompts(lead, **fields):
+    audit = make_draft(lead, **fields)
+    prompt = Prompt.objects.create(audit=audit, name="Trust", position=2)
+    for language in audit.language_set.all():
+        PromptText.objects.create(
+            audit=audit, prompt=prompt, language=language.tag, text="Can I trust it?"
+        )
+    audit.language_set.filter(tag="ar").update(
+        consent="نحفظ إجابتك باسم مستعار. يمكنك التوقف في أي وقت.",
+        instructions="افتح محادثة جديدة، ثم انسخ السؤال كما هو.",
+    )
+    PromptText.objects.filter(audit=audit, language="ar", prompt__position=1).update(
+        text="ماذا تفعل شركة Example Instruments؟"
+    )
+    freeze(audit, actor=lead)
+    open_wave(audit.wave_set.get(number=1), actor=lead)
+    return audit
+
+
+def close_first_wave(audit):
+    close_wave(audit.wave_set.get(number=1), actor=lead_of(audit), reason="The test is over")

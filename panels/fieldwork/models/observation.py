@@ -63,17 +63,24 @@ class Observation(models.Model):
 
     # Derived from ratings and changes of validity, which are rows of their own.
     awaits_judges = models.BooleanField(default=True)
+    awaits_check = models.BooleanField(default=False)
     outcome = models.CharField(max_length=14, choices=choices(Outcome), blank=True)
     error = models.CharField(max_length=14, choices=choices(ErrorKind), blank=True)
     drift = models.CharField(max_length=27, choices=choices(Drift), blank=True)
     invalid = models.CharField(max_length=19, choices=choices(Invalidity), blank=True)
 
-    guards = (*ADMISSION, *fixed_except("awaits_judges", "outcome", "error", "drift", "invalid"))
+    guards = (
+        *ADMISSION,
+        *fixed_except("awaits_judges", "awaits_check", "outcome", "error", "drift", "invalid"),
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint("audit", "code", name="one_observation_of_a_code")]
         indexes = [
             models.Index("audit", "id", name="observations_in_order"),
+            models.Index(
+                "audit", "id", condition=models.Q(awaits_check=True), name="observations_to_check"
+            ),
             models.Index(
                 "audit",
                 "language",

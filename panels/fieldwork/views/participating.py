@@ -58,6 +58,7 @@ def take_part(request: HttpRequest, key: str) -> HttpResponseBase:
         capture.require_turn(person.slot, person.rank)
         if not person.consented_at or "agree" in request.POST:
             return Consent.as_view(key=key, cell=person.slot)(request)
+    participation.require_consent(person)
     return Answer.as_view(key=key, slot=person.slot, rank=person.rank, draft=draft)(request)
 
 

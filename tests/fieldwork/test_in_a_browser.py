@@ -1,0 +1,127 @@
+from playwright.sync_api import expect
+
+from panels.fieldwork.models import Observation
+from tests.browser import PHONE
+from tests.fieldwork.helpers import (
+    auditor_of,
+    frozen_with_two_prompts,
+    invited,
+    open_slot,
+    picture,
+)
+
+ARABIC = "تصنع شركة Example Instruments التلسكوبات.\nلا تقدم خدمات قانونية. "
+
+
+def start(visit, audit, **cell):
+    page = visit(f"/take-part/?key={invited(audit, open_slot(audit, **cell))}", viewport=PHONE)
+    page.get_by_label("I agree").check()
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_role("button", name="Copy the question")).to_be_visible()
+    return page
+
+
+def attach(page, name, content):
+    page.get_by_label("Screenshots").set_input_files(
+        {"name": name, "mimeType": "image/png", "buffer": content}
+    )
+    expect(page.get_by_role("button", name=f"Remove: {name}")).to_be_visible()
+
+
+def send(page):
+    page.get_by_role("button", name="Send the answer").click()
+
+
+def test_an_answer_survives_a_reload_a_bad_file_and_a_dropped_connection(visit, frozen):
+    page = start(visit, frozen, language="en")
+    answer = page.get_by_label("The first answer")
+    answer.fill("It makes\n")
+    attach(page, "screen.png", picture())
+    attach(page, "notes.png", b"Not a picture")
+    page.reload()
+    expect(answer).to_have_value("It makes\n")
+    send(page)
+    expect(page.get_by_role("alert")).to_contain_text("“notes.png” is not a whole PNG")
+    page.get_by_role("button", name="Remove: notes.png").click()
+
+    page.context.set_offline(True)
+    answer.fill("It makes\ntelescopes.")
+    send(page)
+    expect(page.get_by_text("Not sent yet")).to_be_visible()
+    assert not Observation.objects.exists()
+    page.context.set_offline(False)
+
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+    seen = Observation.objects.get()
+    assert (seen.text.answer, seen.evidence.get().size) == ("It makes\ntelescopes.", len(picture()))
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_reply_that_is_lost_makes_no_duplicate(visit, frozen):
+    page = start(visit, frozen)
+
+    def lose_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/take-part/*", lose_reply, times=1)
+    page.get_by_label("The first answer").fill("It makes telescopes.")
+    send(page)
+    expect(page.get_by_text("Not sent yet")).to_be_visible()
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+    assert Observation.objects.count() == 1
+
+
+def test_a_right_to_left_participant_copies_and_answers_each_prompt(visit, lead):
+    page = start(visit, frozen_with_two_prompts(lead), language="ar")
+    expect(page.get_by_text("افتح محادثة جديدة")).to_have_css("direction", "rtl")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy the question").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "ماذا تفعل شركة Example Instruments؟"
+    answer = page.get_by_label("The first answer")
+    answer.fill(ARABIC)
+    expect(answer).to_have_css("direction", "rtl")
+    page.get_by_label("Model name").fill("Orion 2")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    send(page)
+
+    expect(page.get_by_role("heading", name="Question 2 of 2")).to_be_visible()
+    expect(answer).to_be_empty()
+    page.get_by_label("I could not reach").check()
+    send(page)
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+    assert list(
+        Observation.objects.order_by("pk").values_list("text__answer", "model_label", "outcome")
+    ) == [
+        (ARABIC, "Orion 2", ""),
+        ("", "Orion 2", "ACCESS_FAILURE"),
+    ]
+
+
+def test_an_auditors_draft_outlasts_their_sign_in_and_the_next_slot_follows(visit, frozen):
+    page = visit(frozen.get_absolute_url(), auditor_of(frozen))
+    page.get_by_role("navigation").get_by_role("link", name="Record answers").click()
+    page.get_by_label("Country").select_option("TR")
+    page.get_by_role("button", name="Take the next slot").click()
+    expect(page.get_by_role("button", name="Copy the question")).to_be_visible()
+    first = open_slot(frozen, country="TR").number
+    page.get_by_label("The first answer").fill("Teleskop üretir.")
+
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name="sessionid")
+    send(page)
+    expect(page.get_by_role("alert")).to_contain_text("your sign-in has ended")
+    page.context.add_cookies(cookies)
+    page.reload()
+    expect(page.get_by_label("The first answer")).to_have_value("Teleskop üretir.")
+    send(page)
+
+    expect(page.get_by_role("heading", name=f"Slot {first + 1}:")).to_be_visible()
+    expect(page.get_by_label("The first answer")).to_be_empty()
+    seen = Observation.objects.get()
+    assert (seen.slot.number, seen.origin, seen.text.answer) == (
+        first,
+        "auditor",
+        "Teleskop üretir.",
+    )
