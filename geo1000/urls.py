@@ -21,6 +21,7 @@ api: list[URLPattern | URLResolver] = [
     ),
     path("", include("panels.audits.team.api")),
     path("", include("panels.audits.tokens.api")),
+    path("", include("sentinels.alarms.api")),
 ]
 
 urlpatterns = [
@@ -36,6 +37,7 @@ urlpatterns = [
     path("", include("panels.judging.urls")),
     path("", include("panels.fieldwork.urls")),
     path("evaluations/", include("completion_eval.urls")),
+    path("", include("sentinels.urls")),
     path("", include("geo1000.cards.urls")),
     path("", include("geo1000.workflow.urls")),
     path("", include("geo1000.workflow.observations.urls")),

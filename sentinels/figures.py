@@ -1,7 +1,7 @@
 """The country ladder, the three country coverages, and alarms by rule."""
 
 from collections import Counter
-from typing import TypedDict, cast
+from typing import TypedDict
 
 import polars as pl
 
@@ -63,15 +63,6 @@ class CountryFigures(TypedDict):
     restricted: list[str]
     access_unknown: list[str]
     rows: dict[str, CountryRow]
-
-
-class Alarm(TypedDict):
-    type: str
-    country: str
-    language: str
-    observations: int
-    first_wave: int
-    last_wave: int
 
 
 def country_figures(tally: Tally) -> CountryFigures:
@@ -142,17 +133,6 @@ def with_alarm_types(observations: pl.DataFrame) -> pl.DataFrame:
         for rule, alarm in first_that_fits
     )
     return observations.with_columns(type=alarm_type).drop_nulls("type")
-
-
-def alarms_by_rule(tally: Tally) -> list[Alarm]:
-    """One alarm for each type, country and language."""
-    alarms = (
-        with_alarm_types(tally.rows)
-        .group_by("type", "country", "language")
-        .agg(observations=pl.len(), first_wave=pl.min("wave"), last_wave=pl.max("wave"))
-        .sort("type", "country", "language")
-    )
-    return cast(list[Alarm], alarms.to_dicts())
 
 
 def _country_rows(tally: Tally) -> dict[str, CountryRow]:

@@ -1,6 +1,5 @@
 """The result card as plain JSON data: a pure function of a study, with codes and no prose."""
 
-from collections import Counter
 from dataclasses import asdict
 from typing import Any, TypedDict
 
@@ -9,8 +8,8 @@ from languages.figures import LanguageFigures, language_figures
 from panels.method.scores import PopulationFigures, population_figures
 from panels.method.study import Study
 from panels.method.tally import Tally
-from panels.method.vocabulary import AlarmType
-from sentinels.figures import Alarm, CountryFigures, alarms_by_rule, country_figures
+from sentinels.alarms.record import AlarmFigures, alarm_figures
+from sentinels.figures import CountryFigures, country_figures
 
 CARD_FORMAT = 1
 # Raise it whenever the same study would give a different figure.
@@ -44,7 +43,7 @@ class WaveAlone(Figures):
     people: int
 
 
-class Card(Figures):
+class Card(Figures, AlarmFigures):
     format: int
     method_version: int
     header: CardHeader
@@ -52,8 +51,6 @@ class Card(Figures):
     waves: list[int]
     measured: Measured | None
     counts: Counts
-    open_alarms: dict[str, int]
-    alarms: list[Alarm]
     latest_wave: WaveAlone | None
     record: dict[str, Any]
 
@@ -61,8 +58,6 @@ class Card(Figures):
 def compute_card(study: Study) -> Card:
     header, tally = study.header, Tally.of(study)
     waves = study.observations["wave"].unique().sort().to_list()
-    alarms = alarms_by_rule(tally)
-    alarms_of_type = Counter(alarm["type"] for alarm in alarms)
     measured = study.measured
     return {
         "format": CARD_FORMAT,
@@ -82,8 +77,7 @@ def compute_card(study: Study) -> Card:
         "measured": {"first": str(measured[0]), "last": str(measured[1])} if measured else None,
         "counts": count_rows(tally),
         **_figures(tally),
-        "open_alarms": {alarm.value: alarms_of_type[alarm] for alarm in AlarmType},
-        "alarms": alarms,
+        **alarm_figures(tally),
         "latest_wave": wave_alone(tally, waves[-1]) if len(waves) > 1 else None,
         "record": dict(study.record),
     }

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from geo1000.cards import words
 from geo1000.cards.compute import Card
 from panels.method.ratios import ratio
-from panels.method.vocabulary import GATE_FAILURES, AlarmType, GateState, LanguageSet, Support
+from panels.method.vocabulary import GATE_FAILURES, GateState, LanguageSet, Support
 from sentinels.figures import STATUS_OF_OUTCOME, CountryRow
 
 SEEN = list(dict.fromkeys(STATUS_OF_OUTCOME.values()))
@@ -94,24 +94,6 @@ def gate_groups(card: Card) -> list[dict[str, Any]]:
         ),
     )
     return [{"tags": tags, **rows[tags[0]]["attribution"]} for tags in ordered]
-
-
-def alarm_groups(card: Card) -> list[dict[str, Any]]:
-    """Open alarms by type, Critical first, and within a type by country."""
-    places: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for alarm in card["alarms"]:
-        places[alarm["type"]][alarm["country"]].append(alarm["language"])
-    return [
-        {
-            "type": kind.value,
-            "open": card["open_alarms"][kind],
-            "places": [
-                (code, places[kind][code]) for code in words.by_name(places[kind], words.country)
-            ],
-        }
-        for kind in sorted(AlarmType, key=lambda kind: kind != AlarmType.CRITICAL)
-        if card["open_alarms"][kind]
-    ]
 
 
 def main_population(card: Card) -> int:

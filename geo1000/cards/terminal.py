@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from geo1000.cards import groups, headline, numbers, words
+from geo1000.cards.alarm_groups import alarm_groups
 from geo1000.cards.compute import Card
 from panels.method.ratios import Ratio
 from panels.method.vocabulary import FrameSource
@@ -53,8 +54,8 @@ def _figures(card: Card) -> Iterator[tuple[str, str]]:
     counted, rows = card["counts"]["observations"], card["counts"]["rows"]
     yield "Observations counted", f"{numbers.count(counted)} of {numbers.count(rows)}"
     alarms = [
-        f"{numbers.count(group['open'])} {words.meaning(group['type'], 'AlarmType')}"
-        for group in groups.alarm_groups(card)
+        f"{numbers.count(group['alarms'])} {words.meaning(group['type'], 'AlarmType')}"
+        for group in alarm_groups(card)
     ]
     yield "Open alarms", "\n".join(alarms) or "none"
 

@@ -12,6 +12,7 @@ from geo1000.workflow.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import funnel
+from sentinels.alarms.raising import raise_alarms
 
 RETRY_AFTER = timedelta(seconds=30)
 # An audit that keeps changing rests this many times as long as its recompute took.
@@ -22,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 def recompute(audit: Audit) -> Snapshot:
     started = timezone.now()
+    if audit.kind != Audit.Kind.LOADED:
+        raise_alarms(audit)
     # Read first, so that whatever is written meanwhile leaves the figures stale.
     length = Ledger.objects.get(pk=audit.ledger_id).length
     figures = {"card_json": json.dumps(compute_card(study_of(audit))), "funnel": funnel(audit)}

@@ -27,6 +27,8 @@ from panels.core import editing
 from panels.core.models import Editable, User
 from panels.countries.models import Country
 from panels.countries.registry import fill_registry
+from panels.method.vocabulary import Frequency
+from sentinels.alarms.monitoring import proposals
 from sentinels.models import FrequencyRaise
 
 Record = TypeVar("Record", bound=Editable)
@@ -70,7 +72,7 @@ def copy_audit(source: Audit, purpose: Purpose, *, name: str, product: str, acto
     store(list(prompts.values()))
     store(_latest_wordings(source, prompts))
     store(_current_facts(source))
-    store(_countries(source))
+    store(_countries(source, follows=follows))
     store(_waves(source, follows=follows))
     for model in design_models():
         if model not in (Prompt, Country, Wave) and not issubclass(model, Amendable):
@@ -105,10 +107,12 @@ def _current_facts(source: Audit) -> list[ReferenceFact]:
     return facts
 
 
-def _countries(source: Audit) -> list[Country]:
+def _countries(source: Audit, *, follows: bool) -> list[Country]:
     countries = {one.code: _unsaved(one) for one in Country.objects.filter(audit=source)}
     for raised in FrequencyRaise.objects.filter(audit=source).order_by("pk"):
         countries[raised.country].frequency = raised.frequency
+    for code in proposals(source) if follows else ():
+        countries[code].frequency = Frequency.INCIDENT.value
     return list(countries.values())
 
 

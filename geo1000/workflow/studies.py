@@ -19,6 +19,7 @@ from panels.method.source import Source
 from panels.method.study import Cell, Study
 from panels.method.study_format import read_study
 from panels.method.vocabulary import Panel
+from sentinels.alarms.reporting import alarm_record
 from sentinels.cycle import countries_in_force
 
 
@@ -41,7 +42,7 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         observations=observations,
         ratings=study_ratings(audit).join(judged, on="observation", how="semi"),
         measured=_measured(stored),
-        record=_record(audit, last_wave),
+        record=_record(audit, last_wave) | alarm_record(audit, observations, last_wave),
     )
 
 

@@ -178,6 +178,36 @@ class AlarmType(Code):
     REFERENCE = "SA-6", N_("Reference or prompt anomaly")
 
 
+class EscalationStep(Code):
+    VALIDITY = "VALIDITY", N_("Validity check")
+    RECODING = "RECODING", N_("Recoding the source")
+    REPLICATION = "REPLICATION", N_("Independent replication")
+    TARGETED = "TARGETED", N_("Targeted sample")
+    DECISION = "DECISION", N_("Decision")
+    EARLY_END = "EARLY_END", N_("Early end")
+
+
+class AlarmSource(Code):
+    PRODUCT = "PRODUCT", N_("The AI product")
+    REFERENCE = "REFERENCE", N_("The reference facts")
+    PROMPT = "PROMPT", N_("The prompt")
+    PARTICIPANT = "PARTICIPANT", N_("The participant")
+    ACCESS = "ACCESS", N_("Access to the product")
+
+
+class AlarmEnding(Code):
+    DECIDED = "DECIDED", N_("Decided by an escalation")
+    LAPSED = "LAPSED", N_("No valid observation raises it any longer")
+    AUDIT_FAULT = "AUDIT_FAULT", N_("Caused by the audit’s reference facts, prompt or participant")
+    EXPLAINED = "EXPLAINED", N_("The cause is known, and needs no further sample")
+
+
+class EventFinding(Code):
+    NOT_CONFIRMED = "NOT_CONFIRMED", N_("Not confirmed")
+    SINGLE_EVENT = "SINGLE_EVENT", N_("A single confirmed event")
+    PATTERN = "PATTERN", N_("A repeated pattern")
+
+
 class Method(Code):
     SEPARATE = "separate", N_("Fairness panel kept out of the population score")
     COMBINED = "combined", N_("Fairness panel reweighted into the population score")

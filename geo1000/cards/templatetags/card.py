@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
-from geo1000.cards import charts, groups, headline, numbers, words
+from geo1000.cards import alarm_groups, charts, groups, headline, numbers, words
 from panels.method.estimator import Interval
 from panels.method.ratios import Ratio
 
@@ -60,7 +60,9 @@ FILTERS: list[Callable[..., Any]] = [
         headline.gate_finding,
     ),
     *(charts.language_chart, charts.ladder_map),
-    *(groups.language_tables, groups.country_tables, groups.gate_groups, groups.alarm_groups),
+    *(groups.language_tables, groups.country_tables, groups.gate_groups),
+    *(alarm_groups.alarm_groups, alarm_groups.ending_groups, alarm_groups.escalation_rows),
+    alarm_groups.confirmed_critical,
     *(groups.main_population, headline.summary),
 ]
 for function in FILTERS:

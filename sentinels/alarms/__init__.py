@@ -1,0 +1,1 @@
+"""Alarms (§13) and their escalation (§14). `protocol` and `record` need no Django."""

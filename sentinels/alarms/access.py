@@ -1,0 +1,58 @@
+"""Which alarms a person may see. An alarm gives a verdict away, so blinding reaches it."""
+
+from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.http import Http404
+
+from panels.audits import policies
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, permissions_of, require
+from panels.core.models import User
+from panels.judging.blinding import blind_languages, sees_verdicts, visible_observations
+from sentinels.alarms.protocol import BY_SEVERITY
+from sentinels.models import Alarm, Escalation, Sighting
+
+READING = Permission.READ_HISTORY
+
+
+def visible_alarms(user: User, audit: Audit) -> QuerySet[Alarm]:
+    alarms = audit.alarms.all()
+    if READING not in permissions_of(user, audit) or not sees_verdicts(user, audit):
+        return alarms.none()
+    if not blind_languages(user, audit):
+        return alarms
+    # Only an answer that went back to its judges can be both in an alarm and still to rate.
+    rejudged = Sighting.objects.filter(alarm__audit=audit, observation__awaits_judges=True)
+    readable = visible_observations(user, audit).filter(awaits_judges=True)
+    return alarms.exclude(pk__in=rejudged.exclude(observation__in=readable).values("alarm"))
+
+
+def visible_escalations(user: User, audit: Audit) -> QuerySet[Escalation]:
+    alarms = visible_alarms(user, audit)
+    hidden = audit.alarms.filter(escalation__isnull=False).exclude(pk__in=alarms)
+    return audit.escalations.exclude(pk__in=hidden.values("escalation"))
+
+
+def open_count(user: User, audit: Audit) -> int:
+    return visible_alarms(user, audit).filter(ending="").count()
+
+
+def with_counts(alarms: QuerySet[Alarm]) -> QuerySet[Alarm]:
+    """With `observations`, and `urgency`, which orders by severity and then by age."""
+    severity = Case(*(When(type=kind, then=rank) for rank, kind in enumerate(BY_SEVERITY)))
+    return alarms.select_related("escalation").annotate(
+        observations=Count("sightings", filter=Q(sightings__lapsed_at=None)),
+        urgency=severity * 10**8 + F("number"),
+    )
+
+
+def begin_review(audit: Audit, actor: User) -> None:
+    """First in a reviewer's action. Whatever writes alarms holds the audit's lock."""
+    require(actor, Permission.REVIEW, audit)
+    policies.require_frozen(policies.lock(audit))
+
+
+def stored_alarms(audit: Audit, numbers: list[int], actor: User) -> list[Alarm]:
+    alarms = list(visible_alarms(actor, audit).filter(number__in=numbers).order_by("number"))
+    if len(alarms) < len(set(numbers)):
+        raise Http404
+    return alarms

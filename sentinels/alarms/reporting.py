@@ -1,0 +1,123 @@
+"""The alarms' part of record.json. It is public: codes, counts and dates, and nothing else."""
+
+from collections import Counter, defaultdict
+from datetime import UTC, date, datetime
+from typing import Any
+
+import msgspec
+import polars as pl
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from panels.audits.models import Audit
+from panels.method.vocabulary import (
+    AlarmEnding,
+    AlarmSource,
+    AlarmType,
+    EscalationStep,
+    EventFinding,
+)
+from sentinels.alarms import record, samples
+from sentinels.alarms.protocol import TRANSITIONS
+from sentinels.alarms.raising import standing
+from sentinels.figures import with_alarm_types
+from sentinels.models import Alarm, Escalation, Sighting, Step
+
+Waves = defaultdict[tuple[int, bool], Counter[int]]  # by alarm, and whether by rule
+
+
+def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> dict[str, Any]:
+    """For a study of `observations`. An open alarm that they raise by themselves needs no entry."""
+    sightings = Sighting.objects.filter(alarm=OuterRef("pk"))
+    by_rule = sightings.filter(lapsed_at=None, added_by=None, observation__awaits_judges=False)
+    stored = audit.alarms.filter(
+        Exists(sightings.filter(observation__wave__lte=last_wave)),
+        Q(escalation__isnull=False)
+        | ~Q(ending="")
+        | ~Exists(by_rule)
+        | Exists(sightings.exclude(added_by=None)),
+    )
+    alarms = list(stored.order_by("number"))
+    if not alarms:
+        return {}
+    waves = _waves(standing().filter(alarm__in=stored), observations)
+    under_way = {alarm.escalation_id for alarm in alarms if not alarm.ending}
+    escalations = audit.escalations.filter(pk__in={alarm.escalation_id for alarm in alarms})
+    by_id = {one.pk: one for one in escalations.prefetch_related("steps", "alarms").order_by("pk")}
+    part: dict[str, Any] = msgspec.to_builtins(
+        {
+            "alarms": [
+                _alarm(alarm, waves, by_id.get(alarm.escalation_id or 0)) for alarm in alarms
+            ],
+            "escalations": [_escalation(one, under_way, last_wave) for one in by_id.values()],
+        },
+        str_keys=True,
+    )
+    return part
+
+
+def _waves(sightings: QuerySet[Sighting], observations: pl.DataFrame) -> Waves:
+    """Counted against the study's own rows, which may be newer or older than the alarms."""
+    schema = {"id": pl.String, "alarm": pl.Int64, "kind": pl.String, "reviewer": pl.Int64}
+    rows = sightings.values_list("observation__code", "alarm", "alarm__type", "added_by")
+    held = pl.DataFrame(list(rows), schema, orient="row")
+    seen = observations.filter(pl.col("invalid").is_null()).join(held, on="id")
+    raised = with_alarm_types(seen).filter(pl.col("type").cast(pl.String) == pl.col("kind"))
+    named = seen.drop_nulls("reviewer").join(raised, on=["id", "alarm"], how="anti")
+    waves: Waves = defaultdict(Counter)
+    for by_rule, frame in ((True, raised), (False, named)):
+        counts = frame.group_by("alarm", "wave").len().sort("wave")
+        for alarm, wave, found in counts.iter_rows():
+            waves[alarm, by_rule][wave] = found
+    return waves
+
+
+def _alarm(alarm: Alarm, waves: Waves, escalation: Escalation | None) -> record.RecordedAlarm:
+    return record.RecordedAlarm(
+        type=AlarmType(alarm.type),
+        country=alarm.country,
+        language=alarm.language,
+        raised_on=_day(alarm.raised_at),
+        by_rule=dict(waves[alarm.pk, True]),
+        by_reviewer=dict(waves[alarm.pk, False]),
+        escalation=escalation.number if escalation else None,
+        ending=AlarmEnding(alarm.ending) if alarm.ending else None,
+        ended_on=_day(alarm.ended_at) if alarm.ended_at else None,
+    )
+
+
+def _escalation(
+    escalation: Escalation, under_way: set[int | None], last_wave: int
+) -> record.RecordedEscalation:
+    steps = {EscalationStep(step.kind): step for step in escalation.steps.all()}
+    if escalation.pk in under_way:
+        # It may have ended since its alarms were read.
+        steps = {kind: step for kind, step in steps.items() if TRANSITIONS[kind]}
+    recoding, decision = steps.get(EscalationStep.RECODING), steps.get(EscalationStep.DECISION)
+    return record.RecordedEscalation(
+        number=escalation.number,
+        steps=[record.StepTaken(kind, _day(step.made_at)) for kind, step in steps.items()],
+        source=AlarmSource(recoding.details["source"]) if recoding else None,
+        replication=_sample(steps.get(EscalationStep.REPLICATION), last_wave),
+        targeted=_sample(steps.get(EscalationStep.TARGETED), last_wave),
+        decision=_decision(decision.details) if decision else None,
+    )
+
+
+def _sample(step: Step | None, last_wave: int) -> record.Sample | None:
+    if step is None:
+        return None
+    progress = samples.progress(step, last_wave)
+    return record.Sample(progress.slots, progress.people, progress.recurred)
+
+
+def _decision(details: dict[str, Any]) -> record.Decision:
+    return record.Decision(
+        finding=EventFinding(details["finding"]),
+        people=details["people"],
+        country_rates=details["country_rates"],
+        critical_effect=details["critical_effect"],
+    )
+
+
+def _day(time: datetime) -> date:
+    return time.astimezone(UTC).date()

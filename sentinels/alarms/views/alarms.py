@@ -1,0 +1,137 @@
+"""The inbox, one alarm, and what starts from them."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.forms import Form
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import ListView
+
+from panels.audits.permissions import Permission
+from panels.core.web import ActionView
+from sentinels.alarms import actions, escalating, forms, monitoring
+from sentinels.alarms.views.base import (
+    AlarmsPage,
+    proposal_context,
+    sightings,
+    with_first_sightings,
+)
+from sentinels.models import Alarm, Sighting
+
+STATES = {
+    "": Q(ending=""),
+    "escalated": Q(ending="", escalation__isnull=False),
+    "ended": ~Q(ending=""),
+}
+
+
+class Inbox(AlarmsPage, ListView[Alarm]):
+    template_name = "sentinels/inbox.html"
+    paginate_by = 50
+
+    @cached_property
+    def filters(self) -> forms.InboxFilter:
+        countries = self.audit.country_set.values_list("code", flat=True)
+        return forms.InboxFilter(self.request.GET, countries.exclude(frequency="SF-0"))
+
+    def get_queryset(self) -> QuerySet[Alarm]:
+        self.filters.is_valid()
+        chosen = {name: value for name, value in self.filters.cleaned_data.items() if value}
+        alarms = self.alarms.filter(STATES[chosen.pop("state", "")], **chosen)
+        return alarms.prefetch_related("escalation__steps")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**proposal_context(self.actor, self.audit), **kwargs)
+
+
+class AlarmPage(AlarmsPage, ListView[Sighting]):
+    template_name = "sentinels/alarm.html"
+    paginate_by = 20
+
+    @cached_property
+    def alarm(self) -> Alarm:
+        return get_object_or_404(self.alarms, number=self.kwargs["number"])
+
+    def get_queryset(self) -> QuerySet[Sighting]:
+        return sightings().filter(alarm=self.alarm)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(alarm=self.alarm, **kwargs)
+
+
+class RaiseAlarm(AlarmsPage, ActionView[forms.RaiseForm]):
+    permission = Permission.REVIEW
+    form_class = forms.RaiseForm
+    title = button = _("Raise an alarm")
+    explanation = _(
+        "For something that the rules did not catch. The observation joins the open alarm of "
+        "its type, country and language, or opens one."
+    )
+    done = _("The alarm is raised.")
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"observation": self.request.GET.get("observation", "")}
+
+    def perform(self, form: forms.RaiseForm) -> str:
+        alarm = actions.raise_alarm(self.audit, actor=self.actor, **form.cleaned_data)
+        return alarm.get_absolute_url()
+
+
+class ChosenAlarms(AlarmsPage, ActionView[Form]):
+    """A form about the alarms that the address names."""
+
+    permission = Permission.REVIEW
+    template_name = "sentinels/chosen.html"
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        try:
+            return [int(number[:9]) for number in self.request.GET.getlist("alarm")]
+        except ValueError:
+            raise Http404 from None
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        chosen = self.alarms.filter(number__in=self.numbers[: actions.MOST_AT_ONCE])
+        return super().get_context_data(alarms=with_first_sightings(chosen), **kwargs)
+
+
+class EndAlarms(ChosenAlarms):
+    form_class = forms.EndForm
+    title = button = _("End without an escalation")
+    explanation = _("A later observation of the same kind will open a new alarm.")
+    done = _("Ended. The card will give the reason.")
+
+    def perform(self, form: Form) -> str:
+        actions.end_alarms(self.audit, self.numbers, actor=self.actor, **form.cleaned_data)
+        return reverse("sentinels:alarms", args=[self.audit.slug])
+
+
+class Escalate(ChosenAlarms):
+    form_class = forms.ValidityForm
+    title = _("Step 1 of 5: validity check")
+    explanation = _(
+        "Did these observations follow the protocol? If one did not, open it and mark it invalid "
+        "first. If none is valid any longer, tick nothing: the escalation then ends here."
+    )
+    button = _("Start the escalation")
+
+    def perform(self, form: Form) -> str:
+        started = escalating.escalate(
+            self.audit, self.numbers, actor=self.actor, **form.cleaned_data
+        )
+        return started.get_absolute_url()
+
+
+class AcceptProposal(AlarmsPage, ActionView[Form]):
+    permission = Permission.MANAGE
+    title = button = _("Begin incident monitoring")
+    explanation = _("From the next wave on, the country is visited in every wave, by more people.")
+    done = _("The country is now at SF-4 Incident monitoring, and its slots are drawn.")
+
+    def perform(self, form: Form) -> str:
+        monitoring.accept_proposal(self.audit, self.kwargs["country"], actor=self.actor)
+        return reverse("sentinels:alarms", args=[self.audit.slug])

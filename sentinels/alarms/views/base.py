@@ -1,0 +1,40 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import F, Prefetch, QuerySet
+
+from panels.audits.models import Audit
+from panels.audits.web import AuditPage
+from panels.core.models import User
+from panels.judging.results import ShowsResults
+from sentinels.alarms import monitoring
+from sentinels.alarms.access import READING, visible_alarms, with_counts
+from sentinels.models import Alarm, Sighting
+
+SIGHTINGS_SHOWN = 3
+
+
+class AlarmsPage(ShowsResults, AuditPage):
+    permission = READING
+
+    @property
+    def alarms(self) -> QuerySet[Alarm]:
+        return with_counts(visible_alarms(self.actor, self.audit)).order_by("urgency")
+
+
+def sightings() -> QuerySet[Sighting]:
+    """Those that stand come first."""
+    found = Sighting.objects.select_related("observation__text", "added_by", "note")
+    return found.order_by(F("lapsed_at").asc(nulls_first=True), "pk")
+
+
+def with_first_sightings(alarms: QuerySet[Alarm]) -> Iterable[Alarm]:
+    first = Prefetch("sightings", sightings()[:SIGHTINGS_SHOWN], to_attr="first_sightings")
+    return alarms.prefetch_related(first)
+
+
+def proposal_context(user: User, audit: Audit) -> dict[str, Any]:
+    return {
+        "proposals": monitoring.visible_proposals(user, audit),
+        "next_wave": audit.wave_set.filter(opened_at=None).first(),
+    }
