@@ -18,7 +18,8 @@ from panels.method.vocabulary import Eligibility, Frequency
 
 STATUS_HINT = _(
     "CE-4 and CE-5 countries enter the population score. CE-3 countries are only watched by"
-    " sentinels. The others are listed on the card and not observed."
+    " sentinels. The others are listed on the card and not observed. CE-5 shows as CE-4 until"
+    " the sample earns it."
 )
 
 

@@ -35,6 +35,7 @@ class Country(DesignRecord):
 
     class Meta:
         verbose_name = _("country")
+        verbose_name_plural = _("countries")
         ordering = ["code"]
         constraints = [models.UniqueConstraint("audit", "code", name="a_country_is_listed_once")]
 

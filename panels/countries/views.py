@@ -37,9 +37,14 @@ class Registry(DesignAction):
             | _total([country for country in countries if country.status == status])
             for status in Eligibility
         ]
+        # Rows cite their sources by number, like footnotes.
+        cited = {name for c in countries for name in (c.source, c.share_source) if name}
+        sources = {name: number for number, name in enumerate(sorted(cited), 1)}
+        shown = filters.narrow(countries)
         return super().get_context_data(
             filters=filters,
-            countries=filters.narrow(countries),
+            rows=[(c, sources.get(c.source), sources.get(c.share_source)) for c in shown],
+            sources=sources,
             eligible=_total([country for country in countries if country.eligible]),
             totals=totals,
             map=world_map(marks),

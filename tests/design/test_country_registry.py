@@ -93,7 +93,7 @@ def test_an_exported_registry_fills_another_audit(draft, blank, site, send_file,
 
 def test_the_filter_finds_a_country_however_it_is_typed(draft, site):
     page = site.get(reverse("countries:registry", args=[draft.slug]), {"search": "TURKİ"})
-    assert [country.code for country in page.context["countries"]] == ["TR"]
+    assert [country.code for country, *_ in page.context["rows"]] == ["TR"]
     assert page.context["eligible"] == {"count": 4, "people": 1_000_000}
 
 

@@ -16,6 +16,7 @@ from panels.core import ledger
 from panels.core.codes import choices
 from panels.core.guards import APPEND_ONLY, NO_DELETE, Guard
 from panels.core.models import Editable, Ledger, LedgerEntry, User
+from panels.method import limits
 from panels.method.study import Header, Thresholds
 from panels.method.vocabulary import FrameSource, Method
 
@@ -34,7 +35,7 @@ def between(least: float, most: float) -> list[Any]:
 
 
 SHARE = between(0, 1)
-SAMPLE_SIZE = [finite, MinValueValidator(0)]
+SAMPLE_SIZE = between(1, limits.ROWS)
 
 
 def new_seed() -> int:

@@ -51,7 +51,7 @@ class Prompt(DesignRecord):
         return {text.language: text.text for text in self.texts.all() if not text.amendment_id}
 
     def languages_without_wording(self) -> list[Language]:
-        return list(self.audit.language_set.exclude(tag__in=self.wordings))
+        return sorted(self.audit.language_set.exclude(tag__in=self.wordings), key=str)
 
 
 class PromptText(Amendable):
@@ -118,6 +118,7 @@ class EntityName(DesignRecord):
 
     class Meta:
         verbose_name = _("name of the entity")
+        verbose_name_plural = _("names of the entity")
         ordering = ["script", "name"]
         constraints = [
             models.UniqueConstraint(

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,6 +18,7 @@ from panels.method.tables.writing import MEDIA_TYPES
 
 export_schema = extend_schema(
     responses={(HTTPStatus.OK.value, media.split(";")[0]): bytes for media in MEDIA_TYPES.values()},
+    parameters=[OpenApiParameter("extension", location="path", enum=list(MEDIA_TYPES))],
     filters=False,
 )
 

@@ -19,6 +19,7 @@ from panels.audits.permissions import Permission, require
 from panels.audits.web import AuditViewSet
 from panels.core.imports import api
 from panels.core.imports.base import Import, Layout, Report
+from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
 from panels.core.models import Job, Upload
 from panels.method import limits
@@ -61,11 +62,12 @@ class DesignImport(Import):
         return {"message": message, "url": reverse(self.route, args=[stored.slug])}
 
 
-class PasteForm(forms.Form):
+class PasteForm(UploadForm):
     """Pasted text reaches the import as a file."""
 
     text = forms.CharField(label=_("Paste it here"), required=False, strip=False, widget=lines(10))
     file = forms.FileField(label=_("Or choose a file"), required=False)
+    field_order = ["text", "file"]
 
     def clean(self) -> dict[str, Any]:
         text = self.cleaned_data.pop("text", "")

@@ -24,6 +24,7 @@ from panels.core.web import ActionView
 
 
 class DesignPage(AuditPage):
+    request: HttpRequest
     permission = Permission.READ_DESIGN
     # URL names: the page that this one belongs under, and the one that a lead needs next.
     parent: str = ""
