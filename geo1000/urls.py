@@ -11,6 +11,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("panels.audits.api")),
     path("", include("panels.countries.api")),
     path("", include("languages.registry.api")),
+    path("", include("geo1000.workflow.api")),
+    path("", include("sentinels.cycle_api")),
     path("", include("panels.audits.history.api")),
     path("", include("panels.judging.api")),
     path("", include("completion_eval.api")),

@@ -81,7 +81,7 @@ def raise_frequency(
             message = _("Within a cycle, a country's frequency class can only rise.")
             raise Refused(message, rule="N08")
         wave = next_wave(audit).number
-        amendment.add(FrequencyRaise(country=country, frequency=frequency.value, from_wave=wave))
+        amendment.add(FrequencyRaise(country=country, frequency=frequency, from_wave=wave))
         slots = slots_for_raised_class(
             design_of(audit), drawn_slots(audit), country, frequency, wave
         )

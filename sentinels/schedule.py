@@ -1,7 +1,7 @@
 """The country × wave matrix (§9)."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from panels.audits.models import Audit
 from panels.fieldwork.drawn import drawn_slots
@@ -52,4 +52,17 @@ def schedule_of(audit: Audit) -> list[CountrySchedule]:
             [visit(code, wave) for wave in range(1, design.waves + 1)],
         )
         for code, priority in sorted(priorities(design).items(), key=lambda item: -item[1])
+    ]
+
+
+def schedule_table(audit: Audit) -> tuple[list[str], list[tuple[object, ...]]]:
+    header = ["country", "frequency", "priority", *(field.name for field in fields(Visit))]
+    return header, [
+        (
+            *(row.country, row.frequency, row.priority),
+            *(visit.wave, visit.sentinel_slots, visit.other_slots),
+            " ".join(visit.sentinel_languages),
+        )
+        for row in schedule_of(audit)
+        for visit in row.visits
     ]

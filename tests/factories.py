@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from geo1000.workflow.freezing import freeze
 from panels.audits.creation import create_audit
@@ -62,7 +63,7 @@ def make_draft(lead, *, cells=CELLS, waves=2, **fields):
     }
     audit = create_audit(Audit(**defaults | fields), actor=lead)
     for number in range(1, waves + 1):
-        start = date(2027, 1, 1) + timedelta(days=30 * (number - 1))
+        start = timezone.localdate() + timedelta(days=30 * (number - 1))
         Wave.objects.create(
             audit=audit, number=number, starts_on=start, ends_on=start + timedelta(days=13)
         )

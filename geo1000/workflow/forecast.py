@@ -9,9 +9,9 @@ from geo1000.workflow.planner import Plan, plan
 from panels.audits.design import designing
 from panels.audits.models import Audit, Language, Prompt
 from panels.core import editing
+from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.judges import languages_without_judge
-from sentinels.cycle import design_of
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Forecast:
 
 def forecast(checklist: Checklist) -> Forecast:
     """The ratings leave out third judges and Criticals, which no design can foresee."""
+    if not checklist.can_draw:
+        raise Refused(" ".join(gap.message for gap in checklist.blockers))
     audit = checklist.audit
     by_panel: Counter[str] = Counter()
     by_language: Counter[str] = Counter()
@@ -47,7 +49,7 @@ def forecast(checklist: Checklist) -> Forecast:
 def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:
     """Give these languages the target that the plan suggests, where it suggests one."""
     with designing(audit, "language", actor=actor, rule=Language.rule) as stored:
-        plans = plan(design_of(stored)).languages
+        plans = forecast(Checklist(stored)).plan.languages
         for language in Language.objects.filter(audit=audit, tag__in=tags):
             if target := plans[language.tag].suggested_target:
                 language.fairness_target = target

@@ -45,7 +45,7 @@ class Method(AuditFields):
     title = _("Sample and thresholds")
     explanation = _("The defaults suit most audits. All of this is frozen with the design.")
     form_class = forms.MethodForm
-    following = "workflow:home"
+    following = "sentinels:cycle"
 
 
 class Guide(DesignAction):

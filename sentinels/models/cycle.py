@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.models import Amendable, DesignRecord, Language
 from panels.audits.models.audit import between
 from panels.core.codes import choices
+from panels.core.names import country_name
 from panels.countries.models import Country
 from panels.method.vocabulary import Frequency, PriorityFactor
 
@@ -68,7 +69,9 @@ class Priority(DesignRecord):
     """What makes one country's visit more urgent (§11)."""
 
     country = models.CharField(_("country"), max_length=2)
-    factors = models.JSONField(_("factors"), validators=[validate_factors])
+    factors = models.JSONField(
+        _("factors"), default=dict, blank=True, validators=[validate_factors]
+    )
 
     class Meta:
         verbose_name = _("priority")
@@ -76,7 +79,7 @@ class Priority(DesignRecord):
         constraints = [models.UniqueConstraint("audit", "country", name="one_priority_a_country")]
 
     def __str__(self) -> str:
-        return self.country
+        return country_name(self.country)
 
     def clean(self) -> None:
         if not Country.objects.filter(audit=self.audit, code=self.country).exists():
@@ -94,4 +97,4 @@ class FrequencyRaise(Amendable):
         verbose_name = _("raised frequency class")
 
     def __str__(self) -> str:
-        return f"{self.country} {self.frequency}"
+        return f"{country_name(self.country)}: {self.get_frequency_display()}"

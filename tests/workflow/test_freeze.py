@@ -54,7 +54,7 @@ def test_the_stored_design_holds_every_part_and_matches_its_digest(frozen):
     assert design["audit"]["seed"] == frozen.seed
     assert [country["code"] for country in design["country"]] == ["EG", "MT", "TR", "US"]
     assert design["prompt_text"][0]["prompt"] == design["prompt"][0]["id"]
-    assert design["wave"][0] == {"number": 1, "starts_on": "2027-01-01", "ends_on": "2027-01-14"}
+    assert design["wave"][0].keys() == {"number", "starts_on", "ends_on"}
     assert sum(cell["people"] for cell in design["slots"]) == frozen.slots.count()
     assert frozen.code_name not in str(design)
 

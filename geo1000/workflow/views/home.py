@@ -1,9 +1,42 @@
+"""An audit's home page: what is done, what blocks, and what to do next."""
+
+from typing import Any
+
 from django.views.generic import TemplateView
 
+from geo1000.workflow.checklist import Checklist
+from geo1000.workflow.queues import queues_of
+from geo1000.workflow.steps import Progress, draft_steps
+from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.judging.blinding import sees_verdicts
+from panels.judging.judges import languages_without_judge
 
 
 class Home(AuditPage, TemplateView):
     permission = Permission.READ_DESIGN
     template_name = "workflow/home.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        if self.audit.kind == Audit.Kind.LOADED:
+            return context
+        return context | (self._fieldwork() if self.audit.frozen else self._draft())
+
+    def _draft(self) -> dict[str, Any]:
+        checklist = Checklist(self.audit)
+        return {"checklist": checklist, "steps": draft_steps(checklist.blockers)}
+
+    def _fieldwork(self) -> dict[str, Any]:
+        waves = list(Wave.objects.filter(audit=self.audit))
+        with_results = sees_verdicts(self.actor, self.audit)
+        return {
+            "wave": next((wave for wave in waves if not wave.closed_at), None),
+            "waves": len(waves),
+            "queues": queues_of(self.actor, self.audit),
+            "unjudged": languages_without_judge(self.audit),
+            "steps": Progress(self.audit, self.audit.snapshot, waves).steps(
+                with_results=with_results
+            ),
+        }

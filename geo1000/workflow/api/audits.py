@@ -1,0 +1,64 @@
+from http import HTTPStatus
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from geo1000.workflow.starting import Purpose, copy_audit, start_audit
+from geo1000.workflow.study_import import StudyImport
+from panels.audits import design
+from panels.audits.creation import require_may_create
+from panels.audits.models import Audit
+from panels.audits.parts.api import DesignViewSet
+from panels.audits.permissions import audits_for
+from panels.audits.serializers import AuditSerializer
+from panels.core.imports.api import ImportSerializer, import_schema, respond
+from panels.core.web import SignedIn
+
+
+class CopySerializer(serializers.Serializer[Any]):
+    purpose = serializers.ChoiceField(Purpose.choices)
+    name = serializers.CharField(max_length=200)
+    product = serializers.CharField(max_length=200)
+
+
+class Audits(
+    SignedIn, mixins.ListModelMixin, mixins.CreateModelMixin, viewsets.GenericViewSet[Audit]
+):
+    """Your audits. A new one starts with all territories, four waves and a judging guide."""
+
+    queryset = Audit.objects.none()
+    serializer_class = AuditSerializer
+    filterset_fields = ("kind",)
+
+    def get_queryset(self) -> QuerySet[Audit]:
+        return audits_for(self.actor)
+
+    def perform_create(self, serializer: Any) -> None:
+        start_audit(serializer.filled(), actor=self.actor)
+
+    @import_schema()
+    def upload(self, request: Request) -> Response:
+        """Store a zipped study as a read-only audit. The job's result names its slug."""
+        require_may_create(self.actor)
+        return respond(StudyImport, ImportSerializer(data=request.data), actor=self.actor)
+
+
+class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMixin):
+    serializer_class = AuditSerializer
+
+    def get_object(self) -> Audit:
+        return self.audit
+
+    def perform_update(self, serializer: Any) -> None:
+        design.save_audit(serializer.filled(), actor=self.actor)
+
+    @extend_schema(request=CopySerializer, responses={HTTPStatus.CREATED.value: AuditSerializer})
+    def copy(self, request: Request, slug: str) -> Response:
+        """A draft with this audit's team and its design as amended."""
+        sent = self.sent(CopySerializer)
+        copied = copy_audit(self.audit, Purpose(sent.pop("purpose")), **sent, actor=self.actor)
+        return Response(AuditSerializer(copied).data, HTTPStatus.CREATED)

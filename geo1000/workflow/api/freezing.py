@@ -1,0 +1,98 @@
+from dataclasses import asdict
+from http import HTTPStatus
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from geo1000.workflow.checklist import Checklist
+from geo1000.workflow.forecast import forecast, top_up
+from geo1000.workflow.freezing import start_freeze
+from panels.audits import schedule
+from panels.audits.models import Wave
+from panels.audits.parts.api import DesignViewSet
+from panels.core.serializers import JobSerializer
+
+
+class GapSerializer(serializers.Serializer[Any]):
+    message = serializers.CharField()
+    rule = serializers.CharField(allow_null=True)
+
+
+class ChecklistSerializer(serializers.Serializer[Any]):
+    blockers = GapSerializer(many=True)
+    warnings = GapSerializer(many=True)
+
+
+class ForecastSerializer(serializers.Serializer[Any]):
+    plan = serializers.DictField(help_text="The outlook of population, languages and countries.")
+    slots_by_panel = serializers.DictField(child=serializers.IntegerField())
+    ratings_by_language = serializers.DictField(child=serializers.IntegerField())
+    languages_without_judge = serializers.ListField(child=serializers.CharField())
+
+
+class TopUpSerializer(serializers.Serializer[Any]):
+    languages = serializers.ListField(child=serializers.CharField(), max_length=1000)
+
+
+class WaveStateSerializer(serializers.ModelSerializer[Wave]):
+    class Meta:
+        model = Wave
+        fields = ["number", "starts_on", "ends_on", "opened_at", "closed_at", "early_close_reason"]
+
+
+class ClosingSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(
+        default="", max_length=500, help_text="Needed before the wave's last day."
+    )
+
+
+class Planning(DesignViewSet):
+    @extend_schema(responses=ForecastSerializer)
+    def plan(self, request: Request, slug: str) -> Response:
+        """What the design can be expected to reach."""
+        return Response(asdict(forecast(Checklist(self.audit))))
+
+    @extend_schema(request=TopUpSerializer, responses=ForecastSerializer)
+    def top_up(self, request: Request, slug: str) -> Response:
+        """Give languages the targets that the plan suggests."""
+        top_up(self.audit, self.sent(TopUpSerializer)["languages"], actor=self.actor)
+        return self.plan(request, slug)
+
+    @extend_schema(responses=ChecklistSerializer)
+    def checklist(self, request: Request, slug: str) -> Response:
+        """What blocks the freeze, and what is worth a look."""
+        return Response(ChecklistSerializer(Checklist(self.audit)).data)
+
+    @extend_schema(request=None, responses={HTTPStatus.ACCEPTED.value: JobSerializer})
+    def freeze(self, request: Request, slug: str) -> Response:
+        """Draw the slots and lock the design, for good."""
+        job = start_freeze(self.audit, actor=self.actor)
+        return Response(JobSerializer(job).data, HTTPStatus.ACCEPTED)
+
+
+class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
+    """Waves open and close one at a time, in order, once."""
+
+    queryset = Wave.objects.all()
+    serializer_class = WaveStateSerializer
+    lookup_field = "number"
+    lookup_url_kwarg = "wave"
+    lookup_value_converter = "int"
+
+    @extend_schema(request=None)
+    @action(["POST"], detail=True)
+    def open(self, request: Request, **kwargs: Any) -> Response:
+        wave = self.get_object()
+        schedule.open_wave(wave, actor=self.actor)
+        return Response(self.get_serializer(wave).data)
+
+    @extend_schema(request=ClosingSerializer)
+    @action(["POST"], detail=True)
+    def close(self, request: Request, **kwargs: Any) -> Response:
+        wave = self.get_object()
+        schedule.close_wave(wave, **self.sent(ClosingSerializer), actor=self.actor)
+        return Response(self.get_serializer(wave).data)

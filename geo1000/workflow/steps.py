@@ -1,0 +1,142 @@
+"""The standard's sixteen steps (§43), and how far an audit has come with each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from geo1000.cards.numbers import count
+from geo1000.workflow.checklist import Gap
+from panels.audits.models import Audit, Snapshot, Wave
+from panels.method.vocabulary import GateState, Panel
+
+SURVEY = (Panel.POPULATION, Panel.FAIRNESS)
+WATCH = (Panel.SENTINEL, Panel.REPLICATION, Panel.TARGETED)
+
+PROCEDURE = {
+    1: (_("Freeze the Country Eligibility Registry"), "countries:registry"),
+    2: (_("Find the countries that the Population Panel reaches"), "countries:frame"),
+    3: (_("Find the countries that need a sentinel"), "sentinels:cycle"),
+    4: (_("Set up the sentinel cycle"), "sentinels:cycle"),
+    5: (_("Choose participants before their answers"), "fieldwork:slots"),
+    6: (_("Classify the sentinel results"), "observations:funnel"),
+    7: (_("Escalate the alarms"), "sentinels:alarms"),
+    8: (_("Compute the country coverage"), "workflow:figures"),
+    9: (_("Freeze the language registry"), "languages:registry"),
+    10: (_("Top up the small languages"), "workflow:planner"),
+    11: (_("Assess the four language gates"), "languages:gates"),
+    12: (_("Judge the answers in each language"), "judging:overview"),
+    13: (_("Keep population and equal-language scores apart"), "workflow:figures"),
+    14: (_("Compute the language floor and gaps"), "workflow:figures"),
+    15: (_("Examine countries and languages together"), "languages:crossings"),
+    16: (_("Publish the result card"), "workflow:publish"),
+}
+DESIGN_STEPS = (1, 2, 3, 4, 9, 10)
+COMPUTED_STEPS = (8, 13, 14)
+
+
+class State(models.TextChoices):
+    LATER = "later", _("Not yet")
+    TO_DO = "caution", _("To do")
+    READY = "ready", _("Ready to freeze")
+    UNDER_WAY = "active", _("Under way")
+    DONE = "good", _("Done")
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    title: StrOrPromise
+    route: str
+    state: State
+    note: str
+
+
+Standing = tuple[State, str]
+
+
+def draft_steps(blockers: Sequence[Gap]) -> list[Step]:
+    blocked = {gap.route for gap in blockers}
+    scoped = not blocked & {"countries:registry", "languages:registry"}
+
+    def standing(number: int, route: str) -> Standing:
+        if route in blocked:
+            return State.TO_DO, ""
+        ready = number in DESIGN_STEPS and (scoped or route.endswith(":registry"))
+        return State.READY if ready else State.LATER, ""
+
+    return [Step(n, title, route, *standing(n, route)) for n, (title, route) in PROCEDURE.items()]
+
+
+class Progress:
+    """Reads only the snapshot, so that it costs the same however large the audit is."""
+
+    def __init__(self, audit: Audit, snapshot: Snapshot, waves: Sequence[Wave]) -> None:
+        self.audit, self.card, self.funnel = audit, snapshot.card, snapshot.funnel
+        self.opened = sum(wave.opened_at is not None for wave in waves)
+        self.over = all(wave.closed_at for wave in waves)
+
+    def steps(self, *, with_results: bool) -> list[Step]:
+        standings = dict.fromkeys(DESIGN_STEPS, (State.DONE, ""))
+        standings[5] = self._tally(
+            "finished", "planned", gettext("Slots answered: %(part)s of %(whole)s")
+        )
+        if self.card and self.total("recorded"):
+            judged = gettext("Answers judged: %(part)s of %(whole)s")
+            standings |= {
+                6: self._tally("judged", "valid", judged, WATCH),
+                11: self._gates(),
+                12: self._tally("judged", "valid", judged, SURVEY),
+                15: self._ongoing,
+                16: self._publication(),
+                **dict.fromkeys(COMPUTED_STEPS, self._ongoing),
+            }
+            standings[7] = self._alarms() if with_results else (State.UNDER_WAY, "")
+        return [
+            Step(number, title, route, *standings.get(number, (State.LATER, "")))
+            for number, (title, route) in PROCEDURE.items()
+        ]
+
+    def total(self, name: str, panels: Sequence[Panel] = tuple(Panel)) -> int:
+        cells = (c for c in self.funnel if c["wave"] <= self.opened and c["panel"] in panels)
+        return sum(cell[name] for cell in cells)
+
+    @cached_property
+    def _ongoing(self) -> Standing:
+        finished = self.over and not self.total("awaiting_judges")
+        return State.DONE if finished else State.UNDER_WAY, ""
+
+    def _tally(
+        self, part: str, whole: str, what: str, panels: Sequence[Panel] = tuple(Panel)
+    ) -> Standing:
+        if not self.opened:
+            return State.LATER, ""
+        counts = {
+            "part": count(self.total(part, panels)),
+            "whole": count(self.total(whole, panels)),
+        }
+        return self._ongoing[0], what % counts
+
+    def _gates(self) -> Standing:
+        gates = [
+            g for row in self.card["languages"]["rows"].values() for g in row["gates"].values()
+        ]
+        if left := gates.count(GateState.NOT_ASSESSED):
+            return State.TO_DO, gettext("Gates not assessed: %(number)s") % {"number": left}
+        return State.DONE, ""
+
+    def _alarms(self) -> Standing:
+        if left := sum(self.card["open_alarms"].values()):
+            return State.TO_DO, gettext("Open alarms: %(number)s") % {"number": left}
+        return self._ongoing
+
+    def _publication(self) -> Standing:
+        if self.audit.kind == Audit.Kind.REHEARSAL:
+            return State.LATER, gettext("A rehearsal is never published.")
+        if self.audit.cards.exists():
+            return self._ongoing
+        return State.TO_DO if self._ongoing[0] == State.DONE else State.LATER, ""

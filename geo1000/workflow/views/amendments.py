@@ -1,0 +1,134 @@
+"""The forms that amend a frozen design."""
+
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from geo1000.workflow import amendments
+from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceFact, Wave
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.codes import choices
+from panels.core.forms import DateInput
+from panels.core.names import country_name, language_name, named_choices
+from panels.core.web import ActionView
+from panels.countries.models import Country
+from panels.method.draws.sentinel import REPEATED
+from panels.method.vocabulary import ELIGIBLE, Frequency
+from sentinels.cycle import raise_frequency
+
+
+class AmendmentForm(forms.Form):
+    """Offers the audit's own countries and languages, and ends with the reason."""
+
+    def __init__(self, audit: Audit, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        countries = Country.objects.filter(audit=audit, status__in=ELIGIBLE)
+        languages = Language.objects.filter(audit=audit)
+        offered = {
+            "country": named_choices(countries.values_list("code", flat=True), country_name),
+            "language": named_choices(languages.values_list("tag", flat=True), language_name),
+        }
+        records = {
+            "prompt": Prompt.objects.filter(audit=audit, asked=True),
+            "supersedes": ReferenceFact.objects.filter(audit=audit, superseded_by=None),
+            "wave": Wave.objects.filter(audit=audit, closed_at=None),
+        }
+        for name, field in self.fields.items():
+            if isinstance(field, forms.ModelChoiceField):
+                field.queryset = records[name]
+            elif isinstance(field, forms.ChoiceField) and name in offered:
+                field.choices = [("", "" if field.required else _("Any")), *offered[name]]
+        self.fields["reason"] = forms.CharField(
+            label=_("Why is the design amended?"),
+            help_text=_("The card will show this."),
+            max_length=500,
+        )
+
+
+class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
+    permission = Permission.MANAGE
+    button = _("Amend the design")
+    done = _("The design is amended.")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"audit": self.audit}
+
+    def amend(self, *, reason: str, **values: Any) -> None:
+        raise NotImplementedError
+
+    def perform(self, form: AmendmentForm) -> str:
+        self.amend(**form.cleaned_data)
+        return reverse("workflow:versions", args=[self.audit.slug])
+
+
+class FrequencyForm(AmendmentForm):
+    country = forms.ChoiceField(label=_("Country"))
+    frequency = forms.ChoiceField(
+        label=_("New class"), choices=choices(sorted(REPEATED)), widget=forms.RadioSelect
+    )
+
+
+class RaiseFrequency(AmendmentPage):
+    form_class = FrequencyForm
+    title = _("Observe a country more often")
+    explanation = _("The higher class adds sentinel slots to the waves that have not opened.")
+
+    def amend(self, *, reason: str, **values: Any) -> None:
+        frequency = Frequency(values["frequency"])
+        raise_frequency(self.audit, values["country"], frequency, reason=reason, actor=self.actor)
+
+
+class FactForm(AmendmentForm):
+    statement = forms.CharField(label=_("Statement"), widget=forms.Textarea(attrs={"rows": 3}))
+    source = forms.CharField(label=_("Source"))
+    as_of = forms.DateField(label=_("True as of"), widget=DateInput())
+    country = forms.ChoiceField(label=_("Only in this country"), required=False)
+    language = forms.ChoiceField(label=_("Only in this language"), required=False)
+    supersedes = forms.ModelChoiceField[ReferenceFact](
+        None,
+        label=_("It replaces this wrong fact"),
+        help_text=_("The answers that were judged under the wrong fact go back to the judges."),
+        required=False,
+    )
+
+
+class AddFact(AmendmentPage):
+    form_class = FactForm
+    title = _("Add or replace a reference fact")
+
+    def amend(self, *, reason: str, **values: Any) -> None:
+        amendments.add_fact(self.audit, ReferenceFact(**values), reason=reason, actor=self.actor)
+
+
+class WordingForm(AmendmentForm):
+    prompt = forms.ModelChoiceField[Prompt](None, label=_("Prompt"), empty_label=None)
+    language = forms.ChoiceField(label=_("Language"))
+    text = forms.CharField(label=_("New wording"), widget=forms.Textarea(attrs={"rows": 3}))
+
+
+class MendPrompt(AmendmentPage):
+    form_class = WordingForm
+    title = _("Mend a prompt")
+    explanation = _("The new wording holds from the first wave that has not opened.")
+
+    def amend(self, *, reason: str, **values: Any) -> None:
+        amendments.mend_prompt(self.audit, PromptText(**values), reason=reason, actor=self.actor)
+
+
+class ReservesForm(AmendmentForm):
+    wave = forms.ModelChoiceField[Wave](None, label=_("Wave"), empty_label=None)
+    country = forms.ChoiceField(label=_("Country"), required=False)
+    language = forms.ChoiceField(label=_("Language"), required=False)
+    count = forms.IntegerField(label=_("Reserves to add to each slot"), initial=1)
+
+
+class AddReserves(AmendmentPage):
+    form_class = ReservesForm
+    title = _("Add reserves")
+
+    def amend(self, *, reason: str, **values: Any) -> None:
+        values["wave"] = values["wave"].number
+        amendments.add_reserves(self.audit, **values, reason=reason, actor=self.actor)

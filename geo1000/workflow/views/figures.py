@@ -1,0 +1,23 @@
+"""The team's dashboard: the card as it stands."""
+
+from typing import Any
+
+from django.http import FileResponse, HttpRequest
+from django.views.generic import TemplateView
+
+from geo1000.workflow.figures import current_figures, study_download
+from panels.audits.web import AuditPage
+from panels.judging.results import ShowsResults
+
+
+class Dashboard(ShowsResults, AuditPage, TemplateView):
+    template_name = "workflow/figures.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        figures = current_figures(self.audit)
+        return super().get_context_data(figures=figures, card=figures.card, **kwargs)
+
+
+class StudyFile(ShowsResults, AuditPage):
+    def get(self, request: HttpRequest, slug: str) -> FileResponse:
+        return study_download(self.audit)

@@ -1,0 +1,65 @@
+"""A frozen design's versions: for the team, and for everyone where the lead allows it."""
+
+from typing import Any
+
+import rfc8785
+from django import forms
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from geo1000.workflow.differences import versions_with_differences
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission
+from panels.audits.registration import show_registration
+from panels.audits.web import AuditPage
+from panels.core.web import ActionView
+from panels.method.vocabulary import ELIGIBLE
+
+
+class Versions(AuditPage, ActionView[forms.Form]):
+    permission = Permission.READ_DESIGN
+    template_name = "workflow/versions.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(versions=versions_with_differences(self.audit), **kwargs)
+
+    def perform(self, form: forms.Form) -> str:
+        show_registration(self.audit, public="public" in self.request.POST, actor=self.actor)
+        return str(self.request.path)
+
+
+class DesignFile(AuditPage):
+    permission = Permission.READ_DESIGN
+
+    def get(self, request: HttpRequest, slug: str, version: int) -> HttpResponse:
+        return _canonical(self.audit, version)
+
+
+@login_not_required
+@require_safe
+def registration(request: HttpRequest, slug: str) -> HttpResponse:
+    audit = get_object_or_404(Audit, slug=slug, registration_public=True)
+    versions = versions_with_differences(audit)
+    first = versions[-1][0]
+    context = {
+        "audit": audit,
+        "versions": versions,
+        "design": first.design,
+        "eligible": [row["code"] for row in first.design["country"] if row["status"] in ELIGIBLE],
+        "slots": sum(row["people"] for row in first.design["slots"]),
+    }
+    return render(request, "workflow/registration.html", context)
+
+
+@login_not_required
+@require_safe
+def registered_design(request: HttpRequest, slug: str, version: int) -> HttpResponse:
+    return _canonical(get_object_or_404(Audit, slug=slug, registration_public=True), version)
+
+
+def _canonical(audit: Audit, version: int) -> HttpResponse:
+    """The very bytes whose SHA-256 is the version's digest."""
+    design = get_object_or_404(audit.versions.all(), number=version).design
+    return HttpResponse(rfc8785.dumps(design), content_type="application/json")

@@ -1,0 +1,29 @@
+"""Reading one part of a study's record. The record is a user's input."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+
+from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.vocabulary import N_
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Shape = TypeVar("Shape", bound=msgspec.Struct)
+
+
+class Part(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+def read_part(record: Mapping[str, Any], shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.convert(record, shape, str_keys=True)
+    except ValueError as error:
+        raise damaged(str(error)) from None
+
+
+def damaged(reason: str) -> BadInput:
+    remedy = N_("This record is damaged: %(reason)s. Export the study again.")
+    # The reason may quote the file.
+    return BadInput(Fault("record.json", Phrase(remedy, reason=repr(reason[:200])[1:-1])))

@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.urls import include, path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from panels.audits.parts.api import DesignViewSet, EditViewSet, RecordViewSet
+from panels.core.serializers import RecordSerializer
+from sentinels.cycle import cycle_of
+from sentinels.models import Cycle, Priority
+from sentinels.schedule import schedule_of
+
+
+class CycleSerializer(RecordSerializer[Cycle]):
+    class Meta:
+        model = Cycle
+        fields = [
+            *("revision", "fallback_language", "period", "priority_weights"),
+            *("people_per_visit", "people_per_incident_visit"),
+        ]
+
+
+class PrioritySerializer(RecordSerializer[Priority]):
+    class Meta:
+        model = Priority
+        fields = ["id", "revision", "country", "factors"]
+
+
+class VisitSerializer(serializers.Serializer[Any]):
+    wave = serializers.IntegerField()
+    sentinel_slots = serializers.IntegerField()
+    other_slots = serializers.IntegerField()
+    sentinel_languages = serializers.ListField(child=serializers.CharField())
+
+
+class CountryScheduleSerializer(serializers.Serializer[Any]):
+    country = serializers.CharField()
+    frequency = serializers.CharField()
+    priority = serializers.FloatField()
+    visits = VisitSerializer(many=True)
+
+
+class CycleViewSet(EditViewSet):
+    """The settings of the sentinel cycle."""
+
+    serializer_class = CycleSerializer
+
+    def get_object(self) -> Cycle:
+        return cycle_of(self.audit)
+
+
+class PriorityViewSet(RecordViewSet):
+    """The priority factors of single countries, each from 0 to 1."""
+
+    queryset = Priority.objects.all()
+    serializer_class = PrioritySerializer
+
+
+class MatrixViewSet(DesignViewSet):
+    """Each eligible country's slots by wave. For a draft, those that its freeze would draw."""
+
+    serializer_class = CountryScheduleSerializer
+    pagination_class = None
+    filter_backends = ()
+
+    def list(self, request: Request, slug: str) -> Response:
+        return Response(self.get_serializer(schedule_of(self.audit), many=True).data)
+
+
+router = SimpleRouter(use_regex_path=False)
+router.register("priorities", PriorityViewSet, "priority")
+router.register("matrix", MatrixViewSet, "matrix")
+cycle = CycleViewSet.as_view({"get": "retrieve", "patch": "partial_update"})
+urlpatterns = [
+    path("audits/<slug:slug>/cycle/", cycle, name="cycle"),
+    path("audits/<slug:slug>/", include(router.urls)),
+]

@@ -1,0 +1,17 @@
+from django.urls import include, path
+
+from panels.audits.parts.pages import record_urls
+from sentinels import cycle_views as views
+
+cycle = [
+    path("", views.CycleSettings.as_view(), name="cycle"),
+    path("matrix/", views.Matrix.as_view(), name="matrix"),
+    path("matrix.<extension>", views.MatrixExport.as_view(), name="matrix-export"),
+    *record_urls(
+        "priorities",
+        views.PRIORITIES,
+        template="sentinels/priorities.html",
+        following="sentinels:matrix",
+    ),
+]
+urlpatterns = [path("audits/<slug:slug>/cycle/", include(cycle))]

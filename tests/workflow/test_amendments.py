@@ -1,0 +1,113 @@
+from hashlib import sha256
+
+import pytest
+from django.urls import reverse
+
+from panels.audits.models import Prompt, ReferenceFact
+from panels.audits.prompts import wordings
+from panels.audits.schedule import close_wave, open_wave
+from panels.method.digests import digest
+from tests.fieldwork.helpers import observe
+from tests.judging.helpers import judge
+
+
+@pytest.fixture
+def amend(frozen, lead, api):
+    def post(kind, **fields):
+        address = f"/api/v1/audits/{frozen.slug}/versions/{kind}/"
+        return api(lead).post(address, {"reason": "New information"} | fields)
+
+    return post
+
+
+def test_a_higher_class_adds_slots_to_unopened_waves_only(frozen, amend):
+    first_wave = list(frozen.slots.filter(wave__number=1))
+    version = amend("frequency", country="MT", frequency="SF-4").json()
+    assert list(frozen.slots.filter(wave__number=1)) == first_wave
+    assert frozen.slots.filter(wave__number=2, country="MT", panel="SENTINEL").count() == 3
+    assert version["added"]["frequency_raise"] == [
+        {"country": "MT", "frequency": "SF-4", "from_wave": 2}
+    ]
+    assert (version["number"], version["digest"]) == (2, digest(version["design"]))
+    assert sum(cell["people"] for cell in version["design"]["slots"]) == frozen.slots.count()
+
+
+@pytest.mark.parametrize("frequency", ["SF-0", "SF-1"])
+def test_a_class_cannot_fall(frozen, amend, frequency):
+    assert amend("frequency", country="MT", frequency=frequency).json()["rule"] == "CH07-N08"
+    assert frozen.versions.count() == 1
+
+
+def test_a_mended_prompt_leaves_the_opened_wave_alone(frozen, amend):
+    amend("prompt", prompt=Prompt.objects.get().pk, language="tr", text="Ne iş yapar?")
+    first, second = (wordings(frozen, wave, "tr")[0].text for wave in (1, 2))
+    assert (first, second) == ("What does Example Instruments do? (tr)", "Ne iş yapar?")
+
+
+def test_no_prompt_is_mended_once_every_wave_has_opened(frozen, lead, amend):
+    first, second = frozen.wave_set.all()
+    close_wave(first, actor=lead, reason="Full")
+    open_wave(second, actor=lead)
+    reply = amend("prompt", prompt=Prompt.objects.get().pk, language="tr", text="Geç")
+    assert reply.status_code == 409
+
+
+def test_a_superseded_fact_sends_its_answers_back_to_judging(frozen, amend):
+    observation = observe(frozen)
+    judge(observation, "ISSUE")
+    fact = {"statement": "It also makes microscopes.", "source": "Catalogue", "as_of": "2027-01-01"}
+    wrong = ReferenceFact.objects.get().pk
+    assert amend("fact", **fact, supersedes=wrong).status_code == 201
+    observation.refresh_from_db()
+    assert (observation.awaits_judges, observation.outcome) == (True, "")
+    assert amend("fact", **fact, supersedes=wrong).status_code == 400
+
+
+def test_reserves_are_added_to_the_chosen_slots(frozen, amend):
+    added = amend("reserves", wave=1, country="TR", count=2).json()["added"]
+    assert added == {"added_reserves": [{"wave": 1, "country": "TR", "count": 2}]}
+    slot = frozen.slots.filter(wave__number=1, country="TR").first()
+    assert slot.assignments.count() == 1 + frozen.reserves + 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("frequency", {"country": "JP", "frequency": "SF-3"}),
+        ("frequency", {"country": "MT", "frequency": "SF-3", "reason": " "}),
+        ("prompt", {"prompt": 0, "language": "tr", "text": "Whose?"}),
+        ("fact", {"statement": "?", "source": "?", "as_of": "2027-01-01", "language": "ja"}),
+        ("reserves", {"wave": 9, "count": 1}),
+        ("reserves", {"wave": 1, "count": 1000}),
+    ],
+)
+def test_a_faulty_amendment_leaves_no_version(frozen, amend, kind, fields):
+    assert amend(kind, **fields).status_code == 400
+    assert frozen.versions.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "shown"),
+    [
+        ("frequency", {"country": "MT", "frequency": "SF-3"}, ["SF-1 Once", "SF-3 Every wave"]),
+        ("prompt", {"language": "tr", "text": "<b>Yeni</b>"}, ["do? (tr)", "&lt;b&gt;Yeni"]),
+        ("fact", {"statement": "Moved", "source": "Web", "as_of": "2027-01-01"}, ["Moved"]),
+        ("reserves", {"language": "tr", "count": 1}, ["Wave 1, Turkish"]),
+    ],
+)
+def test_the_pages_amend_and_show_the_difference(frozen, lead, client, kind, fields, shown):
+    client.force_login(lead)
+    records = {"prompt": Prompt.objects.get().pk, "wave": frozen.wave_set.first().pk}
+    address = reverse(f"workflow:amend-{kind}", args=[frozen.slug])
+    page = client.post(address, {"reason": "Asked for"} | records | fields, follow=True).text
+    assert all(text in page for text in ["Version 2: an amendment", "Asked for", *shown])
+
+
+def test_a_registration_is_public_only_while_the_lead_says_so(frozen, lead, client, api):
+    address = f"/registrations/{frozen.slug}/"
+    for public in (False, True, False):
+        api(lead).put(f"/api/v1/audits/{frozen.slug}/registration/", {"public": public})
+        page, file = client.get(address), client.get(f"{address}1.json")
+        assert {page.status_code, file.status_code} == {200 if public else 404}
+        if public:
+            assert sha256(file.content).hexdigest() in page.text
