@@ -37,11 +37,15 @@ def open_count(user: User, audit: Audit) -> int:
 
 
 def with_counts(alarms: QuerySet[Alarm]) -> QuerySet[Alarm]:
-    """With `observations`, and `urgency`, which orders by severity and then by age."""
+    """With their `observations`, in order of `urgency`: by severity, and then by age."""
     severity = Case(*(When(type=kind, then=rank) for rank, kind in enumerate(BY_SEVERITY)))
-    return alarms.select_related("escalation").annotate(
-        observations=Count("sightings", filter=Q(sightings__lapsed_at=None)),
-        urgency=severity * 10**8 + F("number"),
+    return (
+        alarms.select_related("escalation")
+        .annotate(
+            observations=Count("sightings", filter=Q(sightings__lapsed_at=None)),
+            urgency=severity * 10**8 + F("number"),
+        )
+        .order_by("urgency")
     )
 
 

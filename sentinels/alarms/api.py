@@ -39,7 +39,7 @@ class ByUrgency(Cursor):
     ordering = "urgency"
 
 
-class AlarmFilter(filters.FilterSet):
+class AlarmFilter(filters.FilterSet):  # type: ignore[misc]
     open = filters.BooleanFilter("ended_at", "isnull")
 
     class Meta:
@@ -81,7 +81,7 @@ class AlarmViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Reviewed[Al
     @action(detail=True, pagination_class=Cursor)
     def observations(self, request: Request, slug: str, number: int) -> Response:
         """The observations that raise the alarm, or once did."""
-        found = self.get_object().sightings.select_related("observation", "added_by", "note")
+        found: Any = self.get_object().sightings.select_related("observation", "added_by", "note")
         page = serializers.SightingSerializer(self.paginate_queryset(found), many=True)
         return self.get_paginated_response(page.data)
 
@@ -116,7 +116,7 @@ class EscalationViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Review
 
     @extend_schema(request=serializers.EscalateSerializer)
     def create(self, request: Request, slug: str) -> Response:
-        """Step 1: start an escalation by checking the validity of its alarms' observations."""
+        """Step 1: start an escalation by checking the first three observations of each alarm."""
         given = self.given(serializers.EscalateSerializer)
         started = escalating.escalate(self.audit, actor=self.actor, **given)
         return Response(EscalationSerializer(started).data, HTTPStatus.CREATED)

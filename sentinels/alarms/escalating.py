@@ -1,5 +1,6 @@
 """The five steps of §14. `protocol.TRANSITIONS` holds their order."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -31,6 +32,8 @@ CHECKLIST = {
     "first_output": gettext_lazy("It is the first answer that was given"),
     "evidence": gettext_lazy("Its evidence is complete"),
 }
+# The checklist is about an alarm's first observations: hundreds could only be ticked unread.
+CHECKED_IN_AN_ALARM = 3
 REPLICATION_PEOPLE = range(2, 51)
 REPLICATION_DEFAULT = 3
 PREVALENCE = (0.01, 0.5)
@@ -48,13 +51,14 @@ def escalate(
     audit.alarms.filter(pk__in=chosen).update(escalation=escalation)
     sighted = Sighting.objects.filter(alarm__in=chosen).values("observation")
     reconcile(audit, Observation.objects.filter(pk__in=sighted))
-    valid = standing().filter(alarm__in=chosen).count()
+    valid = Counter(standing().filter(alarm__in=chosen).values_list("alarm", flat=True))
     if valid and set(CHECKLIST) - set(checked):
         raise Refused(
             _("Confirm all six points. If one fails, first mark that observation invalid."),
             rule="N09",
         )
-    _store(escalation, Kind.VALIDITY, evidence, actor, observations=valid)
+    read = sum(min(found, CHECKED_IN_AN_ALARM) for found in valid.values())
+    _store(escalation, Kind.VALIDITY, evidence, actor, observations=valid.total(), checked=read)
     if not valid:
         end_early(escalation, AlarmEnding.LAPSED, evidence=evidence, actor=actor)
     return escalation

@@ -27,7 +27,7 @@ def give_notice(audit: Audit) -> None:
     with transaction.atomic():
         # Of two recomputes at once, the second finds nothing untold.
         policies.lock(audit)
-        told = set()
+        told: set[int] = set()
         for user in User.objects.filter(pk__in=team, is_active=True).order_by("pk"):
             if alarms := list(visible_alarms(user, audit).filter(pk__in=untold).order_by("number")):
                 facts = {"audit": audit, "alarms": alarms[:MOST_LISTED], "total": len(alarms)}

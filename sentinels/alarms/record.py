@@ -7,10 +7,9 @@ from typing import Annotated, Any, TypedDict
 
 import msgspec
 
-from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.record import Count, Part, damaged, read_part
 from panels.method.tally import Tally
 from panels.method.vocabulary import (
-    N_,
     AlarmEnding,
     AlarmSource,
     AlarmType,
@@ -20,17 +19,12 @@ from panels.method.vocabulary import (
 from sentinels.alarms.protocol import PEOPLE_IN_A_PATTERN, TRANSITIONS
 from sentinels.figures import with_alarm_types
 
-Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Place = tuple[str, str, str]  # type, country and language
 
 
 def _require(holds: object, otherwise: str) -> None:
     if not holds:
         raise ValueError(otherwise)
-
-
-class Part(msgspec.Struct, forbid_unknown_fields=True):
-    pass
 
 
 class StepTaken(Part):
@@ -198,17 +192,12 @@ def _alarm(place: Place, waves: Counter[int], escalation: int | None) -> Alarm:
 
 
 def _read(tally: Tally) -> AlarmRecord:
-    countries, languages = set(tally.weights.countries), set(tally.weights.languages)
-    try:
-        record = msgspec.convert(tally.study.record, AlarmRecord, str_keys=True)
-        named = {alarm.country for alarm in record.alarms}.union(
-            *(one.decision.country_rates for one in record.escalations if one.decision)
-        )
-        _require(named <= countries, "a country is not among the study’s eligible ones")
-        _require({a.language for a in record.alarms} <= languages, "a language is not in scope")
-    except ValueError as error:
-        remedy = N_("The record of alarms is damaged: %(reason)s. Export the study again.")
-        # The reason may quote the file.
-        reason = repr(str(error)[:200])[1:-1]
-        raise BadInput(Fault("record.json", Phrase(remedy, reason=reason))) from None
+    record = read_part(tally.study.record, AlarmRecord)
+    countries = {alarm.country for alarm in record.alarms}.union(
+        *(one.decision.country_rates for one in record.escalations if one.decision)
+    )
+    if countries.difference(tally.weights.countries):
+        raise damaged("an alarm’s country is not eligible")
+    if {alarm.language for alarm in record.alarms}.difference(tally.weights.languages):
+        raise damaged("an alarm’s language is not in scope")
     return record

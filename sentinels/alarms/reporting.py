@@ -41,7 +41,8 @@ def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> di
         return {}
     waves = _waves(standing().filter(alarm__in=stored), observations)
     under_way = {alarm.escalation_id for alarm in alarms if not alarm.ending}
-    escalations = audit.escalations.filter(pk__in={alarm.escalation_id for alarm in alarms})
+    named = {alarm.escalation_id for alarm in alarms if alarm.escalation_id}
+    escalations = audit.escalations.filter(pk__in=named)
     by_id = {one.pk: one for one in escalations.prefetch_related("steps", "alarms").order_by("pk")}
     part: dict[str, Any] = msgspec.to_builtins(
         {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Wave
@@ -108,7 +108,9 @@ def progress(step: Step, last_wave: int | None = None) -> Progress:
 def observations_of(escalation: Escalation) -> QuerySet[Observation]:
     """Those in its alarms, and those of its samples."""
     sighted = standing().filter(alarm__escalation=escalation).values("observation")
-    return Observation.objects.filter(Q(pk__in=sighted) | Q(pk__in=_sampled(escalation)))
+    amendments = escalation.steps.exclude(amendment=None).values("amendment")
+    sampled = Observation.objects.filter(slot__amendment__in=amendments).values("pk")
+    return Observation.objects.filter(pk__in=sighted.union(sampled))
 
 
 def witnesses(escalation: Escalation) -> Counter[str]:
@@ -118,11 +120,6 @@ def witnesses(escalation: Escalation) -> Counter[str]:
     named = standing().filter(alarm__escalation=escalation, added_by__isnull=False)
     people |= dict(named.values_list("observation__participant", "alarm__country"))
     return Counter(people.values())
-
-
-def _sampled(escalation: Escalation) -> QuerySet[Observation]:
-    amendments = escalation.steps.exclude(amendment=None).values("amendment")
-    return Observation.objects.filter(slot__amendment__in=amendments)
 
 
 def _showing_it(escalation: Escalation, observations: pl.DataFrame) -> dict[int, str]:

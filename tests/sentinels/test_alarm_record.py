@@ -17,9 +17,15 @@ STEPS = ["VALIDITY", "RECODING", "REPLICATION", "TARGETED", "DECISION"]
 RECORD = {
     "alarms": [
         {
-            "type": "SA-5", "country": "DE", "language": "de", "raised_on": DAY,
-            "by_rule": {"1": 2}, "by_reviewer": {}, "escalation": 1,
-            "ending": "DECIDED", "ended_on": DAY,
+            "type": "SA-5",
+            "country": "DE",
+            "language": "de",
+            "raised_on": DAY,
+            "by_rule": {"1": 2},
+            "by_reviewer": {},
+            "escalation": 1,
+            "ending": "DECIDED",
+            "ended_on": DAY,
         }
     ],
     "escalations": [
@@ -30,8 +36,10 @@ RECORD = {
             "replication": {"slots": 3, "people": 3, "recurred": 1},
             "targeted": {"slots": 0, "people": 0, "recurred": 0},
             "decision": {
-                "finding": "PATTERN", "people": 2,
-                "country_rates": ["DE"], "critical_effect": True,
+                "finding": "PATTERN",
+                "people": 2,
+                "country_rates": ["DE"],
+                "critical_effect": True,
             },
         }
     ],

@@ -6,6 +6,7 @@ from django.db import IntegrityError, transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
+from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting import Purpose, copy_audit
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Role
@@ -14,7 +15,6 @@ from panels.fieldwork.models import Participant
 from sentinels.alarms import protocol
 from sentinels.alarms.escalating import decide, end_early, recode, replicate, target
 from sentinels.alarms.monitoring import accept_proposal, proposals
-from sentinels.alarms.notes import erase_notes
 from sentinels.cycle import countries_in_force
 from sentinels.models import Note, Step
 from tests.factories import make_frozen, make_member
@@ -181,9 +181,9 @@ def test_with_no_wave_left_it_is_decided_and_carried_into_the_next_cycle(
     assert [copy.country_set.get(code="US").frequency for copy in copies] == ["SF-4", "SF-1"]
 
 
-def test_an_erasure_removes_the_notes_and_keeps_the_steps(frozen, critical, reviewer):
+def test_an_erasure_removes_the_notes_and_keeps_the_steps(frozen, critical, reviewer, lead):
     escalation = walk(frozen, reviewer)
-    erase_notes(frozen.observations.filter(panel="REPLICATION"))
+    erase(frozen.observations.filter(panel="REPLICATION").first().participant, actor=lead)
     assert (Note.objects.count(), escalation.steps.count()) == (0, 4)
 
 

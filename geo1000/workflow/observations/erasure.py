@@ -13,6 +13,7 @@ from panels.fieldwork.erasure import erase_participant
 from panels.fieldwork.models import Claim, Contact, Participant
 from panels.fieldwork.texts import fold
 from panels.judging.settling import erase_ratings
+from sentinels.alarms.notes import erase_notes
 
 
 def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
@@ -31,7 +32,7 @@ def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
 
 @transaction.atomic
 def erase(participant: Participant, *, actor: User) -> None:
-    """Their contact details, text and files go, and so does what judges wrote about them."""
+    """Their contact details, text and files go, and so does what the team wrote about them."""
     audit = participant.audit
     require(actor, Permission.MANAGE, audit)
     # A file that waits to be imported may hold their text too.
@@ -44,5 +45,6 @@ def erase(participant: Participant, *, actor: User) -> None:
         return
     list(slots.locked(audit.slots.filter(assignments__participant=participant).order_by("number")))
     erase_ratings(participant.observations.all())
+    erase_notes(participant.observations.all())
     erase_participant(participant, actor=actor)
     participant.refresh_from_db()

@@ -9,9 +9,8 @@ from panels.core.models import User
 from panels.judging.results import ShowsResults
 from sentinels.alarms import monitoring
 from sentinels.alarms.access import READING, visible_alarms, with_counts
+from sentinels.alarms.escalating import CHECKED_IN_AN_ALARM
 from sentinels.models import Alarm, Sighting
-
-SIGHTINGS_SHOWN = 3
 
 
 class AlarmsPage(ShowsResults, AuditPage):
@@ -19,7 +18,7 @@ class AlarmsPage(ShowsResults, AuditPage):
 
     @property
     def alarms(self) -> QuerySet[Alarm]:
-        return with_counts(visible_alarms(self.actor, self.audit)).order_by("urgency")
+        return with_counts(visible_alarms(self.actor, self.audit))
 
 
 def sightings() -> QuerySet[Sighting]:
@@ -29,7 +28,7 @@ def sightings() -> QuerySet[Sighting]:
 
 
 def with_first_sightings(alarms: QuerySet[Alarm]) -> Iterable[Alarm]:
-    first = Prefetch("sightings", sightings()[:SIGHTINGS_SHOWN], to_attr="first_sightings")
+    first = Prefetch("sightings", sightings()[:CHECKED_IN_AN_ALARM], to_attr="first_sightings")
     return alarms.prefetch_related(first)
 
 
