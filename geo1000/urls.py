@@ -8,6 +8,7 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("panels.fieldwork.api.urls")),
     path("", include("panels.core.api")),
+    path("", include("geo1000.workflow.observations.api")),
     path("", include("panels.audits.api")),
     path("", include("panels.countries.api")),
     path("", include("languages.registry.api")),

@@ -15,6 +15,8 @@ from panels.fieldwork.texts import fold
 from panels.judging.settling import erase_ratings
 from sentinels.alarms.notes import erase_notes
 
+MOST_FOUND = 50
+
 
 def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
     """By pseudonym, by the vendor's id, or by a part of their contact details."""
@@ -27,7 +29,9 @@ def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
     keys = named.union(
         claims.values_list("assignment__participant"), contacts.values_list("participant")
     )
-    return audit.participants.filter(pk__in=keys).select_related("contact").order_by("pk")
+    return (
+        audit.participants.filter(pk__in=keys).select_related("contact").order_by("pk")[:MOST_FOUND]
+    )
 
 
 @transaction.atomic

@@ -2,9 +2,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.codes import choices
+from panels.core.imports.forms import UploadForm
 from panels.method.vocabulary import Invalidity
 
 LONGEST_NOTE = 2_000
+LONGEST_PREFIX = 30
 
 
 class NoteForm(forms.Form):
@@ -44,4 +46,19 @@ class ErasureForm(forms.Form):
     confirm = forms.BooleanField(
         label=_("I understand that this cannot be undone"),
         error_messages={"required": _("Tick the box to confirm.")},
+    )
+
+
+class ImportForm(UploadForm):
+    file = forms.FileField(label=_("File"), help_text=_("CSV, TSV, XLSX or JSON."))
+    prefix = forms.CharField(
+        label=_("Prefix"),
+        help_text=_("Goes before the file’s ids, to keep them apart from those of another file."),
+        required=False,
+        max_length=LONGEST_PREFIX,
+    )
+    without_drift = forms.BooleanField(
+        label=_("The file does not record whether an answer kept to the prompt’s language"),
+        help_text=_("Where a judged row has no drift, “Cannot tell” is stored."),
+        required=False,
     )

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from geo1000.workflow.observations.views import erasure, listing, observation
+from geo1000.workflow.observations.views import erasure, funnel, imports, listing, observation
 
 app_name = "observations"
 
@@ -8,6 +8,8 @@ observations = [
     path("", listing.ListPage.as_view(), name="list"),
     path("export.<str:extension>", listing.ObservationExport.as_view(), name="export"),
     path("ratings.<str:extension>", listing.RatingExport.as_view(), name="export-ratings"),
+    path("import/", imports.ObservationImportPage.as_view(), name="import"),
+    path("import-ratings/", imports.RatingImportPage.as_view(), name="import-ratings"),
     path("unchecked/", observation.NextUnchecked.as_view(), name="unchecked"),
     path("<int:key>/", observation.ObservationPage.as_view(), name="detail"),
     path("<int:key>/tags/", observation.TagsPage.as_view(), name="tags"),
@@ -15,6 +17,7 @@ observations = [
 ]
 in_audit = [
     path("observations/", include(observations)),
+    path("funnel/", funnel.FunnelPage.as_view(), name="funnel"),
     path("removals/", observation.RemovalsPage.as_view(), name="removals"),
     path("erasure/", erasure.FindParticipantPage.as_view(), name="erasure"),
     path("erasure/<int:key>/", erasure.ErasurePage.as_view(), name="erase"),

@@ -1,6 +1,6 @@
 """The tables of what was seen and how it was rated."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -46,19 +46,27 @@ def check_observations(
     languages: Collection[str],
     *,
     text: bool = True,
+    more: Sequence[Column] = (),
     mapping: HeaderMapping | None = None,
     values: ValueMapping | None = None,
 ) -> Table:
-    """Observations within the registries, with every default filled in."""
-    columns = observation_columns(countries, languages, text=text)
-    table = check_table(source, columns, mapping=mapping, values=values)
+    """Observations within the registries, with every default filled in.
+
+    `more` adds columns, or takes the place of those with the same name.
+    """
+    columns = {c.name: c for c in (*observation_columns(countries, languages, text=text), *more)}
+    table = check_table(source, list(columns.values()), mapping=mapping, values=values)
+    refuse_unusable_passes(table)
+    table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
+    return table
+
+
+def refuse_unusable_passes(table: Table) -> None:
     table.refuse(
         (pl.col("outcome") == Outcome.PASS) & (pl.col("drift") == Drift.UNUSABLE),
         "outcome",
         N_("An answer in unusable language cannot pass. Change the outcome or the drift."),
     )
-    table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
-    return table
 
 
 def read_ratings(source: Source, ids: pl.Series) -> pl.DataFrame:

@@ -11,10 +11,12 @@ from panels.method.source import Source
 from panels.method.tables.columns import ROW, Cells, Column, HeaderMapping, Wanted
 from panels.method.tables.delimited import Delimited
 from panels.method.tables.grid import Grid
+from panels.method.tables.records import OPENING, Records
 from panels.method.vocabulary import N_
 
 ZIP_MARK = b"PK\x03\x04"
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
+MARK_BYTES = 100
 PREVIEW_ROWS = 10
 MOST_DISTINCT = 300
 SAME_FAULT_SHOWN = 10
@@ -203,15 +205,15 @@ def _open(source: Source | Path, wanted: Wanted) -> Grid:
     if isinstance(source, Path):
         source = Source.at(source)
     with source.open() as stream:
-        mark = stream.read(len(ZIP_MARK))
-    if mark == OLD_OFFICE_MARK:
+        mark = stream.read(MARK_BYTES)
+    if mark.startswith(OLD_OFFICE_MARK):
         remedy = N_("This workbook is in an old format or has a password. Save it as plain XLSX.")
         raise BadInput(Fault(source.name, remedy))
-    if mark == ZIP_MARK:
+    if mark.startswith(ZIP_MARK):
         from panels.method.tables.workbook import Workbook
 
         return Workbook(source, wanted)
-    return Delimited(source, wanted)
+    return Records(source) if OPENING.match(mark) else Delimited(source, wanted)
 
 
 def _positions(grid: Grid, wanted: Wanted) -> dict[str, int]:

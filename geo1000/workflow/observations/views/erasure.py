@@ -13,8 +13,6 @@ from panels.audits.web import AuditPage
 from panels.core.web import ActionView
 from panels.fieldwork.models import Participant
 
-MOST_SHOWN = 50
-
 
 class FindParticipantPage(AuditPage, FormView[FindParticipantForm]):
     """The search is posted, since an address would leave contact details in logs."""
@@ -27,7 +25,7 @@ class FindParticipantPage(AuditPage, FormView[FindParticipantForm]):
     button = _("Find")
 
     def form_valid(self, form: FindParticipantForm) -> Any:
-        found = find_participants(self.audit, form.cleaned_data["known_as"])[:MOST_SHOWN]
+        found = find_participants(self.audit, form.cleaned_data["known_as"])
         return self.render_to_response(self.get_context_data(form=form, found=found))
 
 

@@ -1,0 +1,204 @@
+from http import HTTPStatus
+from typing import Any
+
+from django.http import FileResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from geo1000.workflow.observations import files, serializers
+from geo1000.workflow.observations.erasure import erase, find_participants
+from geo1000.workflow.observations.filters import ObservationFilter, Observations
+from geo1000.workflow.observations.funnel import stored_funnel
+from geo1000.workflow.observations.history import history
+from geo1000.workflow.observations.imports.observations import ObservationImport
+from geo1000.workflow.observations.imports.ratings import RatingImport
+from geo1000.workflow.observations.listing import NewestFirst
+from geo1000.workflow.observations.web import Blinded
+from panels.audits.models import Snapshot
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditViewSet
+from panels.core.imports.api import import_schema, respond
+from panels.core.imports.base import Import
+from panels.fieldwork.models import Observation, Participant, ValidityCheck
+from panels.fieldwork.tags import set_tags
+from panels.fieldwork.validity import check_validity, decide_request
+
+download = extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+filtered = extend_schema(filters=True)
+
+
+def _valid(kind: type[serializers.Plain], request: Request) -> dict[str, Any]:
+    given = kind(data=request.data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+class ObservationViewSet(Blinded, AuditViewSet[Observation]):
+    """The observations that you may see, newest first."""
+
+    write_permission = Permission.READ_FIELDWORK
+    queryset = Observation.objects.none()
+    serializer_class = serializers.ObservationSerializer
+    filterset_class = ObservationFilter
+    pagination_class = NewestFirst
+    lookup_url_kwarg = "key"
+    lookup_value_converter = "int"
+
+    @property
+    def matches(self) -> Observations:
+        return ObservationFilter.within(self.sight, self.request.query_params).matches()
+
+    def get_object(self) -> Observation:
+        return get_object_or_404(self.sight.observations, pk=self.kwargs["key"])
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client that asks for CSV or a picture gets the file, not a 406."""
+        return super().perform_content_negotiation(request, force=True)
+
+    def list(self, request: Request, slug: str) -> Response:
+        pages = NewestFirst()
+        # The rows are plain values already; a serializer would double the page's time.
+        return pages.get_paginated_response(pages.rows(self.sight, self.matches, request))
+
+    @extend_schema(responses=serializers.WholeObservationSerializer)
+    def retrieve(self, request: Request, slug: str, key: int) -> Response:
+        observation = self.get_object()
+        whole = self.sight.describe([key])[0] | {
+            "evidence": observation.evidence.order_by("pk"),
+            "history": history(self.sight, observation),
+        }
+        return Response(serializers.WholeObservationSerializer(whole).data)
+
+    @extend_schema(
+        request=serializers.ValiditySerializer, responses={201: serializers.ValidityCheckSerializer}
+    )
+    @action(["post"], detail=True)
+    def validity(self, request: Request, slug: str, key: int) -> Response:
+        """After a verdict, a change is `requested` and waits for a reviewer."""
+        observation, given = self.get_object(), _valid(serializers.ValiditySerializer, request)
+        check = check_validity(observation, **given, actor=self.actor)
+        return Response(serializers.ValidityCheckSerializer(check).data, HTTPStatus.CREATED)
+
+    @extend_schema(request=serializers.TagsSerializer, responses=serializers.TagsSerializer)
+    @action(["put"], detail=True)
+    def tags(self, request: Request, slug: str, key: int) -> Response:
+        observation, given = self.get_object(), _valid(serializers.TagsSerializer, request)
+        return Response({"tags": set_tags(observation, given["tags"], actor=self.actor)})
+
+    @download
+    @action(detail=True, url_path="evidence/<slug:digest>")
+    def evidence(self, request: Request, slug: str, key: int, digest: str) -> FileResponse:
+        return files.evidence_file(self.sight, key, digest)
+
+    @filtered
+    @download
+    @action(detail=False, url_path="export/<str:extension>")
+    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """All that match, as `csv`, `xlsx` or `json`."""
+        return files.export_observations(self.sight, self.matches, extension)
+
+    @filtered
+    @download
+    @action(detail=False, url_path="export-ratings/<str:extension>")
+    def export_ratings(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """The ratings behind the verdicts of all that match, as `csv`, `xlsx` or `json`."""
+        self.require(Permission.READ_HISTORY)
+        return files.export_ratings(self.sight, self.matches, extension)
+
+    @import_schema(serializers.RecordImportSerializer)
+    @action(["post"], detail=False, url_path="import", url_name="import")
+    def import_observations(self, request: Request, slug: str) -> Response:
+        """Add observations from a file. Map `outcome` to null if the file has none."""
+        return self._import(ObservationImport)
+
+    @import_schema(serializers.RecordImportSerializer)
+    @action(["post"], detail=False, url_path="import-ratings")
+    def import_ratings(self, request: Request, slug: str) -> Response:
+        """Add ratings of stored observations from a file."""
+        return self._import(RatingImport)
+
+    def _import(self, kind: type[Import]) -> Response:
+        self.require(Permission.MANAGE)
+        given = serializers.RecordImportSerializer(data=self.request.data)
+        return respond(kind, given, actor=self.actor, slug=self.audit.slug)
+
+
+class RemovalViewSet(Blinded, mixins.ListModelMixin, AuditViewSet[ValidityCheck]):
+    """Changes of validity that came after a verdict, and wait for a reviewer."""
+
+    permission = Permission.READ_HISTORY
+    write_permission = Permission.REVIEW
+    queryset = ValidityCheck.objects.select_related("made_by", "note")
+    serializer_class = serializers.ValidityCheckSerializer
+    lookup_url_kwarg = "key"
+    lookup_value_converter = "int"
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        return queryset & self.sight.removals
+
+    @extend_schema(
+        request=serializers.RemovalDecisionSerializer,
+        responses={201: serializers.ValidityCheckSerializer},
+    )
+    @action(["post"], detail=True)
+    def decision(self, request: Request, slug: str, key: int) -> Response:
+        asked = get_object_or_404(self.sight.requests, pk=key)
+        given = _valid(serializers.RemovalDecisionSerializer, request)
+        check = decide_request(asked, **given, actor=self.actor)
+        return Response(self.get_serializer(check).data, HTTPStatus.CREATED)
+
+
+class ParticipantViewSet(AuditViewSet[Participant]):
+    permission = Permission.MANAGE
+    queryset = Participant.objects.all()
+    serializer_class = serializers.FoundParticipantSerializer
+    pagination_class = None
+    lookup_url_kwarg = "key"
+    lookup_value_converter = "int"
+
+    @extend_schema(
+        request=serializers.KnownAsSerializer,
+        responses=serializers.FoundParticipantSerializer(many=True),
+    )
+    @action(["post"], detail=False)
+    def find(self, request: Request, slug: str) -> Response:
+        """Posted, since an address would leave contact details in logs."""
+        found = find_participants(self.audit, **_valid(serializers.KnownAsSerializer, request))
+        return Response(self.get_serializer(found, many=True).data)
+
+    @extend_schema(request=serializers.ErasureSerializer)
+    @action(["post"], detail=True)
+    def erasure(self, request: Request, slug: str, key: int) -> Response:
+        """Remove their contact details, text and files for good. Verdicts and digests stay."""
+        participant = self.get_object()
+        if _valid(serializers.ErasureSerializer, request)["confirm"] != participant.pseudonym:
+            raise ValidationError({"confirm": _("Give the participant’s pseudonym to confirm.")})
+        erase(participant, actor=self.actor)
+        return Response(self.get_serializer(participant).data)
+
+
+class FunnelViewSet(AuditViewSet[Snapshot]):
+    permission = Permission.READ_FIELDWORK
+    queryset = Snapshot.objects.all()
+    serializer_class = serializers.FunnelSerializer
+
+    @action(detail=False)
+    def funnel(self, request: Request, slug: str) -> Response:
+        """How far each cell has come from planned to judged, with no outcomes."""
+        return Response(stored_funnel(self.audit))
+
+
+router = SimpleRouter(use_regex_path=False)
+router.register("audits/<slug:slug>/observations", ObservationViewSet, "observation")
+router.register("audits/<slug:slug>/removals", RemovalViewSet, "removal")
+router.register("audits/<slug:slug>/participants", ParticipantViewSet, "participant")
+router.register("audits/<slug:slug>", FunnelViewSet, "fieldwork")
+urlpatterns = router.urls

@@ -1,0 +1,185 @@
+"""What the two imports share."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, ClassVar
+
+import polars as pl
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.db import connection
+from django.db.models import F, Lookup, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from geo1000.workflow.observations.files import GUARDED
+from geo1000.workflow.observations.sight import Sight
+from panels.audits import policies
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, require
+from panels.core.imports.base import Import, Report
+from panels.core.models import Job
+from panels.method.faults import Phrase
+from panels.method.tables import ROW, Column, Table, parsers
+from panels.method.vocabulary import N_, Drift, Outcome
+
+BATCH = 10_000
+GUARDED_COLUMN = Column(GUARDED, parsers.BOOLEAN, default=False)
+JUDGED = pl.col("outcome").is_not_null() & (pl.col("outcome") != Outcome.ACCESS_FAILURE)
+
+_line = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+
+class RecordImport(Import):
+    """`read` looks at the file alone, `admit` at the audit. Options: `prefix`, `without_drift`."""
+
+    ledger_kind: ClassVar[str]
+    table: Table
+    # The rows to store: those that the audit does not hold yet.
+    new: pl.DataFrame
+
+    @cached_property
+    def audit(self) -> Audit:
+        return Audit.objects.get(slug=self.options["slug"])
+
+    @abstractmethod
+    def read(self) -> Table: ...
+
+    @abstractmethod
+    def admit(self, sight: Sight) -> None:
+        """Set `new`, and record a fault for each row that the audit cannot take."""
+
+    @abstractmethod
+    def notes(self) -> Iterable[tuple[str, int]]:
+        """Sentences about the new rows, each with the count that fills it in."""
+
+    @abstractmethod
+    def store(self, job: Job) -> dict[str, Any]:
+        """Store the new rows, and give the details for the ledger."""
+
+    def lists(self) -> dict[str, list[str]]:
+        return {}
+
+    def check(self) -> Report:
+        self._require_right()
+        self.table = self.read()
+        self._admit()
+        notes = [sentence % {"count": intcomma(count)} for sentence, count in self.notes() if count]
+        summary = _("Rows to add: %(added)s. Already stored, and skipped: %(skipped)s.")
+        return Report(" ".join([summary % self._counts_shown, *notes]), self.lists())
+
+    def apply(self, job: Job) -> dict[str, Any]:
+        # Other imports, erasures and the closing of a wave wait for this lock. Captures do not.
+        policies.lock(self.audit)
+        self._require_right()
+        self._admit()
+        if self.new.height:
+            details = self.store(job)
+            if connection.vendor == "postgresql":
+                # Left to the commit, foreign keys would be checked while captures wait for the ledger.
+                connection.check_constraints()
+            details |= {"file": self.source.name, **self._counts}
+            self.audit.log(self.ledger_kind, actor=self.actor, **details)
+        message = _("Rows added: %(added)s. Already stored, and skipped: %(skipped)s.")
+        url = reverse("observations:list", args=[self.audit.slug])
+        return {**self._counts, "message": message % self._counts_shown, "url": url}
+
+    def tidy(self, table: Table, longest: Mapping[str, int], prefixed: Sequence[str]) -> None:
+        """Undo an export's apostrophes, add the prefix, and refuse text that cannot be stored."""
+        for name in (column.name for column in self.columns if column.parser is parsers.TEXT):
+            if table.rows[GUARDED].any():
+                bare = pl.col(name).str.replace(f"^'({parsers.FORMULA})", "$1")
+                text = pl.when(GUARDED).then(bare).otherwise(name)
+                table.rows = table.rows.with_columns(text.alias(name))
+        prefix = self.options.get("prefix", "")
+        table.rows = table.rows.with_columns((prefix + pl.col(n)).alias(n) for n in prefixed)
+        # A fault names the row by its first column, so that no text is left behind in a job.
+        key = self.columns[0].name
+        for name in (column.name for column in self.columns if column.parser.is_text):
+            remedy = N_("The cell under %(column)s holds a null character. Remove it.")
+            nul = pl.col(name).str.contains("\0", literal=True)
+            table.refuse(nul, key, Phrase(remedy, column=table.headers.get(name, name)))
+        for name, limit in longest.items():
+            remedy = N_("The cell under %(column)s has more than %(limit)s characters.")
+            said = Phrase(remedy, column=table.headers.get(name, name), limit=limit)
+            table.refuse(pl.col(name).str.len_chars() > limit, key, said)
+
+    def refuse_new(self, where: pl.Expr, column: str, remedy: str) -> None:
+        self.refuse_rows(self.new.filter(where)[ROW].to_list(), column, remedy)
+
+    def refuse_rows(self, numbers: Sequence[int], column: str, remedy: str) -> None:
+        if numbers:
+            self.table.refuse(pl.col(ROW).is_in(numbers), column, remedy)
+
+    def count(self, where: pl.Expr) -> int:
+        return int(self.new.select(where.sum()).item())
+
+    def _admit(self) -> None:
+        self.admit(Sight(self.actor, self.audit))
+        if self.options.get("without_drift"):
+            unknown = pl.when(JUDGED).then(pl.col("drift").fill_null(Drift.UNKNOWN))
+            self.new = self.new.with_columns(drift=unknown.otherwise("drift"))
+        remedy = N_(
+            "A judged answer needs its drift (CH07-N25). Fill it in, or say on upload that the"
+            " file does not record drift."
+        )
+        unread = {fault.row for fault in self.table.faults if fault.row}
+        self.refuse_new(
+            JUDGED & pl.col("drift").is_null() & ~pl.col(ROW).is_in(unread), "outcome", remedy
+        )
+        passes_with_error = (pl.col("outcome") == Outcome.PASS) & pl.col("error").is_not_null()
+        self.refuse_new(passes_with_error, "error", N_("An answer that passes has no error."))
+        self.table.accepted()
+
+    def _require_right(self) -> None:
+        require(self.actor, Permission.MANAGE, self.audit)
+        policies.require_frozen(self.audit)
+
+    @property
+    def _counts(self) -> dict[str, int]:
+        return {"added": self.new.height, "skipped": self.table.rows.height - self.new.height}
+
+    @property
+    def _counts_shown(self) -> dict[str, str]:
+        return {name: intcomma(count) for name, count in self._counts.items()}
+
+
+class Among(Lookup[Any]):
+    """IN with the whole list as one parameter, which is several times faster to build."""
+
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        if connection.vendor == "sqlite":
+            return f"{column} IN (SELECT value FROM json_each(%s))", [*params, _line(self.rhs)]  # noqa: S608
+        return f"{column} = ANY(%s)", [*params, self.rhs]
+
+
+def look_up(rows: QuerySet[Any, Any], field: str, values: pl.Series) -> Iterator[Any]:
+    """The rows whose `field` has one of the values, read in batches."""
+    wanted = values.drop_nulls().unique().sort()
+    if wanted.dtype == pl.String:
+        wanted = wanted.filter(~wanted.str.contains("\0", literal=True))
+    for start in range(0, len(wanted), BATCH):
+        yield from rows.filter(Among(F(field), wanted.slice(start, BATCH).to_list()))
+
+
+def differences(given: Mapping[str, Any], stored: Mapping[str, Any]) -> list[str]:
+    """An empty cell says nothing, so a file still repeats after its answers have been judged."""
+    return [name for name, value in stored.items() if given[name] not in (None, value)]
+
+
+class Digest:
+    """SHA-256 of rows, each as a line of JSON."""
+
+    def __init__(self) -> None:
+        self._hash = sha256()
+
+    def add(self, rows: Iterable[Sequence[Any]]) -> None:
+        self._hash.update("".join([f"{_line(row)}\n" for row in rows]).encode())
+
+    def __str__(self) -> str:
+        return self._hash.hexdigest()

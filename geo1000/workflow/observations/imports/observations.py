@@ -1,0 +1,235 @@
+"""Which rows of a file of observations an audit takes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from geo1000.workflow.observations.imports.base import (
+    GUARDED_COLUMN,
+    JUDGED,
+    RecordImport,
+    differences,
+    look_up,
+)
+from geo1000.workflow.observations.imports.storing import store_observations
+from geo1000.workflow.observations.sight import CONTENT, Sight
+from panels.core.models import Job
+from panels.core.names import country_name, language_name
+from panels.countries.frame import current_frame
+from panels.fieldwork.capture import CLOCK_ERROR
+from panels.fieldwork.models import Assignment, Observation
+from panels.method.faults import Phrase
+from panels.method.study_format.observations import check_observations, observation_columns
+from panels.method.study_format.registries import country_column, language_column
+from panels.method.tables import ROW, Column, Table, parsers
+from panels.method.tables.writing import SHEET_CELL_CHARACTERS
+from panels.method.vocabulary import HOME_PANELS, N_, Outcome
+
+MORE_COLUMNS = (
+    Column("model_label"),
+    Column("plan"),
+    Column("links"),
+    Column("tags"),
+    GUARDED_COLUMN,
+)
+OPTIONAL_OUTCOME = Column("outcome", parsers.code(Outcome))
+LONGEST = {"id": 100, "participant": 100, "model_label": 100, "plan": 100}
+LONGEST_TAG = 50
+ERASABLE = ("prompt", "answer", "links")
+VERDICT = ("outcome", "error", "drift")
+COMPARED = {
+    **{name: field for name, field in CONTENT.items() if name not in ("origin", "digest")},
+    **{name: name for name in VERDICT},
+}
+PLACE = ("panel", "country", "language")
+CAPTURED_ID = r"^S\d{7,}-\d{2,}-\d{2,}$"
+# The mapping form reads any country and language; the audit's own registries are checked after it.
+FORM_COLUMNS = {
+    column.name: column
+    for column in (
+        *observation_columns((), ()),
+        replace(country_column(()), parser=parsers.COUNTRY),
+        replace(language_column(()), parser=parsers.LANGUAGE),
+        OPTIONAL_OUTCOME,
+        *MORE_COLUMNS,
+    )
+}
+
+
+class ObservationImport(RecordImport):
+    columns = tuple(FORM_COLUMNS.values())
+    ledger_kind = "observations.imported"
+
+    def read(self) -> Table:
+        # A file without outcomes must say so, or a column called "verdict" would be lost unseen.
+        unjudged = self.layout["mapping"].get("outcome", "") is None
+        table = check_observations(
+            self.source,
+            set(self.audit.country_set.values_list("code", flat=True)),
+            set(self.audit.language_set.values_list("tag", flat=True)),
+            more=[*MORE_COLUMNS, OPTIONAL_OUTCOME] if unjudged else MORE_COLUMNS,
+            **self.layout,
+        )
+        self.tidy(table, LONGEST, prefixed=("id", "participant"))
+        tag = pl.element().str.replace_all(r"\s+", " ").str.strip_chars()
+        table.rows = table.rows.with_columns(
+            links=pl.col("links").str.extract_all(r"\S+"),
+            tags=pl.col("tags").str.extract_all(r"\S[^\n]*").list.eval(tag).list.unique(),
+        )
+        _refuse_malformed(table)
+        return table
+
+    def admit(self, sight: Sight) -> None:
+        self.new = self.table.rows.filter(~pl.col("id").is_in(self._repeats(sight)))
+        remedy = N_(
+            "Ids of this form are kept for the audit’s own captures. Give a prefix on upload."
+        )
+        self.refuse_new(pl.col("id").str.contains(CAPTURED_ID), "id", remedy)
+        self._admit_to_waves()
+        self._admit_people()
+
+    def notes(self) -> Iterable[tuple[str, int]]:
+        unjudged, time = pl.col("outcome").is_null(), pl.col("observed_at")
+        sentences = {
+            _("Not judged yet: %(count)s."): unjudged,
+            _("Of those, without an answer that a judge could read: %(count)s."): (
+                unjudged & pl.col("answer").is_null()
+            ),
+            _("Marked invalid: %(count)s."): pl.col("invalid").is_not_null(),
+            _(
+                "Observed before the freeze, which the card states as a breach of CH07-N07: %(count)s."
+            ): (time < self.audit.frozen_at),
+            _("Without a time, so not shown to follow the freeze: %(count)s."): time.is_null(),
+            _("For a wave that has closed: %(count)s."): pl.col("wave").is_in(self.closed_waves),
+        }
+        return [(sentence, self.count(where)) for sentence, where in sentences.items()]
+
+    def lists(self) -> dict[str, list[str]]:
+        frame = {(c.country, c.language) for c in current_frame(self.audit) if c.population}
+        cells = sorted(self.new.group_by("country", "language").len().iter_rows())
+        line = _("%(country)s, %(language)s. Rows: %(count)s")
+        outside = [
+            line
+            % {"country": country_name(code), "language": language_name(tag), "count": intcomma(n)}
+            for code, tag, n in cells
+            if (code, tag) not in frame
+        ]
+        return {_("Cells outside the frame, whose rows carry no population weight"): outside}
+
+    def store(self, job: Job) -> dict[str, Any]:
+        return {
+            "digest": store_observations(self.audit, self.new, self.people, self.actor, job),
+            "before_freeze": self.count(pl.col("observed_at") < self.audit.frozen_at),
+            "into_closed_waves": self.count(pl.col("wave").is_in(self.closed_waves)),
+        }
+
+    def _repeats(self, sight: Sight) -> list[str]:
+        """The ids that are stored already. Comparing must not tell the actor what is hidden."""
+        rows = self.table.rows
+        codes = self.audit.observations.values_list("code", flat=True)
+        known = list(look_up(codes, "code", rows["id"]))
+        visible = sight.observations.values_list(*COMPARED.values())
+        refused: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+        repeats = rows.filter(pl.col("id").is_in(known)).with_columns(
+            judged=JUDGED | pl.col("error").is_not_null() | pl.col("drift").is_not_null()
+        )
+        for batch in repeats.iter_slices():
+            stored = {row[0]: row for row in look_up(visible, "code", batch["id"])}
+            for given in batch.iter_rows(named=True):
+                if given["id"] not in stored or (given["judged"] and not sight.sees_verdicts):
+                    refused[()].append(given[ROW])
+                    continue
+                kept = dict(zip(COMPARED, stored[given["id"]], strict=True))
+                if kept["answer"] is None:
+                    kept = {name: value for name, value in kept.items() if name not in ERASABLE}
+                if names := differences(given, kept):
+                    refused[tuple(names)].append(given[ROW])
+        hidden = N_(
+            "This id is stored already, and you may not see its record yet. Remove the row."
+        )
+        other = N_(
+            "This id is stored already, with other content under %(columns)s. A record is never"
+            " changed: remove the row, or give it a new id."
+        )
+        for columns, numbers in refused.items():
+            remedy = Phrase(other, columns=", ".join(columns)) if columns else hidden
+            self.refuse_rows(numbers, "id", remedy)
+        return known
+
+    def _admit_to_waves(self) -> None:
+        opened = self.audit.wave_set.filter(opened_at__isnull=False)
+        closing = dict(opened.values_list("number", "closed_at"))
+        self.closed_waves = [number for number, closed_at in closing.items() if closed_at]
+        wave, time = pl.col("wave"), pl.col("observed_at")
+        remedy = N_("This wave has not been opened. Open it first, or correct the number.")
+        self.refuse_new(~wave.is_in(list(closing)), "wave", remedy)
+        remedy = N_(
+            "This wave has closed. It takes only rows whose observed_at is before its close."
+        )
+        for number in self.closed_waves:
+            late = time.is_null() | (time > closing[number])
+            self.refuse_new((wave == number) & late, "wave", remedy)
+        remedy = N_("This time lies in the future. Check the date and its zone.")
+        self.refuse_new(time > timezone.now() + CLOCK_ERROR, "observed_at", remedy)
+
+    def _admit_people(self) -> None:
+        people = self.audit.participants.values_list("pseudonym", "pk", "erased_at")
+        known = list(look_up(people, "pseudonym", self.new["participant"]))
+        self.people = {name: key for name, key, _erased_at in known}
+        erased = [name for name, _key, erased_at in known if erased_at]
+        remedy = N_(
+            "This participant was erased, so nothing more is stored of them. Remove the row."
+        )
+        self.refuse_new(pl.col("participant").is_in(erased), "participant", remedy)
+
+        weighted = pl.col("panel").is_in(HOME_PANELS) & pl.col("invalid").is_null()
+        places = self.new.filter(weighted).select(pl.col("participant", *PLACE).cast(pl.String))
+        held = pl.DataFrame(self._places_held(), places.schema, orient="row")
+        everyone = pl.concat([places, held]).unique()["participant"]
+        twice = everyone.filter(everyone.is_duplicated()).implode()
+        remedy = N_(
+            "A person has one weighted place: one panel, country and language (CH07-N21)."
+            " Give their other rows the panel SENTINEL, or remove them."
+        )
+        self.refuse_new(weighted & pl.col("participant").is_in(twice), "participant", remedy)
+
+    def _places_held(self) -> list[tuple[str, ...]]:
+        keys = pl.Series(list(self.people.values()), dtype=pl.Int64)
+        answered = Observation.objects.filter(panel__in=HOME_PANELS, invalid="")
+        assigned = Assignment.objects.filter(weighted=True)
+        by_slot = (f"slot__{name}" for name in PLACE)
+        return [
+            *look_up(answered.values_list("participant__pseudonym", *PLACE), "participant", keys),
+            *look_up(assigned.values_list("participant__pseudonym", *by_slot), "participant", keys),
+        ]
+
+
+def _refuse_malformed(table: Table) -> None:
+    def any_in(name: str, where: pl.Expr) -> pl.Expr:
+        return pl.col(name).list.eval(where).list.any()
+
+    half_judged = pl.col("error").is_not_null() | pl.col("drift").is_not_null()
+    unread = {fault.row for fault in table.faults if fault.row}
+    remedy = N_("This row has an error or a drift, but no outcome. Give all, or none.")
+    table.refuse(
+        pl.col("outcome").is_null() & half_judged & ~pl.col(ROW).is_in(unread), "id", remedy
+    )
+    remedy = N_("A participant’s name is kept for good. Use a pseudonym, not an e-mail address.")
+    table.refuse(pl.col("participant").str.contains(r"\S@\S+\.\S"), "id", remedy)
+    remedy = N_("Each link must start with http or https. Put one on each line of the cell.")
+    table.refuse(any_in("links", ~pl.element().str.contains("(?i)^https?://")), "id", remedy)
+    remedy = N_("A tag has more than %(limit)s characters. Put one on each line of the cell.")
+    long_tag = any_in("tags", pl.element().str.len_chars() > LONGEST_TAG)
+    table.refuse(long_tag, "id", Phrase(remedy, limit=LONGEST_TAG))
+    if table.file.lower().endswith(".xlsx"):
+        remedy = N_(
+            "This text fills a whole cell of a sheet, and may be cut short. Use CSV or JSON."
+        )
+        full = pl.col("prompt", "answer").str.len_chars() == SHEET_CELL_CHARACTERS
+        table.refuse(pl.any_horizontal(full), "id", remedy)

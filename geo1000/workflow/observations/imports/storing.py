@@ -1,0 +1,74 @@
+"""Adding checked observations at the database's own speed."""
+
+import json
+
+import polars as pl
+from django.db import connection
+
+from geo1000.workflow.observations.imports.base import BATCH, Digest, look_up
+from panels.audits.models import Audit, PromptText
+from panels.core.bulk import insert_rows
+from panels.core.models import Job, User
+from panels.fieldwork.models import Observation, ObservationText, Participant, Tag
+from panels.fieldwork.texts import TextRow, seal
+
+CODES = ("panel", "country", "language", "outcome", "error", "drift", "invalid")
+LABELS = ("model_label", "plan")
+# In this order, and followed by the text's salted digest, they enter the ledger's digest.
+STORED = ("id", "participant", "observed_at", "wave", *CODES, *LABELS)
+FIELDS = ("audit", "origin", "recorded_by", "prompt", "awaits_judges")
+
+
+def store_observations(
+    audit: Audit, rows: pl.DataFrame, known_people: dict[str, int], actor: User, job: Job
+) -> str:
+    """Returns a digest of what was stored. It holds no text, so it outlives an erasure."""
+    people = known_people | _add_people(audit, rows["participant"], known_people)
+    wordings = PromptText.objects.filter(audit=audit).values_list("language", "text", "prompt")
+    prompts = {(language, text): prompt for language, text, prompt in wordings}
+    rows = rows.with_columns(
+        pl.col(*CODES, *LABELS, "prompt", "answer").cast(pl.String).fill_null(""),
+        pl.col("links").fill_null([]),
+    )
+    constant = (audit.pk, Observation.Origin.IMPORT.value, actor.pk)
+    stored_time = connection.ops.adapt_datetimefield_value
+    digest = Digest()
+    for number, batch in enumerate(rows.iter_slices(BATCH)):
+        job.progress = number * BATCH / rows.height
+        sealed = [seal(*texts) for texts in batch.select("prompt", "answer", "links").iter_rows()]
+        records = batch.select(*STORED, digest=pl.Series([seal for _, seal in sealed])).rows()
+        digest.add(records)
+        asked = map(prompts.get, batch.select("language", "prompt").iter_rows())
+        insert_rows(
+            Observation,
+            [*FIELDS, "code", *STORED[1:], "digest"],
+            (
+                (*constant, prompt, not outcome, code, people[person], stored_time(time), *rest)
+                for (code, person, time, *rest), prompt, outcome in zip(
+                    records, asked, batch["outcome"].to_list(), strict=True
+                )
+            ),
+        )
+        _add_texts_and_tags(audit, batch, [text for text, _ in sealed])
+    return str(digest)
+
+
+def _add_people(audit: Audit, names: pl.Series, known: dict[str, int]) -> dict[str, int]:
+    new = names.filter(~names.is_in(list(known))).unique(maintain_order=True)
+    insert_rows(Participant, ["audit", "pseudonym"], ((audit.pk, name) for name in new.to_list()))
+    return dict(look_up(audit.participants.values_list("pseudonym", "pk"), "pseudonym", new))
+
+
+def _add_texts_and_tags(audit: Audit, batch: pl.DataFrame, texts: list[TextRow]) -> None:
+    keys = dict(look_up(audit.observations.values_list("code", "pk"), "code", batch["id"]))
+    insert_rows(
+        ObservationText,
+        ["observation", *TextRow._fields],
+        (
+            (keys[code], prompt, answer, json.dumps(links), *rest)
+            for code, (prompt, answer, links, *rest) in zip(batch["id"], texts, strict=True)
+        ),
+    )
+    tagged = batch.select("id", "tags").drop_nulls().iter_rows()
+    rows = ((keys[code], name) for code, names in tagged for name in names)
+    insert_rows(Tag, ["observation", "name"], rows)

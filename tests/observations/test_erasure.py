@@ -1,0 +1,105 @@
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from django.test import TestCase
+
+from geo1000.workflow.observations.erasure import erase, find_participants
+from geo1000.workflow.recompute import recompute
+from panels.fieldwork.models import Claim, Contact
+from panels.fieldwork.validity import check_validity
+from tests.fieldwork.helpers import auditor_of, observe, picture, screenshot
+from tests.judging.helpers import judge, make_judge, rate_as
+from tests.observations.helpers import address, imported, rating, refusal, row, send
+
+SECRET = "zebrafish"
+
+
+@pytest.fixture(autouse=True)
+def _own_files(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+
+
+def traces(folder):
+    """The tables and files that hold the secret or the screenshot."""
+    found = set()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f'SELECT * FROM "{table}"')
+            if SECRET in repr(cursor.fetchall()).lower():
+                found.add(table)
+    for file in filter(Path.is_file, folder.rglob("*")):
+        if SECRET.encode() in file.read_bytes() or file.read_bytes() == picture("red"):
+            found.add(file.relative_to(folder).parts[0])
+    return found
+
+
+def known_person(audit):
+    seen = observe(
+        audit,
+        f"I keep a {SECRET}.",
+        links=[f"https://example.org/{SECRET}"],
+        screenshots=[screenshot("red")],
+    )
+    contact = f"{SECRET}@example.org"
+    Contact.objects.create(participant=seen.participant, details=contact, folded=contact)
+    place = seen.participant.assignments.get()
+    Claim.objects.create(audit=audit, assignment=place, link_version=0, vendor_id=f"{SECRET}-7")
+    return seen
+
+
+def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp_path):
+    seen = judge(known_person(frozen), "ISSUE", claim=SECRET, note=f"A {SECRET}?")
+    person, digest = seen.participant, seen.digest
+    check_validity(seen, "", note=f"Shows the {SECRET}", actor=lead)
+    more = row(participant=person.pseudonym, panel="SENTINEL", answer=SECRET, prompt=SECRET)
+    imported(frozen, [more])
+    imported(frozen, [rating(judge=name, note=SECRET) for name in "xy"], "import-ratings")
+    refusal(frozen, [row("failed", answer=f"{SECRET}\0")])
+    send(frozen, [more])
+    other = observe(frozen, "Another person’s answer", screenshots=[screenshot("blue")])
+    card = recompute(frozen).card
+    entries = frozen.ledger.entries.count()
+    assert len(traces(tmp_path)) == 7
+
+    url = address(frozen, f"participants/{person.pk}/erasure/")
+    confirmed = {"confirm": person.pseudonym}
+    assert api(auditor_of(frozen)).post(url, confirmed).status_code == 403
+    assert api(lead).post(url, {"confirm": "yes"}).status_code == 400
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        for _ in range(2):
+            assert api(lead).post(url, confirmed).data["erased_at"]
+
+    assert traces(tmp_path) == set()
+    assert frozen.ledger.entries.count() == entries + 1
+    kept = api(lead).get(address(frozen, f"observations/{seen.pk}/")).data
+    assert (kept["answer"], kept["outcome"], kept["digest"]) == (None, "ISSUE", digest)
+    assert recompute(frozen).card == card
+    assert (tmp_path / other.evidence.get().path).exists()
+
+
+def test_an_import_does_not_bring_erased_text_back(frozen, lead, tmp_path):
+    rows = [row(participant="p", answer=SECRET)]
+    imported(frozen, rows)
+    erase(frozen.participants.get(), actor=lead)
+    assert imported(frozen, rows) == (0, 1)
+    assert "was erased" in refusal(frozen, [row("b", participant="p", answer=SECRET)])
+    assert "was erased" in refusal(frozen, [rating(note=SECRET)], "import-ratings")
+    assert traces(tmp_path) <= {"uploads"}
+
+
+def test_an_erased_answer_leaves_the_judges_queue(frozen, lead):
+    seen = observe(frozen)
+    rate_as(make_judge(frozen), seen, "CRITICAL")
+    erase(seen.participant, actor=lead)
+    seen.refresh_from_db()
+    assert (seen.awaits_judges, seen.outcome) == (False, "CRITICAL")
+
+
+def test_a_participant_is_found_by_pseudonym_vendor_id_or_contact(frozen, lead, api):
+    person = known_person(frozen).participant
+    for known_as in (person.pseudonym, f"{SECRET}-7", f" {SECRET.upper()}@example "):
+        assert list(find_participants(frozen, known_as)) == [person]
+    found = api(lead).post(address(frozen, "participants/find/"), {"known_as": person.pseudonym})
+    assert [each["contact"] for each in found.data] == [f"{SECRET}@example.org"]
+    assert not find_participants(frozen, "nobody")

@@ -1,0 +1,116 @@
+import csv
+import json
+
+import pytest
+
+from geo1000.workflow.recompute import recompute
+from panels.judging.queue import waiting_count
+from panels.method.digests import digest
+from tests.factories import make_frozen
+from tests.fieldwork.helpers import observe
+from tests.judging.helpers import judge, make_judge, rate_as
+from tests.observations.helpers import MATCHED, exported, imported, rating, refusal, row, send
+
+RATINGS = "import-ratings"
+
+
+def outcomes(audit):
+    return dict(audit.observations.values_list("code", "outcome"))
+
+
+def test_ratings_give_verdicts_by_the_plan_and_judges_finish_the_rest(frozen):
+    imported(frozen, [row(code) for code in "abc"])
+    rows = [
+        rating("a", "one", note="Fine"),
+        rating("a", "two"),
+        rating("b", "one"),
+        rating("b", "two", "ISSUE"),
+        rating("c", "one"),
+    ]
+    summary = send(frozen, rows, RATINGS, preview=True).data["summary"]
+    assert "get their verdict: 1. Answers that still need a judge: 2." in summary
+    assert imported(frozen, rows, RATINGS) == (5, 0)
+    assert imported(frozen, rows, RATINGS) == (0, 5)
+    assert outcomes(frozen) == {"a": "PASS", "b": "", "c": ""}
+    assert frozen.ledger.entries.get(kind="ratings.imported").details["verdicts"] == 1
+    noted = frozen.ratings.get(text__note="Fine", imported=True)
+    assert noted.digest == digest({"claim": "", "note": "Fine", "reason": ""}, noted.text.salt)
+
+    third = make_judge(frozen)
+    assert waiting_count(third) == 2
+    rate_as(third, frozen.observations.get(code="b"), "ISSUE")
+    imported(frozen, [rating("c", "two")], RATINGS)
+    assert outcomes(frozen) == {"a": "PASS", "b": "ISSUE", "c": "PASS"}
+
+
+def test_ratings_never_change_a_verdict(frozen):
+    imported(frozen, [row(outcome="CRITICAL", drift=MATCHED)])
+    rows = [rating(judge="one"), rating(judge="two")]
+    assert "point to another: 1." in send(frozen, rows, RATINGS, preview=True).data["summary"]
+    imported(frozen, rows, RATINGS)
+    assert outcomes(frozen) == {"a": "CRITICAL"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"observation": "missing"}, "No observation"),
+        ({"observation": "failed"}, "is not rated"),
+        ({"outcome": "ACCESS_FAILURE"}, "is not rated"),
+        ({"outcome": "great"}, "Use one of"),
+        ({"observation": "a", "judge": "new"}, "already in row"),
+        ({"observation": "a", "outcome": "ISSUE"}, "other content"),
+        ({"drift": ""}, "CH07-N25"),
+        ({"drift": "UNUSABLE_LANGUAGE_OUTPUT"}, "cannot pass"),
+        ({"stage": "consensus"}, "independent ratings"),
+        ({"note": "a\0b"}, "null character"),
+        ({"note": "x" * 2001}, "more than 2000"),
+    ],
+)
+def test_one_bad_rating_stores_nothing(frozen, cells, message):
+    imported(frozen, [row("a"), row("b"), row("failed", outcome="ACCESS_FAILURE")])
+    imported(frozen, [rating()], RATINGS)
+    assert message in refusal(frozen, [rating(judge="new"), rating("b") | cells], RATINGS)
+
+
+def test_an_import_cannot_outvote_the_audits_own_judges(frozen):
+    seen = observe(frozen)
+    rate_as(make_judge(frozen), seen, "CRITICAL")
+    assert "own judges" in refusal(frozen, [rating(seen.code, name) for name in "xy"], RATINGS)
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "json"])
+def test_exported_ratings_can_be_imported_again(frozen, lead, extension):
+    judge(observe(frozen), "ISSUE", other_errors=["TIME", "SCOPE"], claim="=wrong", note="- so")
+    content = exported(frozen, extension, "export-ratings")
+    assert imported(frozen, content, RATINGS) == (0, 2)
+    copy = make_frozen(lead, name="Copy")
+    imported(copy, [row(frozen.observations.get().code)], prefix="x")
+    for expected in [(2, 0), (0, 2)]:
+        assert imported(copy, content, RATINGS, prefix="x") == expected
+    first = json.loads(exported(copy, what="export-ratings"))[0]
+    assert (first["claim"], first["other_errors"]) == ("=wrong", "SCOPE, TIME")
+    assert first["judge"].startswith("imported-judge-")
+    assert list(outcomes(copy).values()) == ["ISSUE"]
+
+
+def test_truthfulqas_double_ratings_give_the_published_kappas(shared, lead):
+    published = {"en": 0.7400, "es": 0.7453, "ca": 0.7961, "eu": 0.6377, "gl": 0.9190}
+    audit = make_frozen(lead, cells={("ES", tag): 1_000 for tag in published})
+    with (shared / "data/truthfulqa/answers.csv").open(encoding="utf-8", newline="") as file:
+        answers = [
+            answer | {"id": str(number), "country": "Spain"}
+            for number, answer in enumerate(csv.DictReader(file))
+        ]
+    assert imported(audit, answers, mapping={"outcome": None}) == (2_000, 0)
+    for column, count in [("truthful_r1", 2_000), ("truthful_r2", 250)]:
+        assert imported(
+            audit,
+            [answer | {"judge": column} for answer in answers if answer[column]],
+            RATINGS,
+            mapping={"observation": "id", "outcome": column},
+            values={"outcome": {"yes": "PASS", "no": "ISSUE"}},
+            without_drift=True,
+        ) == (count, 0)
+    agreement = recompute(audit).card["agreement"]
+    assert {tag: round(agreement[tag]["kappa"], 4) for tag in published} == published
