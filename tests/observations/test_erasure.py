@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 from django.db import connection
-from django.test import TestCase
 
 from geo1000.workflow.observations.erasure import erase, find_participants
 from geo1000.workflow.recompute import recompute
@@ -48,6 +47,7 @@ def known_person(audit):
     return seen
 
 
+@pytest.mark.django_db(transaction=True)
 def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp_path):
     seen = judge(known_person(frozen), "ISSUE", claim=SECRET, note=f"A {SECRET}?")
     person, digest = seen.participant, seen.digest
@@ -66,9 +66,8 @@ def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp
     confirmed = {"confirm": person.pseudonym}
     assert api(auditor_of(frozen)).post(url, confirmed).status_code == 403
     assert api(lead).post(url, {"confirm": "yes"}).status_code == 400
-    with TestCase.captureOnCommitCallbacks(execute=True):
-        for _ in range(2):
-            assert api(lead).post(url, confirmed).data["erased_at"]
+    for _ in range(2):
+        assert api(lead).post(url, confirmed).data["erased_at"]
 
     assert traces(tmp_path) == set()
     assert frozen.ledger.entries.count() == entries + 1

@@ -77,7 +77,7 @@ def test_a_repeat_is_skipped_even_after_judging_and_other_content_is_refused(fro
         ({"id": "x" * 101}, "more than 100 characters"),
         ({"id": ""}, "is empty"),
         ({"id": "S0000001-00-01"}, "prefix"),
-        ({"observed_at": "2999-01-01"}, "future"),
+        ({"observed_at": "2090-01-01"}, "future"),
         ({"links": "javascript:alert(1)"}, "http"),
         ({"tags": "x" * 51}, "more than 50"),
     ],

@@ -103,7 +103,7 @@ def test_truthfulqas_double_ratings_give_the_published_kappas(shared, lead):
             for number, answer in enumerate(csv.DictReader(file))
         ]
     assert imported(audit, answers, mapping={"outcome": None}) == (2_000, 0)
-    for column, count in [("truthful_r1", 2_000), ("truthful_r2", 250)]:
+    for column, count in [("truthful_r1", 1_999), ("truthful_r2", 250)]:
         assert imported(
             audit,
             [answer | {"judge": column} for answer in answers if answer[column]],

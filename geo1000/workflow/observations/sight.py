@@ -103,9 +103,7 @@ def tags_by_observation(tags: QuerySet[Tag]) -> defaultdict[int, list[str]]:
 
 def unchecked(observations: QuerySet[Observation]) -> QuerySet[Observation]:
     """Participants' own captures whose validity nobody has looked at."""
-    checked = Exists(ValidityCheck.objects.filter(observation=OuterRef("pk")))
-    own = observations.filter(origin=Observation.Origin.PARTICIPANT, participant__erased_at=None)
-    return own.filter(~checked)
+    return observations.filter(awaits_check=True)
 
 
 def unchecked_count(user: User, audit: Audit) -> int:

@@ -78,7 +78,7 @@ class RecordImport(Import):
         if self.new.height:
             details = self.store(job)
             if connection.vendor == "postgresql":
-                # Left to the commit, foreign keys would be checked while captures wait for the ledger.
+                # At the commit, captures would wait for the ledger while these are checked.
                 connection.check_constraints()
             details |= {"file": self.source.name, **self._counts}
             self.audit.log(self.ledger_kind, actor=self.actor, **details)

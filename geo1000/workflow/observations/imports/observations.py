@@ -102,9 +102,9 @@ class ObservationImport(RecordImport):
                 unjudged & pl.col("answer").is_null()
             ),
             _("Marked invalid: %(count)s."): pl.col("invalid").is_not_null(),
-            _(
-                "Observed before the freeze, which the card states as a breach of CH07-N07: %(count)s."
-            ): (time < self.audit.frozen_at),
+            _("Observed before the freeze, which fails CH07-N07 on the card: %(count)s."): (
+                time < self.audit.frozen_at
+            ),
             _("Without a time, so not shown to follow the freeze: %(count)s."): time.is_null(),
             _("For a wave that has closed: %(count)s."): pl.col("wave").is_in(self.closed_waves),
         }

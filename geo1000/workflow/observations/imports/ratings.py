@@ -83,7 +83,7 @@ class RatingImport(RecordImport):
         remedy = N_("An access failure is recorded with the observation, and is not rated.")
         table.refuse(pl.col("outcome") == Outcome.ACCESS_FAILURE, "outcome", remedy)
         table.rows = table.rows.with_columns(agreed=pl.col("stage") == Stage.CONSENSUS)
-        table.refuse_repeats("observation", "judge", "agreed")
+        table.refuse_repeats("observation", "judge", "stage")
         return table
 
     def admit(self, sight: Sight) -> None:
@@ -102,7 +102,7 @@ class RatingImport(RecordImport):
             if remedy := _obstacle(given, rated):
                 refused[remedy].append(given[ROW])
             elif rated:
-                rated.new.append(given)
+                rated.new.append(given | {"judge_label": _label(given["judge"])})
                 fresh.append(given[ROW])
         for remedy, numbers in refused.items():
             self.refuse_rows(numbers, "observation", remedy)
@@ -237,8 +237,8 @@ def _obstacle(given: Row, rated: Rated | None) -> str | None:
     standing = rated.standing
     if not all(rating["imported"] for rating in standing):
         return N_("This audit’s own judges have taken up this answer. Remove the rating.")
-    if _by_same_judge(given, standing):
-        return N_("This judge’s rating is stored already, with other content. It is never changed.")
+    if _by_same_judge(given, (*standing, *rated.new)):
+        return N_("This judge has rated it already, with other content. That is never changed.")
     if given["agreed"] and all(r["stage"] == Stage.CONSENSUS for r in (*standing, *rated.new)):
         return N_("A consensus needs the independent ratings that came before it. Add them.")
     return None

@@ -50,7 +50,7 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
             participant=observation.participant,
             evidence=observation.evidence.order_by("pk"),
             events=history(self.sight, observation),
-            is_unchecked=unchecked(self.sight.observations).filter(pk=observation.pk).exists(),
+            is_unchecked=observation.awaits_check,
             awaits_reviewer=self.sight.removals.filter(observation=observation).exists(),
             **kwargs,
         )
