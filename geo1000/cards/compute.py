@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any, TypedDict
 
+from geo1000.cards.conformance.checks import conformance
 from geo1000.cards.counts import Counts, count_rows
 from languages.figures import LanguageFigures, language_figures
 from panels.method.scores import PopulationFigures, population_figures
@@ -52,13 +53,15 @@ class Card(Figures, AlarmFigures):
     measured: Measured | None
     counts: Counts
     latest_wave: WaveAlone | None
+    conformance: dict[str, str]
     record: dict[str, Any]
 
 
 def compute_card(study: Study) -> Card:
     header, tally = study.header, Tally.of(study)
     waves = study.observations["wave"].unique().sort().to_list()
-    measured = study.measured
+    measured, figures, alarms = study.measured, _figures(tally), alarm_figures(tally)
+    unobserved = len(figures["countries"]["not_observed"])
     return {
         "format": CARD_FORMAT,
         "method_version": METHOD_VERSION,
@@ -76,9 +79,10 @@ def compute_card(study: Study) -> Card:
         "waves": waves,
         "measured": {"first": str(measured[0]), "last": str(measured[1])} if measured else None,
         "counts": count_rows(tally),
-        **_figures(tally),
-        **alarm_figures(tally),
+        **figures,
+        **alarms,
         "latest_wave": wave_alone(tally, waves[-1]) if len(waves) > 1 else None,
+        "conformance": conformance(study, alarms["alarms"], unobserved),
         "record": dict(study.record),
     }
 

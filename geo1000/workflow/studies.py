@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import UTC, date
+from datetime import date
 from typing import Any
 
 import polars as pl
 from django.db.models import Max, Min, QuerySet
 
+from geo1000.workflow.conduct import conduct_record, day
 from panels.audits.models import Audit, Wave
 from panels.audits.scope import study_languages
 from panels.countries.frame import current_frame
@@ -60,12 +61,11 @@ def _measured(observations: QuerySet[Observation]) -> tuple[date, date] | None:
     times = observations.aggregate(first=Min("observed_at"), last=Max("observed_at"))
     if times["first"] is None:
         return None
-    return times["first"].astimezone(UTC).date(), times["last"].astimezone(UTC).date()
+    return day(times["first"]), day(times["last"])
 
 
 def _record(audit: Audit, last_wave: int) -> dict[str, Any]:
     """What the workflow adds to the card. It will be public."""
     return {
-        "design_version": audit.versions.count(),
-        "cycle_waves": Wave.objects.filter(audit=audit).count(),
+        **conduct_record(audit, last_wave),
     }

@@ -15,6 +15,7 @@ in_audit = [
     path("versions/new/fact/", amendments.AddFact.as_view(), name="amend-fact"),
     path("versions/new/prompt/", amendments.MendPrompt.as_view(), name="amend-prompt"),
     path("versions/new/reserves/", amendments.AddReserves.as_view(), name="amend-reserves"),
+    path("conformance/", figures.Conformance.as_view(), name="conformance"),
     path("figures/", figures.Dashboard.as_view(), name="figures"),
     path("figures/study.zip", figures.StudyFile.as_view(), name="study"),
 ]

@@ -7,6 +7,7 @@ from django import template
 from django.utils.html import format_html
 
 from geo1000.cards import alarm_groups, charts, groups, headline, numbers, words
+from geo1000.cards.conformance.listing import rules_standing
 from panels.method.estimator import Interval
 from panels.method.ratios import Ratio
 
@@ -48,7 +49,7 @@ def total(counts: Mapping[str, int]) -> int:
 
 
 FILTERS: list[Callable[..., Any]] = [
-    *(rate, level, bar_width, coefficient, total),
+    *(rules_standing, rate, level, bar_width, coefficient, total),
     *(numbers.points, numbers.percent, numbers.limit, numbers.interval),
     *(numbers.count, numbers.counts, numbers.people),
     *(words.language, words.languages, words.country, words.countries),

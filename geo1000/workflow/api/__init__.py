@@ -22,6 +22,9 @@ in_audit = [
     path("registration/", versions.Registration.as_view({"put": "show"}), name="registration"),
     path("figures/", figures.FiguresViewSet.as_view({"get": "figures"}), name="figures"),
     path("figures/study.zip", figures.FiguresViewSet.as_view({"get": "study"}), name="study"),
+    path(
+        "conformance/", figures.FiguresViewSet.as_view({"get": "conformance"}), name="conformance"
+    ),
     *router.urls,
 ]
 urlpatterns = [

@@ -6,8 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from geo1000.cards.conformance.checks import Standing
+from geo1000.cards.conformance.listing import rule_rows
 from geo1000.workflow.figures import current_figures, study_download
 from panels.audits.web import AuditViewSet
+from panels.core.codes import choices
 from panels.judging.results import ShowsResults
 
 
@@ -17,12 +20,30 @@ class FiguresSerializer(serializers.Serializer[Any]):
     card = serializers.DictField(allow_null=True)
 
 
+class RuleSerializer(serializers.Serializer[Any]):
+    rule = serializers.CharField()
+    summary = serializers.CharField()
+    held = serializers.ListField(child=serializers.CharField())
+    how = serializers.CharField()
+    failure_modes = serializers.ListField(child=serializers.CharField())
+    standing = serializers.ChoiceField(choices(Standing))
+
+
 class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
     serializer_class = FiguresSerializer
+    pagination_class = None
+    filter_backends = ()
 
     def figures(self, request: Request, slug: str) -> Response:
         """The card as it stands. It catches up with changes by itself."""
         return Response(self.get_serializer(current_figures(self.audit)).data)
+
+    @extend_schema(responses=RuleSerializer(many=True))
+    def conformance(self, request: Request, slug: str) -> Response:
+        """How the audit stands with each of the standard's rules, breaches first."""
+        card = current_figures(self.audit).card
+        rows = rule_rows(card["conformance"]) if card else []
+        return Response(RuleSerializer(rows, many=True).data)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     def study(self, request: Request, slug: str) -> FileResponse:

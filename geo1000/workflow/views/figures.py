@@ -5,6 +5,7 @@ from typing import Any
 from django.http import FileResponse, HttpRequest
 from django.views.generic import TemplateView
 
+from geo1000.cards.conformance.listing import rule_rows
 from geo1000.workflow.figures import current_figures, study_download
 from panels.audits.web import AuditPage
 from panels.judging.results import ShowsResults
@@ -21,3 +22,12 @@ class Dashboard(ShowsResults, AuditPage, TemplateView):
 class StudyFile(ShowsResults, AuditPage):
     def get(self, request: HttpRequest, slug: str) -> FileResponse:
         return study_download(self.audit)
+
+
+class Conformance(ShowsResults, AuditPage, TemplateView):
+    template_name = "workflow/conformance.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        figures = current_figures(self.audit)
+        rows = rule_rows(figures.card["conformance"]) if figures.card else []
+        return super().get_context_data(figures=figures, rows=rows, **kwargs)

@@ -1,0 +1,56 @@
+"""What record.json says of how an audit was run. The record is a user's input."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+import msgspec
+
+from panels.method.record import Count, Part, read_part
+
+
+class Amendment(Part):
+    version: Count
+    on: date
+    reason: str
+
+
+class EarlyClose(Part):
+    wave: Count
+    on: date
+    planned_end: date
+    reason: str
+
+
+class ModelLabel(Part):
+    wave: Count
+    label: str
+    observations: Count
+
+
+class Conduct(Part):
+    frozen_on: date
+    amendments: list[Amendment] = []
+    early_closes: list[EarlyClose] = []
+    model_labels: list[ModelLabel] = []
+    single_rated: list[str] = []
+    partly_double_rated: list[str] = []
+    settled_by_consensus: Count = 0
+    closed_without_agreement: Count = 0
+    removed_after_verdict: Count = 0
+    removed_without_review: Count = 0
+    imported: Count = 0
+    imported_undated: Count = 0
+    observed_before_freeze: Count = 0
+
+
+class ConductRecord(msgspec.Struct):
+    """A study that was not run on a site has none of this."""
+
+    design_version: Count = 0
+    cycle_waves: Count = 0
+    conduct: Conduct | None = None
+
+
+def read_conduct(record: Mapping[str, Any]) -> Conduct | None:
+    return read_part(record, ConductRecord).conduct

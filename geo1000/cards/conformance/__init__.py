@@ -1,0 +1,1 @@
+"""The standard's 34 rules, and how an audit stands with each."""

@@ -1,0 +1,73 @@
+"""What a card says of how the audit was run. It will be public, so it names nobody."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from itertools import groupby, islice
+from typing import Any
+
+import msgspec
+from django.db.models import Count, Q, QuerySet, Sum
+
+from geo1000.cards.conduct import Amendment, Conduct, ConductRecord, EarlyClose, ModelLabel
+from panels.audits.models import Audit, Language
+from panels.fieldwork.models import Observation, ValidityCheck
+from panels.judging.verdicts import Stage
+
+# Participants type the label, so one that few of them gave might be anything.
+PEOPLE_FOR_A_LABEL = 3
+LABELS_IN_A_WAVE = 5
+
+
+def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
+    assert audit.frozen_at
+    observations = audit.observations.filter(wave__lte=last_wave)
+    waves = list(audit.wave_set.all())
+    versions = list(audit.versions.defer("design"))
+    plans = dict(audit.language_set.values_list("tag", "judging_plan"))
+    consensus = audit.ratings.filter(stage=Stage.CONSENSUS, observation__wave__lte=last_wave)
+    removals = audit.validity_checks.filter(
+        result=ValidityCheck.Result.APPLIED, after_verdict=True, observation__wave__lte=last_wave
+    )
+    conduct = Conduct(
+        frozen_on=day(audit.frozen_at),
+        amendments=[Amendment(v.number, day(v.made_at), v.reason) for v in versions[1:]],
+        early_closes=[
+            EarlyClose(wave.number, day(wave.closed_at), wave.ends_on, wave.early_close_reason)
+            for wave in waves[:last_wave]
+            if wave.closed_at and wave.early_close_reason
+        ],
+        model_labels=list(_model_labels(observations)),
+        single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
+        partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
+        settled_by_consensus=consensus.values("observation").distinct().count(),
+        **audit.closures.aggregate(closed_without_agreement=Sum("answers", default=0)),
+        **removals.exclude(reason="").aggregate(
+            removed_after_verdict=Count("observation", distinct=True),
+            removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),
+        ),
+        **observations.filter(origin=Observation.Origin.IMPORT).aggregate(
+            imported=Count("*"),
+            imported_undated=Count("pk", filter=Q(observed_at=None)),
+            observed_before_freeze=Count("pk", filter=Q(observed_at__lt=audit.frozen_at)),
+        ),
+    )
+    record: dict[str, Any] = msgspec.to_builtins(ConductRecord(len(versions), len(waves), conduct))
+    return record
+
+
+def day(moment: datetime) -> date:
+    return moment.astimezone(UTC).date()
+
+
+def _model_labels(observations: QuerySet[Observation]) -> Iterator[ModelLabel]:
+    common = (
+        observations.filter(invalid="")
+        .exclude(model_label="")
+        .values_list("wave", "model_label")
+        .annotate(rows=Count("*"), people=Count("participant", distinct=True))
+        .filter(people__gte=PEOPLE_FOR_A_LABEL)
+    )
+    ordered = sorted(common, key=lambda row: (row[0], -row[2], row[1]))
+    for _wave, rows in groupby(ordered, key=lambda row: row[0]):
+        for wave, label, count, _people in islice(rows, LABELS_IN_A_WAVE):
+            yield ModelLabel(wave, label, count)
