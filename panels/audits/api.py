@@ -59,10 +59,12 @@ class ScheduleViewSet(DesignViewSet):
     queryset = Wave.objects.all()
     serializer_class = serializers.ScheduleSerializer
 
-    def retrieve(self, request: Request, slug: str) -> Response:
+    def get_object(self) -> dict[str, Any]:
         waves = list(self.get_queryset())
-        schedule = {"revision": design.joint_revision(waves), "waves": waves}
-        return Response(self.get_serializer(schedule).data)
+        return {"revision": design.joint_revision(waves), "waves": waves}
+
+    def retrieve(self, request: Request, slug: str) -> Response:
+        return Response(self.get_serializer(self.get_object()).data)
 
     def update(self, request: Request, slug: str) -> Response:
         sent = self.sent(self.serializer_class)

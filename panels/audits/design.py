@@ -48,19 +48,23 @@ def store_all(records: Sequence[DesignRecord], *, actor: User) -> None:
     """Validate and store new and changed records of one model, while `designing`."""
     if not records:
         return
-    fields = [f.name for f in records[0]._meta.concrete_fields if not f.is_relation]
-    relations = [f.name for f in records[0]._meta.concrete_fields if f.is_relation]
+    if faults := faults_of(records):
+        raise ValidationError(faults)
+    fields = [field for field in records[0]._meta.concrete_fields if not field.is_relation]
+    values = [field.name for field in fields if field.name not in ("id", "revision")]
+    editing.update_all([record for record in records if record.pk], values, actor=actor)
+    editing.create_all([record for record in records if not record.pk], actor=actor)
+
+
+def faults_of(records: Iterable[DesignRecord]) -> list[str]:
+    """What is wrong with each record's own values. This takes no query."""
     faults = []
     for record in records:
         try:
-            record.full_clean(relations, validate_unique=False, validate_constraints=False)
+            record.full_clean(["audit"], validate_unique=False, validate_constraints=False)
         except ValidationError as error:
             faults += [f"{record}: {message}" for message in error.messages]
-    if faults:
-        raise ValidationError(faults)
-    values = [name for name in fields if name not in ("id", "revision")]
-    editing.update_all([record for record in records if record.pk], values, actor=actor)
-    editing.create_all([record for record in records if not record.pk], actor=actor)
+    return faults
 
 
 def require_selection(records: Sequence[DesignRecord], changes: Mapping[str, Any]) -> None:

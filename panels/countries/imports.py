@@ -2,10 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from typing import Any
 
-import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import models
 from django.utils.translation import gettext as _
@@ -17,13 +15,13 @@ from panels.core.codes import meaning
 from panels.core.imports.base import Report
 from panels.core.names import country_name
 from panels.countries import frame
-from panels.countries.models import MOST_PEOPLE, Cell, Country
+from panels.countries.models import Cell, Country
 from panels.countries.registry import all_territories
 from panels.method import populations
 from panels.method.faults import BadInput, Fault
 from panels.method.study_format.registries import COUNTRY_COLUMNS, read_frame
-from panels.method.tables import check_table, parsers
-from panels.method.vocabulary import ELIGIBLE, N_, Eligibility, FrameSource, Frequency
+from panels.method.tables import read_table
+from panels.method.vocabulary import N_, Eligibility, FrameSource
 
 NO_COUNTRIES = N_("This names no country. Check that it is the right file.")
 
@@ -46,6 +44,8 @@ class RegistryImport(DesignImport):
         before = {code: _values(country) for code, country in countries.items()}
         report = self.change(countries)
         self.changed = [c for code, c in countries.items() if _values(c) != before[code]]
+        if faults := design.faults_of(self.changed):
+            raise BadInput(Fault(self.source.name, fault) for fault in faults)
         eligible = [country.population for country in countries.values() if country.eligible]
         outcome = _("Eligible countries: %(count)s, with %(people)s people.") % {
             "count": len(eligible),
@@ -113,19 +113,11 @@ class PopulationImport(RegistryImport):
 
 
 class RegistryTableImport(RegistryImport):
-    columns = tuple(
-        replace(column, parser=parsers.whole_number(0, MOST_PEOPLE))
-        if column.name == "population"
-        else column
-        for column in COUNTRY_COLUMNS
-    )
+    columns = COUNTRY_COLUMNS
 
     def change(self, countries: dict[str, Country]) -> Report:
-        table = check_table(self.source, self.columns, **self.layout)
-        unobserved = pl.col("frequency") == Frequency.OUTSIDE_REACH.value
-        remedy = N_("An eligible country is observed at least once a cycle (CH07-N06).")
-        table.refuse(unobserved & pl.col("status").is_in(ELIGIBLE), "frequency", remedy)
-        rows = table.accepted().select("country", "status", "population", "frequency").rows()
+        table = read_table(self.source, self.columns, **self.layout)
+        rows = table.select("country", "status", "population", "frequency").rows()
         self.require_countries(rows)
         for code, status, people, frequency in rows:
             country = countries[code]

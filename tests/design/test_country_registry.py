@@ -54,6 +54,18 @@ def test_a_population_typed_by_hand_loses_its_source_and_share(draft, send_file,
     assert (country.population, country.share, country.source) == (7, None, "Entered by hand")
 
 
+@pytest.mark.parametrize(
+    ("path", "table"),
+    [
+        ("populations", "country,population\nTR,99999999999\n"),
+        ("import", "country,status,frequency\nTR,CE-4,SF-0\n"),
+    ],
+)
+def test_a_preview_refuses_what_the_import_would(draft, send_file, path, table):
+    refused = send_file(draft, f"countries/{path}", table, preview=True)
+    assert (refused.status_code, "Türkiye" in refused.json()["detail"]) == (400, True)
+
+
 def test_a_share_can_be_dropped(draft, send_file, open_form):
     send_file(draft, "countries/populations", SHARES, measure="share")
     open_form("countries:registry", draft)(**ticks(turkey(draft)), whole_population="on")

@@ -59,3 +59,10 @@ def test_the_api_writes_a_prompt_with_its_wordings(draft, rest, lead):
     assert changed["wordings"] == {"en": "How much?", "tr": "Kaça?"}
     assert rest.delete(f"{address}?revision=1").status_code == 204
     assert PromptText.history.filter(history_type="-", history_user=lead).count() == 2
+
+
+@pytest.mark.parametrize("wording", ["Who, what; and why, really?", 'What is "Example"?'])
+def test_punctuation_in_a_pasted_wording_is_kept(draft, import_through_page, wording):
+    text = f"language\twording\nen\t{wording}\ntr\t{wording}\n"
+    import_through_page("audits:prompts-import", draft, text=text)
+    assert draft.prompt_set.get().wordings["en"] == wording

@@ -55,6 +55,7 @@ class Part:
     model: type[DesignRecord]
     form: type[RecordForm[Any]]
     route: str  # of its list
+    # Given the record, the actor and any `extras` that the form has beside its model's fields.
     save: Callable[..., None] = design.save_record
     delete: Callable[..., None] = design.delete_record
     # Given a record, says what else goes when it is removed.
@@ -111,7 +112,8 @@ class RecordDelete(RecordAction):
         return {"revision": self.record.revision}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(dependants=self.part.dependants(self.record), **kwargs)
+        dependants = [(r._meta.verbose_name, r) for r in self.part.dependants(self.record)]
+        return super().get_context_data(dependants=dependants, **kwargs)
 
     def perform(self, form: RevisionForm) -> str:
         self.record.revision = form.cleaned_data["revision"]

@@ -1,6 +1,7 @@
+from collections.abc import Callable
 from dataclasses import asdict
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,6 +10,8 @@ from rest_framework.response import Response
 from panels.core.imports import base
 from panels.core.models import User
 from panels.core.serializers import JobSerializer
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class LayoutPart(serializers.JSONField):
@@ -39,7 +42,9 @@ class ReportSerializer(serializers.Serializer[Any]):
     lists = serializers.DictField(child=serializers.ListField(child=serializers.CharField()))
 
 
-def import_schema(serializer: type[ImportSerializer] = ImportSerializer) -> Any:
+def import_schema(
+    serializer: type[ImportSerializer] = ImportSerializer,
+) -> Callable[[Method], Method]:
     responses = {HTTPStatus.OK.value: ReportSerializer, HTTPStatus.ACCEPTED.value: JobSerializer}
     return extend_schema(request={"multipart/form-data": serializer}, responses=responses)
 
