@@ -111,7 +111,9 @@ async function post() {
   const response = await fetch(location.href, { method: "POST", body, headers, redirect: "manual", signal: stalled.signal });
   if (response.type === "opaqueredirect" || response.status === 403) return { errors: { form: [words.signedOut] } };
   if (response.status === 413) return { errors: { screenshots: [words.tooLarge] } };
-  return response.json();
+  // Any other reply that is not the site's own, such as a Wi-Fi portal's, is worth another try.
+  const refused = [400, 404].includes(response.status);
+  return response.json().catch(() => (refused ? { errors: { form: [words.refused] } } : {}));
 }
 
 // Sending again is safe: the site knows an answer that it has already stored.
@@ -150,6 +152,7 @@ function localNow() {
 }
 
 part("zone").textContent = fields.zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+form.classList.add("scripted");
 part("copy").hidden = false;
 part("copy").addEventListener("click", copy);
 fields.answer.addEventListener("input", () => { fields.observed_at.value ||= localNow(); }, { once: true });

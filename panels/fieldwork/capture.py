@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -86,7 +87,7 @@ def record(
 ) -> Receipt:
     """Store a checked capture, in a transaction that has locked the person's slot."""
     slot = person.slot
-    asked = wordings(slot.audit, slot.wave.number, slot.language)
+    asked = _asked(slot)
     wording = _chosen(asked, capture.prompt)
     earlier = _answers_of(person)
     if stored := earlier.get(wording.prompt_id):
@@ -126,11 +127,27 @@ def record(
     return Receipt(observation, created=True)
 
 
-def progress(slot: Slot) -> tuple[list[PromptText], int]:
+def progress(slot: Slot) -> tuple[Sequence[PromptText], int]:
     """What a slot asks, and how much of it the person whose turn it is has answered."""
+    asked = _asked(slot)
+    if slot.state == Slot.State.FINISHED:
+        return asked, len(asked)  # A lower count would give away an access failure.
     in_turn = slot.assignments.filter(rank=slot.turn).values("participant")
-    answered = slot.observations.filter(participant__in=in_turn).count()
-    return wordings(slot.audit, slot.wave.number, slot.language), answered
+    return asked, slot.observations.filter(participant__in=in_turn).count()
+
+
+def _asked(slot: Slot) -> Sequence[PromptText]:
+    if slot.wave.opened_at is None:
+        return wordings(slot.audit, slot.wave.number, slot.language)
+    return _asked_since(slot.wave.opened_at, slot.audit, slot.wave.number, slot.language)
+
+
+@lru_cache(maxsize=1024)
+def _asked_since(
+    opened_at: datetime, audit: Audit, wave: int, language: str
+) -> Sequence[PromptText]:
+    """No amendment reaches a wave that has opened, so its wordings are read once."""
+    return tuple(wordings(audit, wave, language))
 
 
 def _answers_of(person: Assignment) -> dict[int | None, Observation]:

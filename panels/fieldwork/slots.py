@@ -135,15 +135,15 @@ def hold(slot: Slot, holder: User | None) -> None:
 
 @transaction.atomic
 def take_slot(audit: Audit, *, actor: User, country: str = "", language: str = "") -> Slot:
-    """The auditor's next slot: one that they have begun, or else the first free one."""
+    """The auditor's next slot: one that is kept for them, or else the first free one."""
     require(actor, Permission.CAPTURE, audit)
     waves = list(Wave.objects.filter(audit=audit, closed_at=None).exclude(opened_at=None))
     if not waves:
         raise Refused(_("No wave is open."))
     cell = {name: code for name, code in [("country", country), ("language", language)] if code}
     slots = audit.slots.filter(wave__in=waves, **cell)
-    begun = slots.filter(held_by=actor, state__in=[Slot.State.OPEN, Slot.State.STARTED])
-    if slot := locked(begun).order_by("number").first():
+    kept = slots.filter(held_by=actor, state=Slot.State.OPEN)
+    if slot := locked(kept).order_by("number").first():
         hold(slot, actor)
         return slot
     if slot := hold_next(slots, actor):

@@ -107,6 +107,7 @@ def test_an_access_failure_ends_the_turn_and_calls_no_reserve(lead):
     seen = observe(frozen_with_two_prompts(lead), "", access_failure=True)
     assert (seen.outcome, seen.awaits_judges) == ("ACCESS_FAILURE", False)
     assert (seen.slot.state, seen.slot.turn) == ("finished", 0)
+    assert capture.progress(seen.slot)[1] == 2
 
 
 @pytest.mark.parametrize(

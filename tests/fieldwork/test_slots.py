@@ -16,7 +16,7 @@ from panels.fieldwork.views import slots as pages
 from panels.method.draws import Slots
 from panels.method.vocabulary import Panel
 from tests.factories import make_frozen, make_member
-from tests.fieldwork.helpers import auditor_of, invited, observe, open_slot
+from tests.fieldwork.helpers import auditor_of, frozen_with_two_prompts, invited, observe, open_slot
 
 
 def line_of(slot):
@@ -155,6 +155,16 @@ def test_auditors_get_different_slots_and_none_that_has_links(frozen):
     one, two = auditor_of(frozen), make_member(frozen, Role.AUDITOR)
     taken = [slots.take_slot(frozen, actor=actor).number for actor in (one, two, one)]
     assert taken == [linked.number + 1, linked.number + 2, linked.number + 1]
+
+
+def test_a_partly_answered_slot_is_listed_but_holds_no_auditor_up(lead, client):
+    audit = frozen_with_two_prompts(lead)
+    auditor = auditor_of(audit)
+    begun = observe(audit, slot=slots.take_slot(audit, actor=auditor)).slot
+    assert slots.take_slot(audit, actor=auditor) != begun
+    client.force_login(auditor)
+    page = client.get(reverse("fieldwork:capture", args=[audit.slug]))
+    assert reverse("fieldwork:record", args=[audit.slug, begun.number]) in page.text
 
 
 def test_the_slots_page_goes_on_by_number_and_counts_nothing(

@@ -42,7 +42,7 @@ class Participation(ByLink):
             capture.require_turn(person.slot, person.rank)
         asked, answered = capture.progress(person.slot)
         state = self.briefing(person.slot) | {
-            "prompts": asked[answered:] if person.consented_at and not finished else [],
+            "prompts": asked[answered:] if person.consented_at else [],
             "finished": finished,
             "completion_code": participation.completion_code(person),
         }

@@ -49,6 +49,7 @@ class Slot(models.Model):
         constraints = [models.UniqueConstraint("audit", "number", name="one_slot_of_a_number")]
         indexes = [
             models.Index("wave", "number", name="slots_of_a_wave"),
+            models.Index("audit", "panel", "number", name="slots_of_a_panel"),
             models.Index("audit", "country", "number", name="slots_of_a_country"),
             models.Index("audit", "language", "number", name="slots_of_a_language"),
             models.Index("audit", "state", "number", name="slots_in_a_state"),

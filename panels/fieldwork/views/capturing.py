@@ -20,6 +20,7 @@ from panels.fieldwork import capture, slots
 from panels.fieldwork.forms import CaptureForm, CellForm
 from panels.fieldwork.models import Slot
 
+MOST_LISTED = 20
 CARRIED_OVER = ("model_label", "plan")
 
 
@@ -71,6 +72,7 @@ class CaptureView(ActionView[CaptureForm]):
 
 class TakeSlot(AuditPage, ActionView[CellForm]):
     permission = Permission.CAPTURE
+    template_name = "fieldwork/take.html"
     form_class = CellForm
     title = _("Record answers")
     explanation = _(
@@ -81,6 +83,11 @@ class TakeSlot(AuditPage, ActionView[CellForm]):
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"audit": self.audit, "initial": self.request.GET.dict()}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        mine = self.audit.slots.filter(held_by=self.actor, wave__closed_at=None)
+        begun = mine.filter(state=Slot.State.STARTED).order_by("-number")[:MOST_LISTED]
+        return super().get_context_data(begun=begun, **kwargs)
 
     def perform(self, form: CellForm) -> str:
         slot = slots.take_slot(self.audit, actor=self.actor, **form.cleaned_data)
