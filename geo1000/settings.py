@@ -18,6 +18,8 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 SITE_URL: str = env.str("GEO1000_URL", "http://127.0.0.1:8000").rstrip("/")
 REDIS_URL: str = env.str("REDIS_URL", "")
 SECRET_KEY = env.str("GEO1000_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret")
+TIMESTAMP_URL: str = env.str("GEO1000_TIMESTAMP_URL", "")
+TIMESTAMP_CERTIFICATE: str = env.str("GEO1000_TIMESTAMP_CERTIFICATE", "")
 DEBUG = env.bool("GEO1000_DEBUG", False)
 
 INSTALLED_APPS = [

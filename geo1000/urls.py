@@ -8,6 +8,8 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("", include("panels.fieldwork.api.urls")),
     path("", include("panels.core.api")),
+    path("", include("geo1000.cards.api")),
+    path("", include("geo1000.workflow.publication_api")),
     path("", include("geo1000.workflow.observations.api")),
     path("", include("panels.audits.api")),
     path("", include("panels.countries.api")),

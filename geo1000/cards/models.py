@@ -5,11 +5,12 @@ from django.db import models
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from geo1000.cards.compute import Card
-from panels.audits.models import Audit
+from panels.audits.models import Audit, DesignVersion
 from panels.core.guards import APPEND_ONLY
-from panels.core.models import User
+from panels.core.models import Job, User
 
 
 class StoredCard(models.Model):
@@ -33,6 +34,8 @@ class LoadedStudy(StoredCard):
     audit = models.OneToOneField(Audit, models.PROTECT, related_name="loaded_study")
     file = models.FileField(upload_to="studies")
     digest = models.CharField(max_length=64, help_text="SHA-256 of the file")
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="If it was a bundle.")
+    reported_by = models.JSONField(help_text="Whose word its record is.")
     loaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     loaded_at = models.DateTimeField(default=timezone.now)
 
@@ -41,6 +44,7 @@ class LoadedStudy(StoredCard):
             # For each person, so that loading a study never reveals someone else's audit of it.
             models.UniqueConstraint(
                 "digest",
+                "fingerprint",
                 Coalesce("loaded_by", 0, output_field=models.BigIntegerField()),
                 name="a_study_is_loaded_once",
             )
@@ -50,14 +54,67 @@ class LoadedStudy(StoredCard):
         return self.digest
 
 
+class PublicationRequest(StoredCard):
+    """A lead's wish to make exactly this card the next version."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="publication_requests")
+    version = models.PositiveIntegerField()
+    last_wave = models.PositiveSmallIntegerField(null=True, help_text="Empty in a loaded study.")
+    reason = models.TextField(blank=True)
+    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
+    asked_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.audit.slug} v{self.version}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("workflow:publication-request", args=[self.audit.slug, self.pk])
+
+
+class PublicationDecision(models.Model):
+    """How a request ended. One without a decision is waiting."""
+
+    class Result(models.TextChoices):
+        APPROVED = "approved", _("Approved and published")
+        UNREVIEWED = "unreviewed", _("Published without independent approval")
+        REJECTED = "rejected", _("Rejected")
+        OUTDATED = "outdated", _("The figures changed before it was approved")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    request = models.OneToOneField(PublicationRequest, models.PROTECT, related_name="decision")
+    result = models.CharField(max_length=10, choices=Result)
+    note = models.TextField(blank=True)
+    made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    guards = APPEND_ONLY
+
+    def __str__(self) -> str:
+        return self.get_result_display()
+
+
 class PublishedCard(StoredCard):
     """One public version of an audit's card. A correction is the next version."""
 
+    class Status(models.TextChoices):
+        CURRENT = "current", _("Current")
+        SUPERSEDED = "superseded", _("Superseded")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+
+        @classmethod
+        def of(cls, version: int, newest: int, withdrawn: bool) -> "PublishedCard.Status":
+            if withdrawn:
+                return cls.WITHDRAWN
+            return cls.SUPERSEDED if version < newest else cls.CURRENT
+
     audit = models.ForeignKey(Audit, models.PROTECT, related_name="cards")
+    request = models.OneToOneField(PublicationRequest, models.PROTECT, related_name="published")
     version = models.PositiveIntegerField()
-    digest = models.CharField(max_length=64, help_text="SHA-256 of card.json as it is served")
-    published_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    published_at = models.DateTimeField(default=timezone.now)
+    seal = models.JSONField(help_text="The details of its ledger entry.")
+    fingerprint = models.CharField(max_length=64, help_text="The hash of its ledger entry.")
+    bundle = models.FileField(upload_to="bundles")
+    published_at = models.DateTimeField()
 
     class Meta:
         ordering = ["version"]
@@ -68,3 +125,50 @@ class PublishedCard(StoredCard):
 
     def get_absolute_url(self) -> str:
         return reverse("cards:version", args=[self.audit.slug, self.version])
+
+    @cached_property
+    def newest_version(self) -> int:
+        """Lists give this as an annotation."""
+        return self.audit.cards.count()
+
+    @property
+    def status(self) -> Status:
+        return self.Status.of(self.version, self.newest_version, hasattr(self, "withdrawal"))
+
+
+class Withdrawal(models.Model):
+    """The owner no longer stands behind a version. It stays readable."""
+
+    card = models.OneToOneField(PublishedCard, models.PROTECT, related_name="withdrawal")
+    reason = models.TextField()
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    guards = APPEND_ONLY
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Timestamp(models.Model):
+    """An authority's signed word (RFC 3161) that a design version or a card existed by a time."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="timestamps")
+    design = models.OneToOneField(
+        DesignVersion, models.PROTECT, null=True, related_name="timestamp"
+    )
+    card = models.OneToOneField(PublishedCard, models.PROTECT, null=True, related_name="timestamp")
+    token = models.BinaryField()
+    at = models.DateTimeField()
+
+    guards = APPEND_ONLY
+
+    def __str__(self) -> str:
+        return self.file_name
+
+    @property
+    def file_name(self) -> str:
+        if self.design:
+            return f"design-v{self.design.number}.tsr"
+        assert self.card
+        return f"card-v{self.card.version}.tsr"

@@ -4,28 +4,34 @@ import gzip
 from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
+from io import BytesIO
 from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.db import connection
-from django.db.models import Exists, OuterRef
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import Exists, Q
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.middleware.gzip import re_accepts_gzip
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
-from geo1000.cards.models import PublishedCard
+from geo1000.cards.models import PublishedCard, Timestamp
+from geo1000.cards.publishing import newest_cards, published_cards
 
 CARDS_IN_A_LIST = 20
 RENDERINGS_KEPT = 64
 # Building this query with the ORM would take longer than all the rest of the request.
-VERSIONS = """SELECT card.version, card.digest FROM cards_publishedcard card
-    JOIN audits_audit audit ON audit.id = card.audit_id WHERE audit.slug = %s"""
+VERSIONS = """SELECT card.version, card.fingerprint, withdrawal.id, stamp.id
+    FROM cards_publishedcard card JOIN audits_audit audit ON audit.id = card.audit_id
+    LEFT JOIN cards_withdrawal withdrawal ON withdrawal.card_id = card.id
+    LEFT JOIN cards_timestamp stamp ON stamp.card_id = card.id WHERE audit.slug = %s"""
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
+STATUS_HEADER = "Card-Status"
 
 
 class Edition(NamedTuple):
@@ -33,14 +39,15 @@ class Edition(NamedTuple):
 
     slug: str
     version: int
-    digest: str
+    fingerprint: str
+    withdrawal: int | None
+    timestamp: int | None
     newest: int
     language: str | None
     site: str
 
     def stored(self) -> PublishedCard:
-        cards = PublishedCard.objects.select_related("audit")
-        return cards.get(audit__slug=self.slug, version=self.version)
+        return published_cards().get(audit__slug=self.slug, version=self.version)
 
 
 class Rendering(NamedTuple):
@@ -52,8 +59,7 @@ class Rendering(NamedTuple):
 @login_not_required
 @require_safe
 def card_list(request: HttpRequest) -> HttpResponse:
-    later = PublishedCard.objects.filter(audit=OuterRef("audit"), version__gt=OuterRef("version"))
-    newest = PublishedCard.objects.filter(~Exists(later)).select_related("audit").order_by("-pk")
+    newest = newest_cards().order_by("-pk")
     page = Paginator(newest, CARDS_IN_A_LIST).get_page(request.GET.get("page"))
     return render(request, "cards/list.html", {"page_obj": page})
 
@@ -67,18 +73,60 @@ def card_page(request: HttpRequest, slug: str, version: int | None = None) -> Ht
 @login_not_required
 @require_safe
 def card_json(request: HttpRequest, slug: str, version: int | None = None) -> HttpResponse:
-    return _respond(request, _rendering(_json, _edition(slug, version)), "application/json")
+    edition = _edition(slug, version)
+    response = _respond(request, _rendering(_json, edition), "application/json")
+    # The figures never change, so what became of them is said beside them.
+    status = PublishedCard.Status.of(edition.version, edition.newest, bool(edition.withdrawal))
+    beside = {STATUS_HEADER: status.value, "Access-Control-Expose-Headers": STATUS_HEADER}
+    for name, value in (ANY_ORIGIN | beside).items():
+        response[name] = value
+    return response
+
+
+@login_not_required
+@require_safe
+def card_bundle(request: HttpRequest, slug: str, version: int | None = None) -> FileResponse:
+    card = _edition(slug, version).stored()
+    name = f"{slug}-v{card.version}.zip"
+    return FileResponse(card.bundle.open(), as_attachment=True, filename=name)
+
+
+@login_not_required
+@require_safe
+def card_token(request: HttpRequest, slug: str, version: int) -> FileResponse:
+    return token_download(get_object_or_404(Timestamp, audit__slug=slug, card__version=version))
+
+
+@login_not_required
+@require_safe
+def design_token(request: HttpRequest, slug: str, version: int) -> FileResponse:
+    """As public as the design is: by its registration, or in a card's bundle."""
+    cards = PublishedCard.objects.filter(audit__slug=slug)
+    stamps = Timestamp.objects.filter(Q(audit__registration_public=True) | Exists(cards))
+    return token_download(get_object_or_404(stamps, audit__slug=slug, design__number=version))
+
+
+def token_download(stamp: Timestamp) -> FileResponse:
+    return FileResponse(
+        BytesIO(stamp.token),
+        as_attachment=True,
+        filename=stamp.file_name,
+        content_type="application/timestamp-reply",
+    )
 
 
 def _edition(slug: str, version: int | None) -> Edition:
     with connection.cursor() as cursor:
         cursor.execute(VERSIONS, [slug])
-        digests = dict(cursor.fetchall())
-    newest = max(digests, default=0)
+        versions = {row[0]: row for row in cursor.fetchall()}
+    newest = max(versions, default=0)
     version = newest if version is None else version
-    if version not in digests:
+    if version not in versions:
         raise Http404
-    return Edition(slug, version, digests[version], newest, get_language(), settings.SITE_URL)
+    _, fingerprint, withdrawal, stamp = versions[version]
+    return Edition(
+        slug, version, fingerprint, withdrawal, stamp, newest, get_language(), settings.SITE_URL
+    )
 
 
 def _page(edition: Edition) -> str:
@@ -88,7 +136,9 @@ def _page(edition: Edition) -> str:
         "cards/public.html",
         {
             "card": published.card,
+            "audit": published.audit,
             "published": published,
+            "statement": published.seal,
             "address": edition.site + published.get_absolute_url(),
             "superseded": edition.version < edition.newest,
             "earlier_versions": range(1, edition.version),

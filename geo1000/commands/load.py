@@ -12,18 +12,23 @@ from geo1000.installation import open_site
 @click.argument("study", type=click.Path(path_type=Path))
 @click.option("--publish", is_flag=True, help="Make its card public. This cannot be undone.")
 def command(study: Path, publish: bool) -> None:
-    """Store STUDY, a folder or a zip, as a read-only audit, and print its slug last."""
+    """Store STUDY, a folder, a zip or a bundle, as a read-only audit, and print its slug last.
+
+    A bundle is verified first.
+    """
     with working("Loading the study"):
         open_site()
-        from geo1000.cards.publishing import publish_card
         from geo1000.workflow.loading import load_study
+        from geo1000.workflow.publication import publish_loaded
 
-        loaded = load_study(study, actor=None)
-    audit = loaded.audit
-    if publish:
-        publish_card(audit, loaded.card, actor=None)
-    if audit.cards.exists():
+        audit = load_study(study, actor=None).audit
+        if publish:
+            publish_loaded(audit)
+    if card := audit.cards.last():
         click.echo(f"The card is public at /cards/{audit.slug}/ under `geo1000 serve`.", err=True)
+        if not card.seal["independently_approved"]:
+            click.echo("It says that it was not independently approved.", err=True)
+        click.echo(f"Fingerprint: {card.fingerprint}", err=True)
     else:
         click.echo("The study is stored. To make its card public, add --publish.", err=True)
     click.echo(audit.slug)

@@ -9,6 +9,7 @@ import polars as pl
 from django.db.models import Max, Min, QuerySet
 
 from geo1000.workflow.conduct import conduct_record, day
+from geo1000.workflow.loading import as_reported
 from panels.audits.models import Audit, Wave
 from panels.audits.scope import study_languages
 from panels.countries.frame import current_frame
@@ -28,7 +29,8 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
     """From wave 1 to `last_wave`, by default the latest that was opened."""
     if audit.kind == Audit.Kind.LOADED:
         file = audit.loaded_study.file
-        return read_study(Source("study.zip", file.size, lambda: file.storage.open(str(file.name))))
+        source = Source("study.zip", file.size, lambda: file.storage.open(str(file.name)))
+        return as_reported(read_study(source), audit.loaded_study.reported_by)
     if last_wave is None:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
     stored = audit.observations.filter(wave__lte=last_wave)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from geo1000.workflow.loading import load_study
+from geo1000.workflow.loading import load_study, reporter_of
 from panels.audits.creation import require_may_create
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job
@@ -12,6 +12,7 @@ from panels.method.study_format import read_study
 class StudyImport(Import):
     def check(self) -> Report:
         require_may_create(self.actor)
+        reporter_of(self.source)
         study = read_study(self.source)
         summary = _("%(name)s. Observations: %(rows)s. Languages: %(languages)s.")
         counts = {"rows": study.observations.height, "languages": len(study.languages)}

@@ -18,6 +18,7 @@ in_audit = [
     path("conformance/", figures.Conformance.as_view(), name="conformance"),
     path("figures/", figures.Dashboard.as_view(), name="figures"),
     path("figures/study.zip", figures.StudyFile.as_view(), name="study"),
+    path("", include("geo1000.workflow.views.publication")),
 ]
 
 app_name = "workflow"

@@ -8,8 +8,8 @@ from django.db import IntegrityError, transaction
 
 from geo1000.cards.compute import compute_card
 from geo1000.cards.models import LoadedStudy, PublishedCard
-from geo1000.cards.publishing import publish_card
 from geo1000.workflow.loading import load_study
+from geo1000.workflow.publication import ask, publish_loaded
 from panels.audits.design import save_audit
 from panels.audits.models import Audit, Role
 from panels.core.errors import Refused
@@ -74,26 +74,27 @@ def test_a_load_that_is_denied_leaves_no_file(storage):
 
 def test_publishing_the_same_card_again_makes_no_version():
     loaded = load_study(STUDY, actor=None)
-    versions = [publish_card(loaded.audit, loaded.card, actor=None).version for _ in range(2)]
-    assert versions == [1, 1]
+    publish_loaded(loaded.audit)
+    publish_loaded(loaded.audit)
+    assert PublishedCard.objects.get().card == loaded.card
 
 
 def test_only_a_lead_publishes(lead):
     loaded = load_study(STUDY, actor=lead)
     with pytest.raises(PermissionDenied):
-        publish_card(loaded.audit, loaded.card, actor=make_member(loaded.audit, Role.VIEWER))
+        ask(loaded.audit, actor=make_member(loaded.audit, Role.VIEWER))
 
 
 def test_a_rehearsal_is_never_published(lead):
     rehearsal = make_draft(lead, kind=Audit.Kind.REHEARSAL)
     with pytest.raises(Refused, match="rehearsal"):
-        publish_card(rehearsal, compute_card(read_study(STUDY)), actor=lead)
+        ask(rehearsal, actor=lead)
 
 
 @pytest.mark.parametrize("model", [LoadedStudy, PublishedCard])
 def test_the_database_refuses_to_change_or_delete_a_card(model):
     loaded = load_study(STUDY, actor=None)
-    publish_card(loaded.audit, loaded.card, actor=None)
+    publish_loaded(loaded.audit)
     with pytest.raises(IntegrityError, match="never changed"), transaction.atomic():
         model.objects.update(card_json="{}")
     with pytest.raises(IntegrityError, match="never deleted"), transaction.atomic():

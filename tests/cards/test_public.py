@@ -5,21 +5,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from geo1000.cards.compute import compute_card
-from geo1000.cards.publishing import publish_card
 from geo1000.workflow.loading import load_study
-from tests.figures.made_up import scoring, study
+from geo1000.workflow.publication import publish_loaded
+from tests.cards.publishing import corrected, judged_wave, publish
 
 STUDY = Path(__file__).parents[1] / "studies" / "awkward-cases"
 
 
-def publish(audit, passes):
-    return publish_card(audit, compute_card(study(scoring(passes, 100))), actor=None)
-
-
 @pytest.fixture
-def published(draft):
-    return publish(draft, 91)
+def published(frozen):
+    return publish(judged_wave(frozen))
 
 
 @pytest.fixture
@@ -29,11 +24,11 @@ def address(published):
 
 def test_anyone_reads_a_published_card_and_its_figures(client, published, address):
     page = client.get(address).text
-    assert "91 out of 100 overall." in page
+    assert published.fingerprint in page
     assert f"http://127.0.0.1:8000{address}v1/" in page
     figures = client.get(f"{address}card.json")
     assert figures.json() == published.card
-    assert sha256(figures.content).hexdigest() == published.digest
+    assert sha256(figures.content).hexdigest() == published.seal["card"]
 
 
 @pytest.mark.parametrize("rest", ["", "card.json", "v1/", "v1/card.json"])
@@ -50,16 +45,16 @@ def test_a_version_that_was_never_published_is_not_found(client, address, versio
 
 def test_a_correction_takes_the_address_and_the_old_version_stays(client, published, address):
     before = client.get(f"{address}v1/")
-    publish(published.audit, 72)
+    correction = corrected(published.audit)
     old = client.get(f"{address}v1/", headers={"If-None-Match": before["ETag"]}).text
-    assert "91 out of 100" in old
+    assert published.fingerprint in old
     assert "superseded" in old
     assert "superseded" not in before.text + client.get(address).text
-    assert "72 out of 100" in client.get(address).text
+    assert correction.fingerprint in client.get(address).text
     assert client.get(f"{address}v1/card.json").json() == published.card
     listed = client.get("/cards/").text
-    assert "72 out of 100" in listed
-    assert "91 out of 100" not in listed
+    assert "version 2" in listed
+    assert "version 1" not in listed
 
 
 def test_a_card_once_rendered_costs_one_query(client, address, django_assert_num_queries):
@@ -78,8 +73,7 @@ def test_the_shared_rendering_holds_nothing_of_a_visitor(client, lead, address):
 
 
 def test_a_reader_on_a_phone_finds_the_card_and_never_scrolls_sideways(visit):
-    loaded = load_study(STUDY, actor=None)
-    publish_card(loaded.audit, loaded.card, actor=None)
+    publish_loaded(load_study(STUDY, actor=None).audit)
     page = visit("/cards/", viewport={"width": 320, "height": 640})
     page.get_by_role("link", name="Awkward cases").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("but 70 in Serbian (Latin)")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from geo1000.cards.publishing import publish_card
+from geo1000.workflow.publication import approve, ask
 from geo1000.workflow.recompute import recompute
 from panels.audits.models import Role
 from tests.browser import PHONE
@@ -69,7 +69,7 @@ def test_a_critical_event_in_a_small_country_is_confirmed_and_earns_it_no_score(
     assert audit.slots.filter(country="MT", panel="SENTINEL", wave__number=2).count() == 3
 
     close_every_wave(audit)
-    publish_card(audit, recompute(audit).card, actor=lead)
+    approve(ask(audit, actor=lead), actor=reviewer)
     page = visit(f"/cards/{audit.slug}/")
     for told in (
         "No alarm is open. 1 escalation confirmed a Critical event.",

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from geo1000.workflow.full_bundle import discard_full_bundles
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
@@ -51,4 +52,5 @@ def erase(participant: Participant, *, actor: User) -> None:
     erase_ratings(participant.observations.all())
     erase_notes(participant.observations.all())
     erase_participant(participant, actor=actor)
+    discard_full_bundles(audit)
     participant.refresh_from_db()

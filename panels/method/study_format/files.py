@@ -125,11 +125,15 @@ def _list_zip(source: Source) -> Listing:
     ]
 
 
-@contextmanager
-def _open_entry(source: Source, entry: ZipInfo) -> Iterator[IO[bytes]]:
+def require_ordinary(source: Source, entry: ZipInfo) -> None:
     # zipfile puts no bound on what one read of bzip2 or LZMA unpacks.
     if entry.flag_bits & ENCRYPTED or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         remedy = N_("Make this zip again with ordinary compression and no password.")
         raise BadInput(Fault(source.name, remedy))
+
+
+@contextmanager
+def _open_entry(source: Source, entry: ZipInfo) -> Iterator[IO[bytes]]:
+    require_ordinary(source, entry)
     with source.opener() as stream, ZipFile(stream) as archive, archive.open(entry) as content:
         yield content

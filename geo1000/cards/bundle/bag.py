@@ -1,0 +1,189 @@
+"""The BagIt container (RFC 8493). A zip is read in place, so nothing in it reaches the disk."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property, partial
+from hashlib import file_digest, sha256
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+
+from panels.method import limits
+from panels.method.faults import BadInput, Fault
+from panels.method.source import Source, damage_reported
+from panels.method.study_format.files import BAG_PAYLOAD, require_ordinary
+from panels.method.vocabulary import N_
+
+DECLARATION = "bagit.txt"
+INFO = "bag-info.txt"
+MANIFEST = "manifest-sha256.txt"
+TAG_MANIFEST = "tagmanifest-sha256.txt"
+PAYLOAD = f"{BAG_PAYLOAD}/"
+# Of a file that is read whole.
+DOCUMENT_BYTES = 100 * limits.MB
+
+Digests = dict[str, str]
+
+
+def digest_of(source: Source) -> str:
+    stream: Any
+    with damage_reported(source.name), source.opener() as stream:
+        return file_digest(stream, "sha256").hexdigest()
+
+
+def write_bag(payload: Mapping[str, Path], digests: Digests, about: str, target: IO[bytes]) -> None:
+    size = sum(path.stat().st_size for path in payload.values())
+    tags = {
+        DECLARATION: "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n",
+        INFO: f"External-Identifier: {about}\nPayload-Oxum: {size}.{len(payload)}\n",
+        MANIFEST: _manifest({PAYLOAD + name: digests[name] for name in payload}),
+    }
+    tags[TAG_MANIFEST] = _manifest({n: sha256(t.encode()).hexdigest() for n, t in tags.items()})
+    # The lightest compression, since the ledger stays locked while a public bundle is packed.
+    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+        for name, text in tags.items():
+            archive.writestr(name, text)
+        for name, path in sorted(payload.items()):
+            archive.write(path, PAYLOAD + name)
+
+
+def _manifest(digests: Digests) -> str:
+    return "".join(f"{digest}  {name}\n" for name, digest in sorted(digests.items()))
+
+
+class Bag:
+    """Files by their path in the bag."""
+
+    def __init__(self, files: Mapping[str, Source]) -> None:
+        self.files = files
+
+    @cached_property
+    def digests(self) -> Digests:
+        return {name: digest_of(source) for name, source in self.files.items()}
+
+    @cached_property
+    def payload(self) -> Digests:
+        return {
+            name.removeprefix(PAYLOAD): digest
+            for name, digest in self.digests.items()
+            if name.startswith(PAYLOAD)
+        }
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[IO[bytes]]:
+        if name not in self.files:
+            raise BadInput(Fault(name, N_("This file is missing from the bundle.")))
+        with damage_reported(name), self.files[name].opener() as stream:
+            yield stream
+
+    def read(self, name: str) -> bytes:
+        with self.open(name) as stream:
+            limits.check_size(name, self.files[name].size, DOCUMENT_BYTES)
+            return stream.read()
+
+    def faults(self) -> Iterator[Fault]:
+        """Where the files and the manifests disagree."""
+        listed = self._listed(MANIFEST) | self._listed(TAG_MANIFEST)
+        for name in sorted(listed.keys() | self.files.keys() - {TAG_MANIFEST}):
+            if name not in self.files:
+                yield Fault(name, N_("This file is missing from the bundle."))
+            elif name not in listed or not (
+                name.startswith(PAYLOAD) or name in (DECLARATION, INFO, MANIFEST)
+            ):
+                yield Fault(name, N_("This file is not one of the bundle's own."))
+            elif listed[name] != self.digests[name]:
+                yield Fault(name, N_("This file does not match its checksum."))
+
+    def _listed(self, manifest: str) -> Digests:
+        rows = (line.split(maxsplit=1) for line in self.read(manifest).splitlines())
+        return {
+            row[-1].decode(errors="replace"): row[0].decode(errors="replace").lower()
+            for row in rows
+            if row
+        }
+
+
+def is_bag(place: Path | Source) -> bool:
+    if isinstance(place, Path) and place.is_dir():
+        return (place / DECLARATION).exists()
+    try:
+        with _archive(place) as (_, archive):
+            return any(PurePosixPath(name).name == DECLARATION for name in archive.namelist())
+    except BadInput:
+        return False
+
+
+@contextmanager
+def open_bag(place: Path | Source) -> Iterator[Bag]:
+    if isinstance(place, Path) and place.is_dir():
+        with damage_reported(str(place)):
+            files = _folder_files(place)
+        yield Bag(files)
+    else:
+        with _archive(place) as (source, archive):
+            yield Bag(_zip_files(source, archive))
+
+
+@contextmanager
+def _archive(place: Path | Source) -> Iterator[tuple[Source, ZipFile]]:
+    source = Source.at(place) if isinstance(place, Path) else place
+    with damage_reported(source.name), source.opener() as stream:
+        try:
+            archive = ZipFile(stream)
+        except ValueError:
+            raise BadZipFile from None
+        if any(entry.header_offset < 0 for entry in archive.infolist()):
+            raise BadZipFile
+        yield source, archive
+
+
+def _folder_files(folder: Path) -> dict[str, Source]:
+    if not is_bag(folder):
+        raise _no_bag(str(folder))
+    files = {}
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if path.is_symlink() or not (path.is_file() or path.is_dir()):
+            raise BadInput(Fault(name, N_("A bundle holds only ordinary files.")))
+        if path.is_file():
+            files[name] = Source(name, path.stat().st_size, partial(_open_file, path))
+    return files
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _zip_files(source: Source, archive: ZipFile) -> dict[str, Source]:
+    entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+    # Screenshots are as large packed as unpacked, so only what unpacking adds is limited.
+    limits.check_size(source.name, sum(e.file_size for e in entries) - source.size, source.limit)
+    times = Counter(entry.filename.casefold() for entry in entries)
+    for entry in entries:
+        require_ordinary(source, entry)
+        if _escapes(entry):
+            raise BadInput(Fault(entry.filename, N_("This name leads out of the bundle.")))
+        if times[entry.filename.casefold()] > 1:
+            raise BadInput(Fault(entry.filename, N_("Two files in the zip have this name.")))
+    declared = [e.filename for e in entries if PurePosixPath(e.filename).name == DECLARATION]
+    if not declared:
+        raise _no_bag(source.name)
+    # Zipping an unpacked bundle again puts it in a folder.
+    root = min(declared, key=len).removesuffix(DECLARATION)
+    if stray := next((e.filename for e in entries if not e.filename.startswith(root)), None):
+        raise BadInput(Fault(stray, N_("This file is not one of the bundle's own.")))
+    names = {entry.filename.removeprefix(root): entry for entry in entries}
+    return {
+        name: Source(name, entry.file_size, partial(archive.open, entry))
+        for name, entry in names.items()
+    }
+
+
+def _escapes(entry: ZipInfo) -> bool:
+    path = PurePosixPath(entry.filename.replace("\\", "/"))
+    return path.is_absolute() or ".." in path.parts or ":" in entry.filename
+
+
+def _no_bag(place: str) -> BadInput:
+    return BadInput(Fault(place, N_("This is not a bundle: it has no bagit.txt.")))

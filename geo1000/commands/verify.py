@@ -1,0 +1,92 @@
+"""`geo1000 verify`: is this bundle what its card says it is?"""
+
+import re
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from geo1000.cards.bundle.verifying import Report, verify
+from geo1000.cards.tokens import TOKEN_BYTES, read_certificates
+from geo1000.commands.progress import working
+from panels.method.faults import quoted
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+CHECK_FAILED = 1
+
+
+def _fingerprint(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    if text is None:
+        return None
+    fingerprint = "".join(text.split()).lower()
+    if not re.fullmatch("[0-9a-f]{64}", fingerprint):
+        raise click.BadParameter("Copy all 64 characters from the card's page.")
+    return fingerprint
+
+
+@click.command("verify")
+@click.argument("bundle", type=click.Path(exists=True, path_type=Path))
+@click.option("--fingerprint", callback=_fingerprint, help="The fingerprint on the card's page.")
+@click.option("--certificate", type=FILE, help="A timestamp authority that you trust (PEM).")
+@click.option("--timestamp", "tokens", type=FILE, multiple=True, help="A token to check (.tsr).")
+def command(
+    bundle: Path, fingerprint: str | None, certificate: Path | None, tokens: tuple[Path, ...]
+) -> None:
+    """Check BUNDLE, a zip or a folder, and compute its card again. Needs no database."""
+    if tokens and not certificate:
+        raise click.UsageError("To check a timestamp, name its authority with --certificate.")
+    authority = read_certificates(certificate) if certificate else None
+    with working("Checking the bundle"):
+        report = verify(bundle, fingerprint, authority, {str(p): _token(p) for p in tokens})
+    if report.faults:
+        click.echo("FAILED: do not rely on this bundle.")
+        for fault in report.faults:
+            click.echo(f"- {fault}")
+        sys.exit(CHECK_FAILED)
+    click.echo("\n".join([*_verdict(report), "", *_findings(report)]))
+
+
+def _token(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(TOKEN_BYTES)
+
+
+def _verdict(report: Report) -> Iterator[str]:
+    if report.fingerprint_matches:
+        yield "VERIFIED: this is the bundle of the card with that fingerprint."
+    elif report.card_stamped_at:
+        yield f"VERIFIED: this bundle has not changed since {_moment(report.card_stamped_at)}."
+        yield "Anyone can have a bundle timestamped, so compare this with the card's date."
+    else:
+        yield "The bundle is self-consistent, which a wholly rewritten one would be too."
+        yield "To rule that out, give the fingerprint on the card's page with --fingerprint."
+
+
+def _findings(report: Report) -> Iterator[str]:
+    seal = report.seal
+    assert seal
+    yield f"Fingerprint: {report.fingerprint}"
+    if seal["version"]:
+        yield f"It says that it is version {seal['version']} of {quoted(seal['slug'])}"
+        yield f"  at {quoted(seal['site'])}, where you can see whether it is still current."
+        approved = "Approved by a second person." if seal["independently_approved"] else ""
+        yield approved or "Not independently approved."
+    else:
+        yield "It is a team's export of evidence, and no published card."
+    yield "The checksums and the ledger hold, and the study gives every figure of the card."
+    if seal["designs"]:
+        yield "The study has the populations, statuses and thresholds of the frozen design."
+    else:
+        yield "It is a loaded study: it has no frozen design, and its record is only reported."
+    for number, at in sorted(report.designs_stamped_at.items()):
+        yield f"Design version {number} existed by {_moment(at)}, says the authority."
+    if report.card_stamped_at:
+        yield f"The card existed by {_moment(report.card_stamped_at)}, says the authority."
+    if report.unchecked_timestamps:
+        yield "Its timestamps were not checked. Name their authority with --certificate."
+
+
+def _moment(at: datetime) -> str:
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -1,0 +1,63 @@
+"""Where the full bundle holds each item of the evidence that §44 requires."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+
+class Item(NamedTuple):
+    name: StrOrPromise
+    file: str
+    part: str = ""
+
+
+CARD, DESIGN, SLOTS = "card.json", "design/v1.json", "evidence/slot.csv"
+GATES = "languages.csv"
+
+ITEMS = (
+    Item(_("AI product and user surface"), "study.toml", "product, surface"),
+    Item(_("Native Reach country registry"), "countries.csv"),
+    Item(_("Number of eligible countries"), CARD, "countries.eligible"),
+    Item(_("Countries' access statuses"), "countries.csv", "status"),
+    Item(_("Population Panel allocation by country"), SLOTS, "panel = POPULATION"),
+    Item(_("Country Sentinel universe"), CARD, "countries.rows"),
+    Item(_("Sentinel cycle"), DESIGN, "cycle, wave, priority"),
+    Item(_("Sentinel frequency classes"), "countries.csv", "frequency"),
+    Item(_("Assignment of countries to waves"), DESIGN, "slots"),
+    Item(_("Assignment of languages to countries"), SLOTS, "country, language"),
+    Item(_("Sentinel main and reserve lists"), "evidence/assignment.csv", "rank"),
+    Item(_("Observation results by country"), "observations.csv"),
+    Item(_("Sentinel alarms"), "evidence/alarm.csv"),
+    Item(_("Escalation records"), "evidence/step.csv"),
+    Item(_("Targeted country samples"), SLOTS, "panel = TARGETED"),
+    Item(_("Country observation coverage"), CARD, "countries.observation_coverage"),
+    Item(_("Population-weighted country coverage"), CARD, "countries.population_coverage"),
+    Item(_("Country estimation coverage"), CARD, "countries.estimation_coverage"),
+    Item(_("Registry of the languages in scope"), "languages.csv"),
+    Item(_("Languages' support statuses"), "languages.csv", "support"),
+    Item(_("Scripts and locales"), DESIGN, "language, entity_name"),
+    Item(_("Main sample sizes by language"), SLOTS, "panel = POPULATION"),
+    Item(_("Language Fairness oversample sizes"), SLOTS, "panel = FAIRNESS"),
+    Item(_("Languages' population weights"), "frame.csv", "population"),
+    Item(_("Multilingual participants"), "observations.csv", "participant, language"),
+    Item(_("Prompt equivalence records"), GATES, "prompt_gate"),
+    Item(_("Reference parity records"), GATES, "reference_gate"),
+    Item(_("Measurement parity records"), GATES, "measurement_gate"),
+    Item(_("Local judges' qualifications"), "evidence/declaration.csv"),
+    Item(_("Results by language"), CARD, "languages.rows"),
+    Item(_("Critical error rates by language"), CARD, "languages.rows: critical_rate"),
+    Item(_("Answer-language drift"), "observations.csv", "drift"),
+    Item(_("Measures of language inequality"), CARD, "languages.floor, languages.gap"),
+    Item(_("Languages not tested"), CARD, "languages.not_tested"),
+    Item(
+        _("Equal-language and population-weighted results"),
+        CARD,
+        "languages.equal_language_score, population_score",
+    ),
+    Item(_("Panel weights"), "evidence/weights.csv"),
+    Item(_("Checks against counting twice"), "evidence/assignment.csv", "weighted"),
+    Item(_("Public result card"), "evidence/published_card.csv"),
+    Item(_("Panel versions"), "evidence/design_version.csv"),
+    Item(_("Accountable person or organisation"), "study.toml", "owner"),
+)

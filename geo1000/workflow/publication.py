@@ -1,0 +1,205 @@
+"""From a lead's request to a public card. The figures are computed afresh at each step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import connection, transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from geo1000.cards import publishing
+from geo1000.cards.bundle.writing import Draft
+from geo1000.cards.models import PublicationRequest, PublishedCard
+from geo1000.cards.publishing import Result
+from geo1000.workflow.recompute import recompute
+from geo1000.workflow.studies import study_of
+from panels.audits import policies
+from panels.audits.models import Audit, DesignVersion
+from panels.audits.permissions import Permission, require
+from panels.core import jobs
+from panels.core.errors import Refused
+from panels.core.models import Job, User
+from panels.method.study import Study
+
+
+def closed_waves(audit: Audit) -> int:
+    return audit.wave_set.filter(closed_at__isnull=False).count()
+
+
+def require_publishable(audit: Audit) -> None:
+    if audit.kind == Audit.Kind.REHEARSAL:
+        raise Refused(_("A rehearsal is never published."))
+    if audit.kind == Audit.Kind.LIVE:
+        policies.require_frozen(audit)
+        if not closed_waves(audit):
+            raise Refused(_("Close a wave first. A card covers closed waves only."))
+
+
+@transaction.atomic
+def start_asking(
+    audit: Audit, last_wave: int | None = None, reason: str = "", *, actor: User
+) -> Job:
+    """Refuse at once what can be seen at once, and leave the figures to a job."""
+    last_wave = _allowed(audit, last_wave, reason, actor)
+    arguments = {"audit": audit.pk, "last_wave": last_wave, "reason": reason}
+    return jobs.enqueue(ask_job, _("Preparing the card"), actor=actor, **arguments)
+
+
+def ask(
+    audit: Audit,
+    last_wave: int | None = None,
+    reason: str = "",
+    *,
+    actor: User | None,
+    job: Job | None = None,
+) -> PublicationRequest:
+    """For waves 1 to `last_wave`, by default all that are closed.
+
+    With no other reviewer the card is published at once. The command line has no actor.
+    """
+    last_wave = _allowed(audit, last_wave, reason, actor)
+    reviewed = actor is not None and publishing.has_other_reviewer(audit, actor)
+    with _draft(audit, last_wave) as draft:
+        if not reviewed:
+            draft.prepare()
+        with transaction.atomic():
+            _allowed(policies.lock(audit), last_wave, reason, actor)
+            _require_news(audit, draft, reviewed=reviewed)
+            for earlier in publishing.waiting(audit):
+                publishing.end_request(earlier, Result.CANCELLED, actor=actor)
+            request = audit.publication_requests.create(
+                version=audit.cards.count() + 1,
+                last_wave=last_wave,
+                reason=reason.strip(),
+                card_json=draft.card_json,
+                job=job,
+                asked_by=actor,
+            )
+            audit.log("publication.requested", actor=actor, request=request.pk)
+            if not reviewed:
+                publishing.store_version(request, draft, reviewer=None)
+    return request
+
+
+def publish_loaded(audit: Audit) -> None:
+    """For the command line, where asking again, or twice at once, changes nothing."""
+    try:
+        ask(audit, actor=None)
+    except (Refused, ValidationError):
+        if not audit.cards.exists():
+            raise
+
+
+def ask_job(job: Job, audit: int, last_wave: int | None, reason: str) -> dict[str, Any]:
+    request = PublicationRequest.objects.filter(job=job).first() or ask(
+        Audit.objects.get(pk=audit), last_wave, reason, actor=job.actor, job=job
+    )
+    return _result(request)
+
+
+@transaction.atomic
+def start_approving(request: PublicationRequest, *, actor: User) -> Job:
+    publishing.require_reviewer(request, actor)
+    publishing.require_waiting(request)
+    return jobs.enqueue(approve_job, _("Publishing the card"), actor=actor, request=request.pk)
+
+
+def approve(request: PublicationRequest, *, actor: User) -> PublishedCard:
+    """Publish the card that the reviewer saw, if the records still give exactly that card."""
+    publishing.require_reviewer(request, actor)
+    publishing.require_waiting(request)
+    with _draft(request.audit, request.last_wave) as draft:
+        if draft.card_json != request.card_json:
+            publishing.end_request(request, Result.OUTDATED, actor=actor)
+            raise Refused(_("The card has changed since this request. The lead must ask again."))
+        draft.prepare()
+        return publishing.store_version(request, draft, reviewer=actor)
+
+
+def approve_job(job: Job, request: int) -> dict[str, Any]:
+    assert job.actor
+    stored = PublicationRequest.objects.get(pk=request)
+    if not PublishedCard.objects.filter(request=stored).exists():
+        approve(stored, actor=job.actor)
+    return _result(stored)
+
+
+def settled_study(audit: Audit, last_wave: int | None) -> tuple[Study, list[DesignVersion]]:
+    """The study and its design as they were at one moment, after a recompute."""
+    if audit.kind == Audit.Kind.LOADED:
+        return study_of(audit), []
+    recompute(audit)
+    outermost = not connection.in_atomic_block
+    # SQLite's transaction keeps writers out; PostgreSQL's must be told to keep its first view.
+    with transaction.atomic():
+        if outermost and connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        return study_of(audit, last_wave), list(audit.versions.all())
+
+
+@contextmanager
+def _draft(audit: Audit, last_wave: int | None) -> Iterator[Draft]:
+    study, designs = settled_study(audit, last_wave)
+    if audit.kind == Audit.Kind.LIVE:
+        _require_judged(study.observations["outcome"].null_count())
+    with TemporaryDirectory() as folder:
+        yield Draft(audit, study, designs, Path(folder), public=True)
+
+
+def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | None) -> int | None:
+    """The last wave that the card will cover."""
+    if actor:
+        require(actor, Permission.MANAGE, audit)
+    require_publishable(audit)
+    newest = audit.cards.select_related("request").last()
+    if newest:
+        publishing.require_reason(reason, _("Say why there is a new version."))
+    if audit.kind == Audit.Kind.LOADED:
+        if last_wave is not None:
+            raise ValidationError({"last_wave": _("A loaded study is published whole.")})
+        return None
+    closed = closed_waves(audit)
+    last_wave = closed if last_wave is None else last_wave
+    if not 1 <= last_wave <= closed:
+        raise ValidationError({"last_wave": _("Choose a wave that has closed.")})
+    if newest and last_wave < (newest.request.last_wave or 0):
+        raise Refused(_("A new version cannot leave out a wave that has been published."))
+    covered = audit.observations.filter(wave__lte=last_wave)
+    if not covered.exists():
+        raise Refused(_("These waves have no observations."))
+    _require_judged(covered.filter(awaits_judges=True).count())
+    return last_wave
+
+
+def _require_judged(unjudged: int) -> None:
+    if unjudged:
+        message = ngettext(
+            "%(count)s answer in these waves has no verdict yet.",
+            "%(count)s answers in these waves have no verdict yet.",
+            unjudged,
+        )
+        raise Refused(message % {"count": unjudged})
+
+
+def _require_news(audit: Audit, draft: Draft, *, reviewed: bool) -> None:
+    newest = audit.cards.last()
+    if newest is None or newest.status == PublishedCard.Status.WITHDRAWN:
+        return
+    gains_approval = reviewed and not newest.seal["independently_approved"]
+    if newest.card_json == draft.card_json and not gains_approval:
+        message = _("Nothing has changed since version %(version)s.")
+        raise Refused(message % {"version": newest.version})
+
+
+def _result(request: PublicationRequest) -> dict[str, Any]:
+    result = {"url": reverse("workflow:publish", args=[request.audit.slug]), "request": request.pk}
+    if published := PublishedCard.objects.filter(request=request).first():
+        message = _("Version %(version)s is public.") % {"version": published.version}
+        return result | {"message": message, "version": published.version}
+    return result | {"message": _("The card is ready, and waits for a reviewer.")}

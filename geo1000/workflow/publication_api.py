@@ -1,0 +1,188 @@
+"""Publishing, timestamps and the full bundle as endpoints."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from geo1000.cards import publishing, timestamps
+from geo1000.cards.api import CardSerializer
+from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
+from geo1000.cards.public import token_download
+from geo1000.workflow import full_bundle, publication
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditViewSet
+from panels.core.models import Job
+from panels.core.serializers import JobSerializer
+from panels.judging.results import ShowsResults
+
+STARTED = {HTTPStatus.ACCEPTED.value: JobSerializer}
+
+
+class PublicationReasonSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(max_length=publishing.LONGEST_REASON)
+
+
+class AskToPublishSerializer(serializers.Serializer[Any]):
+    last_wave = serializers.IntegerField(required=False, help_text="Default: the last closed.")
+    reason = serializers.CharField(
+        max_length=publishing.LONGEST_REASON,
+        required=False,
+        allow_blank=True,
+        help_text="Needed from the second version on. It will be public.",
+    )
+
+
+class PublicationSerializer(serializers.ModelSerializer[PublicationRequest]):
+    asked_by = serializers.CharField(source="asked_by.name", allow_null=True)
+    result = serializers.CharField(
+        source="decision.result", allow_null=True, help_text="Empty while it waits."
+    )
+    note = serializers.CharField(source="decision.note", allow_null=True)
+
+    class Meta:
+        model = PublicationRequest
+        fields = ["id", "version", "last_wave", "reason", "asked_by", "asked_at", "result", "note"]
+
+
+class AskForTimestampSerializer(serializers.Serializer[Any]):
+    design = serializers.IntegerField(required=False, help_text="A version of the design, or")
+    card = serializers.IntegerField(required=False, help_text="a version of the card.")
+
+
+class TimestampSerializer(serializers.ModelSerializer[Timestamp]):
+    design = serializers.IntegerField(source="design.number", allow_null=True)
+    card = serializers.IntegerField(source="card.version", allow_null=True)
+
+    class Meta:
+        model = Timestamp
+        fields = ["id", "design", "card", "at"]
+
+
+def given(kind: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
+    serializer = kind(data=request.data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def started(job: Job) -> Response:
+    return Response(JobSerializer(job).data, HTTPStatus.ACCEPTED)
+
+
+class PublicationViewSet(
+    mixins.ListModelMixin, mixins.RetrieveModelMixin, ShowsResults, AuditViewSet[PublicationRequest]
+):
+    """Requests to publish a card. A lead asks, and a reviewer decides."""
+
+    queryset = PublicationRequest.objects.select_related("asked_by", "decision").defer("card_json")
+    serializer_class = PublicationSerializer
+    write_permission = Permission.READ_RESULTS  # each action asks for its own role
+    lookup_url_kwarg = "number"
+    lookup_value_converter = "int"
+
+    @extend_schema(request=AskToPublishSerializer, responses=STARTED)
+    def create(self, request: Request, slug: str) -> Response:
+        """Ask to publish. With no other reviewer, the card becomes public at once."""
+        self.require(Permission.MANAGE)
+        asked = given(AskToPublishSerializer, request)
+        return started(publication.start_asking(self.audit, actor=self.actor, **asked))
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def card(self, request: Request, slug: str, number: int) -> Response:
+        """Exactly the card that would go out."""
+        return Response(self.get_object().card)
+
+    @extend_schema(request=None, responses=STARTED)
+    @action(detail=True, methods=["post"])
+    def approve(self, request: Request, slug: str, number: int) -> Response:
+        """The job publishes the card, or fails if its figures have changed."""
+        return started(publication.start_approving(self.get_object(), actor=self.actor))
+
+    @extend_schema(request=PublicationReasonSerializer)
+    @action(detail=True, methods=["post"])
+    def reject(self, request: Request, slug: str, number: int) -> Response:
+        self.require(Permission.REVIEW)
+        reason = given(PublicationReasonSerializer, request)
+        publishing.reject(self.get_object(), actor=self.actor, **reason)
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, slug: str, number: int) -> Response:
+        publishing.cancel(self.get_object(), actor=self.actor)
+        return self.retrieve(request)
+
+
+class OwnCardViewSet(mixins.ListModelMixin, AuditViewSet[PublishedCard]):
+    """The audit's published versions."""
+
+    permission = Permission.READ_DESIGN
+    queryset = publishing.published_cards().defer("card_json")
+    serializer_class = CardSerializer
+    lookup_field = "version"
+    lookup_value_converter = "int"
+
+    @extend_schema(request=PublicationReasonSerializer)
+    @action(detail=True, methods=["post"])
+    def withdraw(self, request: Request, slug: str, version: int) -> Response:
+        """The version stays readable, marked as withdrawn, with this reason."""
+        reason = given(PublicationReasonSerializer, request)
+        publishing.withdraw(self.get_object(), actor=self.actor, **reason)
+        return Response(CardSerializer(self.get_object()).data)
+
+
+class TimestampViewSet(mixins.ListModelMixin, AuditViewSet[Timestamp]):
+    """RFC 3161 timestamps on design versions and cards."""
+
+    permission = Permission.READ_DESIGN
+    queryset = Timestamp.objects.select_related("design", "card")
+    serializer_class = TimestampSerializer
+    lookup_url_kwarg = "number"
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[Timestamp]:
+        return super().get_queryset().defer("design__design", "card__card_json")
+
+    @extend_schema(request=AskForTimestampSerializer, responses=STARTED)
+    def create(self, request: Request, slug: str) -> Response:
+        subject = timestamps.subject_of(self.audit, **given(AskForTimestampSerializer, request))
+        return started(timestamps.start_stamping(subject, actor=self.actor))
+
+    @extend_schema(responses={(200, "application/timestamp-reply"): OpenApiTypes.BINARY})
+    @action(detail=True)
+    def token(self, request: Request, slug: str, number: int) -> HttpResponseBase:
+        return token_download(self.get_object())
+
+
+class FullBundleViewSet(ShowsResults, AuditViewSet[Audit]):
+    permission = write_permission = Permission.READ_HISTORY
+    queryset = Audit.objects.none()
+    pagination_class = None
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def list(self, request: Request, slug: str) -> HttpResponseBase:
+        """The full bundle that you last built, unless an erasure has deleted it."""
+        return full_bundle.download(self.audit, actor=self.actor)
+
+    @extend_schema(request=None, responses=STARTED)
+    def create(self, request: Request, slug: str) -> Response:
+        """Build the full bundle, with all the evidence of §44."""
+        return started(full_bundle.start_export(self.audit, actor=self.actor))
+
+
+router = SimpleRouter(use_regex_path=False)
+router.register("audits/<slug:slug>/publications", PublicationViewSet, "publication")
+router.register("audits/<slug:slug>/cards", OwnCardViewSet, "own-card")
+router.register("audits/<slug:slug>/timestamps", TimestampViewSet, "timestamp")
+router.register("audits/<slug:slug>/full-bundle", FullBundleViewSet, "full-bundle")
+urlpatterns = router.urls

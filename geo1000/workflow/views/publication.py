@@ -1,0 +1,209 @@
+"""Asking, approving and withdrawing; timestamps; and the full bundle."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from geo1000.cards import publishing, timestamps
+from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
+from geo1000.cards.public import token_download
+from geo1000.workflow import full_bundle, publication
+from geo1000.workflow.evidence_index import ITEMS
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.errors import Refused
+from panels.core.models import Job
+from panels.core.web import ActionView
+from panels.judging.results import ShowsResults
+
+
+def reason_field(label: str, hint: str, *, required: bool = True) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        help_text=hint,
+        required=required,
+        max_length=publishing.LONGEST_REASON,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+class PublicationPage(ShowsResults, AuditPage, ActionView[forms.Form]):
+    @property
+    def overview(self) -> str:
+        return reverse("workflow:publish", args=[self.audit.slug])
+
+    @property
+    def requests(self) -> QuerySet[PublicationRequest]:
+        return self.audit.publication_requests.select_related("decision__made_by", "asked_by")
+
+
+class Publish(PublicationPage):
+    template_name = "publishing/overview.html"
+
+    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
+        form = super().get_form(form_class)
+        if (closed := publication.closed_waves(self.audit)) > 1:
+            form.fields["last_wave"] = forms.TypedChoiceField(
+                label=gettext("Publish every wave up to"),
+                choices=[(wave.number, str(wave)) for wave in self.audit.wave_set.all()[:closed]],
+                coerce=int,
+                initial=closed,
+            )
+        if self.audit.cards.exists():
+            label = gettext("Why is there a new version?")
+            form.fields["reason"] = reason_field(label, gettext("The card will show this."))
+        return form
+
+    def perform(self, form: forms.Form) -> Job:
+        return publication.start_asking(self.audit, actor=self.actor, **form.cleaned_data)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        try:
+            publication.require_publishable(self.audit)
+        except Refused as obstacle:
+            kwargs["obstacle"] = obstacle
+        return super().get_context_data(
+            cards=publishing.published_cards()
+            .filter(audit=self.audit)
+            .defer("card_json")
+            .reverse(),
+            requests=self.requests.defer("card_json").order_by("-pk"),
+            waiting=publishing.waiting(self.audit).first(),
+            reviewed=publishing.has_other_reviewer(self.audit, self.actor),
+            **kwargs,
+        )
+
+
+class Request(PublicationPage):
+    template_name = "publishing/request.html"
+
+    @cached_property
+    def asked(self) -> PublicationRequest:
+        return get_object_or_404(self.requests, pk=self.kwargs["number"])
+
+    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
+        form = super().get_form(form_class)
+        label, hint = gettext("Reason for rejecting"), gettext("Only the team sees this.")
+        form.fields["reason"] = reason_field(label, hint, required=False)
+        return form
+
+    def perform(self, form: forms.Form) -> str | Job:
+        match self.request.POST.get("decision"):
+            case "approve":
+                return publication.start_approving(self.asked, actor=self.actor)
+            case "reject":
+                publishing.reject(self.asked, form.cleaned_data["reason"], actor=self.actor)
+                messages.success(self.request, gettext("The card is rejected."))
+            case "cancel":
+                publishing.cancel(self.asked, actor=self.actor)
+                messages.success(self.request, gettext("The request is cancelled."))
+            case _:
+                raise forms.ValidationError(gettext("Choose what to do with the request."))
+        return self.overview
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        decision = getattr(self.asked, "decision", None)
+        approved = decision is None or decision.result == publishing.Result.APPROVED
+        return super().get_context_data(
+            asked=self.asked,
+            card=self.asked.card,
+            statement=publishing.statement_of(self.asked, approved=approved),
+            decides=publishing.awaiting_approval(self.actor, self.audit) == self.asked,
+            **kwargs,
+        )
+
+
+class Withdraw(AuditPage, ActionView[forms.Form]):
+    permission = Permission.MANAGE
+    button = _("Withdraw this version")
+    explanation = _("It stays readable, marked as withdrawn. This cannot be undone.")
+    done = _("The version is withdrawn.")
+
+    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
+        self.title = gettext("Withdraw version %(version)s") % {"version": self.card.version}
+        form = super().get_form(form_class)
+        label = gettext("Why is it withdrawn?")
+        form.fields["reason"] = reason_field(label, gettext("The card will show this."))
+        return form
+
+    @cached_property
+    def card(self) -> PublishedCard:
+        return get_object_or_404(self.audit.cards, version=self.kwargs["version"])
+
+    def perform(self, form: forms.Form) -> str:
+        publishing.withdraw(self.card, form.cleaned_data["reason"], actor=self.actor)
+        return reverse("workflow:publish", args=[self.audit.slug])
+
+
+class StampForm(forms.Form):
+    design = forms.IntegerField(required=False)
+    card = forms.IntegerField(required=False)
+
+
+class Timestamps(AuditPage, ActionView[StampForm]):
+    permission = Permission.READ_DESIGN
+    template_name = "publishing/timestamps.html"
+    form_class = StampForm
+
+    def perform(self, form: StampForm) -> Job:
+        subject = timestamps.subject_of(self.audit, **form.cleaned_data)
+        return timestamps.start_stamping(subject, actor=self.actor)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            configured=timestamps.configured(),
+            designs=self.audit.versions.select_related("timestamp").defer("design"),
+            cards=self.audit.cards.select_related("timestamp").defer("card_json"),
+            **kwargs,
+        )
+
+
+class Token(AuditPage):
+    permission = Permission.READ_DESIGN
+
+    def get(self, request: HttpRequest, slug: str, number: int) -> HttpResponseBase:
+        return token_download(get_object_or_404(Timestamp, audit=self.audit, pk=number))
+
+
+class FullBundle(PublicationPage):
+    permission = Permission.READ_HISTORY
+    template_name = "publishing/full_bundle.html"
+
+    def perform(self, form: forms.Form) -> Job:
+        return full_bundle.start_export(self.audit, actor=self.actor)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            built_at=full_bundle.built_at(self.audit, self.actor),
+            loaded=self.audit.kind == Audit.Kind.LOADED,
+            items=ITEMS,
+            **kwargs,
+        )
+
+
+class FullBundleFile(ShowsResults, AuditPage):
+    permission = Permission.READ_HISTORY
+
+    def get(self, request: HttpRequest, slug: str) -> HttpResponseBase:
+        return full_bundle.download(self.audit, actor=self.actor)
+
+
+urlpatterns = [
+    path("publish/", Publish.as_view(), name="publish"),
+    path("publish/requests/<int:number>/", Request.as_view(), name="publication-request"),
+    path("publish/v<int:version>/withdraw/", Withdraw.as_view(), name="withdraw"),
+    path("timestamps/", Timestamps.as_view(), name="timestamps"),
+    path("timestamps/<int:number>.tsr", Token.as_view(), name="timestamp"),
+    path("full-bundle/", FullBundle.as_view(), name="full-bundle"),
+    path("full-bundle.zip", FullBundleFile.as_view(), name="full-bundle-file"),
+]
