@@ -24,6 +24,7 @@ from panels.judging.disputes import disputes_of
 from panels.judging.models import Closure, Declaration, Item, Rating
 from panels.judging.settling import close_judging
 from panels.judging.sheet import sheet_of
+from panels.judging.turns import get_item
 
 assessing = extend_schema(
     request=serializers.AssessmentSerializer, responses={201: serializers.OwnRatingSerializer}
@@ -55,13 +56,13 @@ class ItemViewSet(SignedIn, GenericViewSet[Item]):
         return Response(self.get_serializer(sheet_of(item)).data)
 
     def retrieve(self, request: Request, item: UUID) -> Response:
-        return Response(self.get_serializer(sheet_of(ratings.get_item(self.actor, item))).data)
+        return Response(self.get_serializer(sheet_of(get_item(self.actor, item))).data)
 
     @extend_schema(request=None, responses={204: None})
     @action(["POST"], detail=True)
     def release(self, request: Request, item: UUID) -> Response:
         """Put the item back unrated."""
-        queue.release(ratings.get_item(self.actor, item), actor=self.actor)
+        queue.release(get_item(self.actor, item), actor=self.actor)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @assessing

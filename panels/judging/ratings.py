@@ -8,12 +8,10 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from panels.audits.models import Role
 from panels.audits.permissions import Permission, audits_for
 from panels.core.errors import Refused
 from panels.core.models import User
@@ -21,11 +19,12 @@ from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.disputes import partner_in_consensus
 from panels.judging.facts import facts_for
 from panels.judging.judges import judges_by_language
-from panels.judging.models import Declaration, Item, Rating, RatingText
+from panels.judging.models import Item, Rating, RatingText
 from panels.judging.models.rating import Ratings
-from panels.judging.queue import has_seat, plan_of
+from panels.judging.queue import has_seat
 from panels.judging.settling import write_verdict
-from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES, Plan, Stage
+from panels.judging.turns import Turn, take_turn
+from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES, Stage
 from panels.method.digests import digest
 from panels.method.vocabulary import Drift, ErrorKind, Outcome
 
@@ -72,18 +71,6 @@ class Assessment:
         return {"claim": self.claim, "note": self.note, "reason": self.reason}
 
 
-def get_item(judge: User, item_id: UUID) -> Item:
-    return get_object_or_404(_items_of(judge), pk=item_id)
-
-
-def _items_of(judge: User) -> QuerySet[Item]:
-    return Item.objects.filter(
-        judge=judge,
-        observation__audit__memberships__user=judge,
-        observation__audit__memberships__role=Role.JUDGE,
-    ).select_related("observation__audit")
-
-
 def ratings_by(judge: User) -> Ratings:
     own = Rating.objects.filter(judge=judge, audit__in=audits_for(judge, Permission.JUDGE))
     return own.select_related("audit", "observation", "text")
@@ -92,65 +79,55 @@ def ratings_by(judge: User) -> Ratings:
 @transaction.atomic
 def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
     """Rate a leased item. Sending the same again gives the same rating."""
-    item, standing = _lock(item_id, actor)
-    observation = item.observation
-    if own := [rating for rating in standing if rating.item_id == item.pk]:
-        if repeated := next((rating for rating in own if _says(rating, assessment)), None):
+    turn = take_turn(actor, item_id)
+    if turn.own:
+        if repeated := next((rating for rating in turn.own if _says(rating, assessment)), None):
             return repeated
         raise Refused(_("You have already rated this answer. Correct it under Your ratings."))
-    plan = plan_of(observation.audit, observation.language)
-    if item.leased_until is None or not has_seat(observation, actor, plan, standing):
+    if not _is_wanted(turn):
         raise Refused(_("This answer no longer needs your rating."))
-    if not Item.objects.filter(pk=item.pk).update(leased_until=None):
+    if not Item.objects.filter(pk=item_id).update(leased_until=None):
         raise Http404  # an erasure or an amendment withdrew it while this waited for the lock
-    stage = Stage.FIRST if len(standing) < 2 else Stage.THIRD
-    return _store(item, assessment, standing, plan, stage=stage)
+    return _store(turn, assessment, Stage.FIRST if len(turn.standing) < 2 else Stage.THIRD)
 
 
 @transaction.atomic
 def correct(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
     """Replace the judge's latest rating of the item. The verdict follows."""
-    item, standing = _lock(item_id, actor)
-    latest = _latest_of(item, standing)
+    turn = take_turn(actor, item_id)
+    latest = _latest(turn)
     if _says(latest, assessment):
         return latest
-    return _revise(item, assessment, standing, stage=latest.stage, replaces=latest)
+    return _revise(turn, assessment, latest.stage, latest)
 
 
 @transaction.atomic
 def agree(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
     """Record what two judges agreed on. It holds once both have recorded the same outcome."""
-    item, standing = _lock(item_id, actor)
-    latest = _latest_of(item, standing)
+    turn = take_turn(actor, item_id)
+    latest, observation = _latest(turn), turn.item.observation
     earlier = latest if latest.stage == Stage.CONSENSUS else None
     if earlier and _says(earlier, assessment):
         return earlier
-    judges = judges_by_language(item.observation.audit)[item.observation.language]
-    if not partner_in_consensus(item.observation, standing, judges, actor):
+    judges = judges_by_language(observation.audit)[observation.language]
+    if not partner_in_consensus(observation, turn.standing, judges, actor):
         raise Refused(_("This answer needs no consensus."))
-    return _revise(item, assessment, standing, stage=Stage.CONSENSUS, replaces=earlier)
+    return _revise(turn, assessment, Stage.CONSENSUS, earlier)
 
 
-def _lock(item_id: UUID, judge: User) -> tuple[Item, list[Rating]]:
-    """The answer's row is the lock for all its judging; its ratings are read after taking it."""
-    locked = _items_of(judge).select_for_update(no_key=True, of=["observation"])
-    item = get_object_or_404(locked, pk=item_id)
-    observation = item.observation
-    declaration = Declaration.objects.get(audit=observation.audit_id, judge=judge)
-    if observation.language not in declaration.qualified_for:
-        raise Refused(
-            _("Only a judge who is proficient in the language and has no conflict may rate this."),
-            rule="N24",
-        )
-    item.judge = judge
-    return item, list(Rating.objects.standing().filter(observation=observation))
+def _is_wanted(turn: Turn) -> bool:
+    """A lease keeps the judge's seat. Once it has run out, the seat may still be free."""
+    item = turn.item
+    if item.leased_until is None or not item.observation.awaits_judges:
+        return False
+    leased = item.leased_until > timezone.now()
+    return leased or has_seat(item.observation, item.judge, turn.plan, turn.standing)
 
 
-def _latest_of(item: Item, standing: Sequence[Rating]) -> Rating:
-    for rating in reversed(standing):
-        if rating.item_id == item.pk:
-            return rating
-    raise Refused(_("You have no rating of this answer that still counts."))
+def _latest(turn: Turn) -> Rating:
+    if not turn.own:
+        raise Refused(_("You have no rating of this answer that still counts."))
+    return turn.own[-1]
 
 
 def _says(rating: Rating, assessment: Assessment) -> bool:
@@ -158,34 +135,18 @@ def _says(rating: Rating, assessment: Assessment) -> bool:
     return (stored.codes, stored.texts) == (assessment.codes, assessment.texts)
 
 
-def _revise(
-    item: Item,
-    assessment: Assessment,
-    standing: Sequence[Rating],
-    *,
-    stage: str,
-    replaces: Rating | None,
-) -> Rating:
-    observation = item.observation
+def _revise(turn: Turn, assessment: Assessment, stage: str, replaces: Rating | None) -> Rating:
     if not assessment.reason.strip():
         raise ValidationError({"reason": _("Give the reason.")})
-    if not ObservationText.objects.filter(observation=observation).exists():
+    if not ObservationText.objects.filter(observation=turn.item.observation).exists():
         raise Refused(_("This answer was erased, so its ratings can no longer change."))
-    others = [rating for rating in standing if rating != replaces]
-    plan = plan_of(observation.audit, observation.language)
-    return _store(item, assessment, others, plan, stage=stage, replaces=replaces)
+    return _store(turn, assessment, stage, replaces)
 
 
 def _store(
-    item: Item,
-    assessment: Assessment,
-    others: Sequence[Rating],
-    plan: Plan,
-    *,
-    stage: str,
-    replaces: Rating | None = None,
+    turn: Turn, assessment: Assessment, stage: str, replaces: Rating | None = None
 ) -> Rating:
-    observation = item.observation
+    item, observation = turn.item, turn.item.observation
     _validate(assessment, observation)
     salt = secrets.token_hex(16) if any(assessment.texts.values()) else ""
     rating = Rating.objects.create(
@@ -201,7 +162,8 @@ def _store(
     )
     if salt:
         RatingText.objects.create(rating=rating, salt=salt, **assessment.texts)
-    verdict = plan.verdict(observation.code, [each.mark for each in (*others, rating)])
+    marks = [each.mark for each in (*turn.standing, rating) if each != replaces]
+    verdict = turn.plan.verdict(observation.code, marks)
     if verdict or not observation.awaits_judges:
         write_verdict(Observation.objects.filter(pk=observation.pk), verdict)
     # The ledger must give away no outcome and no dispute. The item's random id is the salt.

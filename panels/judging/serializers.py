@@ -6,11 +6,8 @@ from panels.core.codes import choices
 from panels.core.serializers import RecordSerializer
 from panels.judging.models import Closure, Declaration, Proficiency, Rating
 from panels.judging.ratings import LONGEST_TEXT
-from panels.judging.verdicts import JUDGED_OUTCOMES
+from panels.judging.verdicts import JUDGED_OUTCOMES, Stage
 from panels.method.vocabulary import Drift, ErrorKind
-
-TEXTS = ["claim", "note", "reason"]
-RATED = ["outcome", "drift", "error", "other_errors", "fact", *TEXTS, "made_at"]
 
 
 def _words() -> serializers.CharField:
@@ -30,27 +27,31 @@ class AssessmentSerializer(serializers.Serializer[Any]):
     reason = _words()
 
 
-class RatedSerializer(serializers.ModelSerializer[Rating]):
-    other_errors = serializers.ListField(child=serializers.ChoiceField(choices(ErrorKind)))
+class RatedSerializer(serializers.Serializer[Rating]):
+    outcome = serializers.CharField()
+    drift = serializers.CharField()
+    error = serializers.CharField()
+    other_errors = serializers.ListField(child=serializers.CharField())
+    fact = serializers.IntegerField(source="fact_id", allow_null=True)
     claim = serializers.CharField(source="words.claim")
     note = serializers.CharField(source="words.note")
     reason = serializers.CharField(source="words.reason")
+    made_at = serializers.DateTimeField()
 
 
 class OwnRatingSerializer(RatedSerializer):
     """Without its id or stage, which would tell a judge about the other ratings."""
 
-    class Meta:
-        model = Rating
-        fields = ["item", *RATED]
+    item = serializers.UUIDField(source="item_id")
 
 
 class RatingSerializer(RatedSerializer):
+    id = serializers.IntegerField()
     observation = serializers.CharField(source="observation.code")
-
-    class Meta:
-        model = Rating
-        fields = ["id", "observation", "judge_label", "imported", "stage", "replaces", *RATED]
+    judge = serializers.CharField(source="judge_label")
+    imported = serializers.BooleanField()
+    stage = serializers.ChoiceField(choices(Stage))
+    replaces = serializers.IntegerField(source="replaces_id", allow_null=True)
 
 
 class SheetFactSerializer(serializers.Serializer[Any]):

@@ -98,5 +98,5 @@ def test_an_abandoned_item_goes_to_another_judge(answer, judges):
 
 def test_a_rating_takes_few_queries(answer, judges, django_assert_max_num_queries):
     item = next_item(actor=judges[0])
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(9):
         rate(item.pk, assessment(), actor=judges[0])

@@ -24,6 +24,7 @@ from panels.judging.forms import DeclarationForm, RatingForm, RevisionForm
 from panels.judging.judges import declarations_of, declare, get_declaration
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import Sheet, sheet_of
+from panels.judging.turns import get_item
 
 
 class QueuePage(SignedIn, TemplateView):
@@ -58,7 +59,7 @@ class SheetPage(ActionView[RatingForm]):
 
     @cached_property
     def item(self) -> Item:
-        return ratings.get_item(self.actor, self.kwargs["item"])
+        return get_item(self.actor, self.kwargs["item"])
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -134,7 +135,7 @@ class ConsensusPage(RevisionPage):
 
 class ReleaseView(SignedIn, View):
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        queue.release(ratings.get_item(self.actor, kwargs["item"]), actor=self.actor)
+        queue.release(get_item(self.actor, kwargs["item"]), actor=self.actor)
         return redirect("judging:queue")
 
 
