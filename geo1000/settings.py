@@ -204,6 +204,9 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {
+        "SlotStateEnum": "panels.fieldwork.models.Slot.State",
+    },
 }
 
 LOGGING = {
