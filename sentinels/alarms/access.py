@@ -1,6 +1,7 @@
 """Which alarms a person may see. An alarm gives a verdict away, so blinding reaches it."""
 
-from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce
 from django.http import Http404
 
 from panels.audits import policies
@@ -39,14 +40,11 @@ def open_count(user: User, audit: Audit) -> int:
 def with_counts(alarms: QuerySet[Alarm]) -> QuerySet[Alarm]:
     """With their `observations`, in order of `urgency`: by severity, and then by age."""
     severity = Case(*(When(type=kind, then=rank) for rank, kind in enumerate(BY_SEVERITY)))
-    return (
-        alarms.select_related("escalation")
-        .annotate(
-            observations=Count("sightings", filter=Q(sightings__lapsed_at=None)),
-            urgency=severity * 10**8 + F("number"),
-        )
-        .order_by("urgency")
-    )
+    # A subquery runs only for the page that is shown; a join would count for every alarm.
+    held = Sighting.objects.filter(alarm=OuterRef("pk"), lapsed_at=None).values("alarm")
+    observations = Coalesce(Subquery(held.annotate(total=Count("pk")).values("total")), 0)
+    counted = alarms.annotate(observations=observations, urgency=severity * 10**8 + F("number"))
+    return counted.select_related("escalation").order_by("urgency")
 
 
 def begin_review(audit: Audit, actor: User) -> None:

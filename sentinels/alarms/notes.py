@@ -1,7 +1,7 @@
 """The evidence that reviewers write. It is kept apart, since an erasure must reach it."""
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Min, Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from panels.core.errors import Refused
@@ -24,11 +24,16 @@ def keep(evidence: str, **subject: Model) -> None:
 
 def erase_notes(observations: QuerySet[Observation]) -> None:
     """Part of an erasure: every note that may quote these answers. The steps stay."""
+    since = observations.aggregate(first=Min("recorded_at"))["first"]
+    if since is None:
+        return
     alarms = Alarm.objects.filter(sightings__observation__in=observations)
     drew_them = Step.objects.filter(amendment__slots__observations__in=observations)
+    steps = Step.objects.filter(
+        Q(escalation__in=alarms.values("escalation"))
+        | Q(escalation__in=drew_them.values("escalation")),
+        made_at__gte=since,
+    )
     Note.objects.filter(
-        Q(sighting__observation__in=observations)
-        | Q(ended__in=alarms)
-        | Q(step__escalation__in=alarms.values("escalation"))
-        | Q(step__escalation__in=drew_them.values("escalation"))
+        Q(sighting__observation__in=observations) | Q(ended__in=alarms) | Q(step__in=steps)
     ).delete()

@@ -82,6 +82,8 @@ class RecordedAlarm(Part):
 
     def __post_init__(self) -> None:
         _require(bool(self.ending) == bool(self.ended_on), "an ending needs its reason and date")
+        if self.ending == AlarmEnding.LAPSED:
+            _require(not self.by_rule and not self.by_reviewer, "a lapsed alarm has observations")
         if self.ending and self.type == AlarmType.CRITICAL:
             escalated = self.escalation is not None and self.ending != AlarmEnding.EXPLAINED
             _require(escalated, "a Critical alarm was waved away (CH07-N10)")

@@ -27,19 +27,13 @@ Waves = defaultdict[tuple[int, bool], Counter[int]]  # by alarm, and whether by 
 
 def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> dict[str, Any]:
     """For a study of `observations`. An open alarm that they raise by themselves needs no entry."""
-    sightings = Sighting.objects.filter(alarm=OuterRef("pk"))
-    by_rule = sightings.filter(lapsed_at=None, added_by=None, observation__awaits_judges=False)
-    stored = audit.alarms.filter(
-        Exists(sightings.filter(observation__wave__lte=last_wave)),
-        Q(escalation__isnull=False)
-        | ~Q(ending="")
-        | ~Exists(by_rule)
-        | Exists(sightings.exclude(added_by=None)),
-    )
+    sightings = Sighting.objects.filter(alarm__in=_beyond_the_rules(audit))
+    covered = sightings.filter(observation__wave__lte=last_wave)
+    stored = audit.alarms.filter(pk__in=covered.values("alarm"))
     alarms = list(stored.order_by("number"))
     if not alarms:
         return {}
-    waves = _waves(standing().filter(alarm__in=stored), observations)
+    waves = _waves(sightings.filter(lapsed_at=None), observations)
     under_way = {alarm.escalation_id for alarm in alarms if not alarm.ending}
     named = {alarm.escalation_id for alarm in alarms if alarm.escalation_id}
     escalations = audit.escalations.filter(pk__in=named)
@@ -54,6 +48,17 @@ def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> di
         str_keys=True,
     )
     return part
+
+
+def _beyond_the_rules(audit: Audit) -> QuerySet[Alarm]:
+    rejudged = standing().filter(observation__in=audit.observations.filter(awaits_judges=True))
+    return audit.alarms.filter(
+        Q(escalation__isnull=False)
+        | ~Q(ending="")
+        | ~Exists(standing().filter(alarm=OuterRef("pk")))
+        | Q(pk__in=standing().filter(added_by__isnull=False).values("alarm"))
+        | Q(pk__in=rejudged.values("alarm"))
+    )
 
 
 def _waves(sightings: QuerySet[Sighting], observations: pl.DataFrame) -> Waves:

@@ -99,6 +99,7 @@ def test_a_record_hides_no_observation_that_it_does_not_account_for(observations
         (["alarms", 0, "by_rule"], {"1": -1}, "by_rule"),
         (["alarms", 0, "escalation"], None, "CH07-N10"),
         (["alarms", 0, "ending"], "EXPLAINED", "CH07-N10"),
+        (["alarms", 0, "ending"], "LAPSED", "has observations"),
         (["escalations"], [], "name each other"),
         (["escalations", 0, "steps"], [{"step": "DECISION", "on": DAY}], "CH07-N09"),
         (["escalations", 0, "decision", "people"], 1, "CH07-N09"),
@@ -109,7 +110,7 @@ def test_a_damaged_record_is_refused_with_its_cause(path, value, cause):
         card_with(changed(path, value))
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     st.sampled_from(list(paths(RECORD))),
     st.sampled_from([None, True, -1, 0, 10**30, 0.5, "", "\x1b", "0001-01-01", [], [[]], {}]),

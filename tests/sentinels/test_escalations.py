@@ -181,9 +181,11 @@ def test_with_no_wave_left_it_is_decided_and_carried_into_the_next_cycle(
     assert [copy.country_set.get(code="US").frequency for copy in copies] == ["SF-4", "SF-1"]
 
 
-def test_an_erasure_removes_the_notes_and_keeps_the_steps(frozen, critical, reviewer, lead):
+def test_an_erasure_removes_only_notes_that_could_quote_it(frozen, critical, reviewer, lead):
     escalation = walk(frozen, reviewer)
     erase(frozen.observations.filter(panel="REPLICATION").first().participant, actor=lead)
+    assert (Note.objects.count(), escalation.steps.count()) == (3, 4)
+    erase(critical.participant, actor=lead)
     assert (Note.objects.count(), escalation.steps.count()) == (0, 4)
 
 
