@@ -11,6 +11,8 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission, permissions_of
 from panels.core.models import User
 from panels.judging.queue import MOST_COUNTED, waiting_count
+from sentinels.alarms.access import open_count
+from sentinels.alarms.monitoring import visible_proposals
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,8 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
     if Permission.REVIEW in granted:
         address = reverse("observations:removals", args=[audit.slug])
         yield Queue(_("Decide on removals"), address, removals_count(user, audit))
+    alarms = reverse("sentinels:alarms", args=[audit.slug])
+    if Permission.REVIEW in granted:
+        yield Queue(_("Review alarms"), alarms, open_count(user, audit))
+    if Permission.MANAGE in granted and audit.wave_set.filter(opened_at=None).exists():
+        yield Queue(_("Accept incident monitoring"), alarms, len(visible_proposals(user, audit)))

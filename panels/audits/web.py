@@ -9,6 +9,7 @@ from django.http.response import HttpResponseBase
 from django.views.generic.base import ContextMixin, View
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.serializers import Serializer
 from rest_framework.viewsets import GenericViewSet
 
 from panels.audits.models import Audit
@@ -63,3 +64,8 @@ class AuditViewSet(InAudit, GenericViewSet[Record]):
         if getattr(self, "swagger_fake_view", False):
             return records.none()
         return records.filter(audit=self.audit)
+
+    def sent(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+        body = serializer(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)

@@ -29,11 +29,6 @@ class Reviewed(ShowsResults, AuditViewSet[Record]):
     lookup_field = "number"
     lookup_value_converter = "int"
 
-    def given(self, kind: type[Serializer[Any]]) -> dict[str, Any]:
-        serializer = kind(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
-
 
 class ByUrgency(Cursor):
     ordering = "urgency"
@@ -64,7 +59,7 @@ class AlarmViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Reviewed[Al
     @extend_schema(request=serializers.RaiseAlarmSerializer)
     def create(self, request: Request, slug: str) -> Response:
         """Raise an alarm that the rules missed."""
-        given = self.given(serializers.RaiseAlarmSerializer)
+        given = self.sent(serializers.RaiseAlarmSerializer)
         raised = actions.raise_alarm(self.audit, actor=self.actor, **given)
         alarm = self.get_queryset().get(pk=raised.pk)
         return Response(AlarmSerializer(alarm).data, HTTPStatus.CREATED)
@@ -73,7 +68,7 @@ class AlarmViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Reviewed[Al
     @action(detail=False, methods=["post"])
     def end(self, request: Request, slug: str) -> Response:
         """End alarms without an escalation. A Critical one is refused."""
-        given = self.given(serializers.EndAlarmsSerializer)
+        given = self.sent(serializers.EndAlarmsSerializer)
         actions.end_alarms(self.audit, actor=self.actor, **given)
         return Response(status=HTTPStatus.NO_CONTENT)
 
@@ -88,7 +83,7 @@ class AlarmViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Reviewed[Al
 
 def step(kind: type[Serializer[Any]], take: Callable[..., None], name: str) -> Any:
     def endpoint(self: "EscalationViewSet", request: Request, slug: str, number: int) -> Response:
-        take(self.get_object(), actor=self.actor, **self.given(kind))
+        take(self.get_object(), actor=self.actor, **self.sent(kind))
         return Response(EscalationSerializer(self.get_object()).data)
 
     endpoint.__name__, endpoint.__doc__ = name, take.__doc__
@@ -117,7 +112,7 @@ class EscalationViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Review
     @extend_schema(request=serializers.EscalateSerializer)
     def create(self, request: Request, slug: str) -> Response:
         """Step 1: start an escalation by checking the first three observations of each alarm."""
-        given = self.given(serializers.EscalateSerializer)
+        given = self.sent(serializers.EscalateSerializer)
         started = escalating.escalate(self.audit, actor=self.actor, **given)
         return Response(EscalationSerializer(started).data, HTTPStatus.CREATED)
 
@@ -137,7 +132,7 @@ class ProposalViewSet(Reviewed[Escalation]):
     @extend_schema(responses={204: None})
     def create(self, request: Request, slug: str) -> Response:
         """Accept a proposal, from the next wave on."""
-        given = self.given(serializers.ProposalSerializer)
+        given = self.sent(serializers.ProposalSerializer)
         monitoring.accept_proposal(self.audit, actor=self.actor, **given)
         return Response(status=HTTPStatus.NO_CONTENT)
 

@@ -16,7 +16,7 @@ from sentinels.models import Escalation, Step
 def proposals(audit: Audit) -> dict[str, Escalation]:
     """The countries that are not at SF-4 yet, each with the escalation that proposes it."""
     decisions = Step.objects.filter(escalation__audit=audit, kind=EscalationStep.DECISION)
-    countries = countries_in_force(audit)
+    countries = countries_in_force(audit) if decisions.exists() else {}
     return {
         country: step.escalation
         for step in decisions.select_related("escalation")
@@ -26,8 +26,9 @@ def proposals(audit: Audit) -> dict[str, Escalation]:
 
 
 def visible_proposals(user: User, audit: Audit) -> dict[str, Escalation]:
-    visible = set(visible_escalations(user, audit))
-    return {country: source for country, source in proposals(audit).items() if source in visible}
+    found = proposals(audit)
+    visible = set(visible_escalations(user, audit)) if found else set()
+    return {country: source for country, source in found.items() if source in visible}
 
 
 @transaction.atomic

@@ -24,7 +24,8 @@ def test_a_critical_event_in_a_small_country_is_confirmed_and_earns_it_no_score(
     judge(observe(audit, LAW_FIRM, country="MT", panel="SENTINEL"), "CRITICAL", error="IDENTITY")
     recompute(audit)
 
-    page = visit(f"/audits/{audit.slug}/alarms/", reviewer)
+    page = visit(f"/audits/{audit.slug}/", reviewer)
+    page.get_by_role("link", name="Review alarms").click()
     expect(page.get_by_role("row", name="Malta")).to_contain_text("SA-5 Critical incident")
     page.get_by_label("Alarm 1").check()
     page.get_by_role("button", name="End them without an escalation").click()
@@ -32,7 +33,7 @@ def test_a_critical_event_in_a_small_country_is_confirmed_and_earns_it_no_score(
     record(page, "It is only one user.", "End without an escalation")
     expect(page.get_by_role("alert")).to_contain_text("CH07-N10")
 
-    page.get_by_role("link", name="Alarms").click()
+    page.get_by_role("link", name="Alarms", exact=True).click()
     page.get_by_role("link", name="Malta, English").click()
     page.get_by_role("link", name="Escalate").click()
     expect(page.get_by_text(LAW_FIRM)).to_be_visible()
@@ -63,7 +64,8 @@ def test_a_critical_event_in_a_small_country_is_confirmed_and_earns_it_no_score(
     page.get_by_role("button", name="Record the decision").click()
     expect(page.get_by_text("A lead can accept it.")).to_be_visible()
 
-    page = visit(f"/audits/{audit.slug}/alarms/", lead, PHONE)
+    page = visit(f"/audits/{audit.slug}/", lead, PHONE)
+    page.get_by_role("link", name="Accept incident monitoring").click()
     page.get_by_role("button", name="Monitor Malta from wave 2").click()
     expect(page.get_by_role("status")).to_contain_text("SF-4")
     assert audit.slots.filter(country="MT", panel="SENTINEL", wave__number=2).count() == 3

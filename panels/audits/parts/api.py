@@ -39,11 +39,6 @@ class BulkSerializer(serializers.Serializer[Any]):
 class DesignViewSet(AuditViewSet[Any]):
     permission = Permission.READ_DESIGN
 
-    def sent(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        body = serializer(data=self.request.data)
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
-
 
 class EditViewSet(
     DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelMixin
