@@ -1,14 +1,27 @@
 """Writing and reading many rows at the database's own speed. Guards and constraints still apply."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from typing import Any
 
 import polars as pl
 from django.db import connection
-from django.db.models import Field, Model, QuerySet
+from django.db.models import Field, Lookup, Model, QuerySet
 
 BATCH = 20_000
+
+
+class Among(Lookup[Any]):
+    """IN with the whole list as one parameter, which is several times faster to build."""
+
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        if connection.vendor == "sqlite":
+            return f"{column} IN (SELECT value FROM json_each(%s))", [*params, json.dumps(self.rhs)]  # noqa: S608
+        return f"{column} = ANY(%s)", [*params, self.rhs]
 
 
 def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -124,7 +124,7 @@ def test_another_tools_columns_and_values_are_mapped(frozen):
     assert "outcome" in refusal(frozen, rows, mapping=mapping, values=values)
     options = {"values": values, "without_drift": True}
     imported(frozen, rows, mapping=mapping | {"outcome": "verdict"}, **options)
-    imported(frozen, rows, mapping=mapping | {"outcome": None}, prefix="x-", **options)
+    imported(frozen, rows, mapping=mapping | {"outcome": None}, id_prefix="x-", **options)
     found = [(each["id"], each["outcome"], each["drift"]) for each in listed(frozen)]
     assert found == [("x-1", "", ""), ("1", "PASS", "UNKNOWN")]
 
@@ -138,7 +138,7 @@ def test_an_export_can_be_imported_again_exactly(frozen, lead, extension):
     content, name = exported(frozen, extension), f"rows.{extension}"
     assert imported(frozen, content, name=name) == (0, 7)
     copy = make_frozen(lead, name="Copy")
-    assert imported(copy, content, name=name, prefix="x") == (7, 0)
+    assert imported(copy, content, name=name, id_prefix="x") == (7, 0)
     own = ("key", "id", "participant", "origin", "digest")
     for before, after in zip(listed(frozen), listed(copy), strict=True):
         assert before | dict.fromkeys(own) == after | dict.fromkeys(own)

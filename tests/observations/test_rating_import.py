@@ -85,9 +85,9 @@ def test_exported_ratings_can_be_imported_again(frozen, lead, extension):
     content = exported(frozen, extension, "export-ratings")
     assert imported(frozen, content, RATINGS) == (0, 2)
     copy = make_frozen(lead, name="Copy")
-    imported(copy, [row(frozen.observations.get().code)], prefix="x")
+    imported(copy, [row(frozen.observations.get().code)], id_prefix="x")
     for expected in [(2, 0), (0, 2)]:
-        assert imported(copy, content, RATINGS, prefix="x") == expected
+        assert imported(copy, content, RATINGS, id_prefix="x") == expected
     first = json.loads(exported(copy, what="export-ratings"))[0]
     assert (first["claim"], first["other_errors"]) == ("=wrong", "SCOPE, TIME")
     assert first["judge"].startswith("imported-judge-")

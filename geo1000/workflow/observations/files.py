@@ -1,22 +1,27 @@
 """What leaves as a file: evidence, and tables that the imports read again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+import polars as pl
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
 from geo1000.workflow.observations.sight import Sight, tags_by_observation
-from panels.core.downloads import table_download
-from panels.fieldwork.models import Evidence, Observation, Tag
+from panels.core.bulk import Among
+from panels.core.downloads import frames_download, table_download
+from panels.fieldwork.models import Evidence, Observation
 from panels.judging.models import Rating
 
 # No read stays open between batches, since on SQLite it would hold up captures.
 BATCH = 2_000
 # In CSV, text that a spreadsheet would run gets an apostrophe. This column lets an import undo it.
 GUARDED = "formulas_guarded"
+NOT_TEXT = pl.Schema({"key": pl.Int64, "wave": pl.Int64, "observed_at": pl.Datetime("us", "UTC")})
+ISO_TIME = "%Y-%m-%dT%H:%M:%S%.f%:z"
 RATING_COLUMNS = {
     "observation": "observation__code",
     "judge": "judge_label",
@@ -51,19 +56,24 @@ def evidence_file(sight: Sight, key: int, digest: str) -> FileResponse:
 def export_observations(
     sight: Sight, found: QuerySet[Observation], extension: str
 ) -> StreamingHttpResponse:
-    columns = sight.columns
-    links = columns.pop("links")
+    columns = {"key": "pk", **sight.columns, "links": Cast("text__links", TextField())}
+    schema = {name: NOT_TEXT.get(name, pl.String()) for name in columns}
     guarded = _guarded(extension)
+    header = [*sight.columns, "tags", *guarded]
 
-    def rows() -> Iterator[tuple[Any, ...]]:
-        for batch in _batches(found.values_list("pk", links, *columns.values())):
-            near = Tag.objects.filter(observation__pk__range=(batch[0][0], batch[-1][0]))
-            tags = tags_by_observation(near)
-            for row in batch:
-                yield *row[2:], "\n".join(row[1] or ()), "\n".join(tags[row[0]]), *guarded.values()
+    def as_frame(batch: list[tuple[Any, ...]]) -> pl.DataFrame:
+        keys = [row[0] for row in batch]
+        tags = tags_by_observation(keys)
+        frame = pl.DataFrame(list(zip(*batch, strict=True)), schema, orient="col")
+        return frame.with_columns(
+            pl.col("links").str.json_decode(pl.List(pl.String)).list.join("\n"),
+            pl.col("observed_at").dt.to_string(ISO_TIME),
+            tags=pl.Series(["\n".join(tags.get(key, ())) for key in keys]),
+            **{name: pl.lit(value) for name, value in guarded.items()},
+        ).select(header)
 
-    header = [*columns, "links", "tags", *guarded]
-    return table_download(f"{sight.audit.slug}-observations", extension, header, rows())
+    frames = map(as_frame, _batches(found, columns.values()))
+    return frames_download(f"{sight.audit.slug}-observations", extension, header, frames)
 
 
 def export_ratings(
@@ -71,10 +81,10 @@ def export_ratings(
 ) -> StreamingHttpResponse:
     """The ratings that the verdicts of `found` rest on."""
     guarded = _guarded(extension)
-    ratings = standing_ratings(sight, found).values_list("pk", *RATING_COLUMNS.values())
+    ratings = standing_ratings(sight, found)
     rows = (
-        (*row[1:-1], ", ".join(row[-1]), *guarded.values())
-        for batch in _batches(ratings)
+        (*row[:-1], ", ".join(row[-1]), *guarded.values())
+        for batch in _batches(ratings, RATING_COLUMNS.values())
         for row in batch
     )
     header = [*RATING_COLUMNS, *guarded]
@@ -89,9 +99,11 @@ def _guarded(extension: str) -> dict[str, str]:
     return {GUARDED: "yes"} if extension == "csv" else {}
 
 
-def _batches(rows: QuerySet[Any, tuple[Any, ...]]) -> Iterator[list[tuple[Any, ...]]]:
-    """Each row begins with its primary key."""
+def _batches(records: QuerySet[Any], fields: Iterable[Any]) -> Iterator[list[tuple[Any, ...]]]:
+    """Keys first: a join in key order would start from the table's first row for each batch."""
+    keys = records.order_by("pk").values_list("pk", flat=True)
+    rows = records.model.objects.order_by("pk").values_list(*fields)
     last = 0
-    while batch := list(rows.filter(pk__gt=last).order_by("pk")[:BATCH]):
-        yield batch
-        last = batch[-1][0]
+    while batch := list(keys.filter(pk__gt=last)[:BATCH]):
+        yield list(rows.filter(Among(F("pk"), batch)))
+        last = batch[-1]

@@ -51,7 +51,7 @@ class ErasureForm(forms.Form):
 
 class ImportForm(UploadForm):
     file = forms.FileField(label=_("File"), help_text=_("CSV, TSV, XLSX or JSON."))
-    prefix = forms.CharField(
+    id_prefix = forms.CharField(
         label=_("Prefix"),
         help_text=_("Goes before the file’s ids, to keep them apart from those of another file."),
         required=False,

@@ -87,7 +87,7 @@ class TagsSerializer(Plain):
 
 
 class RecordImportSerializer(ImportSerializer):
-    prefix = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_PREFIX)
+    id_prefix = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_PREFIX)
     without_drift = serializers.BooleanField(
         default=False, help_text="Store UNKNOWN where a judged row has no drift."
     )

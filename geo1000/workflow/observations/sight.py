@@ -1,7 +1,6 @@
 """One person's sight of an audit's observations. Every page, endpoint and file starts here."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +9,7 @@ from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 from django.db.models.expressions import Combinable
 
 from panels.audits.models import Audit
+from panels.core.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.finding import with_reuse_flags
 from panels.fieldwork.models import Observation, Tag, ValidityCheck
@@ -88,15 +88,15 @@ class Sight:
         rows = [
             dict(zip(columns, row, strict=True)) for row in found.values_list(*columns.values())
         ]
-        tags = tags_by_observation(Tag.objects.filter(observation__in=keys))
+        tags = tags_by_observation(keys)
         hidden = not self.sees_verdicts
         return [row | {"tags": tags[row["key"]], "verdict_hidden": hidden} for row in rows]
 
 
-def tags_by_observation(tags: QuerySet[Tag]) -> defaultdict[int, list[str]]:
+def tags_by_observation(keys: list[int]) -> defaultdict[int, list[str]]:
     names: defaultdict[int, list[str]] = defaultdict(list)
-    pairs: Iterable[tuple[int, str]] = tags.values_list("observation", "name")
-    for key, name in sorted(pairs):
+    tags = Tag.objects.filter(Among(F("observation"), keys))
+    for key, name in sorted(tags.values_list("observation", "name")):
         names[key].append(name)
     return names
 

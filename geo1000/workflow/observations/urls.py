@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from geo1000.workflow.observations.views import erasure, funnel, imports, listing, observation
 
@@ -15,7 +15,7 @@ observations = [
     path("<int:key>/tags/", observation.TagsPage.as_view(), name="tags"),
     path("<int:key>/evidence/<slug:digest>/", observation.EvidenceFile.as_view(), name="evidence"),
 ]
-in_audit = [
+in_audit: list[URLPattern | URLResolver] = [
     path("observations/", include(observations)),
     path("funnel/", funnel.FunnelPage.as_view(), name="funnel"),
     path("removals/", observation.RemovalsPage.as_view(), name="removals"),

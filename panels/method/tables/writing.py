@@ -36,10 +36,29 @@ def write_table(kind: str, header: Sequence[str], rows: Rows) -> Iterator[bytes]
     return {"csv": _csv, "xlsx": _xlsx, "json": _json}[kind](header, rows)
 
 
+def write_frames(
+    kind: str, header: Sequence[str], frames: Iterable[pl.DataFrame]
+) -> Iterator[bytes]:
+    """As `write_table`, for rows that come in batches with the header's columns."""
+    if kind != "csv":
+        yield from write_table(kind, header, chain.from_iterable(f.iter_rows() for f in frames))
+        return
+    yield from _csv(header, ())
+    for frame in frames:
+        piece = io.BytesIO()
+        _inert_frame(frame).write_csv(
+            piece, include_header=False, quote_style="non_numeric", line_terminator="\r\n"
+        )
+        yield piece.getvalue()
+
+
 def write_frame(frame: pl.DataFrame, file: IO[bytes]) -> None:
     """As a CSV from `write_table`, but far faster for rows that are already in polars."""
-    inert = pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1")
-    frame.with_columns(inert).write_csv(file, include_bom=True, quote_style="non_numeric")
+    _inert_frame(frame).write_csv(file, include_bom=True, quote_style="non_numeric")
+
+
+def _inert_frame(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.col(pl.String).str.replace(f"^({FORMULA})", "'$1"))
 
 
 def _batches(rows: Rows) -> Iterator[list[Sequence[Any]]]:

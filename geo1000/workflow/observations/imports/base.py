@@ -3,6 +3,7 @@
 import json
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, ClassVar
@@ -10,7 +11,7 @@ from typing import Any, ClassVar
 import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import connection
-from django.db.models import F, Lookup, QuerySet
+from django.db.models import F, Model, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -19,6 +20,7 @@ from geo1000.workflow.observations.sight import Sight
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
+from panels.core.bulk import Among
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job
 from panels.method.faults import Phrase
@@ -26,16 +28,20 @@ from panels.method.tables import ROW, Column, Table, parsers
 from panels.method.vocabulary import N_, Drift, Outcome
 
 BATCH = 10_000
+PLANNED_ANEW = 1_000
 GUARDED_COLUMN = Column(GUARDED, parsers.BOOLEAN, default=False)
 JUDGED = pl.col("outcome").is_not_null() & (pl.col("outcome") != Outcome.ACCESS_FAILURE)
 
-_line = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+_line = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat
+).encode
 
 
 class RecordImport(Import):
-    """`read` looks at the file alone, `admit` at the audit. Options: `prefix`, `without_drift`."""
+    """`read` checks the file. `admit` checks it against the records, and again under the lock."""
 
     ledger_kind: ClassVar[str]
+    fills: ClassVar[Sequence[type[Model]]]
     table: Table
     # The rows to store: those that the audit does not hold yet.
     new: pl.DataFrame
@@ -78,8 +84,7 @@ class RecordImport(Import):
         if self.new.height:
             details = self.store(job)
             if connection.vendor == "postgresql":
-                # At the commit, captures would wait for the ledger while these are checked.
-                connection.check_constraints()
+                self._settle()
             details |= {"file": self.source.name, **self._counts}
             self.audit.log(self.ledger_kind, actor=self.actor, **details)
         message = _("Rows added: %(added)s. Already stored, and skipped: %(skipped)s.")
@@ -93,7 +98,7 @@ class RecordImport(Import):
                 bare = pl.col(name).str.replace(f"^'({parsers.FORMULA})", "$1")
                 text = pl.when(GUARDED).then(bare).otherwise(name)
                 table.rows = table.rows.with_columns(text.alias(name))
-        prefix = self.options.get("prefix", "")
+        prefix = self.options.get("id_prefix", "")
         table.rows = table.rows.with_columns((prefix + pl.col(n)).alias(n) for n in prefixed)
         # A fault names the row by its first column, so that no text is left behind in a job.
         key = self.columns[0].name
@@ -133,6 +138,15 @@ class RecordImport(Import):
         self.refuse_new(passes_with_error, "error", N_("An answer that passes has no error."))
         self.table.accepted()
 
+    def _settle(self) -> None:
+        # Left to the commit, foreign keys would be checked while captures wait for the ledger.
+        connection.check_constraints()
+        if self.new.height >= PLANNED_ANEW:
+            # Until the planner learns of the new rows, it reads all of them for each page.
+            tables = ", ".join(model._meta.db_table for model in self.fills)
+            with connection.cursor() as cursor:
+                cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
+
     def _require_right(self) -> None:
         require(self.actor, Permission.MANAGE, self.audit)
         policies.require_frozen(self.audit)
@@ -144,18 +158,6 @@ class RecordImport(Import):
     @property
     def _counts_shown(self) -> dict[str, str]:
         return {name: intcomma(count) for name, count in self._counts.items()}
-
-
-class Among(Lookup[Any]):
-    """IN with the whole list as one parameter, which is several times faster to build."""
-
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        column, params = self.process_lhs(compiler, connection)
-        if connection.vendor == "sqlite":
-            return f"{column} IN (SELECT value FROM json_each(%s))", [*params, _line(self.rhs)]  # noqa: S608
-        return f"{column} = ANY(%s)", [*params, self.rhs]
 
 
 def look_up(rows: QuerySet[Any, Any], field: str, values: pl.Series) -> Iterator[Any]:
@@ -178,8 +180,8 @@ class Digest:
     def __init__(self) -> None:
         self._hash = sha256()
 
-    def add(self, rows: Iterable[Sequence[Any]]) -> None:
-        self._hash.update("".join([f"{_line(row)}\n" for row in rows]).encode())
+    def add(self, row: Sequence[Any]) -> None:
+        self._hash.update(f"{_line(row)}\n".encode())
 
     def __str__(self) -> str:
         return self._hash.hexdigest()

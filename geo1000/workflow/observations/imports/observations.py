@@ -23,7 +23,7 @@ from panels.core.models import Job
 from panels.core.names import country_name, language_name
 from panels.countries.frame import current_frame
 from panels.fieldwork.capture import CLOCK_ERROR
-from panels.fieldwork.models import Assignment, Observation
+from panels.fieldwork.models import Assignment, Observation, ObservationText, Participant
 from panels.method.faults import Phrase
 from panels.method.study_format.observations import check_observations, observation_columns
 from panels.method.study_format.registries import country_column, language_column
@@ -65,6 +65,7 @@ FORM_COLUMNS = {
 class ObservationImport(RecordImport):
     columns = tuple(FORM_COLUMNS.values())
     ledger_kind = "observations.imported"
+    fills = (Participant, Observation, ObservationText)
 
     def read(self) -> Table:
         # A file without outcomes must say so, or a column called "verdict" would be lost unseen.

@@ -17,14 +17,13 @@ from django.utils.translation import gettext as _
 from geo1000.workflow.observations.imports.base import (
     BATCH,
     GUARDED_COLUMN,
-    Among,
     Digest,
     RecordImport,
     differences,
     look_up,
 )
 from geo1000.workflow.observations.sight import Sight
-from panels.core.bulk import insert_rows
+from panels.core.bulk import Among, insert_rows
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.fieldwork.models import Observation
@@ -75,6 +74,7 @@ class RatingImport(RecordImport):
         GUARDED_COLUMN,
     )
     ledger_kind = "ratings.imported"
+    fills = (Rating,)
 
     def read(self) -> Table:
         table = check_table(self.source, self.columns, **self.layout)
@@ -127,7 +127,8 @@ class RatingImport(RecordImport):
         stored = Digest()
         for number, batch in enumerate(self.new.iter_slices(BATCH)):
             job.progress = number * BATCH / self.new.height
-            stored.add(self._store_batch(batch))
+            for record in self._store_batch(batch):
+                stored.add(record)
         by_verdict = defaultdict(list)
         for rated, verdict in self._verdicts():
             if verdict and not rated.outcome:

@@ -1,6 +1,8 @@
 """Adding checked observations at the database's own speed."""
 
 import json
+from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 from django.db import connection
@@ -16,7 +18,7 @@ CODES = ("panel", "country", "language", "outcome", "error", "drift", "invalid")
 LABELS = ("model_label", "plan")
 # In this order, and followed by the text's salted digest, they enter the ledger's digest.
 STORED = ("id", "participant", "observed_at", "wave", *CODES, *LABELS)
-FIELDS = ("audit", "origin", "recorded_by", "prompt", "awaits_judges")
+FIELDS = ("audit", "origin", "recorded_by", "prompt", "awaits_judges", "digest")
 
 
 def store_observations(
@@ -33,23 +35,25 @@ def store_observations(
     constant = (audit.pk, Observation.Origin.IMPORT.value, actor.pk)
     stored_time = connection.ops.adapt_datetimefield_value
     digest = Digest()
+
+    def sealed(batch: pl.DataFrame, texts: list[TextRow]) -> Iterator[tuple[Any, ...]]:
+        """Row by row, so that the database stores one while the next is sealed."""
+        words = batch.select("language", "outcome", "prompt", "answer", "links").iter_rows()
+        for record, (language, outcome, prompt, answer, links) in zip(
+            batch.select(STORED).iter_rows(), words, strict=True
+        ):
+            text, text_digest = seal(prompt, answer, links)
+            texts.append(text)
+            digest.add((*record, text_digest))
+            code, person, time, *rest = record
+            derived = (prompts.get((language, prompt)), not outcome, text_digest)
+            yield *constant, *derived, code, people[person], stored_time(time), *rest
+
     for number, batch in enumerate(rows.iter_slices(BATCH)):
         job.progress = number * BATCH / rows.height
-        sealed = [seal(*texts) for texts in batch.select("prompt", "answer", "links").iter_rows()]
-        records = batch.select(*STORED, digest=pl.Series([seal for _, seal in sealed])).rows()
-        digest.add(records)
-        asked = map(prompts.get, batch.select("language", "prompt").iter_rows())
-        insert_rows(
-            Observation,
-            [*FIELDS, "code", *STORED[1:], "digest"],
-            (
-                (*constant, prompt, not outcome, code, people[person], stored_time(time), *rest)
-                for (code, person, time, *rest), prompt, outcome in zip(
-                    records, asked, batch["outcome"].to_list(), strict=True
-                )
-            ),
-        )
-        _add_texts_and_tags(audit, batch, [text for text, _ in sealed])
+        texts: list[TextRow] = []
+        insert_rows(Observation, [*FIELDS, "code", *STORED[1:]], sealed(batch, texts))
+        _add_texts_and_tags(audit, batch, texts)
     return str(digest)
 
 

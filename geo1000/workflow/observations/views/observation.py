@@ -118,4 +118,4 @@ class RemovalsPage(Blinded, AuditPage, ActionView[DecisionForm]):
         approve = data["decision"] == "approve"
         decide_request(request, approve=approve, note=data["note"], actor=self.actor)
         self.done = _("The request is approved.") if approve else _("The request is rejected.")
-        return self.request.path
+        return reverse("observations:removals", args=[self.audit.slug])
