@@ -6,10 +6,12 @@ from django.db import IntegrityError, transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
+from geo1000.cards.standalone import standalone_page
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting import Purpose, copy_audit
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Role
+from panels.audits.schedule import close_wave
 from panels.core.errors import Refused
 from panels.fieldwork.models import Participant
 from sentinels.alarms import protocol
@@ -179,6 +181,19 @@ def test_with_no_wave_left_it_is_decided_and_carried_into_the_next_cycle(
         for purpose in (Purpose.CYCLE, Purpose.PRODUCT)
     ]
     assert [copy.country_set.get(code="US").frequency for copy in copies] == ["SF-4", "SF-1"]
+
+
+def test_a_card_says_so_when_a_replication_lies_beyond_its_waves(
+    frozen, critical, reviewer, lead, signed
+):
+    close_wave(frozen.wave_set.get(number=1), reason="The test is short.", actor=lead)
+    escalation = escalate(frozen, reviewer)
+    recode(escalation, "PRODUCT", **signed)
+    replicate(escalation, **signed)
+    assert set(frozen.slots.filter(panel="REPLICATION").values_list("wave__number")) == {(2,)}
+    page = standalone_page(card_of(frozen))
+    assert "Under way: 3 of 5 steps." in page
+    assert "The replication has no verdict in the waves of this card." in page
 
 
 def test_an_erasure_removes_only_notes_that_could_quote_it(frozen, critical, reviewer, lead):
