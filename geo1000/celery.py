@@ -3,9 +3,12 @@
 import os
 from functools import cache
 from threading import Thread
+from typing import Any
 
 from celery import Celery
 from celery.beat import Service
+from celery.signals import after_task_publish, beat_init
+from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "geo1000.settings")
 
@@ -14,6 +17,13 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 # Other threads would otherwise send to Celery's default broker.
 app.set_default()
+
+
+@beat_init.connect
+def show_pulse(**_: Any) -> None:
+    """A separate clock touches a file whenever it sends, which is what its health check reads."""
+    if settings.REDIS_URL:
+        after_task_publish.connect(lambda **_: (settings.DATA_DIR / "pulse").touch(), weak=False)
 
 
 @cache

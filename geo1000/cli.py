@@ -7,7 +7,7 @@ import click
 
 from panels.method.faults import BadInput
 
-COMMANDS = ("card", "eval", "init", "load", "serve", "verify")
+COMMANDS = ("backup", "card", "check", "eval", "init", "load", "restore", "serve", "verify")
 BAD_INPUT = 2
 
 

@@ -8,9 +8,17 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
+import click
+
 # Earlier versions can corrupt a database in write-ahead mode; two older lines got the fix too.
 WAL_FIXED_FROM = {(3, 44): (3, 44, 6), (3, 50): (3, 50, 7)}
 WAL_FIXED = (3, 51, 3)
+
+
+class Unusable(click.ClickException):
+    """Something that the operator must put right before a command can run."""
+
+    exit_code = 2
 
 
 def stored_secret(path: Path) -> str:
@@ -39,11 +47,28 @@ def sqlite_options() -> dict[str, Any]:
     }
 
 
-def open_site() -> None:
-    """Set Django up and bring the database to this release."""
+def connect() -> None:
+    """Set Django up and reach the database, changing nothing in it."""
     import django
-    from django.core.management import call_command
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError, connection
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "geo1000.settings")
-    django.setup()
-    call_command("migrate", verbosity=0, skip_checks=True)
+    try:
+        django.setup()
+        connection.ensure_connection()
+    except ImproperlyConfigured as error:
+        raise Unusable(str(error)) from None
+    except DatabaseError as error:
+        raise Unusable(
+            f"Cannot open the database. Check DATABASE_URL, and that its server runs.\n{error}"
+        ) from None
+
+
+def open_site() -> None:
+    """Connect, and bring the database to this release."""
+    connect()
+    from geo1000.operations import schema
+
+    with schema.lock():
+        schema.migrate()

@@ -1,26 +1,31 @@
 """Settings. Everything that an operator sets is an environment variable: see docs/operations.md."""
 
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from csp.constants import NONE, SELF
 
+from geo1000 import environment as env
 from geo1000 import paths
 from geo1000.installation import sqlite_options, stored_secret
+from geo1000.operations import logs
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
-DATA_DIR = Path(env.str("GEO1000_DATA_DIR", "~/.geo1000")).expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-SITE_URL: str = env.str("GEO1000_URL", "http://127.0.0.1:8000").rstrip("/")
-REDIS_URL: str = env.str("REDIS_URL", "")
-SECRET_KEY = env.str("GEO1000_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret")
-TIMESTAMP_URL: str = env.str("GEO1000_TIMESTAMP_URL", "")
-TIMESTAMP_CERTIFICATE: str = env.str("GEO1000_TIMESTAMP_CERTIFICATE", "")
-DEBUG = env.bool("GEO1000_DEBUG", False)
+DATA_DIR = env.read("GEO1000_DATA_DIR", env.folder, "a folder that can be written", "~/.geo1000")
+SITE_URL = env.read(
+    "GEO1000_URL",
+    env.site_url,
+    "an address without a path, like https://audits.example.org",
+    "http://127.0.0.1:8000",
+)
+REDIS_URL = env.read("REDIS_URL", env.redis_url, "like redis://HOST:6379/0")
+GIVEN_SECRET = env.read("GEO1000_SECRET_KEY", env.secret, "50 or more random characters")
+SECRET_FILE = DATA_DIR / "secret"
+SECRET_KEY = GIVEN_SECRET or stored_secret(SECRET_FILE)
+TIMESTAMP_URL = env.read("GEO1000_TIMESTAMP_URL", env.web_address, "a web address")
+TIMESTAMP_CERTIFICATE = env.text("GEO1000_TIMESTAMP_CERTIFICATE")
+DEBUG = env.text("GEO1000_DEBUG").lower() in ("1", "true", "yes", "on")
 
 INSTALLED_APPS = [
     "panels.core",
@@ -33,6 +38,7 @@ INSTALLED_APPS = [
     "completion_eval",
     "geo1000.cards",
     "geo1000.workflow",
+    "geo1000.operations",
     "allauth",
     "allauth.account",
     "allauth.mfa",
@@ -51,12 +57,15 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "geo1000.operations.middleware.site_scheme",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "geo1000.operations.middleware.private_by_default",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "geo1000.operations.middleware.SizeLimit",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
@@ -69,12 +78,15 @@ ROOT_URLCONF = "geo1000.urls"
 WSGI_APPLICATION = "geo1000.wsgi.application"
 
 # Storage
-if env.str("DATABASE_URL", ""):
-    database = env.db()
-else:
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "geo1000.sqlite3"}
+database = env.read("DATABASE_URL", env.database, "like postgres://USER:PASSWORD@HOST:5432/NAME")
+database = database or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "geo1000.sqlite3",
+}
 if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = sqlite_options()
+else:
+    database["OPTIONS"] = {"connect_timeout": 10} | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
@@ -85,8 +97,14 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
 }
+STORAGES = {
+    "default": env.file_storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10**7
+MAX_UPLOAD_SIZE = 10**6 * env.read("GEO1000_MAX_UPLOAD_MB", env.whole_number, "a number", "1000")
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
 SIMPLE_HISTORY_REVERT_DISABLED = True
@@ -105,13 +123,19 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    "resend jobs": {"task": "panels.core.tasks.resend_jobs", "schedule": 5},
+    "resend jobs": {
+        "task": "panels.core.tasks.resend_jobs",
+        "schedule": 5,
+        "options": {"expires": 30},
+    },
     "catch up": {
         "task": "geo1000.workflow.tasks.catch_up",
         "schedule": 2,
         "options": {"expires": 10},
     },
     "discard uploads": {"task": "panels.core.tasks.discard_uploads", "schedule": 600},
+    "tidy": {"task": "geo1000.operations.tasks.tidy", "schedule": 600},
+    "daily check": {"task": "geo1000.operations.tasks.check_if_due", "schedule": 600},
 }
 
 # Pages
@@ -135,12 +159,19 @@ STATICFILES_DIRS = [paths.STATIC]
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
-TIME_ZONE = env.str("GEO1000_TIME_ZONE", "UTC")
+TIME_ZONE = env.read("GEO1000_TIME_ZONE", env.time_zone, "a zone like Europe/Istanbul", "UTC")
 
 # Security
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# Anyone can send forwarded headers, so they count only where the operator says a proxy sets them.
+PROXIES = env.read("GEO1000_PROXIES", env.whole_number, "the number of proxies, like 1", "0")
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -180,10 +211,12 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 # E-mail. Without EMAIL_URL none is sent.
-EMAIL_URL: str = env.str("EMAIL_URL", "")
-vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+EMAIL_URL = env.text("EMAIL_URL")
+vars().update(
+    env.read("EMAIL_URL", env.email, "like smtp+tls://USER:PASSWORD@HOST:587", "dummymail://")
+)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("GEO1000_EMAIL_FROM", f"geo1000@{urlsplit(SITE_URL).hostname}")
+DEFAULT_FROM_EMAIL = env.text("GEO1000_EMAIL_FROM", f"geo1000@{urlsplit(SITE_URL).hostname}")
 
 # API
 REST_FRAMEWORK = {
@@ -197,6 +230,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "panels.core.paging.Cursor",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "panels.core.problems.as_problem",
+    "NUM_PROXIES": PROXIES,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -209,11 +243,4 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
-}
+LOGGING = logs.CONFIGURATION

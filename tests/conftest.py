@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 from hypothesis import settings
 from rest_framework.test import APIClient
 
@@ -56,7 +57,8 @@ def run_jobs():
     """Calling it runs the waiting jobs in the test's own thread and transaction."""
 
     def run():
-        while job := Job.objects.filter(state=Job.State.QUEUED).order_by("created_at").first():
+        queued = Job.objects.filter(state=Job.State.QUEUED).order_by("created_at")
+        while job := queued.filter(heard_at__lte=timezone.now()).first():
             jobs.run(job.pk)
 
     return run

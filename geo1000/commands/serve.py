@@ -1,11 +1,16 @@
 """`geo1000 serve`"""
 
 import os
+import socket
+import sys
+from importlib.util import find_spec
 
 import click
 import waitress
+from django.conf import settings
+from django.db import connection
 
-from geo1000.installation import open_site
+from geo1000.installation import Unusable, open_site
 
 THREADS = 8
 
@@ -13,21 +18,63 @@ THREADS = 8
 @click.command("serve")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
-def command(host: str, port: int) -> None:
-    """Migrate the database, then run the site and its worker."""
+@click.option(
+    "--workers",
+    default=1,
+    show_default=True,
+    type=click.IntRange(1, 256),
+    envvar="GEO1000_WORKERS",
+    help="Web processes. Give one for each core.",
+)
+def command(host: str, port: int, workers: int) -> None:
+    """Migrate the database, then run the site and, without Redis, its worker."""
+    if workers > 1 and not find_spec("gunicorn"):
+        raise Unusable("Several workers need Gunicorn, which does not run on Windows.")
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    url = os.environ.setdefault("GEO1000_URL", f"http://{address}")
+    os.environ["GEO1000_URL"] = os.environ.get("GEO1000_URL") or f"http://{address}"
     open_site()
-    from geo1000.wsgi import application
+    from geo1000.operations import services
     from panels.core.accounts.links import setup_link
 
+    services.require_broker()
+    services.require_storage()
     try:
-        server = waitress.create_server(
-            application, listen=address, threads=THREADS, url_scheme=url.partition(":")[0]
-        )
-    except (OSError, ValueError) as error:
-        raise click.UsageError(f"Cannot listen on {address}: {error}") from error
-    click.echo(f"GEO-1000 is at {url}/")
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        raise Unusable(f"Cannot listen on {address}: {error}") from None
+    click.echo(f"GEO-1000 is at {settings.SITE_URL}/")
     if link := setup_link():
         click.echo(f"Create the first account with this private link. It works once:\n  {link}")
-    server.run()
+    connection.close()
+    if workers == 1:
+        _serve_here(listener)
+    else:
+        _become_gunicorn(listener, workers)
+
+
+def _serve_here(listener: socket.socket) -> None:
+    from geo1000.wsgi import application
+
+    waitress.serve(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        clear_untrusted_proxy_headers=not settings.PROXIES,
+        # The site's own, lower limits give a better message. This one bounds what is buffered.
+        max_request_body_size=settings.MAX_UPLOAD_SIZE + 10**8,
+    )
+
+
+def _become_gunicorn(listener: socket.socket, workers: int) -> None:
+    """A new program in this process, so that workers are not forked from one that has threads."""
+    listener.set_inheritable(True)
+    options = [f"--bind=fd://{listener.fileno()}", f"--workers={workers}"]
+    gunicorn = [
+        sys.executable,
+        "-P",
+        "-m",
+        "gunicorn",
+        "--config=python:geo1000.operations.gunicorn",
+    ]
+    os.execv(sys.executable, [*gunicorn, *options])  # noqa: S606

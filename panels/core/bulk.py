@@ -29,7 +29,7 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
     fields: dict[str, Field[Any, Any]] = {
         field.name: field
         for field in model._meta.concrete_fields
-        if field != model._meta.auto_field
+        if field != model._meta.auto_field or field.name in names
     }
     named = [fields.pop(name) for name in names]
     defaults = [

@@ -30,8 +30,13 @@ from panels.method.faults import BadInput
 HEARTBEAT = timedelta(seconds=1)
 SILENCE = timedelta(seconds=20)
 MAX_ATTEMPTS = 10
+FIRST_PAUSE = timedelta(minutes=1)
 
 logger = logging.getLogger(__name__)
+
+
+class TryLater(Exception):
+    """Raised by a job to run again after a pause, which doubles with each attempt."""
 
 
 def enqueue(
@@ -65,7 +70,8 @@ def silent() -> Q:
 
 def run(job_id: UUID | str) -> None:
     # Of several workers that got the same message, only one changes the row.
-    claimable = unfinished().filter(Q(state=Job.State.QUEUED) | silent(), pk=job_id)
+    due = Q(state=Job.State.QUEUED, heard_at__lte=timezone.now())
+    claimable = unfinished().filter(due | silent(), pk=job_id)
     if not claimable.update(
         state=Job.State.RUNNING, heard_at=timezone.now(), attempts=F("attempts") + 1
     ):
@@ -83,7 +89,10 @@ def _attempt(job: Job) -> dict[str, Any]:
         if job.attempts <= MAX_ATTEMPTS:
             result = import_string(job.function)(job, **job.arguments)
             return {"state": Job.State.DONE, "progress": 1, "result": result}
-        logger.error("Job %s was interrupted %d times.", job.pk, MAX_ATTEMPTS)
+        logger.error("Job %s was given up after %d attempts.", job.pk, MAX_ATTEMPTS)
+    except TryLater:
+        pause = FIRST_PAUSE * 2 ** (job.attempts - 1)
+        return {"state": Job.State.QUEUED, "heard_at": timezone.now() + pause}
     except (BadInput, PermissionDenied, Refused, ValidationError) as error:
         errors = messages_of(error)
     except OperationalError:

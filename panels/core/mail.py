@@ -1,5 +1,6 @@
 """E-mail, where the operator has configured it. A job sends it, so no request waits or fails."""
 
+import logging
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +10,8 @@ from django_stubs_ext import StrPromise
 
 from panels.core import jobs
 from panels.core.models import Job
+
+logger = logging.getLogger(__name__)
 
 
 def is_configured() -> bool:
@@ -29,7 +32,16 @@ def deliver(job: Job, message: dict[str, Any] | None) -> dict[str, Any]:
     try:
         if message:
             mail.EmailMessage(**message).send()
-    finally:
-        # The body may hold a private link, which must not stay in the database.
-        Job.objects.filter(pk=job.pk).update(arguments={"message": None})
+    except OSError as error:
+        if job.attempts < jobs.MAX_ATTEMPTS:
+            logger.warning("The e-mail of job %s will be tried again: %s", job.pk, error)
+            raise jobs.TryLater from error
+        _forget(job)
+        raise
+    _forget(job)
     return {}
+
+
+def _forget(job: Job) -> None:
+    """The body may hold a private link, which must not stay in the database."""
+    Job.objects.filter(pk=job.pk).update(arguments={"message": None})

@@ -166,10 +166,17 @@ def _store(
     verdict = turn.plan.verdict(observation.code, marks)
     if verdict or not observation.awaits_judges:
         write_verdict(Observation.objects.filter(pk=observation.pk), verdict)
-    # The ledger must give away no outcome and no dispute. The item's random id is the salt.
-    seal = digest([observation.code, assessment.codes, rating.digest], item.pk.hex)
-    observation.audit.log("rating.made", actor=item.judge, rating=rating.pk, digest=seal)
+    observation.audit.log("rating.made", actor=item.judge, rating=rating.pk, digest=seal_of(rating))
     return rating
+
+
+def seal_of(rating: Rating) -> str:
+    """The ledger must give away no outcome and no dispute. The item's random id is the salt."""
+    assert rating.item_id
+    codes = Assessment(
+        rating.outcome, rating.drift, rating.error, rating.other_errors, rating.fact_id
+    ).codes
+    return digest([rating.observation.code, codes, rating.digest], rating.item_id.hex)
 
 
 def _validate(assessment: Assessment, observation: Observation) -> None:

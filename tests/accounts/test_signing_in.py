@@ -5,7 +5,9 @@ from smtplib import SMTPException
 import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
+from django.utils import timezone
 
+from panels.core import jobs
 from panels.core.accounts.links import DeadLink, claim_site, setup_link, sign_in_link
 from panels.core.models import Job, User
 from tests.accounts.steps import (
@@ -155,5 +157,7 @@ def test_a_broken_mail_server_fails_no_request_and_leaves_no_link(
 
     monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
     assert client.post("/account/password/reset/", {"email": lead.email}).status_code == 302
+    assert outbox() == []
+    Job.objects.update(attempts=jobs.MAX_ATTEMPTS - 1, heard_at=timezone.now())
     assert outbox() == []
     assert Job.objects.get(state=Job.State.FAILED).arguments == {"message": None}

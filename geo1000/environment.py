@@ -1,0 +1,115 @@
+"""Reading the operator's settings. A refusal names the variable, but never shows its value."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ImproperlyConfigured
+from environ import Env
+
+SHORTEST_SECRET = 50
+
+T = TypeVar("T")
+
+
+def text(name: str, default: str = "") -> str:
+    """Empty counts as unset, since that is how Compose passes on what is missing."""
+    return os.environ.get(name, "").strip() or default
+
+
+def read(name: str, parse: Callable[[str], T], expected: str, default: str = "") -> T:
+    with suppress(ValueError, LookupError, OSError, ImproperlyConfigured):
+        return parse(text(name, default))
+    raise ImproperlyConfigured(f"{name} must be {expected}.")
+
+
+def folder(value: str) -> Path:
+    path = Path(value).expanduser().resolve()
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not os.access(path, os.W_OK):
+        raise PermissionError
+    return path
+
+
+def address(value: str, *schemes: str) -> str:
+    parts = urlsplit(value)
+    if value and (parts.scheme not in schemes or not parts.hostname or parts.port == 0):
+        raise ValueError
+    return value
+
+
+def web_address(value: str) -> str:
+    return address(value, "http", "https")
+
+
+def site_url(value: str) -> str:
+    parts = urlsplit(web_address(value))
+    if parts.path.strip("/") or parts.query or parts.fragment or parts.username:
+        raise ValueError
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def redis_url(value: str) -> str:
+    int(urlsplit(value).path.strip("/") or 0)
+    return address(value, "redis", "rediss")
+
+
+def database(value: str) -> dict[str, Any]:
+    if not value:
+        return {}
+    if urlsplit(value).scheme not in ("postgres", "postgresql", "sqlite"):
+        raise ValueError
+    config: dict[str, Any] = Env.db_url_config(value)
+    if config["NAME"] in ("", ":memory:"):
+        raise ValueError
+    return config
+
+
+def email(value: str) -> dict[str, Any]:
+    if urlsplit(value).scheme not in Env.EMAIL_SCHEMES:
+        raise ValueError
+    return dict(Env.email_url_config(value))
+
+
+def secret(value: str) -> str:
+    if 0 < len(value) < SHORTEST_SECRET:
+        raise ValueError
+    return value
+
+
+def whole_number(value: str) -> int:
+    if int(value) < 0:
+        raise ValueError
+    return int(value)
+
+
+def time_zone(value: str) -> str:
+    return ZoneInfo(value).key
+
+
+def file_storage() -> dict[str, Any]:
+    bucket, _, prefix = text("GEO1000_S3_BUCKET").partition("/")
+    if not bucket:
+        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    if not find_spec("storages"):
+        raise ImproperlyConfigured("GEO1000_S3_BUCKET needs the extra: install geo1000[s3].")
+    # Without keys, boto3 would ask other hosts for some.
+    if not (text("AWS_ACCESS_KEY_ID") and text("AWS_SECRET_ACCESS_KEY")):
+        raise ImproperlyConfigured(
+            "GEO1000_S3_BUCKET needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    endpoint = read("GEO1000_S3_URL", web_address, "a web address")
+    options = {
+        "bucket_name": bucket,
+        "location": prefix.strip("/"),
+        "endpoint_url": endpoint or None,
+        "region_name": text("GEO1000_S3_REGION") or None,
+        "file_overwrite": False,
+        "max_memory_size": 2**24,  # a larger download goes to a temporary file
+    }
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}

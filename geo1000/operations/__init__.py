@@ -1,0 +1,1 @@
+"""Running a site: its front door, logs, backups and checks."""

@@ -1,0 +1,131 @@
+"""Writing a backup while the site is in use."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from django.apps import apps
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.files.storage import default_storage
+from django.db import connection, connections, transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from geo1000.installation import Unusable
+from geo1000.operations import archive, files, rows, schema
+from panels.core.models import Upload
+
+FORMAT = 1
+MANIFEST, SECRET, TABLES, FILES = "backup.json", "secret", "tables/", "files/"
+# A session would let a backup's reader sign in, and an upload only waits for its import.
+LEFT_OUT = (Session, Upload)
+UPLOADS = "uploads/"
+ATTEMPTS = 5
+
+
+class Table(msgspec.Struct):
+    name: str
+    fields: list[str]
+    last_id: int | None
+
+
+class Manifest(msgspec.Struct):
+    format: int
+    release: str
+    made_at: datetime
+    migrations: list[schema.Migration]
+    secret_mark: str
+    tables: dict[str, Table]
+
+
+def secret_mark(secret: str) -> str:
+    """Tells whether two secrets are the same, and nothing more."""
+    return salted_hmac("geo1000.backup", "", secret, algorithm="sha256").hexdigest()
+
+
+def back_up(target: Path) -> set[str]:
+    """The file appears whole or not at all. Returns the names of files that the site has lost."""
+    if target.exists():
+        raise Unusable(f"{target} exists already. Choose another name.")
+    with TemporaryDirectory(prefix=".unfinished-backup-", dir=target.parent) as scratch:
+        draft = Path(scratch, "backup")
+        earlier: set[str] = set()
+        # An erasure during the copy takes a file that the copied rows still name: then start
+        # again. A file that is missing twice was lost before.
+        for _ in range(ATTEMPTS):
+            missing = _write(draft)
+            if missing <= earlier:
+                draft.rename(target)
+                return missing
+            earlier = missing
+    raise Unusable("Files kept being erased during the backup. Try again later.")
+
+
+def _write(draft: Path) -> set[str]:
+    draft.touch(0o600)
+    with draft.open("wb") as file, _one_moment(draft.parent):
+        with archive.writing(file, draft.parent) as backup:
+            _add_records(backup)
+            # A file is stored before its row commits, so copying files last misses none.
+            for name in files.stored_names():
+                if not name.startswith(UPLOADS):
+                    with suppress(FileNotFoundError), default_storage.open(name) as content:
+                        backup.add(FILES + name, content.chunks())
+        file.flush()
+        os.fsync(file.fileno())
+        return {name for name in files.needed_names() if not default_storage.exists(name)}
+
+
+def _add_records(backup: archive.Writer) -> None:
+    migrations = schema.require_current()
+    models = {
+        model._meta.label_lower: model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy and model not in LEFT_OUT
+    }
+    tables = {
+        label: Table(
+            model._meta.db_table,
+            [field.name for field in model._meta.concrete_fields],
+            rows.last_id(model),
+        )
+        for label, model in models.items()
+    }
+    mark = secret_mark(settings.SECRET_KEY)
+    manifest = Manifest(FORMAT, version("geo1000"), timezone.now(), migrations, mark, tables)
+    backup.add(MANIFEST, [msgspec.json.format(msgspec.json.encode(manifest))])
+    if not settings.GIVEN_SECRET:
+        backup.add(SECRET, [settings.SECRET_KEY.encode()])
+    for label, model in models.items():
+        backup.add(f"{TABLES}{label}.jsonl.gz", rows.dump(model, tables[label].fields))
+
+
+@contextmanager
+def _one_moment(scratch: Path) -> Iterator[None]:
+    """Every query inside sees the database as it was at the start."""
+    if connection.vendor != "sqlite":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+        return
+    # A long read would hold up every commit, so read a copy, which is quick to make.
+    live = connections["default"]
+    live.ensure_connection()
+    copy = live.copy()
+    copy.settings_dict["NAME"] = scratch / "copy.sqlite3"
+    with closing(sqlite3.connect(copy.settings_dict["NAME"])) as pages:
+        pages.execute("PRAGMA synchronous=OFF")
+        live.connection.backup(pages)
+    connections["default"] = copy
+    try:
+        yield
+    finally:
+        connections["default"] = live
+        copy.close()

@@ -1,0 +1,77 @@
+"""What holds for every request, whichever server or proxy it came through."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from panels.audits.models import ApiToken
+from panels.fieldwork import evidence
+from panels.method.limits import MB
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def site_scheme(respond: Handler) -> Handler:
+    """The site never ends TLS itself: unless a trusted proxy says otherwise, its address tells."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if settings.SECURE_SSL_REDIRECT:
+            request.META["wsgi.url_scheme"] = "https"
+        return respond(request)
+
+    return middleware
+
+
+def private_by_default(respond: Handler) -> Handler:
+    """No browser or proxy keeps a response, unless its view allows it."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = respond(request)
+        response.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
+
+
+class SizeLimit(MiddlewareMixin):
+    """Refuses by the stated length, before the check against forged requests reads the body."""
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if not length and "HTTP_TRANSFER_ENCODING" in request.META:
+            # Django would take the body for empty.
+            detail = _("Send the request with a Content-Length header.")
+            return _refusal(request, HTTPStatus.LENGTH_REQUIRED, detail)
+        if length.isdecimal() and int(length) > (limit := _limit(request, int(length))):
+            detail = _("This is larger than %(limit)s MB, so nothing was saved.")
+            detail %= {"limit": f"{limit // MB:,}"}
+            return _refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, detail)
+        return None
+
+
+def _limit(request: HttpRequest, length: int) -> int:
+    text: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if request.content_type != "multipart/form-data":
+        return text
+    capture = text + evidence.MOST_FILES * evidence.FILE_BYTES
+    if length > capture and _is_known(request):
+        return max(capture, settings.MAX_UPLOAD_SIZE)
+    return capture
+
+
+def _is_known(request: HttpRequest) -> bool:
+    key = request.headers.get("Authorization", "").partition(" ")[2].strip()
+    return request.user.is_authenticated or ApiToken.find(key) is not None
+
+
+def _refusal(request: HttpRequest, status: HTTPStatus, detail: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        problem = {"title": status.phrase, "status": status.value, "detail": detail}
+        return JsonResponse(problem, status=status, content_type="application/problem+json")
+    return render(request, "operations/refused.html", {"detail": detail}, status=status)

@@ -1,0 +1,130 @@
+"""Filling an empty site from a backup, of this release or an earlier one, on either database."""
+
+import os
+from itertools import islice
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+import msgspec
+from django.apps.registry import Apps
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import DataError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from geo1000.installation import Unusable
+from geo1000.operations import archive, files, rows, schema
+from geo1000.operations.backups import (
+    FILES,
+    FORMAT,
+    MANIFEST,
+    SECRET,
+    TABLES,
+    Manifest,
+    secret_mark,
+)
+from panels.core.guards import drop_guards
+from panels.core.models import Ledger, User
+
+LONGEST_HEAD = 10**7
+
+
+def restore(path: Path, *, new_secret: bool = False) -> Manifest:
+    """The rows commit together, and last: after an interruption the site is still empty."""
+    with schema.lock():
+        _require_empty()
+        archive.verify(path)
+        manifest, secret = _read_head(path)
+        schema.require_known(manifest.migrations, "The backup")
+        if not new_secret:
+            _adopt_secret(manifest, secret)
+        models = _make_tables(manifest)
+        with transaction.atomic():
+            for name, content in archive.members(path):
+                if name.startswith(TABLES):
+                    label = name.removeprefix(TABLES).removesuffix(".jsonl.gz")
+                    _load_table(models, manifest, label, content)
+                elif name.startswith(FILES):
+                    _store(name.removeprefix(FILES), content)
+            if os.name == "posix":
+                os.sync()
+        schema.migrate()
+    if connection.vendor != "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+    return manifest
+
+
+def _require_empty() -> None:
+    """Every record belongs to an account or to an audit, and each audit has a ledger."""
+    tables = connection.introspection.table_names()
+    for model in (User, Ledger):
+        if model._meta.db_table in tables and model._base_manager.exists():
+            raise Unusable(
+                "This site has accounts or audits already, so nothing was restored. "
+                "Point GEO1000_DATA_DIR or DATABASE_URL at an empty one."
+            )
+
+
+def _read_head(path: Path) -> tuple[Manifest, str]:
+    head = {name: content.read(LONGEST_HEAD) for name, content in islice(archive.members(path), 2)}
+    try:
+        manifest = msgspec.json.decode(head[MANIFEST], type=Manifest)
+    except (KeyError, msgspec.DecodeError):
+        manifest = None
+    if manifest is None or manifest.format != FORMAT:
+        raise Unusable(f"{path} is not a backup that this release can read.")
+    return manifest, head.get(SECRET, b"").decode()
+
+
+def _adopt_secret(manifest: Manifest, secret: str) -> None:
+    if manifest.secret_mark == secret_mark(settings.SECRET_KEY):
+        return
+    if settings.GIVEN_SECRET or not secret:
+        remedy = "Unset GEO1000_SECRET_KEY" if secret else "Set GEO1000_SECRET_KEY as it was"
+        raise Unusable(
+            "The backup was made with another secret key, so participants’ links and completion "
+            f"codes would stop working. {remedy}, or accept that with --new-secret."
+        )
+    with NamedTemporaryFile(dir=settings.DATA_DIR, delete=False) as draft:
+        draft.write(secret.encode())
+    Path(draft.name).replace(settings.SECRET_FILE)
+
+
+def _make_tables(manifest: Manifest) -> Apps:
+    """The tables as the backup's release had them, without guards. Returns its models."""
+    ours = {*connection.introspection.django_table_names(), "django_migrations"}
+    # An interrupted restore may have left tables that this release no longer has.
+    ours.update(table.name for table in manifest.tables.values())
+    with connection.schema_editor() as editor:
+        drop_guards()
+        for table in ours.intersection(connection.introspection.table_names()):
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+    return MigrationExecutor(connection).migrate(manifest.migrations).apps
+
+
+def _load_table(models: Apps, manifest: Manifest, label: str, content: IO[bytes]) -> None:
+    model, table = models.get_model(label), manifest.tables[label]
+    try:
+        rows.load(model, table.fields, content)
+    except DataError as error:
+        cause = str(error).splitlines()[0]
+        raise Unusable(
+            f"This database cannot hold a value of {label}, so nothing was restored: {cause}"
+        ) from None
+    if table.last_id:
+        rows.continue_after(model, table.last_id)
+
+
+def _store(name: str, content: IO[bytes]) -> None:
+    """The same file may be there already, as when only the database moves."""
+    stored = files.digest_of_file(name)
+    if stored is None:
+        default_storage.save(name, File(content))
+    elif stored != archive.digest_of_member(content):
+        raise Unusable(
+            f"The stored file {name} differs from the backup’s, so no record was restored. "
+            "Move it away, or restore into an empty folder or bucket."
+        )

@@ -1,0 +1,70 @@
+"""The database's tables, and which release they belong to."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from geo1000.installation import Unusable
+
+ADVISORY_LOCK = int.from_bytes(b"geo1000")
+LONGEST_WAIT_SECONDS = 24 * 60 * 60
+
+Migration = tuple[str, str]
+
+
+@contextmanager
+def lock() -> Iterator[None]:
+    """One process at a time changes the tables. The lock ends with its process."""
+    if connection.vendor == "sqlite":
+        # A second database is a file lock that works on every system.
+        path = f"{connection.settings_dict['NAME']}.lock"
+        with closing(sqlite3.connect(path, timeout=LONGEST_WAIT_SECONDS)) as file:
+            file.execute("BEGIN EXCLUSIVE")
+            yield
+    else:
+        with closing(connection.copy()) as holder, holder.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+            yield
+
+
+def migrate() -> None:
+    """Bring the tables and their guards to this release."""
+    _current_executor()
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def require_current() -> list[Migration]:
+    """Each app's newest migration, if the database has exactly this release's."""
+    executor = _current_executor()
+    if not executor.loader.applied_migrations:
+        raise Unusable("There is no site here. Check GEO1000_DATA_DIR and DATABASE_URL.")
+    newest = executor.loader.graph.leaf_nodes()
+    if executor.migration_plan(newest):
+        raise Unusable(
+            "The database belongs to an earlier release. "
+            "Use that release, or upgrade it by starting `geo1000 serve`."
+        )
+    return newest
+
+
+def require_known(migrations: Iterable[Migration], holder: str) -> None:
+    on_disk = MigrationLoader(None).disk_migrations
+    replaced = {tuple(old) for migration in on_disk.values() for old in migration.replaces}
+    if unknown := set(migrations) - on_disk.keys() - replaced:
+        raise Unusable(
+            f"{holder} comes from a later release, which has the migration "
+            f"{'.'.join(min(unknown))}. Install that release."
+        )
+
+
+def _current_executor() -> MigrationExecutor:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    applied = [key for key in loader.applied_migrations if key[0] in loader.migrated_apps]
+    require_known(applied, "The database")
+    return executor

@@ -1,0 +1,33 @@
+"""Removing what only served its moment. No record of an audit is among it."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef
+from django.utils import timezone
+
+from panels.core.models import Job
+
+JOBS_KEPT_FOR = timedelta(days=30)
+
+
+def tidy() -> None:
+    _clear_jobs()
+    call_command("clearsessions")
+    with connection.cursor() as cursor:
+        table = settings.CACHES["default"]["LOCATION"]
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.execute(f'DELETE FROM "{table}" WHERE expires < %s', [now])  # noqa: S608
+
+
+def _clear_jobs() -> None:
+    old = Job.objects.filter(
+        state__in=[Job.State.DONE, Job.State.FAILED], heard_at__lt=timezone.now() - JOBS_KEPT_FOR
+    )
+    for relation in Job._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ForeignObjectRel) and relation.on_delete is PROTECT:
+            holders = relation.field.model._base_manager
+            old = old.exclude(Exists(holders.filter(**{relation.field.name: OuterRef("pk")})))
+    old.delete()
