@@ -7,7 +7,7 @@ from typing import Any
 SECRETS = re.compile(
     r"""
     (/account/(?:setup|link|join|password/reset/key)/) [^\s/]+
-    | (\bkey(?:=|%3D)) [\w-]+
+    | ((?:[?&]|%3F|%26)key(?:=|%3D)) [\w-]+
     | (\bBearer\ |\bgeo1000_(?=[\w-]{40})|\bwhsec_) [\w+/=-]+
     | (://[^\s/:@]*:) [^\s/]+ (?=@)
     """,

@@ -1,0 +1,208 @@
+import gzip
+import stat
+import tarfile
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import boto3
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connections
+from moto.server import ThreadedMotoServer
+
+from geo1000.installation import Unusable
+from geo1000.operations import archive, backups
+from geo1000.workflow.observations.erasure import erase
+from tests.fieldwork.helpers import observe, screenshot
+from tests.operations.load import Load
+
+slow = pytest.mark.slow
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "backup.tar"
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("sqlite", "sqlite"),
+        pytest.param("sqlite", "postgresql", marks=slow),
+        pytest.param("postgresql", "postgresql", marks=slow),
+        pytest.param("postgresql", "sqlite", marks=slow),
+    ],
+)
+def test_a_restored_site_has_identical_cards_history_and_evidence(new_site, file, source, target):
+    old, new = new_site(source), new_site(target)
+    key = old.inside("furnish")
+    old.geo1000("backup", file)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert "No fault was found." in new.geo1000("restore", file)
+    assert new.inside("describe") == old.inside("describe")
+    assert new.inside("carry_on", key) == {"rank": 0, "history": 1}
+
+
+@slow
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_backup_of_a_busy_site_is_whole(new_site, file, database):
+    old, new = new_site(database), new_site(database)
+    audit = old.inside("open_audit", 10_000)
+    old.start_healthy("web")
+    with Load(old, audit) as load:
+        load.goes_on()
+        before = list(load.answers)
+        old.geo1000("backup", file)
+        load.goes_on()
+    new.inside("written")  # A site that was started, but never used, is still empty.
+    assert "No fault was found." in new.geo1000("restore", file)
+    restored = new.inside("written")
+    assert all(answer in restored["answers"] for answer in before)
+    assert restored["logged"] == restored["screenshots"] == [a[0] for a in restored["answers"]]
+    assert len(restored["answers"]) < len(load.answers)
+
+
+@slow
+def test_nothing_is_overwritten(new_site, file):
+    old, new = new_site(), new_site()
+    assert "There is no site here" in old.geo1000("backup", file, status=2)
+    old.inside("furnish")
+    old.geo1000("backup", file)
+    assert "exists already" in old.geo1000("backup", file, status=2)
+    assert "Cannot write" in old.geo1000("backup", file.parent / "missing" / "b.tar", status=2)
+    assert "has accounts or audits already" in old.geo1000("restore", file, status=2)
+
+    (study,) = old.folder.glob("files/studies/*")
+    namesake = new.folder / study.relative_to(old.folder)
+    namesake.parent.mkdir(parents=True)
+    namesake.write_text("Another site's")
+    assert "differs from the backup" in new.geo1000("restore", file, status=2)
+    assert namesake.read_text() == "Another site's"
+    namesake.unlink()
+    new.geo1000("restore", file)
+    namesake.write_text("Altered")
+    assert "was altered" in new.geo1000("check", status=1)
+
+
+@slow
+def test_a_given_secret_stays_out_of_the_backup_and_must_match(new_site, file):
+    secret = "a secret of the operator's own, with over fifty characters in it"
+    old, same, other = (new_site(GEO1000_SECRET_KEY=key) for key in (secret, secret, ""))
+    old.inside("open_audit", 10)
+    old.geo1000("backup", file)
+    assert secret.encode() not in file.read_bytes()
+    assert "another secret key" in other.geo1000("restore", file, status=2)
+    other.geo1000("restore", file, "--new-secret")
+    same.geo1000("restore", file)
+
+
+@slow
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_later_release_opens_an_earlier_backup_but_not_the_reverse(new_site, file, database):
+    old, later = new_site(), new_site(database)
+    old.inside("open_audit", 10)
+    old.geo1000("backup", file)
+    # The later release has one more migration, which reads a restored row and adds a table.
+    package = later.folder / "later_migrations"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    (package / "0001_more.py").write_text(
+        "from django.db import migrations\n"
+        "class Migration(migrations.Migration):\n"
+        "    dependencies = [('core', '0001_initial')]\n"
+        "    operations = [migrations.RunSQL('CREATE TABLE more AS SELECT id FROM core_user')]\n"
+    )
+    (later.folder / "later.py").write_text(
+        "from geo1000.settings import *\nMIGRATION_MODULES = {'operations': 'later_migrations'}\n"
+    )
+    later.environment["PYTHONPATH"] += f":{later.folder}"
+    later.environment["DJANGO_SETTINGS_MODULE"] = "later"
+    later.geo1000("restore", file)
+    assert later.inside("execute", "SELECT count(*) FROM more") == [[4]]
+    file.unlink()
+    later.geo1000("backup", file)
+    assert "from a later release" in new_site().geo1000("restore", file, status=2)
+
+
+@pytest.fixture
+def s3():
+    """A local S3 server, and the settings that reach its bucket."""
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    url = "http://{}:{}".format(*server.get_host_and_port())
+    keys = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
+    resource = boto3.resource("s3", "us-east-1", endpoint_url=url, **keys)
+    settings = {name.upper(): key for name, key in keys.items()}
+    settings |= {"GEO1000_S3_URL": url, "GEO1000_S3_BUCKET": "audits/site", "NO_PROXY": "*"}
+    yield resource.create_bucket(Bucket="audits"), settings
+    server.stop()
+
+
+@slow
+def test_files_live_privately_in_a_bucket_and_move_in_and_out(new_site, file, s3):
+    bucket, settings = s3
+    first, local = new_site(**settings), new_site()
+    first.inside("furnish")
+    assert not (first.folder / "files").exists()
+    stored = list(bucket.objects.all())
+    assert sum(item.key.startswith("site/evidence/") for item in stored) == 2  # one was erased
+    for item in stored:
+        assert [grant["Grantee"]["Type"] for grant in item.Acl().grants] == ["CanonicalUser"]
+    first.geo1000("backup", file)
+    second = new_site(**settings | {"GEO1000_S3_BUCKET": "audits/second"})
+    expected = first.inside("describe")
+    for site in (local, second):
+        site.geo1000("restore", file)
+        assert site.inside("describe") == expected
+    assert second.inside("save_twice") == ["first", "second"]
+    missing = new_site(**settings | {"GEO1000_S3_BUCKET": "missing"})
+    assert "Cannot list the bucket" in missing.geo1000("restore", file, status=2)
+
+
+def test_any_damage_to_a_backup_is_refused(file):
+    with file.open("wb") as target, archive.writing(target, file.parent) as backup:
+        backup.add("first", [b"a" * 600])
+        backup.add("second", [b"b" * 600])
+    archive.verify(file)
+    whole, without_one = file.read_bytes(), BytesIO()
+    with tarfile.open(file) as tar, tarfile.open(fileobj=without_one, mode="w") as fewer:
+        for member in tar.getmembers()[1:]:
+            fewer.addfile(member, tar.extractfile(member))
+    cuts = [whole[:length] for length in range(0, 3700, 128)]
+    for damaged in [*cuts, whole.replace(b"bbb", b"bcb", 1), without_one.getvalue(), b"a,b\n"]:
+        file.write_bytes(damaged)
+        with pytest.raises(Unusable, match="damaged, cut short, or not a backup"):
+            archive.verify(file)
+
+
+@pytest.fixture
+def pictured(transactional_db, settings, tmp_path, frozen):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    return observe(frozen, screenshots=[screenshot()])
+
+
+def test_an_erasure_during_a_backup_makes_it_start_again(pictured, lead, file, monkeypatch):
+    add_records = backups._add_records
+
+    def erase_afterwards(backup):
+        add_records(backup)
+        with ThreadPoolExecutor(1) as other:
+            other.submit(erase, pictured.participant, actor=lead).result()
+            other.submit(connections.close_all).result()
+
+    monkeypatch.setattr(backups, "_add_records", erase_afterwards)
+    assert backups.back_up(file) == set()
+    for name, content in archive.members(file):
+        assert not name.startswith("files/")
+        if "observationtext" in name:
+            assert gzip.decompress(content.read()) == b""
+
+
+def test_a_lost_file_is_named_and_does_not_prevent_a_backup(pictured, file):
+    name = pictured.evidence.get().path
+    default_storage.delete(name)
+    default_storage.save("uploads/waiting", ContentFile(b"a"))
+    default_storage.save("other/kept", ContentFile(b"b"))
+    assert backups.back_up(file) == {name}
+    assert [name for name, _ in archive.members(file) if "files/" in name] == ["files/other/kept"]
