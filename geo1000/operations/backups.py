@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,7 +37,6 @@ class Table(msgspec.Struct):
 
 class Manifest(msgspec.Struct):
     format: int
-    release: str
     made_at: datetime
     migrations: list[schema.Migration]
     secret_mark: str
@@ -99,7 +97,7 @@ def _add_records(backup: archive.Writer) -> None:
         for label, model in models.items()
     }
     mark = secret_mark(settings.SECRET_KEY)
-    manifest = Manifest(FORMAT, version("geo1000"), timezone.now(), migrations, mark, tables)
+    manifest = Manifest(FORMAT, timezone.now(), migrations, mark, tables)
     backup.add(MANIFEST, [msgspec.json.format(msgspec.json.encode(manifest))])
     if not settings.GIVEN_SECRET:
         backup.add(SECRET, [settings.SECRET_KEY.encode()])

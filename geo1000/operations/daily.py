@@ -39,6 +39,6 @@ def run_check(job: Job) -> dict[str, Any]:
         "Run `geo1000 check` on the server to list them, and keep your earlier backups."
     )
     with transaction.atomic():
-        for user in User.objects.filter(is_superuser=True, is_active=True):
+        for user in User.objects.filter(is_staff=True, is_active=True):
             mail.send_mail(user.email, _("GEO-1000 found a fault in its records"), str(body))
     return {"faults": len(found)}

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
+from hashlib import sha256
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -9,7 +11,10 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from completion_eval.models import ResultsFile
-from geo1000.cards.models import LoadedStudy
+from geo1000.cards.bundle import layout
+from geo1000.cards.bundle.bag import open_bag
+from geo1000.cards.bundle.verifying import Checks, Report
+from geo1000.cards.models import LoadedStudy, PublishedCard
 from geo1000.operations.files import digest_of_file, field_names, in_batches
 from panels.audits.models import Audit
 from panels.core.guards import require_guards
@@ -20,13 +25,14 @@ from panels.fieldwork.texts import seal
 from panels.judging.models import RatingText
 from panels.judging.ratings import Assessment, seal_of
 from panels.method.digests import digest
-from panels.method.faults import quoted
+from panels.method.faults import BadInput, quoted
+from panels.method.source import Source
 
 
 def faults() -> Iterator[str]:
     yield from _guards()
     for audit in Audit.objects.order_by("pk"):
-        for check in (_ledger, _designs, _captures, _texts, _evidence, _ratings):
+        for check in (_ledger, _designs, _captures, _texts, _evidence, _ratings, _cards):
             yield from (f"{audit.slug}: {fault}" for fault in check(audit))
     yield from _files()
 
@@ -44,7 +50,7 @@ def _ledger(audit: Audit) -> Iterator[str]:
 
 
 def _designs(audit: Audit) -> Iterator[str]:
-    for entry in _entries(audit, "design.frozen", "design.amended"):
+    for entry in _entries(audit, *layout.DESIGN_ENTRIES):
         number, recorded = _detail(entry, "version"), _detail(entry, "design")
         version = audit.versions.filter(digest=recorded).first()
         # PostgreSQL gives 1e21 back as an integer; to canonical JSON every number is a float.
@@ -109,6 +115,39 @@ def _ratings(audit: Audit) -> Iterator[str]:
         for text in batch:
             if digest(Assessment.of(text.rating).texts, text.salt) != text.rating.digest:
                 yield f"The text of rating {text.pk} was altered."
+
+
+def _cards(audit: Audit) -> Iterator[str]:
+    cards = list(audit.cards.defer("card_json"))
+    entries = list(_entries(audit, layout.PUBLISHED))
+    for entry in entries:
+        card = audit.cards.filter(fingerprint=entry.hash).first()
+        if card is None or not _is_published_as(card, entry):
+            number = quoted(_detail(entry, "version"))
+            yield f"Card version {number} is missing, or is not the one in the ledger."
+    for card in cards:
+        if card.fingerprint not in {entry.hash for entry in entries}:
+            yield f"Card version {card.version} is not in the ledger."
+        if default_storage.exists(str(card.bundle)) and not _bundle_holds(card):
+            yield f"The file {card.bundle} was altered."
+
+
+def _is_published_as(card: PublishedCard, entry: LedgerEntry) -> bool:
+    stored = (str(card.version), sha256(card.card_json.encode()).hexdigest(), card.seal)
+    return stored == (_detail(entry, "version"), _detail(entry, "card"), entry.details)
+
+
+def _bundle_holds(card: PublishedCard) -> bool:
+    """The figures are not computed again, since a later release may have another method."""
+    name, report = str(card.bundle), Report()
+    source = Source(name, card.bundle.size, lambda: default_storage.open(name))
+    try:
+        with open_bag(source) as bag:
+            checks = Checks(source, bag, report)
+            checks.run(bag.faults, checks.files, partial(checks.fingerprint, card.fingerprint))
+    except BadInput:
+        return False
+    return not report.faults
 
 
 def _files() -> Iterator[str]:

@@ -10,6 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from geo1000.installation import Unusable
+from panels.core.apps import after_migrating
 
 ADVISORY_LOCK = int.from_bytes(b"geo1000")
 LONGEST_WAIT_SECONDS = 24 * 60 * 60
@@ -34,8 +35,11 @@ def lock() -> Iterator[None]:
 
 def migrate() -> None:
     """Bring the tables and their guards to this release."""
-    _current_executor()
-    call_command("migrate", verbosity=0, skip_checks=True)
+    executor = _current_executor()
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0, skip_checks=True)
+    else:
+        after_migrating()  # `migrate` takes seconds to find that nothing else is to be done
 
 
 def require_current() -> list[Migration]:

@@ -10,6 +10,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.test import Client
+from django.urls import reverse
 from tests.cards.publishing import close, publish
 
 from geo1000.operations.backups import LEFT_OUT
@@ -89,8 +90,8 @@ def describe():
             seen[path] = _as_json(client.get(path).json()["results"])
     for link in Evidence.objects.all():
         client.force_login(lead_of(link.audit))
-        path = (
-            f"/audits/{link.audit.slug}/observations/{link.observation_id}/evidence/{link.digest}/"
+        path = reverse(
+            "observations:evidence", args=[link.audit.slug, link.observation_id, link.digest]
         )
         seen[path] = _digest(client.get(path))
     transaction.set_rollback(True)  # Signing in is no part of what is described.

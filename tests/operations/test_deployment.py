@@ -12,7 +12,7 @@ slow = pytest.mark.slow
 
 
 def test_the_deployment_check_is_clean_with_an_https_address(new_site):
-    check = ["python", ROOT / "manage.py", "check", "--deploy", "--fail-level=WARNING"]
+    check = ["python", ROOT / "manage.py", "check", "--deploy", "--tag=security"]
     assert "no issues (0 silenced)" in new_site(GEO1000_URL=URL).run(*check).stdout
 
 

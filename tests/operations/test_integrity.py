@@ -1,4 +1,5 @@
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from django.core.files.storage import default_storage
@@ -9,6 +10,7 @@ from geo1000.workflow.loading import load_study
 from geo1000.workflow.observations.erasure import erase
 from panels.core.guards import drop_guards, install_guards
 from panels.fieldwork.models import Evidence
+from tests.cards.publishing import close, publish
 from tests.fieldwork.helpers import observe, screenshot
 from tests.judging.helpers import judge
 
@@ -67,6 +69,18 @@ def test_a_changed_or_lost_screenshot_is_found(answer):
     assert list(faults()) == expected
     default_storage.delete(name)
     assert list(faults()) == expected
+
+
+def test_a_changed_card_or_bundle_is_found(answer):
+    close(answer.audit)
+    bundle = Path(publish(answer.audit).bundle.path)
+    assert list(faults()) == []
+    with ZipFile(bundle, "a") as packed:
+        packed.writestr("data/more.txt", "Added later")
+    behind_the_guards("UPDATE cards_publishedcard SET card_json = '{}'")
+    card, file = faults()
+    assert card.endswith("is missing, or is not the one in the ledger.")
+    assert file.endswith(f"{bundle.name} was altered.")
 
 
 def test_a_changed_or_lost_study_is_found(db):

@@ -56,7 +56,7 @@ def test_the_check_runs_once_a_day_and_tells_administrators_of_a_fault(
     settings, lead, mailoutbox, run_jobs, caplog
 ):
     settings.EMAIL_URL = "memorymail://"
-    make_user("administrator", is_superuser=True)
+    make_user("administrator", is_staff=True)
     check_if_due()
     run_jobs()
     check_if_due()
