@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView
 
+from geo1000.workflow.comparisons.views import CompareEndpoint
 from geo1000.workflow.views.answer_coverage import AnswerCoverageEndpoint
 from panels.audits import admin
 
@@ -14,6 +15,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("panels.audits.api")),
     path("", include("panels.countries.api")),
     path("", include("languages.registry.api")),
+    path("", include("languages.api")),
+    path("audits/<slug:slug>/comparison/", CompareEndpoint.as_view(), name="comparison"),
     path("", include("geo1000.workflow.api")),
     path("", include("sentinels.cycle_api")),
     path("", include("panels.audits.history.api")),

@@ -1,9 +1,17 @@
 """What the four gates allow a card to say of a language."""
 
+from collections.abc import Mapping
 from typing import TypedDict
 
 from panels.method.study import Language
 from panels.method.vocabulary import GATE_FAILURES, FixOwner, Gate, GateState, Support
+
+GATE_RULES = {
+    Gate.PROMPT: "N22",
+    Gate.REFERENCE: "N23",
+    Gate.MEASUREMENT: "N31",
+    Gate.ADJUDICATION: "N24",
+}
 
 
 class OpenGate(TypedDict):
@@ -30,6 +38,19 @@ def attribution(language: Language) -> Attribution:
         "open_gates": open_gates,
         "owners": sorted({gate["owner"] for gate in open_gates}) or [FixOwner.PROVIDER.value],
     }
+
+
+def gates_against(owner: FixOwner, gates: Mapping[Gate, GateState]) -> list[Gate]:
+    """The gates whose state keeps an error from being traced to this owner."""
+    if owner == FixOwner.AUDIT:
+        return []
+    if owner == FixOwner.ENTITY:
+        return [Gate.REFERENCE] if gates[Gate.REFERENCE] == GateState.PASSED else []
+    wanted = dict.fromkeys(Gate, GateState.PASSED)
+    if owner == FixOwner.BOTH:
+        # A shared fix needs a fault in the source, and none in the audit.
+        wanted[Gate.REFERENCE] = GateState.FAILED
+    return [gate for gate in Gate if gates[gate] != wanted[gate]]
 
 
 def gate_failures(language: Language) -> list[str]:

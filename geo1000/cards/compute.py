@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 from geo1000.cards.conformance.checks import conformance
 from geo1000.cards.counts import Counts, count_rows
 from languages.figures import LanguageFigures, language_figures
+from languages.record import ReviewFigures, review_figures
 from panels.method.scores import PopulationFigures, population_figures
 from panels.method.study import Study
 from panels.method.tally import Tally
@@ -44,7 +45,7 @@ class WaveAlone(Figures):
     people: int
 
 
-class Card(Figures, AlarmFigures):
+class Card(Figures, AlarmFigures, ReviewFigures):
     format: int
     method_version: int
     header: CardHeader
@@ -81,6 +82,7 @@ def compute_card(study: Study) -> Card:
         "counts": count_rows(tally),
         **figures,
         **alarms,
+        **review_figures(tally),
         "latest_wave": wave_alone(tally, waves[-1]) if len(waves) > 1 else None,
         "conformance": conformance(study, alarms["alarms"], unobserved),
         "record": dict(study.record),

@@ -45,6 +45,12 @@ def whole_points(share: float) -> str:
     return points(share, places=0)
 
 
+def signed(difference: float) -> str:
+    """A difference of shares in points, with its sign."""
+    sign = "" if abs(difference) <= DUST else "+" if difference > 0 else "−"
+    return sign + points(abs(difference))
+
+
 def percent(share: float) -> str:
     return _("%(number)s%%") % {"number": points(share)}
 

@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from geo1000.cards.compute import compute_card
+from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
@@ -27,7 +28,13 @@ def recompute(audit: Audit) -> Snapshot:
         raise_alarms(audit)
     # Read first, so that whatever is written meanwhile leaves the figures stale.
     length = Ledger.objects.get(pk=audit.ledger_id).length
-    figures = {"card_json": json.dumps(compute_card(study_of(audit))), "funnel": funnel(audit)}
+    study = study_of(audit)
+    card = compute_card(study)
+    figures = {
+        "card_json": json.dumps(card),
+        "waves": wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {},
+        "funnel": funnel(audit),
+    }
     finished = timezone.now()
     Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(
         ledger_length=length,

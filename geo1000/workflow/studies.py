@@ -10,6 +10,7 @@ from django.db.models import Max, Min, QuerySet
 
 from geo1000.workflow.conduct import conduct_record, day
 from geo1000.workflow.loading import as_reported
+from languages.reporting import with_review
 from panels.audits.models import Audit, Wave
 from panels.audits.scope import study_languages
 from panels.countries.frame import current_frame
@@ -37,7 +38,7 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
     observations = observation_frame(stored)
     # The ratings of an answer that has no verdict yet stay with its judges.
     judged = observations.filter(pl.col("outcome").is_not_null()).select(observation="id")
-    return Study(
+    study = Study(
         header=audit.header,
         countries=countries_in_force(audit),
         languages=study_languages(audit),
@@ -47,6 +48,7 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         measured=_measured(stored),
         record=_record(audit, last_wave) | alarm_record(audit, observations, last_wave),
     )
+    return with_review(audit, study)
 
 
 def _planned_frame(audit: Audit, last_wave: int) -> list[Cell]:

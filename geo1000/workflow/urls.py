@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from geo1000.workflow.comparisons.views import ComparePage
 from geo1000.workflow.views import amendments, audits, figures, freezing, home, registration
 
 in_audit = [
@@ -16,6 +17,7 @@ in_audit = [
     path("versions/new/prompt/", amendments.MendPrompt.as_view(), name="amend-prompt"),
     path("versions/new/reserves/", amendments.AddReserves.as_view(), name="amend-reserves"),
     path("conformance/", figures.Conformance.as_view(), name="conformance"),
+    path("compare/", ComparePage.as_view(), name="compare"),
     path("figures/", figures.Dashboard.as_view(), name="figures"),
     path("figures/study.zip", figures.StudyFile.as_view(), name="study"),
     path("", include("geo1000.workflow.views.publication")),

@@ -127,13 +127,22 @@ class People:
         self._results = [
             _numbers(alike, name) for name in ("people", "passes", "scored", "unknown")
         ]
-        self.has_people: Floats = np.zeros(len(weights.cells))
-        self.has_people[_numbers(alike.filter(pl.col("scored") > 0), "cell")] = 1
+        people, _, scored, _ = self._results
+        self.scored_in_cell = np.bincount(self._cell, people * (scored > 0), len(weights.cells))
+        self.has_people: Floats = (self.scored_in_cell > 0).astype(np.float64)
 
     def of_languages(self, shares: Floats) -> Sample:
         """A stratum for each language that has a share."""
         weights = self._weights
-        chosen = self._in(weights.weighted & (shares > 0)[weights.language])
+        return self._by_language(weights.weighted & (shares > 0)[weights.language], shares)
+
+    def of_cells(self, cells: Flags) -> Sample:
+        """Cells of one language, weighted as in its score."""
+        return self._by_language(cells, np.ones(len(self._weights.languages)))
+
+    def _by_language(self, cells: Flags, shares: Floats) -> Sample:
+        weights = self._weights
+        chosen = self._in(cells)
         cell = self._cell[chosen]
         language = weights.language[cell]
         return Sample(

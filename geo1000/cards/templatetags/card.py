@@ -6,7 +6,7 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
-from geo1000.cards import alarm_groups, charts, groups, headline, numbers, words
+from geo1000.cards import alarm_groups, charts, groups, headline, numbers, review_groups, words
 from geo1000.cards.conformance.listing import rules_standing
 from panels.method.estimator import Interval
 from panels.method.ratios import Ratio
@@ -65,6 +65,7 @@ FILTERS: list[Callable[..., Any]] = [
     *(alarm_groups.alarm_groups, alarm_groups.ending_groups, alarm_groups.escalation_rows),
     alarm_groups.confirmed_critical,
     *(groups.main_population, headline.summary),
+    *(review_groups.traced_rows, review_groups.gate_change_groups, numbers.signed),
 ]
 for function in FILTERS:
     register.filter(function)

@@ -17,6 +17,7 @@ class Snapshot(models.Model):
     due_at = models.DateTimeField(default=timezone.now)
     # Text, since PostgreSQL's JSON type would reorder the keys.
     card_json = models.TextField(default="null")
+    waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
     funnel = models.JSONField(default=list)
 
     def __str__(self) -> str:

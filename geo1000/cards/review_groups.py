@@ -1,0 +1,42 @@
+"""The review of languages, gathered as the card shows it."""
+
+from collections import defaultdict
+from datetime import date
+from typing import Any
+
+from geo1000.cards import words
+from geo1000.cards.compute import Card
+from panels.method.ratios import ratio
+from panels.method.vocabulary import GateState
+
+
+def traced_rows(card: Card) -> list[dict[str, Any]]:
+    """Languages with a shortfall, or none at all while nothing is traced."""
+    tracing, rows = card["tracing"], card["languages"]["rows"]
+    if all(one["not_traced"] == one["not_passed"] for one in tracing.values()):
+        return []
+    return [
+        {
+            "tag": tag,
+            "score": rows[tag]["score"],
+            "shortfall": ratio(
+                tracing[tag]["not_passed"], rows[tag]["answer_coverage"]["denominator"]
+            ),
+            **tracing[tag],
+        }
+        for tag in words.by_name(tracing, words.language)
+        if tracing[tag]["not_passed"]
+    ]
+
+
+def gate_change_groups(card: Card) -> list[dict[str, Any]]:
+    """Changes that were made alike on one day; reversals before first assessments."""
+    alike = defaultdict(list)
+    for change in card["gate_changes"]:
+        key = change["on"], change["gate"], change["before"], change["after"]
+        alike[key].append(change["language"])
+    groups = [
+        {"on": date.fromisoformat(on), "gate": gate, "before": before, "after": after, "tags": tags}
+        for (on, gate, before, after), tags in alike.items()
+    ]
+    return sorted(groups, key=lambda group: group["before"] == GateState.NOT_ASSESSED)

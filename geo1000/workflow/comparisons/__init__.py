@@ -1,0 +1,1 @@
+"""Wave against wave, and product against product."""

@@ -1,0 +1,111 @@
+"""Where two sides were measured differently, so that a difference may not be the product's."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from geo1000.cards import words
+from geo1000.cards.compute import Card
+from panels.audits.models import Audit, ReferenceFact
+from panels.audits.prompts import wordings
+
+MOST_NAMED = 10
+
+
+def between_waves(audit: Audit, card: Card, first: int, second: int) -> Iterator[str]:
+    if audit.kind == Audit.Kind.LOADED:
+        yield _("This is a loaded study, so its prompts and facts cannot be checked for changes.")
+        return
+    tags = card["languages"]["rows"]
+    reworded = [tag for tag in tags if _asked(audit, first, tag) != _asked(audit, second, tag)]
+    if reworded:
+        yield _("The prompts differ in: %(names)s.") % _named(reworded, words.language)
+    if ReferenceFact.objects.filter(audit=audit, amendment__isnull=False).exists():
+        yield _("The reference facts were amended during the cycle.")
+    for wave in audit.wave_set.filter(number__in=[first, second]):
+        if wave.is_open:
+            yield _("%(wave)s is still open, so its scores can change.") % {"wave": wave}
+        elif wave.early_close_reason:
+            yield _("%(wave)s was closed early.") % {"wave": wave}
+
+
+def between_audits(first: Audit, second: Audit, cards: tuple[Card, Card]) -> Iterator[str]:
+    one, other = map(_facets, cards)
+    for part in one:
+        if one[part] != other[part]:
+            message = _("%(part)s: “%(first)s” against “%(second)s”.")
+            yield message % {"part": part, "first": one[part], "second": other[part]}
+    yield from _scopes(*cards)
+    if Audit.Kind.LOADED in (first.kind, second.kind):
+        yield _("A loaded study has no record of its prompts, facts or chat conditions to check.")
+    else:
+        yield from _contents(first, second, *cards)
+    for audit in (first, second):
+        if audit.wave_set.filter(opened_at__isnull=False, closed_at=None).exists():
+            yield _("“%(name)s” has an open wave, so its scores can change.") % {"name": audit.name}
+
+
+def _facets(card: Card) -> dict[str, object]:
+    header = card["header"]
+    return {
+        _("Entity"): header["entity"],
+        _("Surface"): header["surface"] or _("Not recorded"),
+        _("Method"): words.meaning(header["method"], "Method"),
+        _("Number of waves"): len(card["waves"]),
+        _("Dates"): words.measured(card),
+        _("Data"): _("Synthetic") if header["synthetic"] else _("Real"),
+    }
+
+
+def _scopes(first: Card, second: Card) -> Iterator[str]:
+    def differing(part: str, *keys: str) -> list[str]:
+        def values(card: Any) -> Mapping[str, Any]:
+            return {code: [row[key] for key in keys] for code, row in card[part]["rows"].items()}
+
+        one, other = values(first), values(second)
+        return [code for code in one.keys() | other.keys() if one.get(code) != other.get(code)]
+
+    if tags := differing("languages", "main", "population"):
+        message = _("The scope or the population differs for these languages: %(names)s.")
+        yield message % _named(tags, words.language)
+    if codes := differing("countries", "declared_status", "population"):
+        message = _("The eligibility or the population differs for these countries: %(names)s.")
+        yield message % _named(codes, words.country)
+    if first["thresholds"] != second["thresholds"]:
+        yield _("The thresholds differ.")
+
+
+def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[str]:
+    def asked(audit: Audit, card: Card, tag: str) -> set[tuple[str, ...]]:
+        changes = audit.prompttext_set.filter(language=tag).values_list("from_wave", flat=True)
+        last = max(card["waves"], default=1)
+        return {_asked(audit, wave, tag) for wave in set(changes) if wave <= last}
+
+    def facts(audit: Audit) -> set[tuple[str, str, str]]:
+        current = ReferenceFact.objects.filter(audit=audit, superseded_by=None)
+        return set(current.values_list("statement", "country", "language"))
+
+    shared = one["languages"]["rows"].keys() & other["languages"]["rows"].keys()
+    if tags := [tag for tag in shared if asked(first, one, tag) != asked(second, other, tag)]:
+        yield _("The prompts differ in: %(names)s.") % _named(tags, words.language)
+    if facts(first) != facts(second):
+        yield _("The reference facts differ.")
+    settings = ("plan", "new_chat", "signed_in", "memory", "web_search", "judging_guide")
+    if names := [
+        str(field.verbose_name)
+        for field in Audit._meta.concrete_fields
+        if field.name in settings and getattr(first, field.name) != getattr(second, field.name)
+    ]:
+        yield _("These settings differ: %(names)s.") % {"names": ", ".join(names)}
+
+
+def _asked(audit: Audit, wave: int, tag: str) -> tuple[str, ...]:
+    return tuple(wording.text for wording in wordings(audit, wave, tag))
+
+
+def _named(codes: list[str], name: Callable[[str], str]) -> dict[str, str]:
+    names = ", ".join(map(name, words.by_name(codes, name)[:MOST_NAMED]))
+    if (more := len(codes) - MOST_NAMED) > 0:
+        names = _("%(names)s and %(number)s more") % {"names": names, "number": more}
+    return {"names": names}

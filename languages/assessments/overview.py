@@ -1,0 +1,67 @@
+"""Each language's gates, with what a reviewer needs beside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max
+
+from languages.assessments.actions import qualified_judges
+from languages.models import GateAssessment
+from panels.audits.models import Audit, PromptText
+from panels.core.names import language_name, named_choices
+from panels.judging.models import Proficiency
+from panels.method.agreement import Agreement
+from panels.method.vocabulary import Gate, GateState
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`outdated`: the prompt's wording was amended after this assessment of it."""
+
+    gate: Gate
+    state: str
+    assessment: GateAssessment | None
+    outdated: bool
+
+
+@dataclass(frozen=True)
+class LanguageGates:
+    language: str
+    gates: list[Standing]
+    native_judges: int
+    proficient_judges: int
+    agreement: Agreement | None
+
+
+def gate_overview(
+    audit: Audit, assessments: Sequence[GateAssessment], card: Any
+) -> list[LanguageGates]:
+    stored = {(one.language, one.gate): one for one in assessments}
+    figures = card["languages"]["rows"] if card else {}
+    loaded = audit.kind == Audit.Kind.LOADED
+    tags = figures if loaded else audit.language_set.values_list("tag", flat=True)
+    judges = qualified_judges(audit)
+    wordings = PromptText.objects.filter(audit=audit, amendment__isnull=False)
+    amended = dict(wordings.values_list("language").annotate(Max("amendment__made_at")))
+
+    def standing(tag: str, gate: Gate) -> Standing:
+        if one := stored.get((tag, gate)):
+            outdated = gate == Gate.PROMPT and tag in amended and amended[tag] > one.made_at
+            return Standing(gate, one.state, one, outdated)
+        state = figures[tag]["gates"][gate] if loaded else GateState.NOT_ASSESSED
+        return Standing(gate, state, None, outdated=False)
+
+    def judges_of(tag: str, level: Proficiency) -> int:
+        return sum(judge.languages.get(tag) == level for judge in judges)
+
+    return [
+        LanguageGates(
+            tag,
+            [standing(tag, gate) for gate in Gate],
+            judges_of(tag, Proficiency.NATIVE),
+            judges_of(tag, Proficiency.HIGH),
+            figures[tag]["agreement"] if figures else None,
+        )
+        for tag, _name in named_choices(tags, language_name)
+    ]

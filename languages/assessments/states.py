@@ -1,0 +1,33 @@
+"""Where an audit's gates stand, and how they came to."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC
+
+from languages.models import GateAssessment
+from languages.record import GateChange
+from panels.audits.models import Audit
+from panels.method.vocabulary import Gate, GateState
+
+States = dict[str, dict[Gate, GateState]]
+
+
+@dataclass(frozen=True)
+class Gates:
+    """`states` answers for any language. `changes` are those after the first verdict."""
+
+    states: States
+    changes: list[GateChange]
+
+
+def gates_of(audit: Audit) -> Gates:
+    """Both come from one reading of the history, so they cannot disagree."""
+    states: States = defaultdict(lambda: dict.fromkeys(Gate, GateState.NOT_ASSESSED))
+    changes = []
+    for version in GateAssessment.history.filter(audit=audit).order_by("history_id"):
+        tag, gate, after = version.language, Gate(version.gate), GateState(version.state)
+        before, states[tag][gate] = states[tag][gate], after
+        if version.after_verdict and before != after:
+            day = version.made_at.astimezone(UTC).date()
+            changes.append(GateChange(tag, gate, before, after, day))
+    return Gates(states, changes)

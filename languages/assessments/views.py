@@ -1,0 +1,61 @@
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+
+from languages.assessments.actions import assess_gates
+from languages.assessments.overview import LanguageGates, gate_overview
+from languages.models import GateAssessment
+from languages.web import ReviewPage, StatementForm, boxes
+from panels.core.codes import choices, meaning
+from panels.method.vocabulary import Gate, GateState
+
+QUESTIONS = {
+    Gate.PROMPT: _("Does the prompt ask the same as in the other languages?"),
+    Gate.REFERENCE: _("Are the entity’s own sources as full and as current in this language?"),
+    Gate.MEASUREMENT: _("Were the answers captured under the same conditions?"),
+    Gate.ADJUDICATION: _("Did people who know the language judge by the same guide?"),
+}
+
+
+class GatesForm(StatementForm):
+    languages = boxes(_("Languages"))
+    gates = boxes(
+        _("Gates"),
+        [(gate.value, format_lazy("{}. {}", meaning(gate), QUESTIONS[gate])) for gate in Gate],
+    )
+    state = forms.ChoiceField(
+        label=_("Result"),
+        choices=choices([GateState.PASSED, GateState.FAILED, GateState.NOT_ASSESSED]),
+        widget=forms.RadioSelect,
+    )
+    rated_by_speakers = forms.BooleanField(
+        label=_("Imported ratings were made by people who know the language"),
+        help_text=_("Needed only to pass adjudication parity for a language with no judge here."),
+        required=False,
+    )
+
+
+class GatesPage(ReviewPage):
+    template_name = "languages/gates.html"
+    form_class = GatesForm
+    title = _("Language gates")
+
+    @cached_property
+    def statements(self) -> list[GateAssessment]:
+        return list(GateAssessment.objects.filter(audit=self.audit).select_related("made_by"))
+
+    @cached_property
+    def rows(self) -> list[LanguageGates]:
+        return gate_overview(self.audit, self.statements, self.card)
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["languages"].choices = [(row.language, row.language) for row in self.rows]
+        return form
+
+    def perform(self, form: GatesForm) -> str:
+        assess_gates(self.audit, actor=self.actor, **form.cleaned_data)
+        return str(self.request.path)

@@ -1,0 +1,1 @@
+"""The country × language table, and the differences within a language (§29)."""

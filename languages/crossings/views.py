@@ -1,0 +1,82 @@
+from collections import defaultdict
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import TemplateView
+
+from languages.crossings.actions import explain, local_facts, reopen
+from languages.crossings.reading import cells_of, get_cell
+from languages.web import ReviewPage, ShowsFigures, StatementForm
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.names import country_name, language_name, named_choices
+from panels.core.web import ActionView
+from panels.judging.results import ShowsResults
+
+
+class ExplanationForm(StatementForm):
+    fact: "forms.ModelChoiceField[Any]" = forms.ModelChoiceField(
+        None,
+        label=_("The reference fact that differs here"),
+        widget=forms.RadioSelect,
+        required=False,
+    )
+
+    field_order = ["fact", "evidence"]
+
+
+class CrossingsPage(ShowsFigures, AuditPage, TemplateView):
+    template_name = "languages/crossings.html"
+    title = _("Countries by language")
+
+    @cached_property
+    def by_language(self) -> list[tuple[str, list[dict[str, Any]]]]:
+        """In the order of the alphabet, since an exploratory score belongs in no ranking."""
+        cells: dict[str, dict[str, Any]] = defaultdict(dict)
+        for (country, language), cell in cells_of(self.card).items():
+            cells[language][country] = cell
+        return [
+            (tag, [cells[tag][code] for code, _name in named_choices(cells[tag], country_name)])
+            for tag, _name in named_choices(cells, language_name)
+        ]
+
+
+class CrossingPage(ReviewPage):
+    template_name = "languages/crossing.html"
+    form_class = ExplanationForm
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.kwargs["country"], self.kwargs["language"]
+
+    @cached_property
+    def cell(self) -> dict[str, Any]:
+        return get_cell(self.audit, self.card, *self.place)
+
+    @property
+    def statements(self) -> list[Any]:
+        return [self.cell["explanation"]] if self.cell["explanation"] else []
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["fact"].queryset = local_facts(self.audit, *self.place)
+        return form
+
+    def perform(self, form: ExplanationForm) -> str:
+        explain(self.audit, *self.place, actor=self.actor, **form.cleaned_data)
+        return str(self.request.path)
+
+
+class ReopenPage(ShowsResults, AuditPage, ActionView[Any]):
+    permission = Permission.REVIEW
+    title = _("Withdraw this explanation?")
+    explanation = _("The difference will count as open again. The history keeps the explanation.")
+    button = _("Withdraw it")
+    done = _("The explanation was withdrawn.")
+
+    def perform(self, form: forms.Form) -> str:
+        reopen(self.audit, self.kwargs["country"], self.kwargs["language"], actor=self.actor)
+        return reverse("languages:crossing", kwargs=self.kwargs)

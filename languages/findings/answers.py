@@ -1,0 +1,36 @@
+"""Which finding an answer belongs to."""
+
+from django.db.models import Case, OuterRef, QuerySet, Subquery, When
+
+from languages.record import NOT_PASSED
+from panels.audits.models import Audit, ReferenceFact
+from panels.countries.models import Country
+from panels.fieldwork.models import Observation
+from panels.judging.models import Rating
+from panels.judging.verdicts import FAULTY
+from panels.method.vocabulary import ELIGIBLE, SCORED
+
+
+def scored_answers(audit: Audit) -> QuerySet[Observation]:
+    """Those that count, each with the `fact` that it contradicts, or None.
+
+    An answer is in one finding only: that of the first fact cited in support of its verdict.
+    """
+    ineligible = Country.objects.filter(audit=audit).exclude(status__in=ELIGIBLE)
+    citing = Rating.objects.standing().filter(
+        observation=OuterRef("pk"), outcome=OuterRef("outcome"), fact__isnull=False
+    )
+    return (
+        audit.observations.filter(invalid="", outcome__in=SCORED)
+        .exclude(country__in=ineligible.values("code"))
+        .annotate(fact=Case(When(outcome__in=FAULTY, then=Subquery(citing.values("fact")[:1]))))
+    )
+
+
+def failing_answers(audit: Audit) -> QuerySet[Observation]:
+    return scored_answers(audit).filter(outcome__in=NOT_PASSED)
+
+
+def answers_of(audit: Audit, fact: ReferenceFact | None) -> QuerySet[Observation]:
+    """With None, the answers that did not pass and for which no judge cited a fact."""
+    return failing_answers(audit).filter(**{"fact": fact.pk} if fact else {"fact__isnull": True})

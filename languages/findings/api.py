@@ -1,0 +1,105 @@
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from languages.findings.actions import trace, tracings_of
+from languages.findings.reading import Course, Finding, findings_of, get_finding
+from languages.models import Tracing
+from languages.web import ReviewViewSet, StatementSerializer
+from panels.audits.design import joint_revision
+from panels.core.codes import choices
+from panels.method.vocabulary import FixOwner
+
+KEY = OpenApiParameter("key", int, "path", description="The fact's id, or 0 for no fact.")
+
+
+class FindingPlaceSerializer(serializers.Serializer[Any]):
+    country = serializers.CharField()
+    language = serializers.CharField()
+    answers = serializers.IntegerField()
+    critical = serializers.IntegerField()
+
+
+class FindingWaveSerializer(serializers.Serializer[Any]):
+    wave = serializers.IntegerField()
+    answers = serializers.IntegerField()
+    scored = serializers.IntegerField(help_text="All scored answers in the finding's places.")
+
+
+class TracingSerializer(serializers.ModelSerializer[Tracing]):
+    class Meta:
+        model = Tracing
+        fields = ["id", "owner", "evidence", "made_at"]
+
+
+class FindingShareSerializer(serializers.Serializer[Any]):
+    language = serializers.CharField()
+    wave = serializers.IntegerField()
+    answers = serializers.IntegerField()
+    tracing = TracingSerializer(allow_null=True)
+    owner = serializers.CharField(allow_null=True, help_text="Null unless the gates allow it.")
+
+
+class CitedLinkSerializer(serializers.Serializer[Any]):
+    link = serializers.CharField()
+    answers = serializers.IntegerField()
+
+
+class FindingSerializer(serializers.Serializer[Any]):
+    key = serializers.IntegerField(help_text="The id of the fact, or 0 where none was cited.")
+    statement = serializers.CharField(source="fact.statement", allow_null=True)
+    answers = serializers.IntegerField()
+    critical = serializers.IntegerField()
+    places = FindingPlaceSerializer(many=True)
+    waves = FindingWaveSerializer(many=True)
+    course = serializers.ChoiceField(choices(Course))
+    owners = serializers.DictField(child=serializers.IntegerField())
+    not_traced = serializers.IntegerField()
+
+
+class FindingDetailSerializer(FindingSerializer):
+    shares = FindingShareSerializer(many=True)
+    links = CitedLinkSerializer(many=True)
+    revision = serializers.SerializerMethodField()
+
+    def get_revision(self, finding: Finding) -> int:
+        return joint_revision(tracings_of(finding.audit, finding.fact))
+
+
+class TraceSerializer(StatementSerializer):
+    languages = serializers.ListField(child=serializers.CharField(max_length=35), max_length=500)
+    waves = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**15 - 1),
+        max_length=500,
+        required=False,
+        help_text="By default, all that show the finding.",
+    )
+    owner = serializers.ChoiceField(choices(FixOwner), allow_null=True, help_text="Null withdraws.")
+
+
+class FindingViewSet(ReviewViewSet):
+    """Answers that did not pass, by the reference fact they contradict."""
+
+    queryset = Tracing.objects.all()
+    serializer_class = FindingSerializer
+    lookup_url_kwarg = "key"
+    lookup_value_converter = "int"
+
+    def list(self, request: Request, slug: str) -> Response:
+        return Response(FindingSerializer(findings_of(self.audit), many=True).data)
+
+    @extend_schema(responses=FindingDetailSerializer, parameters=[KEY])
+    def retrieve(self, request: Request, slug: str, key: int) -> Response:
+        return Response(FindingDetailSerializer(get_finding(self.audit, key)).data)
+
+    @extend_schema(request=TraceSerializer, responses=FindingDetailSerializer, parameters=[KEY])
+    @action(detail=True, methods=["post"])
+    def tracing(self, request: Request, slug: str, key: int) -> Response:
+        """Say who owns the fix."""
+        fact = get_finding(self.audit, key).fact
+        trace(self.audit, fact, actor=self.actor, **self.sent(TraceSerializer))
+        return self.retrieve(request, slug, key)

@@ -1,0 +1,41 @@
+"""What every statement of a reviewer goes through."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from panels.audits import policies
+from panels.audits.design import require_unchanged
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, require
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.judging.blinding import sees_verdicts
+
+
+@contextmanager
+def reviewing(
+    audit: Audit, records: QuerySet[Any], revision: int | None, *, actor: User
+) -> Iterator[None]:
+    """One reviewer at a time, so that a tracing never races the gate that it rests on.
+
+    `revision` is the joint revision of `records` as the reviewer read them, if they did.
+    """
+    require(actor, Permission.REVIEW, audit)
+    if not sees_verdicts(actor, audit):
+        raise PermissionDenied(_("You record answers in this audit. Review once the wave closes."))
+    with transaction.atomic():
+        policies.require_frozen(policies.lock(audit))
+        if revision is not None:
+            require_unchanged(records.all(), revision)
+        yield
+
+
+def require_evidence(evidence: str, *, rule: str) -> None:
+    if not evidence.strip():
+        raise Refused(_("Give the evidence: what you checked, and what you found."), rule=rule)

@@ -1,0 +1,96 @@
+"""What the pages and endpoints of the review of languages share."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from languages.models import LONGEST_EVIDENCE
+from panels.audits.design import joint_revision
+from panels.audits.models import Audit, Snapshot
+from panels.audits.parts.forms import RevisionForm, lines
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage, AuditViewSet
+from panels.core.models import Editable
+from panels.core.web import ActionView
+from panels.judging.results import ShowsResults
+
+
+class ShowsFigures(ShowsResults):
+    @cached_property
+    def snapshot(self) -> Snapshot | None:
+        return Snapshot.objects.filter(audit=self.audit).first()
+
+    @cached_property
+    def card(self) -> Any:
+        """None until the first figures are computed."""
+        if self.audit.kind == Audit.Kind.LOADED:
+            return self.audit.loaded_study.card
+        return self.snapshot and self.snapshot.card
+
+
+class ReviewPage(ShowsFigures, AuditPage, ActionView[Any]):
+    """All who may read results see it. A reviewer also gets its form."""
+
+    done = _("Saved.")
+
+    @property
+    def statements(self) -> Sequence[Editable]:
+        """The records that the form can overwrite."""
+        raise NotImplementedError
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"revision": joint_revision(self.statements)}
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        self.require(Permission.REVIEW)
+        return super().post(request, *args, **kwargs)
+
+
+class ReviewViewSet(ShowsFigures, AuditViewSet[Any]):
+    write_permission = Permission.REVIEW
+    pagination_class = None
+    filter_backends = ()
+
+    def sent(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        body = serializer(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+
+class LeftToAction(forms.Field):
+    """A required field whose absence the action refuses, citing the standard's rule."""
+
+    def validate(self, value: Any) -> None:
+        if value not in self.empty_values:
+            super().validate(value)
+
+
+class EvidenceField(LeftToAction, forms.CharField):
+    pass
+
+
+class StatementForm(RevisionForm):
+    evidence = EvidenceField(
+        label=_("Evidence"),
+        max_length=LONGEST_EVIDENCE,
+        widget=lines(3),
+        help_text=_(
+            "What you checked, and what you found. Viewers read this and it cannot be erased, "
+            "so do not name a participant or quote an answer."
+        ),
+    )
+
+
+class StatementSerializer(serializers.Serializer[Any]):
+    evidence = serializers.CharField(max_length=LONGEST_EVIDENCE, allow_blank=True, default="")
+    revision = serializers.IntegerField(min_value=0, help_text="The revision that was read.")
+
+
+def boxes(label: Any, options: Iterable[tuple[Any, Any]] = (), **more: Any) -> Any:
+    widget = forms.CheckboxSelectMultiple
+    return forms.TypedMultipleChoiceField(label=label, choices=list(options), widget=widget, **more)

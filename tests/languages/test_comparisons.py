@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import pytest
+from django.urls import reverse
+from rest_framework.test import APIClient
+
+from geo1000.cards.compute import compute_card
+from geo1000.workflow.comparisons.comparing import compare_audits, compare_waves
+from geo1000.workflow.comparisons.scores import wave_scores
+from geo1000.workflow.loading import load_study
+from geo1000.workflow.recompute import recompute
+from panels.audits.models import ApiToken, Membership, PromptText, Role
+from panels.audits.versions import amending
+from panels.method.study_format import write_study
+from tests.factories import make_frozen, make_user
+from tests.fieldwork.helpers import observe
+from tests.figures.made_up import rows, scoring, study
+from tests.judging.helpers import judge
+from tests.languages.reviewing import next_wave, text_of, wrong
+
+FRAME = {("DE", "de"): 9000, ("ET", "am"): 100}
+AMHARIC = {"country": "ET", "language": "am", "panel": "FAIRNESS"}
+
+
+@pytest.fixture
+def load(lead, tmp_path_factory):
+    def loaded(observations, frame=FRAME, actor=lead, **header):
+        given, folder = study(observations, frame), tmp_path_factory.mktemp("study")
+        write_study(replace(given, header=replace(given.header, **header)), folder, public=False)
+        return load_study(folder, actor=actor).audit
+
+    return loaded
+
+
+def test_waves_differ_with_an_interval_and_not_where_a_score_is_withheld(load, lead, api):
+    first = scoring(48, 80) + scoring(20, 40, **AMHARIC)
+    second = scoring(56, 70, wave=2) + scoring(29, 29, wave=2, **AMHARIC)
+    audit = load(first + second)
+    found = api(lead).get(reverse("api:comparison", args=[audit.slug])).data
+    population, amharic, german = found["rows"]
+    # 56 of 70 against 48 of 80, from Clopper and Pearson's intervals by square-and-add.
+    assert german["difference"] == pytest.approx(
+        {"value": 0.2, "low": 0.0439, "high": 0.3440, "established": True}, abs=1e-3
+    )
+    assert population["difference"] == german["difference"]
+    assert german["exploratory"]
+    assert (amharic["difference"], amharic["second"]["score"]) == (None, None)
+    assert found["shared_people"] == 0
+
+
+def test_a_wave_scores_as_on_the_card_and_returning_people_are_counted(load, lead, client):
+    first = scoring(30, 40)
+    again = [row | {"id": f"again-{row['id']}", "wave": 2} for row in first[:7]]
+    observations = first + again + scoring(20, 40, wave=2)
+    given = study(observations, FRAME)
+    latest = compute_card(given)["latest_wave"]["population_score"]
+    assert wave_scores(given, [1, 2])["2"]["population"]["score"] == latest
+    client.force_login(lead)
+    page = text_of(client.get(reverse("workflow:compare", args=[load(observations).slug])))
+    assert "People who took part in both waves: 7." in page
+
+
+@pytest.mark.parametrize("query", ["first=1&second=1", "first=1&second=3", "first=x", "other="])
+def test_a_comparison_that_cannot_be_made_says_so(load, lead, api, client, query):
+    audit = load(rows(1) + rows(1, wave=2))
+    assert (
+        api(lead).get(f"{reverse('api:comparison', args=[audit.slug])}?{query}").status_code == 400
+    )
+    client.force_login(lead)
+    page = client.get(f"{reverse('workflow:compare', args=[audit.slug])}?{query}")
+    assert "There is a problem" in page.text
+
+
+def test_live_waves_come_from_stored_figures_and_name_a_changed_prompt(audit, lead):
+    with amending(audit, "A typing error.", actor=lead) as amendment:
+        prompt = audit.prompt_set.get()
+        amendment.add(PromptText(prompt=prompt, language="tr", text="Ne yapar?", from_wave=2))
+    for _ in range(2):
+        wrong(audit, "en")
+    next_wave(audit)
+    for _ in range(2):
+        judge(observe(audit, language="en"))
+    recompute(audit)
+    found = compare_waves(audit, 1, 2)
+    english = found.rows[2]["difference"]
+    assert (english["value"], english["established"]) == (1, False)
+    assert found.warnings == [
+        "The prompts differ in: Turkish.",
+        "Wave 1 was closed early.",
+        "Wave 2 is still open, so its scores can change.",
+    ]
+
+
+def test_products_are_compared_with_the_differences_of_their_designs(load):
+    one = load(scoring(60, 100))
+    other = load(scoring(90, 100), {("DE", "de"): 9000}, product="Vega AI", entity="Other Ltd")
+    found = compare_audits(one, other)
+    assert found.rows[0]["difference"]["value"] == pytest.approx(0.3)
+    assert found.rows[1]["second"] is None
+    assert found.warnings[:3] == [
+        "Entity: “Example Instruments” against “Other Ltd”.",
+        "The scope or the population differs for these languages: Amharic.",
+        "The eligibility or the population differs for these countries: Ethiopia.",
+    ]
+
+
+def test_live_audits_name_the_chat_conditions_that_differ(frozen, lead):
+    other = make_frozen(lead, name="Vega audit", product="Vega AI", web_search=True)
+    recompute(frozen), recompute(other)
+    warnings = compare_audits(frozen, other).warnings
+    assert [one for one in warnings if "open wave" not in one] == [
+        "These settings differ: with web search on."
+    ]
+
+
+def test_only_audits_whose_results_the_user_may_see_can_be_compared(load, frozen, lead, api):
+    def answer(client, slug):
+        response = client.get(reverse("api:comparison", args=[mine.slug]), {"other": slug})
+        return response.status_code, response.data
+
+    mine = load(rows(1))
+    strangers = load(rows(2), actor=make_user("stranger", may_create_audits=True))
+    missing = answer(api(lead), "no-such-audit")
+    recompute(frozen)
+    assert answer(api(lead), frozen.slug)[0] == 200
+    assert answer(api(lead), strangers.slug) == missing
+
+    confined = APIClient()
+    confined.force_authenticate(lead, ApiToken(user=lead, audit=mine))
+    assert answer(confined, frozen.slug) == missing
+    Membership.objects.create(audit=frozen, user=lead, role=Role.AUDITOR)
+    assert answer(api(lead), frozen.slug) == missing
+
+
+@pytest.mark.parametrize(
+    "route", ["languages:gates", "languages:findings", "languages:crossings", "workflow:compare"]
+)
+def test_the_pages_open_for_a_draft_and_for_a_loaded_study(load, draft, lead, client, route):
+    client.force_login(lead)
+    for audit in (draft, load(scoring(30, 40))):
+        assert client.get(reverse(route, args=[audit.slug])).status_code == 200
