@@ -40,7 +40,7 @@ def test_waves_differ_with_an_interval_and_not_where_a_score_is_withheld(load, l
     population, amharic, german = found["rows"]
     # 56 of 70 against 48 of 80, from Clopper and Pearson's intervals by square-and-add.
     assert german["difference"] == pytest.approx(
-        {"value": 0.2, "low": 0.0439, "high": 0.3440, "established": True}, abs=1e-3
+        {"value": 0.2, "low": 0.04274, "high": 0.34512, "established": True}, abs=1e-5
     )
     assert population["difference"] == german["difference"]
     assert german["exploratory"]

@@ -1,20 +1,9 @@
-import os
-
 from playwright.sync_api import expect
 
 from geo1000.workflow.recompute import recompute
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 from tests.languages.reviewing import add_fact, next_wave, wrong
-
-
-def shot(page, name):
-    if os.environ.get("SHOTS"):
-        page.screenshot(path=f"/tmp/fairness-shots/{name}.png", full_page=True)
-        page.set_viewport_size({"width": 375, "height": 700})
-        print(name, page.evaluate("document.documentElement.scrollWidth"))
-        page.screenshot(path=f"/tmp/fairness-shots/{name}-phone.png", full_page=True)
-        page.set_viewport_size({"width": 1280, "height": 900})
 
 
 def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audit, reviewer, visit):
@@ -37,11 +26,8 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     page.get_by_label("Evidence").fill("Compared the wordings, the sites and the screenshots.")
     page.get_by_role("button", name="Save the assessment").click()
     expect(page.locator(".gates .tag.good")).to_have_count(9)
-    page.locator(".gates summary").first.click()
-    shot(page, "gates")
 
     sidebar.get_by_role("link", name="Findings").click()
-    shot(page, "findings")
     page.get_by_role("link", name="makes telescopes").click()
     page.get_by_label("Turkish").check()
     page.get_by_label("The AI provider:").check()
@@ -51,23 +37,16 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     page.get_by_label("The audit:").check()
     page.get_by_role("button", name="Save the tracing").click()
     expect(page.get_by_role("cell", name="The audit")).to_have_count(2)
-    shot(page, "finding")
 
     sidebar.get_by_role("link", name="Countries by language").click()
-    shot(page, "crossings")
     page.get_by_role("link", name="Germany × Turkish").click()
     page.get_by_label("Telescopes are not sold here.").check()
     page.get_by_label("Evidence").fill("The German price list has no telescopes.")
     page.get_by_role("button", name="Save the explanation").click()
     expect(page.get_by_role("heading", name="A real local difference")).to_be_visible()
-    shot(page, "crossing")
 
     recompute(audit)
     sidebar.get_by_role("link", name="Compare").click()
     expect(page.get_by_role("heading", name="Wave 2 against Wave 1")).to_be_visible()
-    shot(page, "compare")
     sidebar.get_by_role("link", name="Figures").click()
     expect(page.locator("#gates")).to_contain_text("Explained by a local reference fact: 1.")
-    os.environ.get("SHOTS") and page.locator("#gates").screenshot(
-        path="/tmp/fairness-shots/card.png"
-    )
