@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+from django.core.exceptions import SuspiciousOperation
 
 from geo1000.commands.check import report_faults
 from geo1000.commands.progress import working
@@ -26,7 +27,7 @@ def command(file: Path, new_secret: bool) -> None:
     try:
         with working("Restoring"):
             manifest = restore(file, new_secret=new_secret)
-    except OSError as error:
+    except (OSError, SuspiciousOperation) as error:
         raise Unusable(f"Cannot restore {file}: {error}") from None
     click.echo(f"Restored the site as it was at {manifest.made_at:%Y-%m-%d %H:%M} UTC.")
     report_faults()

@@ -44,6 +44,8 @@ def command(host: str, port: int, workers: int) -> None:
     except (OSError, TypeError) as error:
         raise Unusable(f"Cannot listen on {address}: {error}") from None
     click.echo(f"GEO-1000 is at {settings.SITE_URL}/")
+    if settings.SECURE_SSL_REDIRECT and not settings.PROXIES:
+        click.echo("Set GEO1000_PROXIES, or all visitors count as your proxy’s address.", err=True)
     if link := setup_link():
         click.echo(f"Create the first account with this private link. It works once:\n  {link}")
     connection.close()

@@ -90,6 +90,8 @@ def _adopt_secret(manifest: Manifest, secret: str) -> None:
         )
     with NamedTemporaryFile(dir=settings.DATA_DIR, delete=False) as draft:
         draft.write(secret.encode())
+    # Another database may have used this folder, and would need its key back.
+    settings.SECRET_FILE.replace(f"{settings.SECRET_FILE}-{secret_mark(settings.SECRET_KEY)[:8]}")
     Path(draft.name).replace(settings.SECRET_FILE)
 
 
