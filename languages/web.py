@@ -56,22 +56,10 @@ class ReviewViewSet(ShowsFigures, AuditViewSet[Any]):
     pagination_class = None
     filter_backends = ()
 
-    def sent(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        body = serializer(data=self.request.data)
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
 
-
-class LeftToAction(forms.Field):
-    """A required field whose absence the action refuses, citing the standard's rule."""
-
+class EvidenceField(forms.CharField):
     def validate(self, value: Any) -> None:
-        if value not in self.empty_values:
-            super().validate(value)
-
-
-class EvidenceField(LeftToAction, forms.CharField):
-    pass
+        """It is required, but the action refuses its absence, and cites the standard's rule."""
 
 
 class StatementForm(RevisionForm):

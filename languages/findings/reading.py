@@ -23,9 +23,9 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 class Course(Code):
-    NOT_RECHECKED = "NOT_RECHECKED", N_("No later wave checked yet")
-    STILL_SEEN = "STILL_SEEN", N_("Still seen in a later wave")
-    NOT_SEEN_SINCE = "NOT_SEEN_SINCE", N_("Not seen in a later wave")
+    NOT_RECHECKED = "NOT_RECHECKED", N_("Not checked again yet")
+    STILL_SEEN = "STILL_SEEN", N_("Still seen")
+    NOT_SEEN_SINCE = "NOT_SEEN_SINCE", N_("Not in the latest wave")
 
 
 class Seen(NamedTuple):

@@ -1,8 +1,10 @@
 from dataclasses import replace
+from math import hypot
 
 import pytest
 from django.urls import reverse
 from rest_framework.test import APIClient
+from scipy.special import betaincinv
 
 from geo1000.cards.compute import compute_card
 from geo1000.workflow.comparisons.comparing import compare_audits, compare_waves
@@ -22,6 +24,12 @@ FRAME = {("DE", "de"): 9000, ("ET", "am"): 100}
 AMHARIC = {"country": "ET", "language": "am", "panel": "FAIRNESS"}
 
 
+def interval(score, people):
+    """With equal weights, Korn and Graubard's size is one less than the number of people."""
+    passed, failed = score * (people - 1), (1 - score) * (people - 1)
+    return betaincinv(passed, failed + 1, 0.025), betaincinv(passed + 1, failed, 0.975)
+
+
 @pytest.fixture
 def load(lead, tmp_path_factory):
     def loaded(observations, frame=FRAME, actor=lead, **header):
@@ -38,9 +46,14 @@ def test_waves_differ_with_an_interval_and_not_where_a_score_is_withheld(load, l
     audit = load(first + second)
     found = api(lead).get(reverse("api:comparison", args=[audit.slug])).data
     population, amharic, german = found["rows"]
-    # 56 of 70 against 48 of 80, from Clopper and Pearson's intervals by square-and-add.
+    (low, high), (later_low, later_high) = interval(0.6, people=80), interval(0.8, people=70)
     assert german["difference"] == pytest.approx(
-        {"value": 0.2, "low": 0.04274, "high": 0.34512, "established": True}, abs=1e-5
+        {
+            "value": 0.2,
+            "low": 0.2 - hypot(0.8 - later_low, high - 0.6),
+            "high": 0.2 + hypot(later_high - 0.8, 0.6 - low),
+            "established": True,
+        }
     )
     assert population["difference"] == german["difference"]
     assert german["exploratory"]
