@@ -7,14 +7,9 @@ from playwright.sync_api import expect
 
 from geo1000.workflow.loading import load_study
 from geo1000.workflow.publication import publish_loaded
-from tests.cards.publishing import corrected, judged_wave, publish
+from tests.cards.publishing import corrected
 
 STUDY = Path(__file__).parents[1] / "studies" / "awkward-cases"
-
-
-@pytest.fixture
-def published(frozen):
-    return publish(judged_wave(frozen))
 
 
 @pytest.fixture
