@@ -1,7 +1,6 @@
 """Having a design version or a card timestamped by the authority that the operator chose."""
 
 import logging
-import time
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -24,7 +23,7 @@ from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
 
-SECONDS_BEFORE_ATTEMPTS = (0, 1, 4)
+ATTEMPTS = 6
 TIMEOUT_SECONDS = 10
 
 logger = logging.getLogger(__name__)
@@ -61,7 +60,7 @@ def stamp_job(job: Job, audit: int, subject: str, which: dict[str, str]) -> dict
     stored = Audit.objects.get(pk=audit)
     earlier = Timestamp.objects.filter(**which)
     if not earlier.exists():
-        token, at = _obtain(subject)
+        token, at = _obtain(subject, job.attempts)
         with transaction.atomic():
             policies.lock(stored)
             if not earlier.exists():
@@ -71,24 +70,23 @@ def stamp_job(job: Job, audit: int, subject: str, which: dict[str, str]) -> dict
     return {"url": url, "message": _("The timestamp is stored."), "timestamp": earlier.get().pk}
 
 
-def _obtain(subject: str) -> tuple[bytes, datetime]:
+def _obtain(subject: str, attempt: int) -> tuple[bytes, datetime]:
     authority = read_certificates(Path(settings.TIMESTAMP_CERTIFICATE))
     builder = TimestampRequestBuilder().data(subject.encode()).hash_algorithm(HashAlgorithm.SHA256)
     query = builder.nonce(nonce=True).cert_request(cert_request=True).build()
-    for pause in SECONDS_BEFORE_ATTEMPTS:
-        time.sleep(pause)
-        try:
-            token = _post(query.as_bytes())
-        except httpx.HTTPError as error:
-            # Not the message: it holds the address, which may hold a password.
-            logger.warning("The timestamp authority failed: %s", type(error).__name__)
-            continue
-        if at := stamped_at(token, subject, authority, query.nonce):
-            return token, at
-        raise Refused(
-            _("The authority's answer does not match its certificate. Tell the site's operator.")
-        )
-    raise Refused(_("The timestamp authority did not answer. Try again later."))
+    try:
+        token = _post(query.as_bytes())
+    except httpx.HTTPError as error:
+        # Not the message: it holds the address, which may hold a password.
+        logger.warning("The timestamp authority failed: %s", type(error).__name__)
+        if attempt < ATTEMPTS:
+            raise jobs.TryLater from None
+        raise Refused(_("The timestamp authority did not answer. Try again later.")) from None
+    if at := stamped_at(token, subject, authority, query.nonce):
+        return token, at
+    raise Refused(
+        _("The authority's answer does not match its certificate. Tell the site's operator.")
+    )
 
 
 def _post(query: bytes) -> bytes:

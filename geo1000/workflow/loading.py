@@ -25,6 +25,7 @@ from panels.method.study_format import pack_study, read_study
 from panels.method.vocabulary import N_
 
 LONGEST_SITE = 200
+BY_AUTHOR = {"source": "author"}
 
 
 def load_study(files: Path | Source, *, actor: User | None) -> LoadedStudy:
@@ -60,13 +61,15 @@ def load_study(files: Path | Source, *, actor: User | None) -> LoadedStudy:
 def reporter_of(files: Path | Source) -> dict[str, Any]:
     """Whose word the study's record is. A bundle must be self-consistent to name its site."""
     if not is_bag(files):
-        return {"source": "author"}
+        return BY_AUTHOR
     report = verify(files)
     if report.faults:
         name = str(files) if isinstance(files, Path) else files.name
         remedy = N_("This bundle fails verification. Download it again from its card.")
         raise BadInput([Fault(name, remedy), *report.faults])
     assert report.seal
+    if not report.seal["version"]:
+        return BY_AUTHOR  # a team's export, which no site has made public
     site = "".join(filter(str.isprintable, report.seal["site"][:LONGEST_SITE]))
     return {
         "source": "bundle",

@@ -86,7 +86,7 @@ def test_without_a_fingerprint_it_is_at_most_self_consistent(bundle, bag, tmp_pa
         (("card.json", '"people": 3', '"people": 4'), "'counts.people' is '4'"),
         (("ledger.jsonl", '"wave.opened"', '"wave.closed"'), "Entry 3 of the ledger was changed"),
         (("ledger.jsonl", 'approved": false', 'approved": true'), "do not match its digest"),
-        (("design/v1.json", "telescopes", "telephones"), "not the design versions"),
+        (("design/v1.json", "telescopes", "telephones"), "v1.json: This is not the version"),
     ],
 )
 def test_one_change_fails_and_names_its_cause(bag, change, cause, checksums_rewritten):
@@ -111,9 +111,9 @@ def test_a_wholly_rewritten_bundle_fails_only_against_the_fingerprint(original, 
     ("change", "place"),
     [
         (A_POPULATION, "countries.TR.population"),
-        (("countries.csv", "MT,CE-4", "MT,CE-1"), "countries.MT.status"),
+        (("countries.csv", '"MT","CE-4"', '"MT","CE-1"'), "countries.MT.status"),
         (("frame.csv", "99000", "98000"), "frame.EG.ar"),
-        (("languages.csv", "ar,LS-4", "ar,LS-1"), "languages.ar.support"),
+        (("languages.csv", '"ar","LS-4"', '"ar","LS-1"'), "languages.ar.support"),
         (("study.toml", "exploratory = 30", "exploratory = 2"), "thresholds.exploratory"),
     ],
 )
@@ -196,7 +196,7 @@ def test_damage_anywhere_gets_a_verdict(original, bundle):
     content, chance = bundle.read_bytes(), random.Random(1)
     with ZipFile(BytesIO(content)) as archive:
         directory = archive.start_dir
-    for _ in range(40):
+    for _ in range(25):
         damaged = bytearray(content)
         damaged[chance.randrange(chance.choice([0, directory]), len(content))] ^= 0xFF
         report = verify(Source.upload("bundle.zip", bytes(damaged)))

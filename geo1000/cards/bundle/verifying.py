@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +49,7 @@ class Chain:
     """What matters of a ledger once its links have been followed."""
 
     last: Any = None
-    designs: list[Any] = field(default_factory=list)
+    designs: list[str] = field(default_factory=list)
     publications: int = 0
 
     def noting(self, entries: Iterable[Any]) -> Iterator[Link]:
@@ -57,7 +57,7 @@ class Chain:
             if "details" in entry or entry["kind"] in layout.DESIGN_ENTRIES:
                 _require_true_details(entry)
             if entry["kind"] in layout.DESIGN_ENTRIES:
-                self.designs.append(entry["details"]["design"])
+                self.designs.append(str(entry["details"]["design"]))
             self.publications += entry["kind"] == layout.PUBLISHED
             self.last = entry
             yield entry
@@ -130,9 +130,11 @@ class Checks:
                 yield Fault(PAYLOAD + name, NOT_AS_SEALED)
         if found["card"] != sealed["card"]:
             yield Fault(CARD, NOT_AS_SEALED)
-        if not found["designs"] == sealed["designs"] == self.chain.designs:
-            problem = N_("These are not the design versions that the ledger recorded.")
-            yield Fault(f"{PAYLOAD}design/", problem)
+        versions = zip_longest(found["designs"], sealed["designs"], self.chain.designs)
+        for number, digests in enumerate(versions, start=1):
+            if len(set(digests)) > 1:
+                problem = N_("This is not the version of the design that the ledger recorded.")
+                yield Fault(PAYLOAD + layout.DESIGN.format(number), problem)
         if found["others"] != sealed["others"]:
             yield Fault(PAYLOAD, N_("A timestamp or a further file was changed, added or removed."))
 

@@ -1,0 +1,114 @@
+from hashlib import sha256
+from threading import Thread
+
+import pytest
+from django.utils import timezone
+
+from geo1000.cards.timestamps import ATTEMPTS, start_stamping
+from geo1000.cards.tokens import read_certificates, stamped_at
+from panels.audits.models import Role
+from panels.audits.registration import show_registration
+from panels.core import jobs
+from panels.core.errors import Refused
+from panels.core.models import Job
+from tests.cards.authority import Authority, make_certificates, openssl
+from tests.cards.publishing import corrected, judged_wave, publish
+from tests.cards.tampering import run_verify
+from tests.factories import make_member
+
+
+@pytest.fixture
+def authority(settings, tmp_path_factory):
+    with Authority(tmp_path_factory.mktemp("authority")) as server:
+        settings.TIMESTAMP_URL = server.url
+        settings.TIMESTAMP_CERTIFICATE = str(server.certificate)
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def stamp(lead):
+    def to_the_end(subject):
+        job = start_stamping(subject, actor=lead)
+        while not job.finished:
+            Job.objects.update(heard_at=timezone.now())
+            jobs.run(job.pk)
+            job.refresh_from_db()
+        return job
+
+    return to_the_end
+
+
+def test_there_is_no_authority_until_the_operator_names_one(frozen, lead):
+    with pytest.raises(Refused, match="has not chosen"):
+        start_stamping(frozen.versions.get(), actor=lead)
+
+
+def test_verify_trusts_only_the_authority_that_it_is_given(
+    client, authority, stamp, frozen, tmp_path
+):
+    stamp(frozen.versions.get())
+    card = publish(judged_wave(frozen))
+    assert "timestamp authority" not in client.get(card.get_absolute_url()).text
+    stamp(card)
+    assert "timestamp authority" in client.get(card.get_absolute_url()).text
+    token, bundle = tmp_path / "card.tsr", card.bundle.path
+    token.write_bytes(client.get(f"{card.get_absolute_url()}card.tsr").getvalue())
+    trusted = ("--certificate", authority.certificate)
+
+    assert "timestamps were not checked" in run_verify(bundle).output
+    design_only = run_verify(bundle, *trusted).output
+    assert "self-consistent" in design_only
+    assert "Design version 1 existed by" in design_only
+    assert run_verify(bundle, *trusted, "--timestamp", token).output.startswith("VERIFIED")
+    assert run_verify(bundle, "--timestamp", token).exit_code == 2
+    assert run_verify(bundle, "--certificate", token).exit_code == 2
+    stranger = ("--certificate", make_certificates(tmp_path))
+    assert run_verify(bundle, *stranger, "--timestamp", token).exit_code == 1
+    another_card = corrected(frozen).bundle.path
+    assert run_verify(another_card, *trusted, "--timestamp", token).exit_code == 1
+
+    imprint = sha256(card.fingerprint.encode()).hexdigest()
+    checked = openssl(authority.folder, f"ts -verify -digest {imprint} -in {token} -CAfile root.pem")
+    assert b"OK" in checked
+
+
+@pytest.mark.parametrize(("outages", "stored"), [(2, 1), (ATTEMPTS, 0)])
+def test_an_authority_that_is_away_is_asked_again(authority, stamp, frozen, outages, stored):
+    authority.outages = outages
+    job = stamp(frozen.versions.get())
+    assert (authority.outages, frozen.timestamps.count()) == (0, stored)
+    assert ("did not answer" in " ".join(job.errors)) == (not stored)
+
+
+def test_a_token_from_someone_else_is_not_kept(authority, stamp, settings, frozen, tmp_path):
+    settings.TIMESTAMP_CERTIFICATE = str(make_certificates(tmp_path))
+    assert "does not match its certificate" in stamp(frozen.versions.get()).errors[0]
+    assert not frozen.timestamps.exists()
+
+
+def test_a_damaged_token_never_gives_another_time(authority, stamp, frozen):
+    design = frozen.versions.get()
+    stamp(design)
+    stored, trusted = frozen.timestamps.get(), read_certificates(authority.certificate)
+    times = set()
+    for place in range(len(stored.token)):
+        damaged = bytearray(stored.token)
+        damaged[place] ^= 1
+        times.add(stamped_at(bytes(damaged), design.digest, trusted))
+    assert times <= {None, stored.at}
+
+
+def test_a_token_is_as_public_as_its_design(client, api, run_jobs, authority, frozen, lead):
+    endpoint, public = f"/api/v1/audits/{frozen.slug}/timestamps/", f"/cards/{frozen.slug}/"
+    assert api(make_member(frozen, Role.VIEWER)).post(endpoint, {"design": 1}).status_code == 403
+    assert api(lead).post(endpoint, {}).status_code == 400
+    for _ in range(2):
+        assert api(lead).post(endpoint, {"design": 1}).status_code == 202
+    run_jobs()
+    (listed,) = api(lead).get(endpoint).json()["results"]
+    token = api(lead).get(f"{endpoint}{listed['id']}/token/").getvalue()
+    assert client.get(f"{public}design-v1.tsr").status_code == 404
+    show_registration(frozen, public=True, actor=lead)
+    assert client.get(f"{public}design-v1.tsr").getvalue() == token
