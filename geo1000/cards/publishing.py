@@ -31,7 +31,8 @@ def published_cards() -> QuerySet[PublishedCard]:
     """With all that a list shows of each."""
     siblings = PublishedCard.objects.filter(audit=OuterRef("audit")).order_by().values("audit")
     cards = PublishedCard.objects.select_related("audit", "withdrawal", "timestamp")
-    return cards.annotate(newest_version=Subquery(siblings.annotate(n=Count("pk")).values("n")))
+    newest = Subquery(siblings.annotate(n=Count("pk")).values("n"))
+    return cards.annotate(newest_version=newest)  # type: ignore[no-redef]
 
 
 def newest_cards() -> QuerySet[PublishedCard]:

@@ -71,8 +71,10 @@ def _findings(report: Report) -> Iterator[str]:
     if seal["version"]:
         yield f"It says that it is version {seal['version']} of {quoted(seal['slug'])}"
         yield f"  at {quoted(seal['site'])}, where you can see whether it is still current."
-        approved = "Approved by a second person." if seal["independently_approved"] else ""
-        yield approved or "Not independently approved."
+        if seal["independently_approved"]:
+            yield "It says that a second person approved it."
+        else:
+            yield "Not independently approved."
     else:
         yield "It is a team's export of evidence, and no published card."
     yield "The checksums and the ledger hold, and the study gives every figure of the card."

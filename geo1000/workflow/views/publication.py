@@ -52,7 +52,7 @@ class Publish(PublicationPage):
 
     def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
         form = super().get_form(form_class)
-        if (closed := publication.closed_waves(self.audit)) > 1:
+        if closed := publication.closed_waves(self.audit):
             form.fields["last_wave"] = forms.TypedChoiceField(
                 label=gettext("Publish every wave up to"),
                 choices=[(wave.number, str(wave)) for wave in self.audit.wave_set.all()[:closed]],
