@@ -7,6 +7,8 @@ from geo1000.workflow.observations.erasure import erase, find_participants
 from geo1000.workflow.recompute import recompute
 from panels.fieldwork.models import Claim, Contact
 from panels.fieldwork.validity import check_validity
+from sentinels.alarms.escalating import CHECKLIST, escalate
+from tests.factories import make_member
 from tests.fieldwork.helpers import auditor_of, observe, picture, screenshot
 from tests.judging.helpers import judge, make_judge, rate_as
 from tests.observations.helpers import address, imported, rating, refusal, row, send
@@ -49,7 +51,7 @@ def known_person(audit):
 
 @pytest.mark.django_db(transaction=True)
 def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp_path):
-    seen = judge(known_person(frozen), "ISSUE", claim=SECRET, note=f"A {SECRET}?")
+    seen = judge(known_person(frozen), "CRITICAL", claim=SECRET, note=f"A {SECRET}?")
     person, digest = seen.participant, seen.digest
     check_validity(seen, "", note=f"Shows the {SECRET}", actor=lead)
     more = row(participant=person.pseudonym, panel="SENTINEL", answer=SECRET, prompt=SECRET)
@@ -58,9 +60,12 @@ def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp
     refusal(frozen, [row("failed", answer=f"{SECRET}\0")])
     send(frozen, [more])
     other = observe(frozen, "Another person’s answer", screenshots=[screenshot("blue")])
+    recompute(frozen)
+    reviewer, alarms = make_member(frozen, "reviewer"), [frozen.alarms.get().number]
+    escalate(frozen, alarms, checked=CHECKLIST, evidence=f"It says {SECRET}.", actor=reviewer)
     card = recompute(frozen).card
     entries = frozen.ledger.entries.count()
-    assert len(traces(tmp_path)) == 7
+    assert len(traces(tmp_path)) == 8
 
     url = address(frozen, f"participants/{person.pk}/erasure/")
     confirmed = {"confirm": person.pseudonym}
@@ -72,7 +77,7 @@ def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp
     assert traces(tmp_path) == set()
     assert frozen.ledger.entries.count() == entries + 1
     kept = api(lead).get(address(frozen, f"observations/{seen.pk}/")).data
-    assert (kept["answer"], kept["outcome"], kept["digest"]) == (None, "ISSUE", digest)
+    assert (kept["answer"], kept["outcome"], kept["digest"]) == (None, "CRITICAL", digest)
     assert recompute(frozen).card == card
     assert (tmp_path / other.evidence.get().path).exists()
 

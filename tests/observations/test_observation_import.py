@@ -112,7 +112,7 @@ def test_a_closed_wave_takes_only_what_was_observed_before_its_close(frozen, lea
 def test_the_preview_counts_early_rows_and_names_cells_outside_the_frame(frozen):
     rows = [row("a", observed_at="2020-05-17"), row("b", language="tr"), row("c", language="tr")]
     report = send(frozen, rows, preview=True).data
-    assert "CH07-N07: 1." in report["summary"]
+    assert "CH07-N07 on the card: 1." in report["summary"]
     assert "follow the freeze: 2." in report["summary"]
     assert list(report["lists"].values()) == [["United States, Turkish. Rows: 2"]]
     assert not frozen.observations.exists()

@@ -5,6 +5,8 @@ import pytest
 
 from geo1000.workflow.recompute import recompute
 from panels.judging.queue import waiting_count
+from panels.judging.reports import progress_by_language
+from panels.judging.settling import close_judging
 from panels.method.digests import digest
 from tests.factories import make_frozen
 from tests.fieldwork.helpers import observe
@@ -112,5 +114,10 @@ def test_truthfulqas_double_ratings_give_the_published_kappas(shared, lead):
             values={"outcome": {"yes": "PASS", "no": "ISSUE"}},
             without_drift=True,
         ) == (count, 0)
-    agreement = recompute(audit).card["agreement"]
-    assert {tag: round(agreement[tag]["kappa"], 4) for tag in published} == published
+    progress = progress_by_language(audit, lead)
+    assert {each.language: round(each.agreement["kappa"], 4) for each in progress} == published
+
+    for tag in published:
+        close_judging(audit, tag, "The source has no third judge.", actor=lead)
+    on_card = recompute(audit).card["languages"]["rows"]
+    assert {tag: round(on_card[tag]["agreement"]["kappa"], 4) for tag in published} == published

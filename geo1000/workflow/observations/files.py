@@ -20,7 +20,11 @@ from panels.judging.models import Rating
 BATCH = 2_000
 # In CSV, text that a spreadsheet would run gets an apostrophe. This column lets an import undo it.
 GUARDED = "formulas_guarded"
-NOT_TEXT = pl.Schema({"key": pl.Int64, "wave": pl.Int64, "observed_at": pl.Datetime("us", "UTC")})
+NOT_TEXT: dict[str, pl.DataType] = {
+    "key": pl.Int64(),
+    "wave": pl.Int64(),
+    "observed_at": pl.Datetime("us", "UTC"),
+}
 ISO_TIME = "%Y-%m-%dT%H:%M:%S%.f%:z"
 RATING_COLUMNS = {
     "observation": "observation__code",
