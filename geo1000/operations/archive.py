@@ -5,9 +5,10 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import file_digest, sha256
+from io import BufferedReader
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, cast
 
 from geo1000.installation import Unusable
 
@@ -47,7 +48,7 @@ def members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def digest_of_member(content: IO[bytes]) -> str:
-    digest = file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = file_digest(cast(BufferedReader, content), "sha256").hexdigest()
     content.seek(0)
     return digest
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.apps import apps
 from django.core.files.storage import default_storage
-from django.db.models import FileField, QuerySet
+from django.db.models import FileField, Model, QuerySet
 
 from panels.fieldwork.models import Evidence
 
 BATCH = 500
 
-Row = TypeVar("Row")
+Row = TypeVar("Row", bound=Model)
 
 
-def in_batches(records: QuerySet[Any, Row]) -> Iterator[list[Row]]:
+def in_batches(records: QuerySet[Row]) -> Iterator[list[Row]]:
     """Short reads, since on SQLite an open one holds up every commit."""
     rest = records = records.order_by("pk")
     while batch := list(rest[:BATCH]):

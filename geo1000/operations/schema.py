@@ -47,7 +47,7 @@ def require_current() -> list[Migration]:
     executor = _current_executor()
     if not executor.loader.applied_migrations:
         raise Unusable("There is no site here. Check GEO1000_DATA_DIR and DATABASE_URL.")
-    newest = executor.loader.graph.leaf_nodes()
+    newest: list[Migration] = executor.loader.graph.leaf_nodes()
     if executor.migration_plan(newest):
         raise Unusable(
             "The database belongs to an earlier release. "

@@ -11,7 +11,6 @@ from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
-from tests.cards.publishing import close, publish
 
 from geo1000.operations.backups import LEFT_OUT
 from geo1000.workflow.loading import load_study
@@ -24,6 +23,7 @@ from panels.core.models import Job, LedgerEntry
 from panels.fieldwork.keys import person_with
 from panels.fieldwork.models import Evidence, Observation
 from panels.judging.models import Rating
+from tests.cards.publishing import close, publish
 from tests.factories import lead_of, make_draft, make_frozen, make_user
 from tests.fieldwork.helpers import auditor_of, invited, observe, screenshot
 from tests.judging.helpers import judge, make_judge

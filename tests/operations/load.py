@@ -20,7 +20,7 @@ class Load:
         self.api = f"/api/v1/audits/{audit['slug']}"
         self.slots = iter(audit["slots"])
         self.answers, self.ratings, self.jobs = [], [], []
-        self.stopped = Event()
+        self.stopped, self.abandoned = Event(), False
 
     def __enter__(self):
         work = [("auditor", self.capture)] * AUDITORS
@@ -35,8 +35,6 @@ class Load:
         self.pool.shutdown()
         if not kind:
             self.raise_failures()
-
-    abandoned = False
 
     def raise_failures(self):
         for client in self.clients:

@@ -67,7 +67,7 @@ def test_kills_of_web_worker_and_redis_lose_nothing(new_site):
 
 def wait_until_it_works(site, load):
     """A worker that is still starting has nothing to lose."""
-    path = f"/api/v1/jobs/{load.jobs[-1]}/"
+    path = f"/api/v1/jobs/{wait_for(lambda: load.jobs)[-1]}/"
     with site.client(load.tokens["lead"]) as lead:
         wait_for(lambda: lead.get(path).json()["state"] != "queued")
 
