@@ -21,12 +21,15 @@ class DeadLink(Refused):
 
 
 def is_unclaimed() -> bool:
+    """The demo's accounts, and people whom they invite, leave the site without an administrator."""
+    if User.objects.filter(is_demo=True).exists():
+        return not User.objects.filter(is_staff=True).exists()
     return not User.objects.exists()
 
 
 @transaction.atomic
 def setup_link() -> str | None:
-    """While there is no user, a link that replaces any earlier one."""
+    """While the site is unclaimed, a link that replaces any earlier one."""
     if not is_unclaimed():
         return None
     SetupLink.live().update(ended_at=timezone.now())

@@ -39,6 +39,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(_("active"), default=True)
     is_staff = models.BooleanField(_("administers the site"), default=False)
     may_create_audits = models.BooleanField(_("may start audits"), default=False)
+    is_demo = models.BooleanField(_("belongs to the demo"), default=False, editable=False)
     # A new password or a deactivation voids every earlier session, API token and sign-in link.
     keys_valid_from = models.DateTimeField(default=timezone.now, editable=False)
     history = HistoricalRecords(excluded_fields=["password", "last_login"])

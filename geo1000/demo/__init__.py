@@ -1,0 +1,1 @@
+"""A synthetic audit to explore, made by the same actions as a real one."""

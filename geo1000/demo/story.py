@@ -1,0 +1,75 @@
+"""The demo from its design to its open wave, in the order that a real audit takes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.db import transaction
+
+from completion_eval.models import Evaluation
+from geo1000.demo import review, script
+from geo1000.demo.answers import Answers
+from geo1000.demo.design import design_audit
+from geo1000.demo.evaluation import evaluate_settings
+from geo1000.demo.script import SMALL, Size
+from geo1000.demo.team import Team, bring_in, create_team, declare_languages
+from geo1000.demo.waiting import leave_work
+from geo1000.workflow import publication
+from geo1000.workflow.freezing import freeze
+from geo1000.workflow.recompute import recompute
+from geo1000.workflow.starting import Purpose, copy_audit
+from panels.audits.models import Audit
+from panels.audits.registration import show_registration
+from panels.audits.schedule import close_wave, open_wave
+from panels.method.vocabulary import Outcome, Panel
+
+
+class Demo(NamedTuple):
+    team: Team
+    audit: Audit
+    draft: Audit
+    evaluation: Evaluation
+
+
+@transaction.atomic
+def build_demo(size: Size = SMALL, announce: Callable[[str], None] = lambda _step: None) -> Demo:
+    """All of it or nothing. The default size is the one for tests."""
+    announce("Designing and freezing the audit")
+    team = create_team()
+    lead, reviewer = team.lead, team.reviewer
+    audit = design_audit(size, lead)
+    bring_in(team, audit)
+    declare_languages(team, audit)
+    freeze(audit, actor=lead)
+    show_registration(audit, public=True, actor=lead)
+    review.pass_gates(audit, reviewer)
+    answers = Answers(audit, team, size)
+    first, second, third, *_later = audit.wave_set.all()
+
+    announce("Wave 1, with a Critical answer in a small country")
+    open_wave(first, actor=lead)
+    sentinel = audit.slots.get(wave=first, panel=Panel.SENTINEL, country=script.SMALL_COUNTRY)
+    answers.record(sentinel, Outcome.CRITICAL)
+    answers.judge()
+    review.walk_to_decision(review.escalate_criticals(audit, reviewer), answers, team)
+    answers.import_wave(first.number)
+    close_wave(first, actor=lead)
+
+    announce("Wave 2, and the review of each language")
+    open_wave(second, actor=lead)
+    answers.import_wave(second.number)
+    close_wave(second, actor=lead)
+    review.escalate_criticals(audit, reviewer)
+    review.trace_shortfalls(audit, reviewer)
+    review.mend_mistranslation(audit, lead)
+
+    announce("Publishing the card")
+    publication.approve(publication.ask(audit, actor=lead), actor=reviewer)
+
+    announce("Wave 3, with work for each role")
+    open_wave(third, actor=lead)
+    leave_work(answers, third.number)
+    recompute(audit)
+    product = "Imaginary Chatbot"
+    name = f"Demo: {script.ENTITY} in {product}"
+    draft = copy_audit(audit, Purpose.PRODUCT, name=name, product=product, actor=lead)
+    return Demo(team, audit, draft, evaluate_settings(audit, lead))
