@@ -12,6 +12,7 @@ from languages.registry.actions import add_languages
 from panels.audits import design
 from panels.audits.defaults import WAVE_INTERVAL
 from panels.audits.models import Audit, ReferenceFact
+from panels.audits.wave_dates import schedule_waves
 from panels.audits.wordings import save_prompt
 from panels.core.models import User
 from panels.countries.models import Country
@@ -58,10 +59,9 @@ def design_audit(size: Size, lead: User) -> Audit:
 
 def _schedule(audit: Audit, lead: User) -> None:
     """The wave that stays open starts today. No time is forged: all answers date from now."""
-    for wave in audit.wave_set.all():
-        wave.starts_on -= WAVE_INTERVAL * CLOSED_WAVES
-        wave.ends_on -= WAVE_INTERVAL * CLOSED_WAVES
-        design.save_record(wave, actor=lead)
+    waves, shift = list(audit.wave_set.all()), WAVE_INTERVAL * CLOSED_WAVES
+    periods = [(wave.starts_on - shift, wave.ends_on - shift) for wave in waves]
+    schedule_waves(audit, periods, design.joint_revision(waves), actor=lead)
 
 
 def _countries(audit: Audit, size: Size, lead: User) -> None:

@@ -1,8 +1,12 @@
 from django import template
 
 from panels.core import mail
-from panels.core.accounts import links
+from panels.core.models import User
 
 register = template.Library()
-register.simple_tag(links.is_unclaimed, name="site_is_unclaimed")
 register.simple_tag(mail.is_configured, name="site_sends_mail")
+
+
+@register.simple_tag
+def site_has_own_accounts() -> bool:
+    return User.objects.filter(is_demo=False).exists()
