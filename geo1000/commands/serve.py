@@ -16,6 +16,7 @@ THREADS = 8
 
 
 @click.command("serve")
+@click.option("--demo", is_flag=True, help="Add a synthetic audit once, and print links into it.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 @click.option(
@@ -26,7 +27,7 @@ THREADS = 8
     envvar="GEO1000_WORKERS",
     help="Web processes. Give one for each core.",
 )
-def command(host: str, port: int, workers: int) -> None:
+def command(demo: bool, host: str, port: int, workers: int) -> None:
     """Migrate the database, then run the site and, without Redis, its worker."""
     if workers > 1 and not find_spec("gunicorn"):
         raise Unusable("Several workers need Gunicorn, which does not run on Windows.")
@@ -43,6 +44,10 @@ def command(host: str, port: int, workers: int) -> None:
         listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         raise Unusable(f"Cannot listen on {address}: {error}") from None
+    if demo:
+        from geo1000.demo.serving import offer_demo
+
+        offer_demo()
     click.echo(f"GEO-1000 is at {settings.SITE_URL}/")
     if settings.SECURE_SSL_REDIRECT and not settings.PROXIES:
         click.echo("Set GEO1000_PROXIES, or all visitors count as your proxy’s address.", err=True)

@@ -49,7 +49,9 @@ def _participant(audit: Audit) -> Assignment | None:
         rank=F("slot__turn"),
         participant__erased_at=None,
     )
-    lead = audit.memberships.filter(role=Role.LEAD, user__is_demo=True, user__is_active=True).first()
+    lead = audit.memberships.filter(
+        role=Role.LEAD, user__is_demo=True, user__is_active=True
+    ).first()
     if lead and not waiting.exists():
         first = free(slots).order_by("number").values_list("pk", flat=True)[:1]
         invite(audit, slots.filter(pk__in=list(first)), actor=lead.user)

@@ -4,12 +4,14 @@ from itertools import cycle, islice
 
 from geo1000.demo import script
 from geo1000.demo.answers import Answers
+from panels.fieldwork.invitations import invite
+from panels.fieldwork.keys import entry_key
 from panels.fieldwork.models import Slot
 from panels.fieldwork.people import Person, name_people
-from panels.fieldwork.slots import free
+from panels.fieldwork.slots import free, replace_for_non_response
 from panels.fieldwork.tags import set_tags
 from panels.fieldwork.validity import check_validity
-from panels.fieldwork.vendors import make_entry_links
+from panels.fieldwork.vendors import claim_slot, make_entry_links
 from panels.method.vocabulary import Invalidity, Outcome, Panel
 
 OUTCOMES = (Outcome.PASS, Outcome.ISSUE, Outcome.PASS, Outcome.NO_ANSWER, Outcome.PASS)
@@ -36,7 +38,11 @@ def leave_work(answers: Answers, wave: int) -> None:
         capture = answers.submit if number < size.waiting else answers.record
         capture(next_slot(language=tag), outcome)
 
+    # For the lead, each way of recruiting: a named person, a reserve and a vendor's arrival.
     surveyed = slots.filter(panel=Panel.POPULATION, language=script.FALLBACK)
-    invited, recruited = islice(free(surveyed), 2)
+    invited, silent, recruited = islice(free(surveyed), 3)
     name_people(invited, [Person(contact="demo-participant@example.org")], actor=team.lead)
+    invite(audit, slots.filter(pk=silent.pk), actor=team.lead)
+    replace_for_non_response(silent, 0, actor=team.lead)
     make_entry_links(audit, slots.filter(pk=recruited.pk), actor=team.lead)
+    claim_slot(entry_key(audit.entry_links.get()), "synthetic-recruit", "Synthetic device")
