@@ -8,6 +8,9 @@ import msgspec
 
 from panels.method.record import Count, Part, read_part
 
+# Where the record is not the site's own, this key names whose word it is.
+REPORTED_BY = "reported_by"
+
 
 class Amendment(Part):
     version: Count
@@ -54,3 +57,9 @@ class ConductRecord(msgspec.Struct):
 
 def read_conduct(record: Mapping[str, Any]) -> Conduct | None:
     return read_part(record, ConductRecord).conduct
+
+
+def is_authors_word(record: Mapping[str, Any]) -> bool:
+    """Loaded from files, and from no bundle that held a frozen design."""
+    reporter = record.get(REPORTED_BY)
+    return isinstance(reporter, dict) and not reporter.get("registered")

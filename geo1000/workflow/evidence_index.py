@@ -13,7 +13,7 @@ class Item(NamedTuple):
 
 
 CARD, DESIGN, SLOTS = "card.json", "design/v1.json", "evidence/slot.csv"
-GATES = "languages.csv"
+GATES = "evidence/historical_gate_assessment.csv"
 
 ITEMS = (
     Item(_("AI product and user surface"), "study.toml", "product, surface"),
@@ -41,9 +41,9 @@ ITEMS = (
     Item(_("Language Fairness oversample sizes"), SLOTS, "panel = FAIRNESS"),
     Item(_("Languages' population weights"), "frame.csv", "population"),
     Item(_("Multilingual participants"), "observations.csv", "participant, language"),
-    Item(_("Prompt equivalence records"), GATES, "prompt_gate"),
-    Item(_("Reference parity records"), GATES, "reference_gate"),
-    Item(_("Measurement parity records"), GATES, "measurement_gate"),
+    Item(_("Prompt equivalence records"), GATES, "gate = prompt"),
+    Item(_("Reference parity records"), GATES, "gate = reference"),
+    Item(_("Measurement parity records"), GATES, "gate = measurement"),
     Item(_("Local judges' qualifications"), "evidence/declaration.csv"),
     Item(_("Results by language"), CARD, "languages.rows"),
     Item(_("Critical error rates by language"), CARD, "languages.rows: critical_rate"),

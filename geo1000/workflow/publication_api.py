@@ -68,12 +68,6 @@ class TimestampSerializer(serializers.ModelSerializer[Timestamp]):
         fields = ["id", "design", "card", "at"]
 
 
-def given(kind: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    serializer = kind(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
-
-
 def started(job: Job) -> Response:
     return Response(JobSerializer(job).data, HTTPStatus.ACCEPTED)
 
@@ -93,7 +87,7 @@ class PublicationViewSet(
     def create(self, request: Request, slug: str) -> Response:
         """Ask to publish. With no other reviewer, the card becomes public at once."""
         self.require(Permission.MANAGE)
-        asked = given(AskToPublishSerializer, request)
+        asked = self.sent(AskToPublishSerializer)
         return started(publication.start_asking(self.audit, actor=self.actor, **asked))
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -112,7 +106,7 @@ class PublicationViewSet(
     @action(detail=True, methods=["post"])
     def reject(self, request: Request, slug: str, number: int) -> Response:
         self.require(Permission.REVIEW)
-        reason = given(PublicationReasonSerializer, request)
+        reason = self.sent(PublicationReasonSerializer)
         publishing.reject(self.get_object(), actor=self.actor, **reason)
         return self.retrieve(request)
 
@@ -136,7 +130,7 @@ class OwnCardViewSet(mixins.ListModelMixin, AuditViewSet[PublishedCard]):
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, slug: str, version: int) -> Response:
         """The version stays readable, marked as withdrawn, with this reason."""
-        reason = given(PublicationReasonSerializer, request)
+        reason = self.sent(PublicationReasonSerializer)
         publishing.withdraw(self.get_object(), actor=self.actor, **reason)
         return Response(CardSerializer(self.get_object()).data)
 
@@ -155,7 +149,7 @@ class TimestampViewSet(mixins.ListModelMixin, AuditViewSet[Timestamp]):
 
     @extend_schema(request=AskForTimestampSerializer, responses=STARTED)
     def create(self, request: Request, slug: str) -> Response:
-        subject = timestamps.subject_of(self.audit, **given(AskForTimestampSerializer, request))
+        subject = timestamps.subject_of(self.audit, **self.sent(AskForTimestampSerializer))
         return started(timestamps.start_stamping(subject, actor=self.actor))
 
     @extend_schema(responses={(200, "application/timestamp-reply"): OpenApiTypes.BINARY})

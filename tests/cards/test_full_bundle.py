@@ -7,14 +7,16 @@ from django.core.exceptions import PermissionDenied
 from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.compute import compute_card
 from geo1000.workflow import full_bundle
-from geo1000.workflow.evidence_index import ITEMS
+from geo1000.workflow.evidence_index import GATES, ITEMS
 from geo1000.workflow.loading import load_study
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.studies import study_of
+from languages.assessments.actions import assess_gates
 from panels.audits.models import Membership, Role
 from panels.core.errors import Refused
 from panels.fieldwork.models import Contact
 from panels.method.study_format import read_study
+from panels.method.vocabulary import Gate, GateState
 from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import observe, picture, screenshot
 from tests.judging.helpers import judge, make_judge, rate_as
@@ -42,8 +44,12 @@ def contents(path):
 def test_it_holds_every_item_of_evidence_and_gives_the_card(frozen, lead, answer):
     Contact.objects.create(participant=answer.participant, details="participant@example.org")
     judge(observe(make_frozen(lead), "An answer in another audit"), "CRITICAL")
+    reviewer = make_member(frozen, Role.REVIEWER)
+    for state in (GateState.FAILED, GateState.PASSED):
+        assess_gates(frozen, ["tr"], [Gate.PROMPT], state, f"Found {state}", actor=reviewer)
     path = full_bundle.export(frozen, actor=lead)
     files = contents(path)
+    assert b"Found FAILED" in files[GATES]
     assert len(ITEMS) == 40
     assert {item.file for item in ITEMS} <= files.keys()
     assert TEXT.encode() in files["evidence/observation_text.csv"]

@@ -27,7 +27,7 @@ def republished(files):
 
 
 def figures(card):
-    return {key: value for key, value in card.card.items() if key not in ("record", "conformance")}
+    return {key: value for key, value in card.card.items() if key != "record"}
 
 
 def test_a_loaded_bundle_gives_the_same_figures_as_reported(client, settings, published):
@@ -58,6 +58,8 @@ def test_a_forged_record_does_not_pass_for_a_registered_audit(client, bag, tmp_p
     assert first.card["record"]["reported_by"] == {"source": "author"}
     # Nor does it gain anything by going through a bundle.
     for card in (first, republished(Path(first.bundle.path))):
+        assert card.card["conformance"]["N07"] == "FAILED"
+        assert "ENFORCED" not in (card.card["conformance"][rule] for rule in ("N08", "N16"))
         page = client.get(card.get_absolute_url()).text
         assert "only its author’s word" in page
         assert "No record of a registered design" in page

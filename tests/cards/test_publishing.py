@@ -43,7 +43,10 @@ def test_a_reviewer_approves_exactly_the_card_that_goes_out(client, judged, lead
     assert [awaiting_approval(user, judged) for user in (lead, reviewer)] == [None, asked]
     card = approve(asked, actor=reviewer)
     assert card.card == asked.card == compute_card(study_of(judged))
-    assert "A reviewer other than its publisher approved it" in client.get(card.get_absolute_url()).text
+    assert (
+        "A reviewer other than its publisher approved it"
+        in client.get(card.get_absolute_url()).text
+    )
     assert verify(Path(card.bundle.path), card.fingerprint).seal["independently_approved"]
     assert awaiting_approval(reviewer, judged) is None
     with pytest.raises(Refused, match="has ended"):

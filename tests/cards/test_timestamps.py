@@ -70,7 +70,9 @@ def test_verify_trusts_only_the_authority_that_it_is_given(
     assert run_verify(another_card, *trusted, "--timestamp", token).exit_code == 1
 
     imprint = sha256(card.fingerprint.encode()).hexdigest()
-    checked = openssl(authority.folder, f"ts -verify -digest {imprint} -in {token} -CAfile root.pem")
+    checked = openssl(
+        authority.folder, f"ts -verify -digest {imprint} -in {token} -CAfile root.pem"
+    )
     assert b"OK" in checked
 
 

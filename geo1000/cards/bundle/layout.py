@@ -14,8 +14,6 @@ TIMESTAMPS = "timestamps/"
 PUBLISHED = "card.published"
 EXPORTED = "evidence.exported"
 DESIGN_ENTRIES = ("design.frozen", "design.amended")
-# The key of record.json that names whose word the rest is, where it is not the site's own.
-REPORTED_BY = "reported_by"
 
 
 class Statement(TypedDict):

@@ -16,6 +16,7 @@ from geo1000.cards.bundle import layout
 from geo1000.cards.bundle.bag import PAYLOAD, Bag, open_bag
 from geo1000.cards.bundle.comparing import Difference, departures, differences, only_adds
 from geo1000.cards.compute import METHOD_VERSION, compute_card
+from geo1000.cards.conduct import REPORTED_BY
 from geo1000.cards.tokens import Certificates, stamped_at
 from panels.method.digests import Link, digest, first_broken
 from panels.method.faults import BadInput, Fault, Phrase, quoted
@@ -147,7 +148,7 @@ class Checks:
                 LEDGER, N_("A live audit has a frozen design, and a loaded study has none.")
             )
         record = self.study.record
-        if record and record.get(layout.REPORTED_BY) != seal["loaded"]:
+        if record and record.get(REPORTED_BY) != seal["loaded"]:
             yield Fault(PAYLOAD + RECORD, N_("The record does not say whose word it is."))
 
     def figures(self) -> Iterator[Fault]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from geo1000.cards.conduct import Conduct, read_conduct
+from geo1000.cards.conduct import Conduct, is_authors_word, read_conduct
 from geo1000.cards.conformance.rules import RULES, Holding
 from panels.method.study import Study
 from panels.method.vocabulary import ANSWERS, N_, AlarmType, Code, Gate, GateState, LanguageSet
@@ -27,6 +27,8 @@ GATES = {"N22": Gate.PROMPT, "N23": Gate.REFERENCE, "N24": Gate.ADJUDICATION}
 def conformance(study: Study, open_alarms: Sequence[Alarm], unobserved: int) -> dict[str, str]:
     """`unobserved` counts the eligible countries with no observation."""
     conduct = read_conduct(study.record)
+    if is_authors_word(study.record):
+        conduct = None
     standings = {
         rule.id: Standing.BUILT_IN if rule.held[0] == Holding.BUILT_IN else Standing.ENFORCED
         for rule in RULES.values()

@@ -93,7 +93,10 @@ class Request(PublicationPage):
 
     def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
         form = super().get_form(form_class)
-        label, hint = gettext("Reason for rejecting"), gettext("Only the team sees this. It is kept for good, so do not quote an answer.")
+        label, hint = (
+            gettext("Reason for rejecting"),
+            gettext("Only the team sees this. It is kept for good, so do not quote an answer."),
+        )
         form.fields["reason"] = reason_field(label, hint, required=False)
         return form
 
