@@ -26,6 +26,12 @@ class LocalDifferenceSerializer(serializers.ModelSerializer[LocalDifference]):
         fields = ["id", "fact", "evidence", "made_at"]
 
 
+class LocalFactSerializer(serializers.ModelSerializer[ReferenceFact]):
+    class Meta:
+        model = ReferenceFact
+        fields = ["id", "statement"]
+
+
 class CrossingSerializer(serializers.Serializer[Any]):
     country = serializers.CharField()
     language = serializers.CharField()
@@ -35,7 +41,7 @@ class CrossingSerializer(serializers.Serializer[Any]):
     shortfall = serializers.DictField(allow_null=True, help_text="Its entry in `differences`.")
     explanation = LocalDifferenceSerializer(allow_null=True)
     explained = serializers.BooleanField(help_text="It has an explanation whose fact is current.")
-    local_facts = serializers.ListField(child=serializers.PrimaryKeyRelatedField(read_only=True))
+    local_facts = LocalFactSerializer(many=True)
     revision = serializers.IntegerField()
 
 

@@ -95,10 +95,12 @@ def test_judges_agreement_and_a_mended_prompt_stand_beside_the_gates(audit, lead
     with amending(audit, "A typing error.", actor=lead) as amendment:
         prompt = audit.prompt_set.get()
         amendment.add(PromptText(prompt=prompt, language="tr", text="Ne yapar?", from_wave=2))
+    observe(audit, language="tr")
     recompute(audit)
     client.force_login(make_member(audit, Role.VIEWER))
     page = text_of(client.get(reverse("languages:gates", args=[audit.slug])))
     assert "2 native, 0 highly proficient Agreed on 1 of 1" in page
+    assert "it may be too high" in page
     assert page.count("Prompt amended since") == 1
     assert "Save the assessment" not in page
 
