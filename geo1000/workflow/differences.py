@@ -25,7 +25,7 @@ class Difference:
 
 def versions_with_differences(audit: Audit) -> list[tuple[DesignVersion, list[Difference]]]:
     """Newest first."""
-    versions = list(audit.versions.select_related("made_by"))
+    versions = list(audit.versions.select_related("made_by", "timestamp"))
     return [
         (after, list(_differences(before, after)) if before else [])
         for before, after in zip([None, *versions], versions, strict=False)

@@ -1,15 +1,19 @@
 """An audit's figures as they stand, and the study that they come from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
+import polars as pl
 from django.http import FileResponse, Http404
 
 from geo1000.cards.compute import Card
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Audit, Snapshot
+from panels.core.models import User
+from panels.judging.blinding import blind_languages
+from panels.method.study import Study
 from panels.method.study_format import pack_study, write_study
 
 
@@ -27,13 +31,24 @@ def current_figures(audit: Audit) -> Figures:
     return Figures(snapshot.card, snapshot.computed_at, snapshot.stale) if snapshot else Figures()
 
 
-def study_download(audit: Audit) -> FileResponse:
+def study_download(audit: Audit, *, actor: User) -> FileResponse:
     """Without text or identities, since a viewer may take it."""
     if not audit.frozen and audit.kind != Audit.Kind.LOADED:
         raise Http404
     archive = TemporaryFile()  # noqa: SIM115  (the response closes it)
     with TemporaryDirectory() as folder:
-        write_study(study_of(audit), Path(folder), public=True)
+        write_study(
+            _blinded(study_of(audit), blind_languages(actor, audit)), Path(folder), public=True
+        )
         pack_study(Path(folder), archive)
     archive.seek(0)
     return FileResponse(archive, as_attachment=True, filename=f"{audit.slug}-study.zip")
+
+
+def _blinded(study: Study, languages: list[str]) -> Study:
+    """A judge gets no rating of an answer in their languages that still awaits its verdict."""
+    waiting = study.observations.filter(
+        pl.col("outcome").is_null(), pl.col("language").is_in(languages)
+    )
+    ratings = study.ratings.join(waiting.select(observation="id"), on="observation", how="anti")
+    return replace(study, ratings=ratings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from geo1000.cards.publishing import awaiting_approval
 from geo1000.workflow.observations.sight import removals_count, unchecked_count
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, permissions_of
@@ -44,5 +45,7 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
     alarms = reverse("sentinels:alarms", args=[audit.slug])
     if Permission.REVIEW in granted:
         yield Queue(_("Review alarms"), alarms, open_count(user, audit))
+        if request := awaiting_approval(user, audit):
+            yield Queue(_("Approve or reject a card"), request.get_absolute_url(), 1)
     if Permission.MANAGE in granted and audit.wave_set.filter(opened_at=None).exists():
         yield Queue(_("Accept incident monitoring"), alarms, len(visible_proposals(user, audit)))

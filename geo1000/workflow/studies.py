@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-import polars as pl
 from django.db.models import Max, Min, QuerySet
 
 from geo1000.workflow.conduct import conduct_record, day
@@ -36,15 +35,14 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
     stored = audit.observations.filter(wave__lte=last_wave)
     observations = observation_frame(stored)
-    # The ratings of an answer that has no verdict yet stay with its judges.
-    judged = observations.filter(pl.col("outcome").is_not_null()).select(observation="id")
+    covered = observations.select(observation="id")
     study = Study(
         header=audit.header,
         countries=countries_in_force(audit),
         languages=study_languages(audit),
         frame=_planned_frame(audit, last_wave),
         observations=observations,
-        ratings=study_ratings(audit).join(judged, on="observation", how="semi"),
+        ratings=study_ratings(audit).join(covered, on="observation", how="semi"),
         measured=_measured(stored),
         record=_record(audit, last_wave) | alarm_record(audit, observations, last_wave),
     )

@@ -4,8 +4,10 @@ from geo1000.workflow import recompute
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Snapshot
 from panels.audits.schedule import close_wave, open_wave
+from panels.method.source import Source
+from panels.method.study_format import read_study
 from tests.fieldwork.helpers import observe
-from tests.judging.helpers import judge
+from tests.judging.helpers import judge, make_judge, rate_as
 
 
 def test_the_figures_follow_a_verdict(frozen):
@@ -37,3 +39,21 @@ def test_a_study_plans_only_the_waves_that_it_covers(frozen, lead):
         frozen.slots.filter(panel="POPULATION", wave=first).count(),
         frozen.slots.filter(panel="POPULATION").count(),
     ]
+
+
+def test_a_dispute_counts_against_agreement_but_is_kept_from_a_third_judge(frozen, lead, client):
+    judge(observe(frozen, language="tr"), "PASS")
+    disputed = observe(frozen, language="tr")
+    rate_as(make_judge(frozen, "first-judge"), disputed, "PASS")
+    rate_as(make_judge(frozen, "second-judge"), disputed, "ISSUE")
+    agreement = recompute.recompute(frozen).card["languages"]["rows"]["tr"]["agreement"]
+    assert agreement["raw"]["value"] == 0.5
+
+    def ratings_downloaded():
+        reply = client.get(f"/audits/{frozen.slug}/figures/study.zip")
+        return read_study(Source.upload("study.zip", reply.getvalue())).ratings.height
+
+    client.force_login(lead)
+    assert ratings_downloaded() == 4
+    make_judge(frozen, "lead")
+    assert ratings_downloaded() == 2

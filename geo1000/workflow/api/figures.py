@@ -48,4 +48,4 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
     @extend_schema(responses={(200, "application/zip"): bytes})
     def study(self, request: Request, slug: str) -> FileResponse:
         """The study behind the figures, without text or identities."""
-        return study_download(self.audit)
+        return study_download(self.audit, actor=self.actor)

@@ -21,7 +21,7 @@ class Dashboard(ShowsResults, AuditPage, TemplateView):
 
 class StudyFile(ShowsResults, AuditPage):
     def get(self, request: HttpRequest, slug: str) -> FileResponse:
-        return study_download(self.audit)
+        return study_download(self.audit, actor=self.actor)
 
 
 class Conformance(ShowsResults, AuditPage, TemplateView):

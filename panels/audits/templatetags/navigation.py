@@ -1,7 +1,7 @@
 """Links to an audit's pages, for those who may open them."""
 
 from django import template
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -28,9 +28,6 @@ def link(context: template.Context, route: str, label: str, css_class: str = "")
 
 
 def _address(context: template.Context, route: str) -> str | None:
-    try:
-        address = reverse(route, args=[context["audit"].slug])
-    except NoReverseMatch:  # TEMPORARY
-        return None
+    address = reverse(route, args=[context["audit"].slug])
     needed = resolve(address).func.view_class.permission  # type: ignore[attr-defined]
     return address if needed in context["view"].granted else None
