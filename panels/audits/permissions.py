@@ -4,11 +4,11 @@ from enum import Enum
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Membership, Role
 from panels.core.models import User
+from panels.core.prepared import one_or_404, prepared
 
 
 class Permission(Enum):
@@ -36,8 +36,7 @@ GRANTS = {
 
 
 def permissions_of(user: User, audit: Audit) -> set[Permission]:
-    held = Membership.objects.filter(user=user, user__is_active=True, audit=audit)
-    roles = set(held.values_list("role", flat=True))
+    roles = {role for (role,) in _roles(user.pk, audit.pk)}
     return {permission for permission, granted in GRANTS.items() if granted & roles}
 
 
@@ -51,11 +50,22 @@ def denied(permission: Permission) -> PermissionDenied:
     return PermissionDenied(_("This needs one of these roles: %(roles)s.") % {"roles": roles})
 
 
-def audits_for(user: User, permission: Permission = Permission.READ_DESIGN) -> QuerySet[Audit]:
+def audits_for(user: User | int, permission: Permission = Permission.READ_DESIGN) -> QuerySet[Audit]:
     held = Membership.objects.filter(user=user, role__in=GRANTS[permission])
     return Audit.objects.filter(pk__in=held.values("audit"))
 
 
 def get_audit(user: User, slug: str) -> Audit:
     """An audit that the user may not see is one that does not exist."""
-    return get_object_or_404(audits_for(user), slug=slug)
+    return one_or_404(_visible_audit(user.pk, slug))
+
+
+@prepared
+def _roles(user_id: int, audit_id: int) -> QuerySet[Membership, tuple[str]]:
+    held = Membership.objects.filter(user=user_id, user__is_active=True, audit=audit_id)
+    return held.values_list("role")
+
+
+@prepared
+def _visible_audit(user_id: int, slug: str) -> QuerySet[Audit]:
+    return audits_for(user_id).filter(slug=slug)

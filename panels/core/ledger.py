@@ -5,10 +5,11 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from panels.core.models import Ledger, LedgerEntry, User
+from panels.core.prepared import insert, prepared, update
 from panels.method.digests import GENESIS, digest, link_hash
 
 BATCH = 2000
@@ -16,7 +17,7 @@ BATCH = 2000
 
 def append(ledger_id: int, kind: str, actor: User | None, details: dict[str, Any]) -> LedgerEntry:
     """Add an entry inside the caller's transaction, whose last lock this must be."""
-    ledger = Ledger.objects.select_for_update(no_key=True).get(pk=ledger_id)
+    [ledger] = _lock(ledger_id)
     entry = LedgerEntry(
         ledger=ledger,
         sequence=ledger.length + 1,
@@ -27,9 +28,14 @@ def append(ledger_id: int, kind: str, actor: User | None, details: dict[str, Any
         salt=secrets.token_hex(16),
     )
     entry.digest, entry.hash = _seal(entry, ledger.head)
-    entry.save()
-    Ledger.objects.filter(pk=ledger_id).update(length=entry.sequence, head=entry.hash)
+    insert(entry)
+    update(ledger, length=entry.sequence, head=entry.hash)
     return entry
+
+
+@prepared
+def _lock(ledger_id: int) -> QuerySet[Ledger]:
+    return Ledger.objects.select_for_update(no_key=True).filter(pk=ledger_id)
 
 
 def first_altered(ledger: Ledger, report: Callable[[float], None] = lambda _: None) -> int | None:

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.validators import ProhibitNullCharactersValidator, URLValidator
 from django.db import IntegrityError, transaction
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,6 +19,7 @@ from panels.audits.permissions import Permission, require
 from panels.audits.prompts import wordings
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.core.prepared import insert, prepared, update
 from panels.fieldwork import evidence, slots
 from panels.fieldwork.evidence import Screenshot
 from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
@@ -59,8 +60,7 @@ def record_observation(
     require(actor, Permission.CAPTURE, audit)
     screenshots = check(capture)
     with transaction.atomic():
-        found = slots.locked(audit.slots.select_related("wave"))
-        slot = get_object_or_404(found, number=slot_number)
+        slot = slots.lock_numbered(audit, slot_number)
         return record(slots.person_at(slot, rank), capture, screenshots, actor=actor)
 
 
@@ -121,8 +121,7 @@ def record(
         outcome=Outcome.ACCESS_FAILURE if capture.access_failure else "",
     )
     finished = capture.access_failure or wording == asked[-1]
-    slot.state = Slot.State.FINISHED if finished else Slot.State.STARTED
-    slot.save(update_fields=["state"])
+    update(slot, state=Slot.State.FINISHED if finished else Slot.State.STARTED)
     _store(observation, text, screenshots)
     return Receipt(observation, created=True)
 
@@ -155,9 +154,12 @@ def _answers_of(person: Assignment) -> dict[int | None, Observation]:
     slot = person.slot
     if (slot.turn, slot.state) == (person.rank, Slot.State.OPEN):
         return {}
-    return {
-        seen.prompt_id: seen for seen in slot.observations.filter(participant=person.participant)
-    }
+    return {seen.prompt_id: seen for seen in _observations(slot.pk, person.participant_id)}
+
+
+@prepared
+def _observations(slot_id: int, participant_id: int) -> QuerySet[Observation]:
+    return Observation.objects.filter(slot=slot_id, participant=participant_id)
 
 
 def require_turn(slot: Slot, rank: int) -> None:
@@ -174,31 +176,29 @@ def require_turn(slot: Slot, rank: int) -> None:
 
 def _store(observation: Observation, text: TextRow, screenshots: list[Screenshot]) -> None:
     try:
-        observation.save()
+        insert(observation)
     except IntegrityError as error:
         if WAVE_NOT_OPEN in str(error):
             raise slots.wave_closed() from None
         raise
-    ObservationText.objects.create(observation=observation, **text._asdict())
+    insert(ObservationText(observation=observation, **text._asdict()))
     audit = observation.audit
-    links = Evidence.objects.bulk_create(
-        Evidence(
+    for shot in screenshots:
+        link = Evidence(
             audit=audit,
             observation=observation,
             digest=shot.digest,
             media_type=shot.media_type,
             size=shot.file.size,
         )
-        for shot in screenshots
-    )
+        insert(link)
+        evidence.store(link, shot.file)
     audit.log(
         "observation.recorded",
         actor=observation.recorded_by,
         observation=observation.code,
         digest=observation.digest,
     )
-    for link, shot in zip(links, screenshots, strict=True):
-        evidence.store(link, shot.file)
 
 
 def _seal(

@@ -31,6 +31,8 @@ def erase_participant(participant: Participant, *, actor: User) -> None:
     Claim.objects.filter(assignment__participant=participant).delete()
     ValidityNote.objects.filter(validity_check__observation__participant=participant).delete()
     ObservationText.objects.filter(observation__participant=participant).delete()
+    # Someone else's capture may be about to rely on one of the same files.
+    list(audit.wave_set.select_for_update(no_key=True))
     links = Evidence.objects.filter(observation__participant=participant)
     removed = list(links)
     links.delete()

@@ -1,7 +1,8 @@
 """Screenshots: checked, and kept privately under their digest.
 
-Store and discard files only while holding the audit's ledger, that is after `audit.log`. An erasure
-then cannot remove a file that a capture is about to rely on.
+Store a file only after its observation, whose guard takes a shared lock on the wave, and discard
+files only with the audit's waves locked. An erasure then cannot remove a file that a capture is
+about to rely on, and captures do not wait for each other's files.
 """
 
 import os

@@ -14,6 +14,7 @@ from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.core.prepared import insert, one_or_404, prepared
 from panels.fieldwork.models import Assignment, Claim, Participant, Replacement, Slot
 from panels.method.vocabulary import HOME_PANELS
 
@@ -27,6 +28,17 @@ def locked(slots: QuerySet[Slot], *, skip_busy: bool = False) -> QuerySet[Slot]:
 
 def lock(slot_id: int) -> Slot:
     return locked(Slot.objects.select_related("wave", "audit")).get(pk=slot_id)
+
+
+def lock_numbered(audit: Audit, number: int) -> Slot:
+    slot = one_or_404(_lock_numbered(audit.pk, number))
+    slot.audit = audit
+    return slot
+
+
+@prepared
+def _lock_numbered(audit_id: int, number: int) -> QuerySet[Slot]:
+    return locked(Slot.objects.select_related("wave")).filter(audit=audit_id, number=number)
 
 
 def in_batches(slots: QuerySet[Slot]) -> Iterator[QuerySet[Slot]]:
@@ -67,11 +79,13 @@ def assign(slot: Slot, rank: int, participant: Participant) -> Assignment:
 
 def fill(places: Sequence[tuple[Slot, int]], amendment_id: UUID | None = None) -> list[Assignment]:
     """Give each pair of a locked slot and a rank a new pseudonym."""
-    people = Participant.objects.bulk_create(new_participant(slot.audit_id) for slot, _r in places)
+    people = [new_participant(slot.audit_id) for slot, _rank in places]
+    insert(*people)
     line = [assign(*place, person) for place, person in zip(places, people, strict=True)]
     for assignment in line:
         assignment.amendment_id = amendment_id
-    return Assignment.objects.bulk_create(line)
+    insert(*line)
+    return line
 
 
 def line_up(audit: Audit, slots: Sequence[Slot]) -> dict[int, int]:
@@ -85,11 +99,16 @@ def line_up(audit: Audit, slots: Sequence[Slot]) -> dict[int, int]:
 
 def person_at(slot: Slot, rank: int) -> Assignment:
     """The person at a rank of a locked slot. A slot gets its people when it first needs them."""
-    line = list(slot.assignments.select_related("participant").order_by("rank"))
-    line = line or fill([(slot, place) for place in range(slot.audit.reserves + 1)])
+    line = _line(slot.pk) or fill([(slot, place) for place in range(slot.audit.reserves + 1)])
     if rank >= len(line):
         raise no_reserve()
+    line[rank].slot = slot
     return line[rank]
+
+
+@prepared
+def _line(slot_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(slot=slot_id).select_related("participant").order_by("rank")
 
 
 def add_reserves(audit: Audit, slots: QuerySet[Slot], count: int, *, amendment_id: UUID) -> None:

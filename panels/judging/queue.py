@@ -14,6 +14,7 @@ from panels.fieldwork.models import Observation
 from panels.judging.blinding import open_to
 from panels.judging.judges import serving
 from panels.judging.models import Item, Rating
+from panels.judging.turns import standing_ratings
 from panels.judging.verdicts import Plan
 
 LEASE = timedelta(minutes=20)
@@ -93,7 +94,7 @@ def _lease(observation_id: int, judge: User) -> Item | None:
     locked = Observation.objects.select_for_update(no_key=True, of=["self"])
     observation = locked.select_related("audit").get(pk=observation_id)
     # Read after the lock: a rating may have arrived while the candidates were listed.
-    ratings = list(Rating.objects.standing().filter(observation=observation))
+    ratings = standing_ratings(observation.pk)
     plan = plan_of(observation.audit, observation.language)
     if not has_seat(observation, judge, plan, ratings):
         return None

@@ -15,14 +15,15 @@ from django.utils.translation import gettext as _
 from panels.audits.permissions import Permission, audits_for
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.core.prepared import insert, update
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.disputes import partner_in_consensus
 from panels.judging.facts import facts_for
 from panels.judging.judges import judges_by_language
-from panels.judging.models import Item, Rating, RatingText
+from panels.judging.models import Rating, RatingText
 from panels.judging.models.rating import Ratings
 from panels.judging.queue import has_seat
-from panels.judging.settling import write_verdict
+from panels.judging.settling import verdict_fields
 from panels.judging.turns import Turn, take_turn
 from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES, Stage
 from panels.method.digests import digest
@@ -86,7 +87,7 @@ def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
         raise Refused(_("You have already rated this answer. Correct it under Your ratings."))
     if not _is_wanted(turn):
         raise Refused(_("This answer no longer needs your rating."))
-    if not Item.objects.filter(pk=item_id).update(leased_until=None):
+    if not update(turn.item, leased_until=None):
         raise Http404  # an erasure or an amendment withdrew it while this waited for the lock
     return _store(turn, assessment, Stage.FIRST if len(turn.standing) < 2 else Stage.THIRD)
 
@@ -149,7 +150,7 @@ def _store(
     item, observation = turn.item, turn.item.observation
     _validate(assessment, observation)
     salt = secrets.token_hex(16) if any(assessment.texts.values()) else ""
-    rating = Rating.objects.create(
+    rating = Rating(
         audit=observation.audit,
         observation=observation,
         judge=item.judge,
@@ -160,12 +161,13 @@ def _store(
         digest=salt and digest(assessment.texts, salt),
         **assessment.codes,
     )
+    insert(rating)
     if salt:
-        RatingText.objects.create(rating=rating, salt=salt, **assessment.texts)
+        insert(RatingText(rating=rating, salt=salt, **assessment.texts))
     marks = [each.mark for each in (*turn.standing, rating) if each != replaces]
     verdict = turn.plan.verdict(observation.code, marks)
     if verdict or not observation.awaits_judges:
-        write_verdict(Observation.objects.filter(pk=observation.pk), verdict)
+        update(observation, **verdict_fields(verdict))
     observation.audit.log("rating.made", actor=item.judge, rating=rating.pk, digest=seal_of(rating))
     return rating
 

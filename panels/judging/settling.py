@@ -25,9 +25,13 @@ BATCH = 900
 
 
 def write_verdict(observations: QuerySet[Observation], verdict: Verdict | None) -> None:
-    """With None, they await judges again. Call it inside an action that logs."""
-    codes = verdict or Verdict("", "", "")
-    observations.update(awaits_judges=verdict is None, **codes._asdict())
+    """Call it inside an action that logs."""
+    observations.update(**verdict_fields(verdict))
+
+
+def verdict_fields(verdict: Verdict | None) -> dict[str, object]:
+    """With None, an observation awaits judges again."""
+    return {"awaits_judges": verdict is None, **(verdict or Verdict("", "", ""))._asdict()}
 
 
 @transaction.atomic

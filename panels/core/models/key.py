@@ -1,4 +1,6 @@
-from datetime import timedelta
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import cache
 from typing import Any, Self
 
 from django.conf import settings
@@ -6,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from panels.core.keys import digest_of, new_key
+from panels.core.prepared import prepared
 
 
 class Key(models.Model):
@@ -29,12 +32,17 @@ class Key(models.Model):
         return record, key
 
     @classmethod
-    def live(cls) -> models.QuerySet[Self]:
-        return cls._default_manager.filter(ended_at=None, expires_at__gt=timezone.now())
+    def live(cls, now: datetime | None = None) -> models.QuerySet[Self]:
+        return cls._default_manager.filter(ended_at=None, expires_at__gt=now or timezone.now())
 
     @classmethod
     def find(cls, key: str) -> Self | None:
-        return cls.live().filter(digest=digest_of(key)).first()
+        return next(iter(cls._finder()(digest_of(key), timezone.now())), None)
+
+    @classmethod
+    @cache
+    def _finder(cls) -> Callable[[str, datetime], list[Any]]:
+        return prepared(lambda digest, now: cls.live(now).filter(digest=digest))
 
     def end(self) -> bool:
         """True for only one of several callers, so that a link is used once."""
@@ -56,9 +64,9 @@ class PersonalKey(Key):
         abstract = True
 
     @classmethod
-    def live(cls) -> models.QuerySet[Self]:
+    def live(cls, now: datetime | None = None) -> models.QuerySet[Self]:
         valid_from = models.F("user__keys_valid_from")
-        keys = super().live().filter(user__is_active=True, created_at__gte=valid_from)
+        keys = super().live(now).filter(user__is_active=True, created_at__gte=valid_from)
         return keys.select_related("user")
 
 
