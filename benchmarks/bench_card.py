@@ -11,33 +11,54 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import polars as pl
 
-from benchmarks.harness import GEO1000, Comparison, Settings, run_process
+from benchmarks.harness import GEO1000, Comparison, Measure, Settings, Target, run_process
 from benchmarks.studies import COUNTRIES, write_study
 from panels.method.vocabulary import SCORED
 
 PEERS = Path(__file__).with_name("peers")
 OBSERVATIONS = 1_000_000
-TARGET_BY_LANGUAGES_PER_COUNTRY = {50: 10, 6: 4}
+TARGET_BY_LANGUAGES_PER_COUNTRY = {50: Target(faster=10, most_memory=0.5), 6: Target(faster=4)}
 
 
 def run(settings: Settings) -> Iterator[Comparison]:
-    count = round(OBSERVATIONS * settings.scale)
     for languages, target in TARGET_BY_LANGUAGES_PER_COUNTRY.items():
-        study = settings.folder / f"study-{languages}"
-        people = settings.folder / f"people-{languages}.csv"
-        write_study(study, count, languages)
-        _weighted_people(study).write_csv(people)
+        study = study_with(settings, languages)
         ours = run_process([*GEO1000, "card", study, "--json"], settings.repeats)
-        work = f"Card, {count:,} rows, {len(COUNTRIES)} countries with {languages} languages each"
-        for peer, command in (("R survey", _r_survey()), ("svy", _svy())):
-            theirs = run_process([*command, people]) if command and settings.peers else None
-            if theirs:
-                _check_same_means(ours.output, peer, theirs.output)
-            yield Comparison(work, ours, peer, theirs, target)
+        size = f"{settings.scaled(OBSERVATIONS):,} observations"
+        work = f"Card, {size}, {len(COUNTRIES)} countries × {languages} languages"
+        yield from beside_peers(settings, study, work, ours, target)
+
+
+@cache
+def study_with(settings: Settings, languages: int) -> Path:
+    study = settings.folder / f"study-{languages}"
+    write_study(study, settings.scaled(OBSERVATIONS), languages)
+    return study
+
+
+def beside_peers(
+    settings: Settings, study: Path, work: str, ours: Measure, target: Target
+) -> Iterator[Comparison]:
+    """`ours.output` is the card of `study`."""
+    for peer, theirs in _peers_means(settings, study).items():
+        if theirs:
+            _check_same_means(ours.output, peer, theirs.output)
+        yield Comparison(work, ours, peer, theirs, target)
+
+
+@cache
+def _peers_means(settings: Settings, study: Path) -> dict[str, Measure | None]:
+    people = study.with_suffix(".csv")
+    _weighted_people(study).write_csv(people)
+    return {
+        peer: run_process([*command, people]) if command and settings.peers else None
+        for peer, command in (("R survey", _r_survey()), ("svy", _svy()))
+    }
 
 
 def _r_survey() -> list[str | Path] | None:

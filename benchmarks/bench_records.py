@@ -1,102 +1,117 @@
-"""Import, list, search and export of judged observations, over REST."""
+"""Import, list, search and export of judged observations over REST, against Label Studio."""
 
 import csv
 import io
 import json
-import random
-import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from http.client import HTTPConnection
-from string import ascii_lowercase
+from urllib.parse import urlencode
 
-from benchmarks.harness import Comparison, Measure, Settings
-from benchmarks.sites import POSTGRES, new_site, serving
+from benchmarks import label_studio
+from benchmarks.answers import RARE_WORD, Answer, judged_answers
+from benchmarks.harness import Comparison, Measure, Settings, Target, medians, require_same
+from benchmarks.label_studio import NAME, Project
+from benchmarks.sites import DATABASE, Server, new_site, settle
 
 ROWS = 100_000
-PEER = "Label Studio"
+# Label Studio takes minutes to export them all, so exports are compared on the first part.
+ROWS_EXPORTED = 10_000
 PAGE = 100
-REQUESTS = 15
+ROUNDS = 9
 BOUNDARY = "geo1000-benchmark"
-CELLS = [("US", "en"), ("TR", "tr"), ("EG", "ar")]
-# In one answer of a thousand, so that filling a page of 100k rows reads them all.
-RARE_WORD = "astrolabe"
-PAGES = {"plain": "", "by verdict": "outcome=CRITICAL", "text search": f"search={RARE_WORD}"}
+PAGES = {"plain": {}, "by verdict": {"outcome": "CRITICAL"}, "text search": {"search": RARE_WORD}}
 
 
 @dataclass(frozen=True)
-class Client:
-    connection: HTTPConnection
-    token: str
+class Audit:
+    server: Server
+    address: str
 
-    def ask(self, path: str, file: bytes | None = None) -> bytes:
-        headers, body = {"Authorization": f"Bearer {self.token}"}, None
-        if file:
-            headers["Content-Type"] = f"multipart/form-data; boundary={BOUNDARY}"
-            part = 'Content-Disposition: form-data; name="file"; filename="rows.csv"'
-            body = f"--{BOUNDARY}\r\n{part}\r\n\r\n".encode() + file
-            body += f"\r\n--{BOUNDARY}--\r\n".encode()
-        self.connection.request("POST" if file else "GET", f"/api/v1/{path}", body, headers)
-        response = self.connection.getresponse()
-        content = response.read()
-        assert response.status < 300, content
-        return content
-
-    def timed(self, path: str) -> tuple[float, bytes]:
+    def add(self, answers: Sequence[Answer]) -> float:
+        """The seconds until the job is done."""
+        text = io.StringIO()
+        csv.writer(text).writerows([Answer._fields, *answers])
+        part = 'Content-Disposition: form-data; name="file"; filename="rows.csv"'
+        body = f"--{BOUNDARY}\r\n{part}\r\n\r\n{text.getvalue()}\r\n--{BOUNDARY}--\r\n".encode()
         start = time.perf_counter()
-        content = self.ask(path)
-        return time.perf_counter() - start, content
+        kind = f"multipart/form-data; boundary={BOUNDARY}"
+        job = json.loads(self.server.ask(f"{self.address}import/", body, kind))
+        while job["state"] not in ("done", "failed"):
+            time.sleep(0.1)
+            job = self.server.get(f"/api/v1/jobs/{job['id']}/")
+        require_same("rows imported", job["result"].get("added", job["errors"]), len(answers))
+        return time.perf_counter() - start
+
+    def export(self, repeats: int) -> Measure:
+        address = f"{self.address}export/csv/"
+        runs = (self.server.measure(lambda: self.server.ask(address)) for _ in range(repeats))
+        return min(runs, key=lambda run: run.seconds)
 
 
 def run(settings: Settings) -> Iterator[Comparison]:
-    rows = int(ROWS * settings.scale)
-    size = f"{rows:,} on {'PostgreSQL' if POSTGRES else 'SQLite'}"
-    file = judged_rows(rows)
-    with new_site(settings.folder) as environment:
-        prepare = [sys.executable, "-m", "benchmarks._audit"]
-        slug, token = subprocess.check_output(prepare, env=environment, text=True).split()
-        address = f"audits/{slug}/observations/"
-        with serving(environment) as connection:
-            client = Client(connection, token)
-            yield Comparison(
-                f"Import of {size}", _import(client, address, file, rows), PEER, None, 10
+    answers = judged_answers(settings.scaled(ROWS))
+    first, rest = answers[: (part := settings.scaled(ROWS_EXPORTED))], answers[part:]
+    size = f"{len(answers):,} on {DATABASE}"
+    peer = label_studio.new_project(settings)
+    with new_site(settings) as site:
+        made = site.prepare("empty_audit")
+        databases = [site.environment["DATABASE_URL"], *([peer.database] if peer else [])]
+        with site.serving() as server:
+            address = f"/api/v1/audits/{made['slug']}/observations/"
+            audit = Audit(server.with_token(made["token"]), address)
+            sides = [audit, peer] if peer else [audit]
+
+            def add(rows: Sequence[Answer]) -> list[float]:
+                seconds = [side.add(rows) for side in sides]
+                for database in databases:
+                    settle(database)
+                return seconds
+
+            earlier = add(first)
+            small, their_export = audit.export(settings.repeats), peer.export() if peer else None
+            _check_export(small, "id", first)
+            if their_export:
+                _check_export(their_export, "code", first)
+            ours, *theirs = (
+                Measure(total := sum(parts), rate=f"{len(answers) / total:,.0f} rows/s")
+                for parts in zip(earlier, add(rest), strict=True)
             )
-            for name, query in PAGES.items():
-                runs = [client.timed(f"{address}?{query}") for _ in range(REQUESTS)]
-                assert len(json.loads(runs[0][1])["results"]) >= min(PAGE, rows // 1000)
-                median = Measure(statistics.median(seconds for seconds, _ in runs))
-                yield Comparison(f"A page out of {size}: {name}", median, PEER, None, 5)
-            exports = (client.timed(f"{address}export/csv/") for _ in range(settings.repeats))
-            seconds, content = min(exports)
-            assert content.count(b"\n") == rows + 1
-            yield Comparison(f"CSV export of {size}", Measure(seconds), PEER, None, 50)
+            if peer:
+                require_same("rows imported", len(answers), peer.count())
+            yield Comparison(f"Import of {size}", ours, NAME, next(iter(theirs), None), Target(10))
+            for name, filters in PAGES.items():
+                work = f"A page out of {size}: {name}"
+                yield _compare_page(work, audit, peer, answers, filters)
+            yield Comparison(f"CSV export of {part:,}", small, NAME, their_export, Target(50))
+            whole = audit.export(settings.repeats)
+            _check_export(whole, "id", answers)
+            steady = Target(most_time=12, most_memory=1.2 if small.megabytes else 0)
+            yield Comparison(f"CSV export of {size}", whole, f"ours of {part:,}", small, steady)
 
 
-def judged_rows(count: int) -> bytes:
-    """An 80-character prompt and a 600-character answer each, the same on every run."""
-    draw = random.Random(1)
-    words = ["".join(draw.choices(ascii_lowercase, k=draw.randint(4, 9))) for _ in range(5_000)]
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["id", "country", "language", "outcome", "drift", "prompt", "answer"])
-    for number in range(count):
-        [outcome] = draw.choices(["PASS", "ISSUE", "CRITICAL"], [90, 8, 2])
-        answer = " ".join(draw.choices(words, k=120))[:600]
-        if not number % 1000:
-            answer = f"{answer[: 599 - len(RARE_WORD)]} {RARE_WORD}"
-        prompt = " ".join(words[:16])[:80]
-        writer.writerow([number, *draw.choice(CELLS), outcome, "MATCHED_LANGUAGE", prompt, answer])
-    return text.getvalue().encode()
+def _compare_page(
+    work: str, audit: Audit, peer: Project | None, answers: list[Answer], filters: dict[str, str]
+) -> Comparison:
+    matching = {
+        one.id
+        for one in answers
+        if filters.get("outcome", one.outcome) == one.outcome
+        and filters.get("search", "") in one.answer
+    }
+    page = f"{audit.address}?{urlencode(filters)}"
+    lists = [[row["id"] for row in audit.server.get(page)["results"]]]
+    timers = [audit.server.timer(page)]
+    if peer:
+        lists.append(peer.listed(peer.page(PAGE, **filters)))
+        timers.append(peer.server.timer(peer.page(PAGE, **filters)))
+    for listed in lists:
+        require_same(work, len(matching.intersection(listed)), min(PAGE, len(matching)))
+    ours, *theirs = medians(timers, ROUNDS)
+    return Comparison(work, ours, NAME, next(iter(theirs), None), Target(5))
 
 
-def _import(client: Client, address: str, file: bytes, rows: int) -> Measure:
-    start = time.perf_counter()
-    job = json.loads(client.ask(f"{address}import/", file))
-    while job["state"] not in ("done", "failed"):
-        time.sleep(0.2)
-        job = json.loads(client.ask(f"jobs/{job['id']}/"))
-    assert job["result"].get("added") == rows, job["errors"]
-    return Measure(time.perf_counter() - start)
+def _check_export(export: Measure, key: str, answers: Sequence[Answer]) -> None:
+    rows = csv.DictReader(io.StringIO(export.output))
+    found = sorted((row[key], row["outcome"], row["answer"]) for row in rows)
+    require_same("rows exported", found, sorted((a.id, a.outcome, a.answer) for a in answers))

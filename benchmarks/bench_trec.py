@@ -12,19 +12,19 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import GEO1000, Comparison, Settings, run_process
+from benchmarks.harness import GEO1000, Comparison, Settings, Target, run_process
 
 PEER = Path(__file__).with_name("peers") / "ranks_pytrec.py"
 SIZES = (100_000, 1_000_000)
 DEPTH = 10
-TARGET = 2
+TARGET = Target(faster=2)
 
 
 def run(settings: Settings) -> Iterator[Comparison]:
     python = os.environ.get("GEO1000_PYTREC_PYTHON") if settings.peers else None
     results, qrels = settings.folder / "run", settings.folder / "qrels"
     for size in SIZES:
-        count = round(size * settings.scale)
+        count = settings.scaled(size)
         _write_files(results, qrels, count)
         command = [*GEO1000, "eval", "completions", results, "--qrels", qrels, "--json"]
         ours = run_process(command, settings.repeats)

@@ -1,0 +1,82 @@
+"""Each site has one audit."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.test import Client
+from django.utils import timezone
+
+from benchmarks.harness import seconds_for
+from benchmarks.preparing.stored import store_study
+from geo1000.workflow.recompute import recompute
+from panels.audits.models import Audit, Role, Snapshot
+from panels.audits.tokens.actions import create_token
+from panels.core.models import User
+from panels.judging.models import Item
+from panels.judging.queue import LEASE
+from tests.factories import make_frozen, make_member, make_user
+from tests.judging.helpers import make_judge
+
+
+def empty_audit() -> dict[str, Any]:
+    lead = _lead()
+    return {"slug": make_frozen(lead).slug, "token": _token(lead)}
+
+
+def audit_in_the_field(slots: int, auditors: int) -> dict[str, Any]:
+    audit = make_frozen(_lead(), people_per_wave=slots)
+    team = [make_member(audit, Role.AUDITOR, f"auditor-{n}") for n in range(auditors)]
+    numbers = audit.slots.filter(wave__number=1).order_by("number").values_list("number", flat=True)
+    return {"slug": audit.slug, "tokens": list(map(_token, team)), "slots": list(numbers[:slots])}
+
+
+def leased_items(count: int, judges: int) -> list[tuple[str, str]]:
+    """Two for each answer, so that every second rating writes a verdict."""
+    audit = Audit.objects.get()
+    team = [make_judge(audit, f"judge-{n}") for n in range(judges)]
+    tokens = {judge: _token(judge) for judge in team}
+    answers, until = list(audit.observations.order_by("pk")), timezone.now() + LEASE
+    items = Item.objects.bulk_create(
+        Item(observation=answers[n // 2], judge=team[n % judges], leased_until=until)
+        for n in range(count)
+    )
+    return [(tokens[item.judge], str(item.pk)) for item in items]
+
+
+def stored() -> list[int]:
+    audit = Audit.objects.get()
+    return [audit.observations.count(), audit.ratings.count()]
+
+
+def stored_study(folder: str, count: int) -> dict[str, Any]:
+    lead, browser = _lead(), Client()
+    audit = store_study(Path(folder), count, lead)
+    judge = make_judge(audit)
+    _recompute_and_rest(audit)
+    browser.force_login(lead)
+    name = settings.SESSION_COOKIE_NAME
+    cookie = f"{name}={browser.cookies[name].value}"
+    return {"slug": audit.slug, "token": _token(judge), "cookie": cookie}
+
+
+def timed_recompute(repeats: int) -> tuple[float, str]:
+    audit = Audit.objects.get()
+    seconds = min(seconds_for(lambda: _recompute_and_rest(audit)) for _ in range(repeats))
+    return seconds, Snapshot.objects.get().card_json
+
+
+def _recompute_and_rest(audit: Audit) -> None:
+    """No further one starts while pages are timed."""
+    recompute(audit)
+    Snapshot.objects.update(due_at=timezone.now() + timedelta(days=1))
+
+
+def _lead() -> User:
+    lead: User = make_user("lead", may_create_audits=True)
+    return lead
+
+
+def _token(user: User) -> str:
+    return create_token(name="Benchmark", scope="write", actor=user)[1]
