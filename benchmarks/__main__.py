@@ -39,7 +39,9 @@ def _print_comparison(row: Comparison) -> None:
     if row.ours and row.theirs:
         theirs, ratio = str(row.theirs), row.target.ratio(row.ours, row.theirs)
         result = "met" if row.target.is_met(row.ours, row.theirs) else "**missed**"
-    _print_row(row.work, str(row.ours or "not run"), row.peer, theirs, ratio, str(row.target), result)
+    _print_row(
+        row.work, str(row.ours or "not run"), row.peer, theirs, ratio, str(row.target), result
+    )
 
 
 def _print_row(*cells: str) -> None:

@@ -60,7 +60,9 @@ def _annotations(settings: Settings, count: int) -> Measure | None:
     project.add(judged_answers(count), judged=False)
     tasks = project.server.get(project.page(count))["tasks"]
     data = label_studio.annotation(RATING["outcome"])
-    measure = _send([Post(project.server, f"/api/tasks/{t['id']}/annotations/", data) for t in tasks])
+    measure = _send(
+        [Post(project.server, f"/api/tasks/{t['id']}/annotations/", data) for t in tasks]
+    )
     require_same("records stored", project.count(), count)
     return measure
 

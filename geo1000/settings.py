@@ -86,7 +86,9 @@ database = database or {
 if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = sqlite_options()
 else:
-    database["OPTIONS"] = {"connect_timeout": 10} | database.get("OPTIONS", {})
+    # The threshold applies only to the statements of panels.core.prepared.
+    defaults = {"connect_timeout": 10, "prepare_threshold": 1}
+    database["OPTIONS"] = defaults | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {

@@ -50,7 +50,9 @@ def denied(permission: Permission) -> PermissionDenied:
     return PermissionDenied(_("This needs one of these roles: %(roles)s.") % {"roles": roles})
 
 
-def audits_for(user: User | int, permission: Permission = Permission.READ_DESIGN) -> QuerySet[Audit]:
+def audits_for(
+    user: User | int, permission: Permission = Permission.READ_DESIGN
+) -> QuerySet[Audit]:
     held = Membership.objects.filter(user=user, role__in=GRANTS[permission])
     return Audit.objects.filter(pk__in=held.values("audit"))
 

@@ -98,9 +98,7 @@ class _Select:
     def run(self, values: Sequence[Any]) -> list[Any]:
         database = connections[DEFAULT_DB_ALIAS]
         assert database.in_atomic_block or not self.query.select_for_update
-        stored = [
-            Value(value).output_field.get_db_prep_value(value, database) for value in values
-        ]
+        stored = [Value(value).output_field.get_db_prep_value(value, database) for value in values]
         bound = [stored[p.place] if isinstance(p, _StandIn) else p for p in self.parameters]
         try:
             rows = _execute(database, self.sql, bound)
