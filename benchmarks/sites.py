@@ -17,7 +17,7 @@ from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any, Self
+from typing import IO, Any, Self
 from urllib.parse import urlsplit
 
 import psycopg
@@ -140,9 +140,15 @@ def free_port() -> int:
 
 @contextmanager
 def running(
-    command: Sequence[str], environment: dict[str, str], port: int, health: str
+    command: Sequence[str],
+    environment: dict[str, str],
+    port: int,
+    health: str,
+    log: IO[str] | None = None,
 ) -> Iterator[Server]:
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.DEVNULL, stderr=log
+    ) as process:
         try:
             yield _once_up(process, Server(process.pid, port), health)
         finally:

@@ -1,19 +1,20 @@
 """Eight clients at once, on whichever database the tests use."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from threading import Barrier
+from threading import Barrier, Event
 
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
 
 from panels.core.errors import Refused
-from panels.fieldwork import keys, vendors
+from panels.fieldwork import evidence, keys, vendors
+from panels.fieldwork.erasure import erase_participant
 from panels.fieldwork.models import Claim, Evidence
 from panels.method.digests import first_broken
 from tests.factories import make_frozen
-from tests.fieldwork.helpers import auditor_of, close_first_wave, screenshot
+from tests.fieldwork.helpers import auditor_of, close_first_wave, observe, screenshot
 
 CLIENTS = 8
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -93,3 +94,33 @@ def test_arrivals_get_a_slot_each_and_an_id_gets_one(frozen, lead):
     at_once(arrive)
     claimed = Claim.objects.order_by("pk").values_list("assignment__slot", flat=True)
     assert list(claimed) == [slot.pk for slot in cell.order_by("number")[: CLIENTS // 2]]
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time")
+def test_a_file_being_stored_holds_up_an_erasure_but_no_other_capture(frozen, lead, monkeypatch):
+    leaving = observe(frozen, screenshots=[screenshot()]).participant
+    slow, quick = frozen.slots.filter(wave__number=1, state="open")[:2]
+    storing, may_finish, store = Event(), Event(), evidence.store
+
+    def store_slowly(link, file):
+        store(link, file)
+        storing.set()
+        may_finish.wait(30)
+
+    def apart(action, *arguments, **options):
+        try:
+            return action(*arguments, **options)
+        finally:
+            connection.close()
+
+    monkeypatch.setattr(evidence, "store", store_slowly)
+    with ThreadPoolExecutor(2) as pool:
+        capture = pool.submit(apart, observe, frozen, slot=slow, screenshots=[screenshot()])
+        assert storing.wait(30)
+        observe(frozen, slot=quick)
+        assert not capture.done()
+        erasure = pool.submit(apart, erase_participant, leaving, actor=lead)
+        wait([erasure], timeout=0.3)
+        may_finish.set()
+    erasure.result()
+    assert default_storage.exists(capture.result().evidence.get().path)
