@@ -12,7 +12,7 @@ from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
-from panels.fieldwork.funnel import funnel
+from panels.fieldwork.funnel import as_file, funnel
 from sentinels.alarms.raising import raise_alarms
 
 RETRY_AFTER = timedelta(seconds=30)
@@ -33,7 +33,7 @@ def recompute(audit: Audit) -> Snapshot:
     figures = {
         "card_json": json.dumps(card),
         "waves": wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {},
-        "funnel": funnel(audit),
+        "funnel_file": as_file(funnel(audit)),
     }
     finished = timezone.now()
     Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(

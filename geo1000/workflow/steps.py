@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+import polars as pl
 from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +14,7 @@ from django_stubs_ext import StrOrPromise
 from geo1000.cards.numbers import count
 from geo1000.workflow.checklist import Gap
 from panels.audits.models import Audit, Snapshot, Wave
+from panels.fieldwork.funnel import kept_funnel
 from panels.method.vocabulary import GateState, Panel
 
 SURVEY = (Panel.POPULATION, Panel.FAIRNESS)
@@ -76,7 +79,7 @@ class Progress:
     """Reads only the snapshot, so that it costs the same however large the audit is."""
 
     def __init__(self, audit: Audit, snapshot: Snapshot, waves: Sequence[Wave]) -> None:
-        self.audit, self.card, self.funnel = audit, snapshot.card, snapshot.funnel
+        self.audit, self.card, self.funnel = audit, snapshot.card, kept_funnel(snapshot)
         self.opened = sum(wave.opened_at is not None for wave in waves)
         self.over = all(wave.closed_at for wave in waves)
 
@@ -102,8 +105,12 @@ class Progress:
         ]
 
     def total(self, name: str, panels: Sequence[Panel] = tuple(Panel)) -> int:
-        cells = (c for c in self.funnel if c["wave"] <= self.opened and c["panel"] in panels)
-        return sum(cell[name] for cell in cells)
+        return sum(row[name] for row in self._by_panel if row["panel"] in panels)
+
+    @cached_property
+    def _by_panel(self) -> list[dict[str, Any]]:
+        opened = self.funnel.drop("country", "language").filter(pl.col("wave") <= self.opened)
+        return opened.group_by("panel").sum().to_dicts()
 
     @cached_property
     def _ongoing(self) -> Standing:

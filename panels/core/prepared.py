@@ -1,7 +1,7 @@
 """Statements that are built once, for paths that run many times a second.
 
-Django takes longer to build a small query, and PostgreSQL to plan it, than it takes to run. Anywhere
-else, use the ORM as usual.
+Django takes longer to build a small query, and PostgreSQL to plan it, than it takes to run.
+Anywhere else, use the ORM as usual.
 """
 
 from collections.abc import Callable, Sequence
@@ -144,11 +144,11 @@ def _table_and_key(model: type[Model]) -> tuple[str, str]:
 
 def _execute(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> list[tuple[Any, ...]]:
     with database.cursor() as cursor:
-        if database.vendor == "postgresql":
+        if database.vendor == "postgresql" and not database.queries_logged:
             from psycopg import Cursor
 
-            # Django's cursor writes the values into the text. This one sends them apart, so that
-            # the server can keep its plan.
+            # Django's cursor writes the values into the text, which its query log needs. This one
+            # sends them apart, so that the server can keep its plan.
             cursor.cursor = Cursor(database.connection)
         cursor.execute(sql, values)
         return list(cursor.fetchall())

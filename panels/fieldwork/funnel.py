@@ -1,11 +1,13 @@
 """How far each cell has come from planned to judged. It holds no outcome."""
 
-from collections import defaultdict
+from collections.abc import Mapping
+from io import BytesIO
 from typing import Any
 
-from django.db.models import Count, Q, Sum
+import polars as pl
+from django.db.models import Count, Q, QuerySet, Sum
 
-from panels.audits.models import Audit
+from panels.audits.models import Audit, Snapshot
 from panels.fieldwork.models import Slot
 
 CELL = ("wave", "panel", "country", "language")
@@ -23,21 +25,35 @@ OBSERVATION_COUNTS = {
     "judged": Count("pk", filter=Q(invalid="", awaits_judges=False)),
     "awaiting_judges": Count("pk", filter=Q(awaits_judges=True)),
 }
+COLUMNS = pl.Schema(
+    {"wave": pl.Int64}
+    | dict.fromkeys(CELL[1:], pl.String)
+    | dict.fromkeys([*SLOT_COUNTS, *OBSERVATION_COUNTS], pl.Int64)
+)
 
 
-def funnel(audit: Audit) -> list[dict[str, Any]]:
-    """One row of plain values for each cell. This reads every record: keep the result for pages.
+def funnel(audit: Audit) -> pl.DataFrame:
+    """One row for each cell. This reads every record, so pages use `kept_funnel`.
 
     `judged` counts the valid observations that need no more judging; `awaiting_judges` counts
     invalid ones too, since they are judged all the same.
     """
-    cells: defaultdict[tuple[Any, ...], dict[str, int]] = defaultdict(
-        lambda: dict.fromkeys([*SLOT_COUNTS, *OBSERVATION_COUNTS], 0)
-    )
-    for records, wave, counts in (
-        (audit.slots, "wave__number", SLOT_COUNTS),
-        (audit.observations, "wave", OBSERVATION_COUNTS),
-    ):
-        for row in records.values_list(wave, *CELL[1:]).annotate(**counts):
-            cells[row[: len(CELL)]].update(zip(counts, row[len(CELL) :], strict=True))
-    return [dict(zip(CELL, cell, strict=True)) | cells[cell] for cell in sorted(cells)]
+    slots = _counted(audit.slots.values_list("wave__number", *CELL[1:]), SLOT_COUNTS)
+    observations = _counted(audit.observations.values_list(*CELL), OBSERVATION_COUNTS)
+    return slots.join(observations, on=CELL, how="full", coalesce=True).fill_null(0).sort(CELL)
+
+
+def as_file(cells: pl.DataFrame) -> bytes:
+    file = BytesIO()
+    cells.write_ipc(file, compression="zstd")
+    return file.getvalue()
+
+
+def kept_funnel(snapshot: Snapshot) -> pl.DataFrame:
+    file = bytes(snapshot.funnel_file)
+    return pl.read_ipc(file) if file else COLUMNS.to_frame()
+
+
+def _counted(cells: QuerySet[Any, Any], counts: Mapping[str, Any]) -> pl.DataFrame:
+    schema = {name: COLUMNS[name] for name in (*CELL, *counts)}
+    return pl.DataFrame(list(cells.annotate(**counts)), schema, orient="row")

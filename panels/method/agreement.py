@@ -27,8 +27,10 @@ def agreement_by_language(ratings: pl.DataFrame) -> dict[str, Agreement]:
     which all judges agree.
     """
     outcome = pl.col("outcome").cast(pl.String)
+    ratings = ratings.drop_nulls("outcome")
+    rated = ratings.group_by("language").agg(pl.col("observation").n_unique())
     ratings = (
-        ratings.drop_nulls("outcome")
+        ratings.filter(pl.col("observation").is_duplicated())
         .sort("observation", "judge", "outcome")
         .with_columns(size=pl.len().over("observation"))
     )
@@ -42,24 +44,25 @@ def agreement_by_language(ratings: pl.DataFrame) -> dict[str, Agreement]:
     )
     pairs: dict[str, Pairs] = defaultdict(Counter)
     sums = earlier.group_by("language", "size", "outcome").agg(pl.col(*Outcome).sum())
-    for language, size, second, *counts in sums.filter(pl.col("size") > 1).iter_rows():
+    for language, size, second, *counts in sums.iter_rows():
         for first, count in zip(Outcome, counts, strict=True):
             pairs[language][size, first, second] = count
 
-    totals = (
+    twice_rated = (
         ratings.group_by("language", "observation")
-        .agg(repeated=pl.len() > 1, unanimous=pl.col("outcome").n_unique() == 1)
+        .agg(unanimous=pl.col("outcome").n_unique() == 1)
         .group_by("language")
-        .agg(pl.len(), pl.col("repeated").sum(), (pl.col("unanimous") & pl.col("repeated")).sum())
+        .agg(pl.len(), pl.col("unanimous").sum())
     )
+    totals = rated.join(twice_rated, on="language", how="left").fill_null(0)
     return {
         language: {
-            "rated": rated,
+            "rated": count,
             "raw": ratio(unanimous, repeated),
             "alpha": _krippendorff_alpha(pairs[language]),
             "kappa": _cohen_kappa(pairs[language]),
         }
-        for language, rated, repeated, unanimous in sorted(totals.iter_rows())
+        for language, count, repeated, unanimous in sorted(totals.iter_rows())
     }
 
 

@@ -258,7 +258,7 @@ def test_the_funnel_counts_each_cell(frozen, lead):
     check_validity(observe(frozen, **cell), "DUPLICATE", actor=lead)
     observe(frozen, **cell)
     observe(frozen, access_failure=True, **cell)
-    rows = funnel(frozen)
+    rows = funnel(frozen).to_dicts()
     assert sum(row["planned"] for row in rows) == Slot.objects.count()
     assert [row for row in rows if row["recorded"]] == [
         {

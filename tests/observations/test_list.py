@@ -143,6 +143,6 @@ def test_the_funnel_says_when_it_was_computed_and_holds_no_outcome(frozen, api, 
     assert sum(cell["judged"] for cell in funnel["cells"]) == 1
     client.force_login(auditor)
     page = client.get(reverse("observations:funnel", args=[frozen.slug]), {"language": "tr"})
-    assert {cell["language"] for cell in page.context["page_obj"]} == {"tr"}
+    assert {cell["language"] for cell, *_ in page.context["rows"]} == {"tr"}
     assert "Newer records are being counted" in page.text
     assert "critical" not in (page.text + response.text).lower()

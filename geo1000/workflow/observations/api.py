@@ -193,7 +193,8 @@ class FunnelViewSet(AuditViewSet[Snapshot]):
     @action(detail=False)
     def funnel(self, request: Request, slug: str) -> Response:
         """How far each cell has come from planned to judged, with no outcomes."""
-        return Response(stored_funnel(self.audit))
+        funnel = stored_funnel(self.audit)
+        return Response(funnel | {"cells": funnel["cells"].to_dicts()})
 
 
 router = SimpleRouter(use_regex_path=False)

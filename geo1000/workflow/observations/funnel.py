@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits import policies
 from panels.audits.models import Audit, Snapshot
+from panels.fieldwork.funnel import kept_funnel
 
 STAGES = {
     "planned": _("Planned"),
@@ -23,5 +24,7 @@ STAGES = {
 
 def stored_funnel(audit: Audit) -> dict[str, Any]:
     policies.require_frozen(audit)
-    snapshot = Snapshot.objects.defer("card_json").select_related("audit__ledger").get(audit=audit)
-    return {"computed_at": snapshot.computed_at, "stale": snapshot.stale, "cells": snapshot.funnel}
+    snapshots = Snapshot.objects.defer("card_json", "waves").select_related("audit__ledger")
+    snapshot = snapshots.get(audit=audit)
+    cells = kept_funnel(snapshot)
+    return {"computed_at": snapshot.computed_at, "stale": snapshot.stale, "cells": cells}

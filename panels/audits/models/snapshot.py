@@ -18,7 +18,8 @@ class Snapshot(models.Model):
     # Text, since PostgreSQL's JSON type would reorder the keys.
     card_json = models.TextField(default="null")
     waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
-    funnel = models.JSONField(default=list)
+    # An Arrow file, since a page cannot afford to parse tens of thousands of cells.
+    funnel_file = models.BinaryField(default=bytes)
 
     def __str__(self) -> str:
         return f"{self.audit_id} at {self.ledger_length}"

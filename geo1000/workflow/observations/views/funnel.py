@@ -1,5 +1,6 @@
 from typing import Any
 
+import polars as pl
 from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404
@@ -20,7 +21,7 @@ PAGE = 100
 class CellForm(forms.Form):
     """Offers what the funnel holds."""
 
-    def __init__(self, cells: list[dict[str, Any]], data: Any) -> None:
+    def __init__(self, cells: pl.DataFrame, data: Any) -> None:
         super().__init__(data)
         offered: dict[str, tuple[Any, Any]] = {
             "wave": (_("Wave"), str),
@@ -29,15 +30,18 @@ class CellForm(forms.Form):
             "language": (_("Language"), language_name),
         }
         for name, (label, naming) in offered.items():
-            options = named_choices({cell[name] for cell in cells}, naming)
+            options = named_choices(cells[name].unique(), naming)
             if name == "wave":
                 options.sort()
             self.fields[name] = forms.ChoiceField(
                 label=label, choices=[("", ANY), *options], required=False
             )
 
-    def matches(self, cell: dict[str, Any]) -> bool:
-        return all(self.data.get(name, "") in ("", str(cell[name])) for name in self.fields)
+    def narrow(self, cells: pl.DataFrame) -> pl.DataFrame:
+        for name in self.fields:
+            if chosen := self.data.get(name):
+                cells = cells.filter(pl.col(name).cast(pl.String) == chosen)
+        return cells
 
 
 class FunnelPage(AuditPage, TemplateView):
@@ -50,14 +54,15 @@ class FunnelPage(AuditPage, TemplateView):
         except Refused:
             raise Http404 from None
         form = CellForm(funnel["cells"], self.request.GET)
-        cells = list(filter(form.matches, funnel["cells"]))
-        page = Paginator(cells, PAGE).get_page(self.request.GET.get("page"))
+        cells = form.narrow(funnel["cells"])
+        page = Paginator(range(len(cells)), PAGE).get_page(self.request.GET.get("page"))
+        shown = cells.slice((page.number - 1) * PAGE, PAGE).to_dicts()
         return super().get_context_data(
             funnel=funnel,
             form=form,
             stages=STAGES.values(),
-            totals=[sum(cell[stage] for cell in cells) for stage in STAGES],
+            totals=cells.select(*STAGES).sum().row(0),
             page_obj=page,
-            rows=[(c, MEANINGS["panel"][c["panel"]], [c[s] for s in STAGES]) for c in page],
+            rows=[(c, MEANINGS["panel"][c["panel"]], [c[s] for s in STAGES]) for c in shown],
             **kwargs,
         )
