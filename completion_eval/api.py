@@ -7,18 +7,19 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import mixins, viewsets
+from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from completion_eval import access, actions, exports, reports, serializers
 from completion_eval.imports import import_for
 from completion_eval.models import Evaluation
+from panels.core.api.endpoints import ViewSet, routes
+from panels.core.api.paging import OnePage
+from panels.core.api.schema import FILE, export_schema
 from panels.core.errors import Refused
 from panels.core.imports.api import import_schema, respond
-from panels.core.web import SignedIn
 
 BASELINE = OpenApiParameter(
     "baseline", description="The setting or run to compare the others with."
@@ -26,21 +27,17 @@ BASELINE = OpenApiParameter(
 
 
 class EvaluationViewSet(
-    SignedIn,
     mixins.CreateModelMixin,
     mixins.ListModelMixin,
     mixins.RetrieveModelMixin,
-    viewsets.GenericViewSet[Evaluation],
+    ViewSet[Evaluation],
 ):
     """Your own evaluations, and those of the audits whose results you may read."""
 
     queryset = Evaluation.objects.none()
     serializer_class = serializers.EvaluationSerializer
-    lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[Evaluation]:
-        if getattr(self, "swagger_fake_view", False):
-            return super().get_queryset()
         return access.evaluations_for(self.actor).prefetch_related("files")
 
     def perform_create(self, serializer: Any) -> None:
@@ -48,23 +45,21 @@ class EvaluationViewSet(
 
     @extend_schema(request=serializers.EvaluationChangeSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
-        change = serializers.EvaluationChangeSerializer(
-            self._changeable(), request.data, partial=True
+        change = self.checked(
+            serializers.EvaluationChangeSerializer, instance=self._changeable(), partial=True
         )
-        change.is_valid(raise_exception=True)
         reason = change.validated_data.pop("reason", "")
         actions.change_evaluation(change.filled(), actor=self.actor, reason=reason)
         return self.retrieve(request)
 
-    @import_schema(serializers.ResultsImportSerializer)  # type: ignore[untyped-decorator]
+    @import_schema(serializers.ResultsImportSerializer)
     @action(["POST"], detail=True)
     def files(self, request: Request, pk: int) -> Response:
         """Add results. The first file of a TREC evaluation is its judgments."""
         kind = import_for(self._changeable())
-        upload = serializers.ResultsImportSerializer(data=request.data)
-        return respond(kind, upload, actor=self.actor, pk=pk)
+        return respond(self, kind, serializers.ResultsImportSerializer, pk=pk)
 
-    @extend_schema(responses=OpenApiTypes.BINARY)
+    @extend_schema(responses=FILE)
     @action(["GET"], detail=True, url_path="files/<int:file>")
     def original(self, request: Request, pk: int, file: int) -> FileResponse:
         """A file as it was uploaded."""
@@ -75,9 +70,9 @@ class EvaluationViewSet(
     def withdraw(self, request: Request, pk: int, file: int) -> Response:
         """Take a file out of the report. It stays stored."""
         stored = get_object_or_404(self._changeable().files, pk=file)
-        withdrawal = serializers.WithdrawalSerializer(data=request.data)
-        withdrawal.is_valid(raise_exception=True)
-        actions.withdraw_file(stored, actor=self.actor, **withdrawal.validated_data)
+        actions.withdraw_file(
+            stored, actor=self.actor, **self.sent(serializers.WithdrawalSerializer)
+        )
         return self.retrieve(request)
 
     @extend_schema(parameters=[BASELINE], responses=OpenApiTypes.OBJECT)
@@ -86,18 +81,18 @@ class EvaluationViewSet(
         """Every figure, with paired comparisons."""
         return Response(self._report())
 
-    @extend_schema(parameters=[BASELINE], responses=OpenApiTypes.BINARY)
+    @export_schema(BASELINE)
     @action(["GET"], detail=True, url_path="export/<slug:extension>")
     def export(self, request: Request, pk: int, extension: str) -> HttpResponseBase:
         """The report as a csv, xlsx or json file."""
         return exports.download(f"evaluation-{pk}", extension, self._report())
 
     @extend_schema(responses=serializers.EvaluationEventSerializer(many=True))
-    @action(["GET"], detail=True, pagination_class=None)
+    @action(["GET"], detail=True, pagination_class=OnePage)
     def history(self, request: Request, pk: int) -> Response:
         """Who changed the rule or the files, when and why."""
         events = reports.history_of(self.get_object())
-        return Response(serializers.EvaluationEventSerializer(events, many=True).data)
+        return self.listed(events, serializers.EvaluationEventSerializer)
 
     def _changeable(self) -> Evaluation:
         evaluation = self.get_object()
@@ -111,6 +106,4 @@ class EvaluationViewSet(
         return report
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("evaluations", EvaluationViewSet, "evaluation")
-urlpatterns = router.urls
+urlpatterns = routes("evaluations", EvaluationViewSet, "evaluation")

@@ -135,6 +135,7 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 2,
         "options": {"expires": 10},
     },
+    "discard replies": {"task": "panels.core.tasks.discard_replies", "schedule": 600},
     "discard uploads": {"task": "panels.core.tasks.discard_uploads", "schedule": 600},
     "tidy": {"task": "geo1000.operations.tasks.tidy", "schedule": 600},
     "daily check": {"task": "geo1000.operations.tasks.check_if_due", "schedule": 600},
@@ -221,6 +222,8 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("GEO1000_EMAIL_FROM", f"geo1000@{urlsplit(SITE_URL).hostname}")
 
 # API
+API_RATE = env.read("GEO1000_API_RATE", env.whole_number, "a number", "20000")
+API_ANONYMOUS_RATE = env.read("GEO1000_API_ANONYMOUS_RATE", env.whole_number, "a number", "1200")
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "panels.audits.tokens.authentication.BearerAuthentication",
@@ -229,15 +232,25 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "panels.core.paging.Cursor",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "panels.core.problems.as_problem",
+    "DEFAULT_PAGINATION_CLASS": "panels.core.api.paging.Cursor",
+    "DEFAULT_SCHEMA_CLASS": "panels.core.api.schema.AutoSchema",
+    "DEFAULT_PARSER_CLASSES": [
+        "panels.core.api.parsers.JSONParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["panels.core.api.throttling.PerMinute"],
+    "EXCEPTION_HANDLER": "panels.core.api.problems.as_problem",
     "NUM_PROXIES": PROXIES,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "GEO-1000",
     "VERSION": "1",
+    "DESCRIPTION": (
+        "All that the pages do, with the same permissions. Make a token on "
+        "[your account's page](/account/tokens/). Lists have `results` and `next`. "
+        "A reply of 202 is a job: ask `jobs/{job}/` until it has ended."
+    ),
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {

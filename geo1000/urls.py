@@ -1,9 +1,9 @@
-from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularAPIView
+from django.urls import include, path, re_path
 
 from geo1000.workflow.comparisons.views import CompareEndpoint
 from geo1000.workflow.views.answer_coverage import AnswerCoverageEndpoint
 from panels.audits import admin
+from panels.core.api import problems
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
@@ -31,9 +31,12 @@ api: list[URLPattern | URLResolver] = [
     path("", include("panels.audits.tokens.api")),
     path("", include("sentinels.alarms.api")),
 ]
+handler400 = problems.bad_request
+handler500 = problems.server_error
 
 urlpatterns = [
-    path("api/v1/", include((api, "api"))),
+    path("api/v1/", include("geo1000.api")),
+    re_path(r"^api/", problems.unknown_address),
     path("account/", include("panels.core.accounts.urls")),
     path("admin/", admin.site.urls),
     path("", include("panels.audits.team.site_urls")),

@@ -1,12 +1,18 @@
+from django.http import StreamingHttpResponse
+from rest_framework.decorators import action
+from panels.core.api.schema import export_schema
+from panels.core.downloads import table_download
+from sentinels.schedule import schedule_table
 from typing import Any
 
-from django.urls import include, path
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from panels.audits.parts.api import DesignViewSet, EditViewSet, RecordViewSet
+from panels.audits.web import audit_routes
+from panels.core.api.paging import OnePage
 from panels.core.serializers import RecordSerializer
 from sentinels.cycle import cycle_of
 from sentinels.models import Cycle, Priority
@@ -62,18 +68,21 @@ class MatrixViewSet(DesignViewSet):
     """Each eligible country's slots by wave. For a draft, those that its freeze would draw."""
 
     serializer_class = CountryScheduleSerializer
-    pagination_class = None
+    pagination_class = OnePage
     filter_backends = ()
 
     def list(self, request: Request, slug: str) -> Response:
-        return Response(self.get_serializer(schedule_of(self.audit), many=True).data)
+        return self.listed(schedule_of(self.audit))
+
+    @export_schema()
+    @action(detail=False, url_path="export/<extension>")
+    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        return table_download(f"{slug}-matrix", extension, *schedule_table(self.audit))
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("priorities", PriorityViewSet, "priority")
-router.register("matrix", MatrixViewSet, "matrix")
 cycle = CycleViewSet.as_view({"get": "retrieve", "patch": "partial_update"})
 urlpatterns = [
     path("audits/<slug:slug>/cycle/", cycle, name="cycle"),
-    path("audits/<slug:slug>/", include(router.urls)),
+    *audit_routes("priorities", PriorityViewSet, "priority"),
+    *audit_routes("matrix", MatrixViewSet, "matrix"),
 ]

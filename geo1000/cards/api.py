@@ -5,15 +5,15 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
-from rest_framework import serializers, viewsets
+from rest_framework import mixins, serializers
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from geo1000.cards.models import PublishedCard, Withdrawal
 from geo1000.cards.public import ANY_ORIGIN
 from geo1000.cards.publishing import newest_cards, published_cards
+from panels.core.api.endpoints import ViewSet, routes
 
 
 class WithdrawalSerializer(serializers.ModelSerializer[Withdrawal]):
@@ -54,7 +54,7 @@ class CardSerializer(serializers.ModelSerializer[PublishedCard]):
         }
 
 
-class Public(viewsets.ReadOnlyModelViewSet[PublishedCard]):
+class Public(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSet[PublishedCard]):
     authentication_classes = ()
     permission_classes = (AllowAny,)
     queryset = PublishedCard.objects.none()
@@ -82,13 +82,12 @@ class VersionViewSet(Public):
     """Every version of one card, superseded and withdrawn ones too."""
 
     lookup_field = "version"
-    lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[PublishedCard]:
         return published_cards().filter(audit__slug=self.kwargs.get("slug")).defer("card_json")
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("cards", CardViewSet, "card")
-router.register("cards/<slug:slug>/versions", VersionViewSet, "card-version")
-urlpatterns = router.urls
+urlpatterns = [
+    *routes("cards", CardViewSet, "card"),
+    *routes("cards/<slug:slug>/versions", VersionViewSet, "card-version"),
+]

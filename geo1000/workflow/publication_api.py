@@ -1,6 +1,5 @@
 """Publishing, timestamps and the full bundle as endpoints."""
 
-from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,7 +10,6 @@ from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from geo1000.cards import publishing, timestamps
 from geo1000.cards.api import CardSerializer
@@ -20,12 +18,10 @@ from geo1000.cards.public import token_download
 from geo1000.workflow import full_bundle, publication
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet
-from panels.core.models import Job
-from panels.core.serializers import JobSerializer
+from panels.audits.web import AuditViewSet, audit_routes
+from panels.core.api.endpoints import started
+from panels.core.api.schema import STARTED
 from panels.judging.results import ShowsResults
-
-STARTED = {HTTPStatus.ACCEPTED.value: JobSerializer}
 
 
 class PublicationReasonSerializer(serializers.Serializer[Any]):
@@ -68,10 +64,6 @@ class TimestampSerializer(serializers.ModelSerializer[Timestamp]):
         fields = ["id", "design", "card", "at"]
 
 
-def started(job: Job) -> Response:
-    return Response(JobSerializer(job).data, HTTPStatus.ACCEPTED)
-
-
 class PublicationViewSet(
     mixins.ListModelMixin, mixins.RetrieveModelMixin, ShowsResults, AuditViewSet[PublicationRequest]
 ):
@@ -81,7 +73,6 @@ class PublicationViewSet(
     serializer_class = PublicationSerializer
     write_permission = Permission.READ_RESULTS  # each action asks for its own role
     lookup_url_kwarg = "number"
-    lookup_value_converter = "int"
 
     @extend_schema(request=AskToPublishSerializer, responses=STARTED)
     def create(self, request: Request, slug: str) -> Response:
@@ -124,7 +115,6 @@ class OwnCardViewSet(mixins.ListModelMixin, AuditViewSet[PublishedCard]):
     queryset = publishing.published_cards().defer("card_json")
     serializer_class = CardSerializer
     lookup_field = "version"
-    lookup_value_converter = "int"
 
     @extend_schema(request=PublicationReasonSerializer)
     @action(detail=True, methods=["post"])
@@ -142,7 +132,6 @@ class TimestampViewSet(mixins.ListModelMixin, AuditViewSet[Timestamp]):
     queryset = Timestamp.objects.select_related("design", "card")
     serializer_class = TimestampSerializer
     lookup_url_kwarg = "number"
-    lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[Timestamp]:
         return super().get_queryset().defer("design__design", "card__card_json")
@@ -174,9 +163,9 @@ class FullBundleViewSet(ShowsResults, AuditViewSet[Audit]):
         return started(full_bundle.start_export(self.audit, actor=self.actor))
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("audits/<slug:slug>/publications", PublicationViewSet, "publication")
-router.register("audits/<slug:slug>/cards", OwnCardViewSet, "own-card")
-router.register("audits/<slug:slug>/timestamps", TimestampViewSet, "timestamp")
-router.register("audits/<slug:slug>/full-bundle", FullBundleViewSet, "full-bundle")
-urlpatterns = router.urls
+urlpatterns = [
+    *audit_routes("publications", PublicationViewSet, "publication"),
+    *audit_routes("cards", OwnCardViewSet, "own-card"),
+    *audit_routes("timestamps", TimestampViewSet, "timestamp"),
+    *audit_routes("full-bundle", FullBundleViewSet, "full-bundle"),
+]

@@ -1,18 +1,18 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from languages.registry import actions
 from languages.registry.suggestions import suggested_languages
 from panels.audits.models import Language
 from panels.audits.parts.api import BulkSerializer, RemoveMixin
+from panels.audits.web import audit_routes
+from panels.core.api.paging import OnePage
 from panels.core.codes import choices
 from panels.core.names import language_name
 from panels.core.serializers import RecordSerializer
@@ -65,6 +65,7 @@ class LanguageViewSet(RemoveMixin):
     serializer_class = LanguageSerializer
     filterset_fields = ["support"]
     lookup_field = "tag"
+    lookup_value_converter = "str"
     remove = staticmethod(actions.remove_language)
 
     @extend_schema(request=NewLanguagesSerializer, responses={201: LanguageSerializer(many=True)})
@@ -72,7 +73,7 @@ class LanguageViewSet(RemoveMixin):
         """Add one language or many, all with the same values."""
         values = self.sent(NewLanguagesSerializer)
         added = actions.add_languages(self.audit, values.pop("languages"), values, actor=self.actor)
-        return Response(self.get_serializer(added, many=True).data, HTTPStatus.CREATED)
+        return Response(self.listed(added).data, HTTPStatus.CREATED)
 
     @extend_schema(request=LanguageChangesSerializer, responses={204: None})
     @action(["post"], detail=False)
@@ -83,13 +84,14 @@ class LanguageViewSet(RemoveMixin):
         return Response(status=HTTPStatus.NO_CONTENT)
 
     @extend_schema(responses=SuggestionSerializer(many=True))
-    @action(detail=False, pagination_class=None, filter_backends=[])
+    @action(detail=False, pagination_class=OnePage, filter_backends=[])
     def suggestions(self, request: Request, slug: str) -> Response:
         """The most spoken languages of the eligible countries that are not in scope yet."""
         ranked = suggested_languages(self.audit)
-        return Response([{"tag": t, "name": language_name(t), "speakers": n} for t, n in ranked])
+        return self.listed(
+            [{"tag": t, "name": language_name(t), "speakers": n} for t, n in ranked],
+            SuggestionSerializer,
+        )
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("languages", LanguageViewSet, "language")
-urlpatterns = [path("audits/<slug:slug>/", include(router.urls))]
+urlpatterns = [*audit_routes("languages", LanguageViewSet, "language")]

@@ -1,17 +1,18 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from django.urls import include, path
+from django.urls import path
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from panels.audits import design, serializers, wordings
 from panels.audits.models import EntityName, Prompt, ReferenceFact, Wave
-from panels.audits.parts.api import DesignViewSet, RecordViewSet, export_schema
+from panels.audits.parts.api import DesignViewSet, RecordViewSet
 from panels.audits.parts.imports import respond_to_import
 from panels.audits.wave_dates import schedule_waves
+from panels.audits.web import audit_routes
+from panels.core.api.schema import export_schema
 from panels.core.imports.api import import_schema
 
 
@@ -47,7 +48,7 @@ class PromptViewSet(RecordViewSet):
         """A table of language, wording and prompt."""
         return respond_to_import(self, wordings.WordingImport)
 
-    @export_schema
+    @export_schema()
     @action(detail=False, url_path="export/<extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         return wordings.export_wordings(self.audit, extension)
@@ -73,12 +74,10 @@ class ScheduleViewSet(DesignViewSet):
         return self.retrieve(request, slug)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("names", EntityNameViewSet, "name")
-router.register("facts", ReferenceFactViewSet, "fact")
-router.register("prompts", PromptViewSet, "prompt")
 schedule = ScheduleViewSet.as_view({"get": "retrieve", "put": "update"})
 urlpatterns = [
     path("audits/<slug:slug>/schedule/", schedule, name="schedule"),
-    path("audits/<slug:slug>/", include(router.urls)),
+    *audit_routes("names", EntityNameViewSet, "name"),
+    *audit_routes("facts", ReferenceFactViewSet, "fact"),
+    *audit_routes("prompts", PromptViewSet, "prompt"),
 ]

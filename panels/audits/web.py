@@ -6,14 +6,15 @@ from typing import Any, ClassVar, TypeVar
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from django.urls import URLPattern, URLResolver
 from django.views.generic.base import ContextMixin, View
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
-from rest_framework.viewsets import GenericViewSet
 
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, denied, get_audit, permissions_of
+from panels.core.api.endpoints import ViewSet, routes
 from panels.core.web import SignedIn
 
 Record = TypeVar("Record", bound=Model)
@@ -50,7 +51,7 @@ class AuditPage(InAudit, ContextMixin, View):
         )
 
 
-class AuditViewSet(InAudit, GenericViewSet[Record]):
+class AuditViewSet(InAudit, ViewSet[Record]):
     """Reading needs `permission`, anything else `write_permission`; `queryset` is narrowed."""
 
     write_permission: ClassVar[Permission] = Permission.MANAGE
@@ -60,12 +61,10 @@ class AuditViewSet(InAudit, GenericViewSet[Record]):
         self.require(self.permission if request.method in SAFE_METHODS else self.write_permission)
 
     def get_queryset(self) -> QuerySet[Record]:
-        records = super().get_queryset()
-        if getattr(self, "swagger_fake_view", False):
-            return records.none()
-        return records.filter(audit=self.audit)
+        return super().get_queryset().filter(audit=self.audit)
 
-    def sent(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
-        body = serializer(data=self.request.data)
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
+
+def audit_routes(
+    prefix: str, viewset: type[ViewSet[Any]], name: str, *, single: bool = False
+) -> list[URLPattern | URLResolver]:
+    return routes(f"audits/<slug:slug>/{prefix}", viewset, name, single=single)

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from panels.core import jobs
+from panels.core.api import idempotency
 from panels.core.imports import base as imports
 
 
@@ -19,3 +20,8 @@ def resend_jobs() -> None:
 @shared_task
 def discard_uploads() -> None:
     imports.discard_abandoned()
+
+
+@shared_task
+def discard_replies() -> None:
+    idempotency.discard_expired()

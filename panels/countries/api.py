@@ -1,13 +1,13 @@
 from django.http import StreamingHttpResponse
-from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
-from panels.audits.parts.api import DesignViewSet, EditViewSet, RevisionSerializer, export_schema
+from panels.audits.parts.api import DesignViewSet, EditViewSet, RevisionSerializer
 from panels.audits.parts.imports import respond_to_import
+from panels.audits.web import audit_routes
+from panels.core.api.schema import export_schema
 from panels.core.imports.api import import_schema
 from panels.countries import exports, frame, imports, registry, serializers
 from panels.countries.models import Cell, Country
@@ -21,6 +21,7 @@ class CountryViewSet(EditViewSet):
     serializer_class = serializers.CountrySerializer
     filterset_fields = ["status", "frequency"]
     lookup_field = "code"
+    lookup_value_converter = "str"
     save = staticmethod(registry.save_country)
 
     @extend_schema(request=serializers.CountryChangesSerializer, responses={204: None})
@@ -51,7 +52,7 @@ class CountryViewSet(EditViewSet):
         """A table of country, status, population and frequency."""
         return respond_to_import(self, imports.RegistryTableImport)
 
-    @export_schema
+    @export_schema()
     @action(detail=False, url_path="export/<extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         return exports.export_registry(self.audit, extension)
@@ -103,23 +104,13 @@ class FrameViewSet(DesignViewSet):
         """Replace the frame with a table of country, language and population."""
         return respond_to_import(self, imports.FrameImport)
 
-    @export_schema
+    @export_schema()
     @action(detail=False, url_path="export/<extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         return exports.export_frame(self.audit, extension)
 
 
-class SingleRouter(SimpleRouter):
-    """For what an audit has one of: it is retrieved where a list would be."""
-
-    routes = [
-        SimpleRouter.routes[0]._replace(mapping={"get": "retrieve"}, name="{basename}"),  # type: ignore[call-arg]
-        SimpleRouter.routes[1],
-    ]
-
-
-router = SimpleRouter(use_regex_path=False)
-router.register("countries", CountryViewSet, "country")
-single = SingleRouter(use_regex_path=False)
-single.register("frame", FrameViewSet, "frame")
-urlpatterns = [path("audits/<slug:slug>/", include([*router.urls, *single.urls]))]
+urlpatterns = [
+    *audit_routes("countries", CountryViewSet, "country"),
+    *audit_routes("frame", FrameViewSet, "frame", single=True),
+]

@@ -1,3 +1,6 @@
+from django.http import StreamingHttpResponse
+from panels.core.api.schema import export_schema
+from panels.core.downloads import table_download
 from collections.abc import Callable
 from typing import Any
 from uuid import UUID
@@ -10,14 +13,11 @@ from rest_framework import mixins, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
-from rest_framework.views import APIView
-from rest_framework.viewsets import GenericViewSet
 
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet, InAudit
-from panels.core.paging import Cursor
-from panels.core.web import SignedIn
+from panels.audits.web import AuditViewSet, InAudit, audit_routes
+from panels.core.api.endpoints import Endpoint, ViewSet, routes
+from panels.core.api.paging import Cursor, OnePage
 from panels.judging import judges, queue, ratings, reports, serializers
 from panels.judging.blinding import visible_ratings
 from panels.judging.disputes import disputes_of
@@ -31,7 +31,7 @@ assessing = extend_schema(
 )
 
 
-class QueueView(SignedIn, APIView):
+class QueueView(Endpoint[Any]):
     @extend_schema(responses=serializers.QueueSerializer)
     def get(self, request: Request) -> Response:
         """What waits for you as a judge, across your audits."""
@@ -39,7 +39,7 @@ class QueueView(SignedIn, APIView):
         return Response(serializers.QueueSerializer(waits).data)
 
 
-class ItemViewSet(SignedIn, GenericViewSet[Item]):
+class ItemViewSet(ViewSet[Item]):
     """The answers handed to you as a judge."""
 
     queryset = Item.objects.none()
@@ -84,9 +84,8 @@ class ItemViewSet(SignedIn, GenericViewSet[Item]):
         return self._assess(ratings.agree, item)
 
     def _assess(self, store: Callable[..., Rating], item: UUID) -> Response:
-        sent = serializers.AssessmentSerializer(data=self.request.data)
-        sent.is_valid(raise_exception=True)
-        rating = store(item, ratings.Assessment(**sent.validated_data), actor=self.actor)
+        sent = self.sent(serializers.AssessmentSerializer)
+        rating = store(item, ratings.Assessment(**sent), actor=self.actor)
         return Response(serializers.OwnRatingSerializer(rating).data, status.HTTP_201_CREATED)
 
 
@@ -96,7 +95,7 @@ class ByTime(Cursor):
     ordering = "made_at"
 
 
-class OwnRatingViewSet(SignedIn, mixins.ListModelMixin, GenericViewSet[Rating]):
+class OwnRatingViewSet(mixins.ListModelMixin, ViewSet[Rating]):
     """Your own ratings, corrected ones included."""
 
     queryset = Rating.objects.none()
@@ -107,12 +106,12 @@ class OwnRatingViewSet(SignedIn, mixins.ListModelMixin, GenericViewSet[Rating]):
         return ratings.ratings_by(self.actor)
 
 
-class DeclarationViewSet(SignedIn, mixins.RetrieveModelMixin, GenericViewSet[Declaration]):
+class DeclarationViewSet(mixins.RetrieveModelMixin, ViewSet[Declaration]):
     """Your languages and interests for each audit that you judge, under its code name."""
 
     queryset = Declaration.objects.none()
     serializer_class = serializers.DeclarationSerializer
-    pagination_class = None
+    pagination_class = OnePage
     lookup_url_kwarg = "code"
     lookup_value_converter = "slug"
 
@@ -120,16 +119,15 @@ class DeclarationViewSet(SignedIn, mixins.RetrieveModelMixin, GenericViewSet[Dec
         return judges.get_declaration(self.actor, self.kwargs["code"])
 
     def list(self, request: Request) -> Response:
-        return Response(self.get_serializer(judges.declarations_of(self.actor), many=True).data)
+        return self.listed(judges.declarations_of(self.actor))
 
     def update(self, request: Request, code: str) -> Response:
-        sent = serializers.DeclarationSerializer(self.get_object(), data=request.data)
-        sent.is_valid(raise_exception=True)
+        sent = self.checked(instance=self.get_object())
         judges.declare(sent.filled(), actor=self.actor)
         return Response(sent.data)
 
 
-class JudgingView(InAudit, APIView):
+class JudgingView(InAudit, Endpoint[Any]):
     @extend_schema(responses=serializers.JudgingSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """Judges, backlog and agreement by language, and the counts for paying judges."""
@@ -140,6 +138,15 @@ class JudgingView(InAudit, APIView):
             "workloads": reports.workloads(self.audit),
         }
         return Response(serializers.JudgingSerializer(overview).data)
+
+
+class WorkloadExport(InAudit, Endpoint[Any]):
+    @export_schema()
+    def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """The counts for paying judges."""
+        self.require(Permission.MANAGE)
+        rows = reports.workloads(self.audit)
+        return table_download(f"{slug}-judges", extension, reports.Workload._fields, rows)
 
 
 class RatingFilter(FilterSet):  # type: ignore[misc]
@@ -155,8 +162,6 @@ class RatingViewSet(mixins.ListModelMixin, AuditViewSet[Rating]):
     filterset_class = RatingFilter
 
     def get_queryset(self) -> QuerySet[Rating]:
-        if getattr(self, "swagger_fake_view", False):
-            return super().get_queryset()
         return visible_ratings(self.actor, self.audit).select_related("observation", "text")
 
 
@@ -172,14 +177,13 @@ class ClosureViewSet(mixins.ListModelMixin, mixins.CreateModelMixin, AuditViewSe
         serializer.instance = close_judging(self.audit, **sent, actor=self.actor)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("judging/items", ItemViewSet, "judging-item")
-router.register("judging/ratings", OwnRatingViewSet, "judging-rating")
-router.register("judging/declarations", DeclarationViewSet, "judging-declaration")
-router.register("audits/<slug:slug>/ratings", RatingViewSet, "rating")
-router.register("audits/<slug:slug>/judging/closures", ClosureViewSet, "judging-closure")
 urlpatterns = [
     path("judging/", QueueView.as_view(), name="judging-queue"),
     path("audits/<slug:slug>/judging/", JudgingView.as_view(), name="judging-overview"),
-    *router.urls,
+    path("audits/<slug:slug>/judging/export/<extension>/", WorkloadExport.as_view(), name="judging-export"),
+    *routes("judging/items", ItemViewSet, "judging-item"),
+    *routes("judging/ratings", OwnRatingViewSet, "judging-rating"),
+    *routes("judging/declarations", DeclarationViewSet, "judging-declaration"),
+    *audit_routes("ratings", RatingViewSet, "rating"),
+    *audit_routes("judging/closures", ClosureViewSet, "judging-closure"),
 ]

@@ -9,12 +9,11 @@ from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 from rest_framework.serializers import Serializer
 
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet
-from panels.core.paging import Cursor
+from panels.audits.web import AuditViewSet, audit_routes
+from panels.core.api.paging import Cursor, OnePage
 from panels.judging.results import ShowsResults
 from sentinels.alarms import access, actions, escalating, monitoring, serializers
 from sentinels.alarms.serializers import AlarmSerializer, EscalationSerializer
@@ -27,7 +26,6 @@ class Reviewed(ShowsResults, AuditViewSet[Record]):
     permission = access.READING
     write_permission = Permission.REVIEW
     lookup_field = "number"
-    lookup_value_converter = "int"
 
 
 class ByUrgency(Cursor):
@@ -51,8 +49,6 @@ class AlarmViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Reviewed[Al
     filterset_class = AlarmFilter
 
     def get_queryset(self) -> QuerySet[Alarm]:
-        if getattr(self, "swagger_fake_view", False):
-            return Alarm.objects.none()
         alarms = access.visible_alarms(self.actor, self.audit)
         return access.with_counts(alarms).select_related("ended_by", "note")
 
@@ -77,8 +73,7 @@ class AlarmViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Reviewed[Al
     def observations(self, request: Request, slug: str, number: int) -> Response:
         """The observations that raise the alarm, or once did."""
         found: Any = self.get_object().sightings.select_related("observation", "added_by", "note")
-        page = serializers.SightingSerializer(self.paginate_queryset(found), many=True)
-        return self.get_paginated_response(page.data)
+        return self.listed(found, serializers.SightingSerializer)
 
 
 def step(kind: type[Serializer[Any]], take: Callable[..., None], name: str) -> Any:
@@ -104,8 +99,6 @@ class EscalationViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Review
     early_end = step(serializers.EarlyEndSerializer, escalating.end_early, "early_end")
 
     def get_queryset(self) -> QuerySet[Escalation]:
-        if getattr(self, "swagger_fake_view", False):
-            return Escalation.objects.none()
         found = access.visible_escalations(self.actor, self.audit)
         return found.prefetch_related("alarms", "steps__made_by", "steps__note")
 
@@ -123,11 +116,11 @@ class ProposalViewSet(Reviewed[Escalation]):
     write_permission = Permission.MANAGE
     queryset = Escalation.objects.none()
     serializer_class = serializers.ProposalSerializer
-    pagination_class = None
+    pagination_class = OnePage
 
     def list(self, request: Request, slug: str) -> Response:
         found = monitoring.visible_proposals(self.actor, self.audit).items()
-        return Response([{"country": code, "escalation": source.number} for code, source in found])
+        return self.listed({"country": code, "escalation": source.number} for code, source in found)
 
     @extend_schema(responses={204: None})
     def create(self, request: Request, slug: str) -> Response:
@@ -137,8 +130,8 @@ class ProposalViewSet(Reviewed[Escalation]):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("audits/<slug:slug>/alarms", AlarmViewSet, "alarm")
-router.register("audits/<slug:slug>/escalations", EscalationViewSet, "escalation")
-router.register("audits/<slug:slug>/monitoring-proposals", ProposalViewSet, "monitoring-proposal")
-urlpatterns = router.urls
+urlpatterns = [
+    *audit_routes("alarms", AlarmViewSet, "alarm"),
+    *audit_routes("escalations", EscalationViewSet, "escalation"),
+    *audit_routes("monitoring-proposals", ProposalViewSet, "monitoring-proposal"),
+]

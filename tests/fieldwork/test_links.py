@@ -195,7 +195,7 @@ def test_a_finisher_gets_the_code_that_the_lead_exports(frozen, entry, lead, api
     assert visitor.post("/api/v1/participation/answers/", {"answer": ANSWER}).status_code == 201
     code = visitor.get("/api/v1/participation/").json()["completion_code"]
 
-    counts = api(lead).get(f"/api/v1/audits/{frozen.slug}/participant-counts.json")
+    counts = api(lead).get(f"/api/v1/audits/{frozen.slug}/participant-counts/export/json/")
     person = Observation.objects.get().participant
     assert len(code) == 10
     assert json.loads(b"".join(counts.streaming_content)) == [

@@ -1,13 +1,10 @@
 """The endpoints of the workflow."""
 
+
+from panels.core.api.endpoints import routes
 from django.urls import include, path
-from rest_framework.routers import SimpleRouter
 
 from geo1000.workflow.api import audits, figures, freezing, versions
-
-router = SimpleRouter(use_regex_path=False)
-router.register("waves", freezing.WaveViewSet, "wave")
-router.register("versions", versions.VersionViewSet, "version")
 
 in_audit = [
     path(
@@ -25,7 +22,18 @@ in_audit = [
     path(
         "conformance/", figures.FiguresViewSet.as_view({"get": "conformance"}), name="conformance"
     ),
-    *router.urls,
+    path(
+        "answer-coverage/",
+        figures.FiguresViewSet.as_view({"get": "coverage"}),
+        name="answer-coverage",
+    ),
+    path(
+        "answer-coverage/export/<extension>/",
+        figures.FiguresViewSet.as_view({"get": "export_coverage"}),
+        name="answer-coverage-export",
+    ),
+    *routes("waves", freezing.WaveViewSet, "wave"),
+    *routes("versions", versions.VersionViewSet, "version"),
 ]
 urlpatterns = [
     path("audits/", audits.Audits.as_view({"get": "list", "post": "create"}), name="audits"),

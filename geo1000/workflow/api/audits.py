@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,8 +15,8 @@ from panels.audits.models import Audit
 from panels.audits.parts.api import DesignViewSet
 from panels.audits.permissions import audits_for
 from panels.audits.serializers import AuditSerializer
-from panels.core.imports.api import ImportSerializer, import_schema, respond
-from panels.core.web import SignedIn
+from panels.core.api.endpoints import ViewSet
+from panels.core.imports.api import import_schema, respond
 
 
 class CopySerializer(serializers.Serializer[Any]):
@@ -25,9 +25,7 @@ class CopySerializer(serializers.Serializer[Any]):
     product = serializers.CharField(max_length=200)
 
 
-class Audits(
-    SignedIn, mixins.ListModelMixin, mixins.CreateModelMixin, viewsets.GenericViewSet[Audit]
-):
+class Audits(mixins.ListModelMixin, mixins.CreateModelMixin, ViewSet[Audit]):
     """Your audits. A new one starts with all territories, four waves and a judging guide."""
 
     queryset = Audit.objects.none()
@@ -44,7 +42,7 @@ class Audits(
     def upload(self, request: Request) -> Response:
         """Store a zipped study as a read-only audit. The job's result names its slug."""
         require_may_create(self.actor)
-        return respond(StudyImport, ImportSerializer(data=request.data), actor=self.actor)
+        return respond(self, StudyImport)
 
 
 class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMixin):

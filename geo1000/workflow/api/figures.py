@@ -1,15 +1,21 @@
 from typing import Any
 
 from django.http import FileResponse
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from completion_eval import exports
 from geo1000.cards.conformance.checks import Standing
 from geo1000.cards.conformance.listing import rule_rows
 from geo1000.workflow.figures import current_figures, study_download
+from geo1000.workflow.views.answer_coverage import answer_coverage
 from panels.audits.web import AuditViewSet
+from panels.core.api.paging import OnePage
+from panels.core.api.schema import export_schema
 from panels.core.codes import choices
 from panels.judging.results import ShowsResults
 
@@ -31,7 +37,7 @@ class RuleSerializer(serializers.Serializer[Any]):
 
 class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
     serializer_class = FiguresSerializer
-    pagination_class = None
+    pagination_class = OnePage
     filter_backends = ()
 
     def figures(self, request: Request, slug: str) -> Response:
@@ -43,9 +49,18 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
         """How the audit stands with each of the standard's rules, breaches first."""
         card = current_figures(self.audit).card
         rows = rule_rows(card["conformance"]) if card else []
-        return Response(RuleSerializer(rows, many=True).data)
+        return self.listed(rows, RuleSerializer)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     def study(self, request: Request, slug: str) -> FileResponse:
         """The study behind the figures, without text or identities."""
         return study_download(self.audit, actor=self.actor)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def coverage(self, request: Request, slug: str) -> Response:
+        """Coverage and accuracy over the audit's scored observations, without weights."""
+        return Response(answer_coverage(self.audit) or {"settings": {}})
+
+    @export_schema()
+    def export_coverage(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
+        return exports.download(f"{slug}-answers", extension, answer_coverage(self.audit))

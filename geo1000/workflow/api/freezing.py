@@ -1,5 +1,4 @@
 from dataclasses import asdict
-from http import HTTPStatus
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -14,7 +13,8 @@ from geo1000.workflow.freezing import start_freeze
 from panels.audits import schedule
 from panels.audits.models import Wave
 from panels.audits.parts.api import DesignViewSet
-from panels.core.serializers import JobSerializer
+from panels.core.api.endpoints import started
+from panels.core.api.schema import STARTED
 
 
 class GapSerializer(serializers.Serializer[Any]):
@@ -67,11 +67,11 @@ class Planning(DesignViewSet):
         """What blocks the freeze, and what is worth a look."""
         return Response(ChecklistSerializer(Checklist(self.audit)).data)
 
-    @extend_schema(request=None, responses={HTTPStatus.ACCEPTED.value: JobSerializer})
+    @extend_schema(request=None, responses=STARTED)
     def freeze(self, request: Request, slug: str) -> Response:
         """Draw the slots and lock the design, for good."""
         job = start_freeze(self.audit, actor=self.actor)
-        return Response(JobSerializer(job).data, HTTPStatus.ACCEPTED)
+        return started(job)
 
 
 class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
@@ -81,7 +81,6 @@ class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
     serializer_class = WaveStateSerializer
     lookup_field = "number"
     lookup_url_kwarg = "wave"
-    lookup_value_converter = "int"
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)

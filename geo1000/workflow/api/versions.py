@@ -78,10 +78,8 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
     """The frozen design and its amendments. `digest` is the SHA-256 of `design` (RFC 8785)."""
 
     queryset = DesignVersion.objects.all()
-    pagination_class = None
     lookup_field = "number"
     lookup_url_kwarg = "version"
-    lookup_value_converter = "int"
 
     def get_serializer_class(self) -> type[VersionSerializer]:
         return VersionSerializer if self.action == "list" else WholeVersionSerializer

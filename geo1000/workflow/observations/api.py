@@ -4,14 +4,12 @@ from typing import Any
 from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from geo1000.workflow.observations import files, serializers
 from geo1000.workflow.observations.erasure import erase, find_participants
@@ -24,21 +22,15 @@ from geo1000.workflow.observations.listing import NewestFirst
 from geo1000.workflow.observations.web import Blinded
 from panels.audits.models import Snapshot
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet
+from panels.audits.web import AuditViewSet, audit_routes
+from panels.core.api.endpoints import routes
+from panels.core.api.paging import OnePage
+from panels.core.api.schema import FILE, export_schema
 from panels.core.imports.api import import_schema, respond
 from panels.core.imports.base import Import
 from panels.fieldwork.models import Observation, Participant, ValidityCheck
 from panels.fieldwork.tags import set_tags
 from panels.fieldwork.validity import check_validity, decide_request
-
-download = extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
-filtered = extend_schema(filters=True)
-
-
-def _valid(kind: type[serializers.Plain], request: Request) -> dict[str, Any]:
-    given = kind(data=request.data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 class ObservationViewSet(Blinded, AuditViewSet[Observation]):
@@ -50,7 +42,6 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     filterset_class = ObservationFilter
     pagination_class = NewestFirst
     lookup_url_kwarg = "key"
-    lookup_value_converter = "int"
 
     @property
     def matches(self) -> Observations:
@@ -58,10 +49,6 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
 
     def get_object(self) -> Observation:
         return get_object_or_404(self.sight.observations, pk=self.kwargs["key"])
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A client that asks for CSV or a picture gets the file, not a 406."""
-        return super().perform_content_negotiation(request, force=True)
 
     def list(self, request: Request, slug: str) -> Response:
         pages = NewestFirst()
@@ -83,30 +70,28 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     @action(["post"], detail=True)
     def validity(self, request: Request, slug: str, key: int) -> Response:
         """After a verdict, a change is `requested` and waits for a reviewer."""
-        observation, given = self.get_object(), _valid(serializers.ValiditySerializer, request)
+        observation, given = self.get_object(), self.sent(serializers.ValiditySerializer)
         check = check_validity(observation, **given, actor=self.actor)
         return Response(serializers.ValidityCheckSerializer(check).data, HTTPStatus.CREATED)
 
     @extend_schema(request=serializers.TagsSerializer, responses=serializers.TagsSerializer)
     @action(["put"], detail=True)
     def tags(self, request: Request, slug: str, key: int) -> Response:
-        observation, given = self.get_object(), _valid(serializers.TagsSerializer, request)
+        observation, given = self.get_object(), self.sent(serializers.TagsSerializer)
         return Response({"tags": set_tags(observation, given["tags"], actor=self.actor)})
 
-    @download
+    @extend_schema(responses=FILE)
     @action(detail=True, url_path="evidence/<slug:digest>")
     def evidence(self, request: Request, slug: str, key: int, digest: str) -> FileResponse:
         return files.evidence_file(self.sight, key, digest)
 
-    @filtered
-    @download
+    @export_schema(filters=True)
     @action(detail=False, url_path="export/<str:extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """All that match, as `csv`, `xlsx` or `json`."""
         return files.export_observations(self.sight, self.matches, extension)
 
-    @filtered
-    @download
+    @export_schema(filters=True)
     @action(detail=False, url_path="export-ratings/<str:extension>")
     def export_ratings(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The ratings behind the verdicts of all that match, as `csv`, `xlsx` or `json`."""
@@ -127,8 +112,7 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
 
     def _import(self, kind: type[Import]) -> Response:
         self.require(Permission.MANAGE)
-        given = serializers.RecordImportSerializer(data=self.request.data)
-        return respond(kind, given, actor=self.actor, slug=self.audit.slug)
+        return respond(self, kind, serializers.RecordImportSerializer, slug=self.audit.slug)
 
 
 class RemovalViewSet(Blinded, mixins.ListModelMixin, AuditViewSet[ValidityCheck]):
@@ -139,7 +123,6 @@ class RemovalViewSet(Blinded, mixins.ListModelMixin, AuditViewSet[ValidityCheck]
     queryset = ValidityCheck.objects.select_related("made_by", "note")
     serializer_class = serializers.ValidityCheckSerializer
     lookup_url_kwarg = "key"
-    lookup_value_converter = "int"
 
     def filter_queryset(self, queryset: Any) -> Any:
         return queryset & self.sight.removals
@@ -151,7 +134,7 @@ class RemovalViewSet(Blinded, mixins.ListModelMixin, AuditViewSet[ValidityCheck]
     @action(["post"], detail=True)
     def decision(self, request: Request, slug: str, key: int) -> Response:
         asked = get_object_or_404(self.sight.requests, pk=key)
-        given = _valid(serializers.RemovalDecisionSerializer, request)
+        given = self.sent(serializers.RemovalDecisionSerializer)
         check = decide_request(asked, **given, actor=self.actor)
         return Response(self.get_serializer(check).data, HTTPStatus.CREATED)
 
@@ -160,9 +143,8 @@ class ParticipantViewSet(AuditViewSet[Participant]):
     permission = Permission.MANAGE
     queryset = Participant.objects.all()
     serializer_class = serializers.FoundParticipantSerializer
-    pagination_class = None
+    pagination_class = OnePage
     lookup_url_kwarg = "key"
-    lookup_value_converter = "int"
 
     @extend_schema(
         request=serializers.KnownAsSerializer,
@@ -171,15 +153,15 @@ class ParticipantViewSet(AuditViewSet[Participant]):
     @action(["post"], detail=False)
     def find(self, request: Request, slug: str) -> Response:
         """Posted, since an address would leave contact details in logs."""
-        found = find_participants(self.audit, **_valid(serializers.KnownAsSerializer, request))
-        return Response(self.get_serializer(found, many=True).data)
+        found = find_participants(self.audit, **self.sent(serializers.KnownAsSerializer))
+        return self.listed(found)
 
     @extend_schema(request=serializers.ErasureSerializer)
     @action(["post"], detail=True)
     def erasure(self, request: Request, slug: str, key: int) -> Response:
         """Remove their contact details, text and files for good. Verdicts and digests stay."""
         participant = self.get_object()
-        if _valid(serializers.ErasureSerializer, request)["confirm"] != participant.pseudonym:
+        if self.sent(serializers.ErasureSerializer)["confirm"] != participant.pseudonym:
             raise ValidationError({"confirm": _("Give the participant’s pseudonym to confirm.")})
         erase(participant, actor=self.actor)
         return Response(self.get_serializer(participant).data)
@@ -197,9 +179,9 @@ class FunnelViewSet(AuditViewSet[Snapshot]):
         return Response(funnel | {"cells": funnel["cells"].to_dicts()})
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("audits/<slug:slug>/observations", ObservationViewSet, "observation")
-router.register("audits/<slug:slug>/removals", RemovalViewSet, "removal")
-router.register("audits/<slug:slug>/participants", ParticipantViewSet, "participant")
-router.register("audits/<slug:slug>", FunnelViewSet, "fieldwork")
-urlpatterns = router.urls
+urlpatterns = [
+    *audit_routes("observations", ObservationViewSet, "observation"),
+    *audit_routes("removals", RemovalViewSet, "removal"),
+    *audit_routes("participants", ParticipantViewSet, "participant"),
+    *routes("audits/<slug:slug>", FunnelViewSet, "fieldwork"),
+]

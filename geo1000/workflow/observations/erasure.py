@@ -1,5 +1,7 @@
 """Erasing a participant from fieldwork and judging at once."""
 
+from panels.audits.models import Membership
+from panels.core.api.idempotency import erase_replies
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -51,6 +53,7 @@ def erase(participant: Participant, *, actor: User) -> None:
     list(slots.locked(audit.slots.filter(assignments__participant=participant).order_by("number")))
     erase_ratings(participant.observations.all())
     erase_notes(participant.observations.all())
+    erase_replies(User.objects.filter(pk__in=Membership.history.filter(audit=audit).values("user")))
     erase_participant(participant, actor=actor)
     discard_full_bundles(audit)
     participant.refresh_from_db()

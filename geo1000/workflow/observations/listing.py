@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from rest_framework.request import Request
 
 from geo1000.workflow.observations.sight import Sight
-from panels.core.paging import Cursor
+from panels.core.api.paging import Cursor
 from panels.fieldwork.models import Observation
 
 

@@ -3,13 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.http.response import HttpResponseBase
 from django.views.generic import TemplateView
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
-from rest_framework.request import Request
-from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from completion_eval import exports
 from completion_eval.answers.observations import observed_report
@@ -35,11 +29,3 @@ class AnswerCoveragePage(ShowsResults, AuditPage, TemplateView):
         return self.render_to_response(
             self.get_context_data(sections=report and sections_of(report))
         )
-
-
-class AnswerCoverageEndpoint(ShowsResults, APIView):
-    @extend_schema(responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request, slug: str) -> HttpResponseBase:
-        """Coverage and accuracy over the audit's scored observations, without weights."""
-        self.require(self.permission)
-        return Response(answer_coverage(self.audit) or {"settings": {}})

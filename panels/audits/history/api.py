@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 from datetime import datetime
-from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,7 +8,6 @@ from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 from rest_framework.utils.urls import replace_query_param
 
 from panels.audits.history import events
@@ -17,10 +15,11 @@ from panels.audits.history.changes import OPERATIONS, describe, versions_of
 from panels.audits.history.checking import check_ledger
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet
+from panels.audits.web import AuditViewSet, audit_routes
+from panels.core.api.endpoints import started
+from panels.core.api.paging import Cursor
+from panels.core.api.schema import STARTED
 from panels.core.models import Ledger, LedgerEntry
-from panels.core.paging import Cursor
-from panels.core.serializers import JobSerializer
 
 
 class HistoryDifferenceSerializer(serializers.Serializer[Any]):
@@ -82,19 +81,19 @@ class NewestVersionFirst(Cursor):
 class HistoryViewSet(AuditViewSet[Audit]):
     permission = Permission.READ_HISTORY
     queryset = Audit.objects.none()
-    pagination_class = None
+    pagination_class = None  # It pages by time.
 
     @extend_schema(parameters=[Until], responses=HistoryEventsSerializer)
     def list(self, request: Request, slug: str) -> Response:
         """Events, newest first. Changes that were made together are one event."""
-        page = events.events(self.audit, **self._query(Until))
+        page = events.events(self.audit, **self.asked(Until))
         return Response(HistoryEventsSerializer(self._linked(*page)).data)
 
     @extend_schema(parameters=[Period], responses=HistoryChangesSerializer)
     @action(detail=False)
     def changes(self, request: Request, slug: str) -> Response:
         """Single changes, newest first."""
-        page = events.changes(self.audit, **self._query(Period))
+        page = events.changes(self.audit, **self.asked(Period))
         return Response(HistoryChangesSerializer(self._linked(*page)).data)
 
     @extend_schema(operation_id="record_history", responses=HistoryChangeSerializer(many=True))
@@ -104,11 +103,6 @@ class HistoryViewSet(AuditViewSet[Audit]):
         page = self.paginate_queryset(versions_of(self.audit, model, record)) or []
         changes = [describe(version) for version in page]
         return self.get_paginated_response(HistoryChangeSerializer(changes, many=True).data)
-
-    def _query(self, kind: type[Until]) -> dict[str, datetime]:
-        query = kind(data=self.request.query_params)
-        query.is_valid(raise_exception=True)
-        return dict(query.validated_data)
 
     def _linked(self, results: Sequence[Any], older: datetime | None) -> dict[str, Any]:
         here = self.request.build_absolute_uri()
@@ -138,13 +132,12 @@ class LedgerViewSet(mixins.ListModelMixin, AuditViewSet[LedgerEntry]):
     """The ledger's entries, oldest first."""
 
     permission = write_permission = Permission.READ_HISTORY
+    queryset = LedgerEntry.objects.none()
     serializer_class = LedgerEntrySerializer
     pagination_class = BySequence
     filterset_fields = {"sequence": ["gte"], "kind": ["exact"]}
 
     def get_queryset(self) -> QuerySet[LedgerEntry]:
-        if getattr(self, "swagger_fake_view", False):
-            return LedgerEntry.objects.none()
         return LedgerEntry.objects.filter(ledger=self.audit.ledger_id)
 
     @extend_schema(responses=LedgerSerializer)
@@ -153,15 +146,15 @@ class LedgerViewSet(mixins.ListModelMixin, AuditViewSet[LedgerEntry]):
         """The number of entries, and the hash of the last."""
         return Response(LedgerSerializer(self.audit.ledger).data)
 
-    @extend_schema(request=None, responses={HTTPStatus.ACCEPTED.value: JobSerializer})
+    @extend_schema(request=None, responses=STARTED)
     @action(detail=False, methods=["post"])
     def check(self, request: Request, slug: str) -> Response:
         """Check the chain and each entry's digest. The job fails if an entry was altered."""
         job = check_ledger(self.audit, actor=self.actor)
-        return Response(JobSerializer(job).data, HTTPStatus.ACCEPTED)
+        return started(job)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("audits/<slug:slug>/history", HistoryViewSet, "history")
-router.register("audits/<slug:slug>/ledger", LedgerViewSet, "ledger")
-urlpatterns = router.urls
+urlpatterns = [
+    *audit_routes("history", HistoryViewSet, "history"),
+    *audit_routes("ledger", LedgerViewSet, "ledger"),
+]

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,13 +14,6 @@ from rest_framework.response import Response
 from panels.audits import design
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet
-from panels.method.tables.writing import MEDIA_TYPES
-
-export_schema = extend_schema(
-    responses={(HTTPStatus.OK.value, media.split(";")[0]): bytes for media in MEDIA_TYPES.values()},
-    parameters=[OpenApiParameter("extension", location="path", enum=list(MEDIA_TYPES))],
-    filters=False,
-)
 
 
 class RevisionSerializer(serializers.Serializer[Any]):
@@ -64,15 +57,11 @@ class RemoveMixin(EditViewSet):
     @extend_schema(parameters=[RevisionSerializer])
     def destroy(self, request: Request, **kwargs: Any) -> Response:
         record = self.get_object()
-        query = RevisionSerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        record.revision = query.validated_data["revision"]
+        record.revision = self.asked(RevisionSerializer)["revision"]
         self.remove(record, actor=self.actor)
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
 class RecordViewSet(RemoveMixin, mixins.CreateModelMixin):
-    lookup_value_converter = "int"
-
     def perform_create(self, serializer: Any) -> None:
         self.perform_update(serializer)

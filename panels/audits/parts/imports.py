@@ -99,5 +99,4 @@ def respond_to_import(
     serializer: type[api.ImportSerializer] = api.ImportSerializer,
 ) -> Response:
     policies.require_draft(view.audit, rule=kind.model.rule)
-    sent = serializer(data=view.request.data)
-    return api.respond(kind, sent, actor=view.actor, slug=view.audit.slug)
+    return api.respond(view, kind, serializer, slug=view.audit.slug)

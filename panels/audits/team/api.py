@@ -7,24 +7,18 @@ from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
-from rest_framework.viewsets import GenericViewSet
 
 from panels.audits.models import Audit, Invitation, Membership
 from panels.audits.permissions import Permission
 from panels.audits.team import administration, invitations, members, serializers
 from panels.audits.tokens.authentication import SessionOnly
-from panels.audits.web import AuditViewSet
+from panels.audits.web import AuditViewSet, audit_routes
+from panels.core.api.endpoints import ViewSet, routes
+from panels.core.api.paging import OnePage
 from panels.core.models import User
 from panels.core.web import SignedIn
 
 DONE = {HTTPStatus.NO_CONTENT.value: None}
-
-
-def _valid(view: GenericViewSet[Any], **options: Any) -> dict[str, Any]:
-    serializer = view.get_serializer(data=view.request.data, **options)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 class MemberViewSet(AuditViewSet[Membership]):
@@ -33,16 +27,15 @@ class MemberViewSet(AuditViewSet[Membership]):
     permission = Permission.MANAGE
     queryset = Membership.objects.none()
     serializer_class = serializers.MemberSerializer
-    pagination_class = None
+    pagination_class = OnePage
     lookup_field = "user"
-    lookup_value_converter = "int"
 
     def list(self, request: Request, slug: str) -> Response:
-        return Response(self.get_serializer(members.members_of(self.audit), many=True).data)
+        return self.listed(members.members_of(self.audit))
 
     def update(self, request: Request, slug: str, user: int) -> Response:
         member = members.get_member(self.audit, user)
-        members.set_roles(self.audit, member.user, actor=self.actor, **_valid(self))
+        members.set_roles(self.audit, member.user, actor=self.actor, **self.sent())
         return Response(self.get_serializer(members.get_member(self.audit, user)).data)
 
     def destroy(self, request: Request, slug: str, user: int) -> Response:
@@ -51,17 +44,15 @@ class MemberViewSet(AuditViewSet[Membership]):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Invitations(SessionOnly, SignedIn, mixins.ListModelMixin, GenericViewSet[Invitation]):
+class Invitations(SessionOnly, mixins.ListModelMixin, ViewSet[Invitation]):
     audit: Any
-    lookup_value_converter = "int"
+    queryset = Invitation.objects.none()
 
     def get_queryset(self) -> QuerySet[Invitation]:
-        if getattr(self, "swagger_fake_view", False):
-            return Invitation.objects.none()
         return invitations.pending().filter(audit=self.audit)
 
     def create(self, request: Request, **kwargs: Any) -> Response:
-        invitation, link = invitations.invite(self.audit, actor=self.actor, **_valid(self))
+        invitation, link = invitations.invite(self.audit, actor=self.actor, **self.sent())
         return Response({**self.get_serializer(invitation).data, "link": link}, HTTPStatus.CREATED)
 
     def destroy(self, request: Request, **kwargs: Any) -> Response:
@@ -76,20 +67,18 @@ class TeamInvitationViewSet(Invitations, AuditViewSet[Invitation]):
     serializer_class = serializers.TeamInvitationSerializer
 
 
-class AcceptanceViewSet(SessionOnly, SignedIn, GenericViewSet[Invitation]):
+class AcceptanceViewSet(SessionOnly, ViewSet[Invitation]):
     """Accept an invitation to your own address. Not for API tokens."""
 
     serializer_class = serializers.AcceptanceSerializer
 
     @extend_schema(responses=DONE)
     def create(self, request: Request) -> Response:
-        invitations.accept(actor=self.actor, **_valid(self))
+        invitations.accept(actor=self.actor, **self.sent())
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
 class Administration(SessionOnly, SignedIn):
-    lookup_value_converter = "int"
-
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
         administration.require_administrator(self.actor)
@@ -102,14 +91,14 @@ class SiteInvitationViewSet(Administration, Invitations):
     serializer_class = serializers.SiteInvitationSerializer
 
 
-class UserViewSet(Administration, mixins.ListModelMixin, GenericViewSet[User]):
+class UserViewSet(Administration, mixins.ListModelMixin, ViewSet[User]):
     """Every account. For administrators, and not for API tokens."""
 
     queryset = User.objects.all()
     serializer_class = serializers.UserSerializer
 
     def partial_update(self, request: Request, pk: int) -> Response:
-        access = _valid(self, partial=True)
+        access = self.sent(partial=True)
         user = administration.set_access(self.get_object(), actor=self.actor, **access)
         return Response(self.get_serializer(user).data)
 
@@ -120,7 +109,7 @@ class UserViewSet(Administration, mixins.ListModelMixin, GenericViewSet[User]):
         return Response({"link": link})
 
 
-class AuditWithoutLeadViewSet(Administration, mixins.ListModelMixin, GenericViewSet[Audit]):
+class AuditWithoutLeadViewSet(Administration, mixins.ListModelMixin, ViewSet[Audit]):
     """Audits with no active lead. For administrators, and not for API tokens."""
 
     queryset = administration.audits_without_lead()
@@ -129,15 +118,15 @@ class AuditWithoutLeadViewSet(Administration, mixins.ListModelMixin, GenericView
     @extend_schema(responses=DONE)
     @action(detail=True, methods=["post"], serializer_class=serializers.AppointmentSerializer)
     def lead(self, request: Request, pk: int) -> Response:
-        administration.appoint_lead(self.get_object(), actor=self.actor, **_valid(self))
+        administration.appoint_lead(self.get_object(), actor=self.actor, **self.sent())
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("audits/<slug:slug>/team", MemberViewSet, "member")
-router.register("audits/<slug:slug>/invitations", TeamInvitationViewSet, "team-invitation")
-router.register("acceptances", AcceptanceViewSet, "acceptance")
-router.register("invitations", SiteInvitationViewSet, "site-invitation")
-router.register("users", UserViewSet, "user")
-router.register("audits-without-lead", AuditWithoutLeadViewSet, "audit-without-lead")
-urlpatterns = router.urls
+urlpatterns = [
+    *audit_routes("team", MemberViewSet, "member"),
+    *audit_routes("invitations", TeamInvitationViewSet, "team-invitation"),
+    *routes("acceptances", AcceptanceViewSet, "acceptance"),
+    *routes("invitations", SiteInvitationViewSet, "site-invitation"),
+    *routes("users", UserViewSet, "user"),
+    *routes("audits-without-lead", AuditWithoutLeadViewSet, "audit-without-lead"),
+]

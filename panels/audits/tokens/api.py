@@ -4,14 +4,12 @@ from django.db.models import QuerySet
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
-from rest_framework.viewsets import GenericViewSet
 
 from panels.audits.models import ApiToken, Audit
 from panels.audits.permissions import audits_for
 from panels.audits.tokens import actions
 from panels.audits.tokens.authentication import SessionOnly
-from panels.core.web import SignedIn
+from panels.core.api.endpoints import ViewSet, routes
 
 
 class OwnAudit(serializers.SlugRelatedField[Audit]):
@@ -32,21 +30,17 @@ class TokenSerializer(serializers.ModelSerializer[ApiToken]):
         read_only_fields = ["expires_at", "last_used_at"]
 
 
-class TokenViewSet(SessionOnly, SignedIn, mixins.ListModelMixin, GenericViewSet[ApiToken]):
+class TokenViewSet(SessionOnly, mixins.ListModelMixin, ViewSet[ApiToken]):
     """Your API tokens. A token cannot use these endpoints."""
 
+    queryset = ApiToken.objects.none()
     serializer_class = TokenSerializer
-    lookup_value_converter = "int"
 
     def get_queryset(self) -> QuerySet[ApiToken]:
-        if getattr(self, "swagger_fake_view", False):
-            return ApiToken.objects.none()
         return actions.tokens_of(self.actor)
 
     def create(self, request: Request) -> Response:
-        asked = self.get_serializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        token, key = actions.create_token(actor=self.actor, **asked.validated_data)
+        token, key = actions.create_token(actor=self.actor, **self.sent())
         return Response({**self.get_serializer(token).data, "token": key}, HTTPStatus.CREATED)
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -54,6 +48,4 @@ class TokenViewSet(SessionOnly, SignedIn, mixins.ListModelMixin, GenericViewSet[
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("tokens", TokenViewSet, "token")
-urlpatterns = router.urls
+urlpatterns = routes("tokens", TokenViewSet, "token")

@@ -16,7 +16,7 @@ from panels.core.models import User
 
 LAST_USE_PRECISION = timedelta(hours=1)
 # What a token for one audit may use outside it. A job's id is known only to whoever started it.
-SHARED_ROUTES = {"job-detail", "schema"}
+SHARED_ROUTES = {"index", "job-detail", "schema"}
 
 
 class BearerAuthentication(BaseAuthentication):

@@ -1,17 +1,14 @@
 from collections.abc import Callable
 from dataclasses import asdict
-from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.response import Response
 
+from panels.core.api.endpoints import Endpoint, started
+from panels.core.api.schema import STARTED, Method
 from panels.core.imports import base
-from panels.core.models import User
-from panels.core.serializers import JobSerializer
-
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class LayoutPart(serializers.JSONField):
@@ -22,7 +19,10 @@ class LayoutPart(serializers.JSONField):
         self.shape = serializers.DictField(child=child)
 
     def to_internal_value(self, data: Any) -> Any:
-        return self.shape.run_validation(super().to_internal_value(data))
+        try:
+            return self.shape.run_validation(super().to_internal_value(data))
+        except RecursionError:
+            self.fail("invalid")
 
 
 class ImportSerializer(serializers.Serializer[Any]):
@@ -45,21 +45,24 @@ class ReportSerializer(serializers.Serializer[Any]):
 def import_schema(
     serializer: type[ImportSerializer] = ImportSerializer,
 ) -> Callable[[Method], Method]:
-    responses = {HTTPStatus.OK.value: ReportSerializer, HTTPStatus.ACCEPTED.value: JobSerializer}
+    responses = {200: ReportSerializer, **STARTED}
     return extend_schema(request={"multipart/form-data": serializer}, responses=responses)
 
 
 def respond(
-    kind: type[base.Import], serializer: ImportSerializer, *, actor: User, **options: Any
+    view: Endpoint[Any],
+    kind: type[base.Import],
+    serializer: type[ImportSerializer] = ImportSerializer,
+    /,
+    **options: Any,
 ) -> Response:
     """Answer with the import's report or with its job."""
-    serializer.is_valid(raise_exception=True)
-    data = dict(serializer.validated_data)
+    data = view.sent(serializer)
     file, preview = data.pop("file"), data.pop("preview")
     layout = base.Layout(mapping=data.pop("mapping"), values=data.pop("values"))
-    upload = base.receive(kind, file, data | options, actor=actor)
+    upload = base.receive(kind, file, data | options, actor=view.actor)
     if not preview:
-        return Response(JobSerializer(base.start(upload, layout)).data, HTTPStatus.ACCEPTED)
+        return started(base.start(upload, layout))
     try:
         return Response(asdict(kind(upload, layout).check()))
     finally:

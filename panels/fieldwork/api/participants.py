@@ -6,26 +6,26 @@ from typing import Any
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from panels.audits.models import Language
+from panels.core.api.endpoints import Endpoint
+from panels.core.api.idempotency import LINK_HEADER
 from panels.fieldwork import capture, keys, participation, serializers, vendors
-from panels.fieldwork.api.team import RECEIPTS, acknowledge, parsed
+from panels.fieldwork.api.team import RECEIPTS, acknowledge
 from panels.fieldwork.models import EntryLink, Slot
 
-HEADER = "Link-Key"
 with_key = extend_schema(
-    parameters=[OpenApiParameter(HEADER, location=OpenApiParameter.HEADER, required=True)]
+    parameters=[OpenApiParameter(LINK_HEADER, location=OpenApiParameter.HEADER, required=True)]
 )
 
 
-class ByLink(APIView):
+class ByLink(Endpoint[Any]):
     authentication_classes = ()
     permission_classes = ()
 
     @property
     def key(self) -> str:
-        return self.request.headers.get(HEADER, "")
+        return self.request.headers.get(LINK_HEADER, "")
 
     def briefing(self, cell: Slot | EntryLink) -> dict[str, Any]:
         return {"cell": cell, "language": Language.objects.get(audit=cell.audit, tag=cell.language)}
@@ -60,7 +60,7 @@ class Answers(ByLink):
     @extend_schema(request=serializers.CaptureSerializer, responses=RECEIPTS)
     def post(self, request: Request) -> Response:
         """Send one answer. The same one again gives 200, and a different one 409."""
-        sent = capture.Capture(**parsed(serializers.CaptureSerializer, request.data))
+        sent = capture.Capture(**self.sent(serializers.CaptureSerializer))
         return acknowledge(participation.submit(self.key, sent))
 
 
@@ -77,5 +77,5 @@ class Arrivals(ByLink):
     )
     def post(self, request: Request) -> Response:
         """Agree to take part, claim a slot, and get the key of its private link."""
-        key = vendors.claim_slot(self.key, **parsed(serializers.ArrivalSerializer, request.data))
+        key = vendors.claim_slot(self.key, **self.sent(serializers.ArrivalSerializer))
         return Response({"key": key}, HTTPStatus.CREATED)

@@ -5,19 +5,18 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
-from rest_framework.views import APIView
 
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet, InAudit
+from panels.core.api.endpoints import Endpoint
+from panels.core.api.paging import Cursor
+from panels.core.api.schema import export_schema
 from panels.core.downloads import table_download
-from panels.core.paging import Cursor
 from panels.fieldwork import capture, invitations, payments, people, serializers, slots, vendors
 from panels.fieldwork.capture import Receipt
 from panels.fieldwork.forms import SlotsForm
@@ -32,27 +31,21 @@ from panels.fieldwork.serializers import (
 RECEIPTS = dict.fromkeys([200, 201], serializers.ReceiptSerializer)
 
 
-def parsed(serializer: type[Serializer[Any]], data: Any) -> Any:
-    sent = serializer(data=data)
-    sent.is_valid(raise_exception=True)
-    return sent.validated_data
-
-
 def acknowledge(receipt: Receipt) -> Response:
     stored = {"code": receipt.observation.code, "digest": receipt.observation.digest}
     return Response(stored, HTTPStatus.CREATED if receipt.created else HTTPStatus.OK)
 
 
-def chosen_slots(view: InAudit, data: Any) -> QuerySet[Slot]:
-    return SlotsForm(parsed(ChoiceOfSlotsSerializer, data), audit=view.audit).slots()
+def chosen_slots(view: InAudit, choice: dict[str, Any]) -> QuerySet[Slot]:
+    return SlotsForm(choice, audit=view.audit).slots()
 
 
-class RecordObservation(InAudit, APIView):
+class RecordObservation(InAudit, Endpoint[Any]):
     @extend_schema(request=serializers.AuditorCaptureSerializer, responses=RECEIPTS)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Record one observation. The same one again gives 200, and a different one 409."""
         audit = self.audit
-        sent = parsed(serializers.AuditorCaptureSerializer, request.data)
+        sent = self.sent(serializers.AuditorCaptureSerializer)
         rank = sent.pop("rank")
         return acknowledge(
             capture.record_observation(
@@ -71,12 +64,12 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
     pagination_class = ByNumber
     permission = write_permission = Permission.READ_FIELDWORK  # Each action asks for its own.
     lookup_field = "number"
-    lookup_value_converter = "int"
 
     @extend_schema(parameters=[ChoiceOfSlotsSerializer])
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        self.queryset = chosen_slots(self, request.query_params).prefetch_related("wave")
-        return super().list(request)
+        return self.listed(
+            chosen_slots(self, self.asked(ChoiceOfSlotsSerializer)).prefetch_related("wave")
+        )
 
     @extend_schema(responses=SlotDetailSerializer)
     def retrieve(self, request: Request, **kwargs: Any) -> Response:
@@ -86,21 +79,21 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
     @action(methods=["post"], detail=False)
     def take(self, request: Request, slug: str) -> Response:
         """Keep the next free slot for yourself."""
-        cell = parsed(serializers.CellSerializer, request.data)
+        cell = self.sent(serializers.CellSerializer)
         return self.describe(slots.take_slot(self.audit, actor=self.actor, **cell))
 
     @extend_schema(request=ChoiceOfSlotsSerializer, responses=CountSerializer)
     @action(methods=["post"], detail=False)
     def invite(self, request: Request, slug: str) -> Response:
         """Make private links for the free slots among these."""
-        chosen = chosen_slots(self, request.data)
+        chosen = chosen_slots(self, self.sent(ChoiceOfSlotsSerializer))
         return Response({"count": invitations.invite(self.audit, chosen, actor=self.actor)})
 
     @extend_schema(request=serializers.PeopleSerializer, responses=SlotDetailSerializer)
     @action(methods=["put"], detail=True)
     def people(self, request: Request, **kwargs: Any) -> Response:
         """Name the main participant and the reserves, in order."""
-        line = parsed(serializers.PeopleSerializer, request.data)["people"]
+        line = self.sent(serializers.PeopleSerializer)["people"]
         people.name_people(self.get_object(), [people.Person(**p) for p in line], actor=self.actor)
         return self.describe(self.get_object())
 
@@ -108,7 +101,7 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
     @action(methods=["post"], detail=True)
     def replace(self, request: Request, **kwargs: Any) -> Response:
         """Record that the person at this rank did not respond, and call the next reserve."""
-        rank = parsed(RankSerializer, request.data)["rank"]
+        rank = self.sent(RankSerializer)["rank"]
         return self.describe(
             slots.replace_for_non_response(self.get_object(), rank, actor=self.actor)
         )
@@ -117,7 +110,7 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
     @action(methods=["post"], detail=True)
     def revoke(self, request: Request, **kwargs: Any) -> Response:
         """Revoke the private link of the person at this rank."""
-        rank = parsed(RankSerializer, request.data)["rank"]
+        rank = self.sent(RankSerializer)["rank"]
         invitations.revoke_link(self.get_object(), rank, actor=self.actor)
         return Response(status=HTTPStatus.NO_CONTENT)
 
@@ -134,31 +127,28 @@ class EntryLinkViewSet(AuditViewSet[EntryLink], mixins.ListModelMixin, mixins.De
     queryset = EntryLink.objects.filter(revoked_at=None).select_related("audit", "wave")
     serializer_class = serializers.EntryLinkSerializer
     permission = Permission.MANAGE
-    lookup_value_converter = "int"
 
     @extend_schema(request=ChoiceOfSlotsSerializer, responses=CountSerializer)
     def create(self, request: Request, slug: str) -> Response:
         """Make a link for each cell of these slots that has none."""
-        chosen = chosen_slots(self, request.data)
+        chosen = chosen_slots(self, self.sent(ChoiceOfSlotsSerializer))
         return Response({"count": vendors.make_entry_links(self.audit, chosen, actor=self.actor)})
 
     def perform_destroy(self, instance: EntryLink) -> None:
         vendors.revoke_entry_link(instance, actor=self.actor)
 
 
-class Links(InAudit, APIView):
-    @extend_schema(
-        parameters=[ChoiceOfSlotsSerializer], responses={(200, "*/*"): OpenApiTypes.BINARY}
-    )
+class Links(InAudit, Endpoint[Any]):
+    @export_schema(ChoiceOfSlotsSerializer)
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The private links that can still be used, as csv, xlsx or json."""
-        chosen = chosen_slots(self, request.query_params)
+        chosen = chosen_slots(self, self.asked(ChoiceOfSlotsSerializer))
         rows = invitations.link_rows(self.audit, chosen, actor=self.actor)
         return table_download(f"{slug}-links", extension, invitations.COLUMNS, rows)
 
 
-class Payments(InAudit, APIView):
-    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+class Payments(InAudit, Endpoint[Any]):
+    @export_schema()
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """How much each participant sent, as csv, xlsx or json."""
         rows = payments.payment_rows(self.audit, actor=self.actor)

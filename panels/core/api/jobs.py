@@ -1,13 +1,12 @@
 from django.db.models import QuerySet
-from rest_framework import mixins, viewsets
-from rest_framework.routers import SimpleRouter
+from rest_framework import mixins
 
+from panels.core.api.endpoints import ViewSet, routes
 from panels.core.models import Job
 from panels.core.serializers import JobSerializer
-from panels.core.web import SignedIn
 
 
-class JobViewSet(SignedIn, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Job]):
+class JobViewSet(mixins.RetrieveModelMixin, ViewSet[Job]):
     """A job that you started. Ask again until its state is `done` or `failed`."""
 
     queryset = Job.objects.all()
@@ -19,6 +18,4 @@ class JobViewSet(SignedIn, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Jo
         return super().get_queryset().filter(actor=self.actor)
 
 
-router = SimpleRouter(use_regex_path=False)
-router.register("jobs", JobViewSet, "job")
-urlpatterns = router.urls
+urlpatterns = routes("jobs", JobViewSet, "job")
