@@ -222,8 +222,8 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("GEO1000_EMAIL_FROM", f"geo1000@{urlsplit(SITE_URL).hostname}")
 
 # API
-API_RATE = env.read("GEO1000_API_RATE", env.whole_number, "a number", "20000")
-API_ANONYMOUS_RATE = env.read("GEO1000_API_ANONYMOUS_RATE", env.whole_number, "a number", "1200")
+API_RATE = 20_000
+API_ANONYMOUS_RATE = 1200
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "panels.audits.tokens.authentication.BearerAuthentication",

@@ -10,7 +10,6 @@ from django.urls import URLPattern, URLResolver
 from django.views.generic.base import ContextMixin, View
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
-from rest_framework.serializers import Serializer
 
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, denied, get_audit, permissions_of

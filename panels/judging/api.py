@@ -1,11 +1,9 @@
-from django.http import StreamingHttpResponse
-from panels.core.api.schema import export_schema
-from panels.core.downloads import table_download
 from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.urls import path
 from django_filters import CharFilter, FilterSet
 from drf_spectacular.utils import extend_schema
@@ -18,6 +16,8 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet, InAudit, audit_routes
 from panels.core.api.endpoints import Endpoint, ViewSet, routes
 from panels.core.api.paging import Cursor, OnePage
+from panels.core.api.schema import export_schema
+from panels.core.downloads import table_download
 from panels.judging import judges, queue, ratings, reports, serializers
 from panels.judging.blinding import visible_ratings
 from panels.judging.disputes import disputes_of
@@ -144,7 +144,7 @@ class WorkloadExport(InAudit, Endpoint[Any]):
     @export_schema()
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The counts for paying judges."""
-        self.require(Permission.MANAGE)
+        self.require(Permission.READ_HISTORY)
         rows = reports.workloads(self.audit)
         return table_download(f"{slug}-judges", extension, reports.Workload._fields, rows)
 
@@ -180,7 +180,11 @@ class ClosureViewSet(mixins.ListModelMixin, mixins.CreateModelMixin, AuditViewSe
 urlpatterns = [
     path("judging/", QueueView.as_view(), name="judging-queue"),
     path("audits/<slug:slug>/judging/", JudgingView.as_view(), name="judging-overview"),
-    path("audits/<slug:slug>/judging/export/<extension>/", WorkloadExport.as_view(), name="judging-export"),
+    path(
+        "audits/<slug:slug>/judging/export/<extension>/",
+        WorkloadExport.as_view(),
+        name="judging-export",
+    ),
     *routes("judging/items", ItemViewSet, "judging-item"),
     *routes("judging/ratings", OwnRatingViewSet, "judging-rating"),
     *routes("judging/declarations", DeclarationViewSet, "judging-declaration"),

@@ -4,9 +4,9 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import path
-from rest_framework.decorators import api_view
 
 from geo1000 import urls
+from panels.core.api.endpoints import Endpoint
 from panels.core.imports import api as import_api
 from panels.core.imports.base import Import, Report, carry_out
 from panels.core.imports.views import ImportView
@@ -35,15 +35,14 @@ class VerdictsPage(ImportView):
     title = "Verdicts"
 
 
-@api_view(["POST"])
-def verdicts_endpoint(request):
-    serializer = import_api.ImportSerializer(data=request.data)
-    return import_api.respond(Verdicts, serializer, actor=request.user)
+class VerdictsEndpoint(Endpoint):
+    def post(self, request):
+        return import_api.respond(self, Verdicts)
 
 
 urlpatterns = [
     path("verdicts/", VerdictsPage.as_view()),
-    path("api/verdicts/", verdicts_endpoint),
+    path("api/verdicts/", VerdictsEndpoint.as_view()),
     *urls.urlpatterns,
 ]
 

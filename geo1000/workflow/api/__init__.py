@@ -1,10 +1,9 @@
 """The endpoints of the workflow."""
 
-
-from panels.core.api.endpoints import routes
 from django.urls import include, path
 
 from geo1000.workflow.api import audits, figures, freezing, versions
+from panels.core.api.endpoints import routes
 
 in_audit = [
     path(

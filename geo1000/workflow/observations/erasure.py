@@ -1,14 +1,13 @@
 """Erasing a participant from fieldwork and judging at once."""
 
-from panels.audits.models import Membership
-from panels.core.api.idempotency import erase_replies
 from django.db import transaction
 from django.db.models import QuerySet
 
 from geo1000.workflow.full_bundle import discard_full_bundles
 from panels.audits import policies
-from panels.audits.models import Audit
+from panels.audits.models import Audit, Membership
 from panels.audits.permissions import Permission, require
+from panels.core.api.idempotency import erase_replies
 from panels.core.imports.base import discard
 from panels.core.models import Upload, User
 from panels.fieldwork import slots

@@ -6,7 +6,6 @@ from django.conf import settings
 from django.core.cache.backends.locmem import LocMemCache
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
-from rest_framework.views import APIView
 
 MINUTE = 60
 
@@ -16,7 +15,7 @@ counts = LocMemCache("api requests", {"TIMEOUT": 2 * MINUTE, "OPTIONS": {"MAX_EN
 class PerMinute(BaseThrottle):
     """By account, whichever token it uses, and otherwise by address."""
 
-    def allow_request(self, request: Request, view: APIView) -> bool:
+    def allow_request(self, request: Request, view: object) -> bool:
         if request.user.is_authenticated:
             caller, most = f"user:{request.user.pk}", settings.API_RATE
         else:
