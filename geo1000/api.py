@@ -13,6 +13,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from geo1000.workflow.comparisons.views import CompareEndpoint
 from panels.core.api.endpoints import Endpoint
 from panels.core.keys import site_link
 
@@ -78,7 +79,10 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("panels.audits.api")),
     path("", include("panels.countries.api")),
     path("", include("languages.registry.api")),
+    path("", include("languages.api")),
+    path("audits/<slug:slug>/comparison/", CompareEndpoint.as_view(), name="comparison"),
     path("", include("geo1000.workflow.api")),
+    path("", include("geo1000.workflow.webhooks.api")),
     path("", include("sentinels.cycle_api")),
     path("", include("panels.audits.history.api")),
     path("", include("panels.judging.api")),

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -90,6 +91,13 @@ def whole_number(value: str) -> int:
 
 def time_zone(value: str) -> str:
     return ZoneInfo(value).key
+
+
+def webhook_targets(value: str) -> list[str]:
+    words = value.lower().replace(",", " ").split()
+    if words == ["none"]:
+        return []
+    return [word if word == "public" else str(ip_network(word)) for word in words]
 
 
 def file_storage() -> dict[str, Any]:

@@ -135,6 +135,11 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 2,
         "options": {"expires": 10},
     },
+    "send webhooks": {
+        "task": "geo1000.workflow.tasks.send_webhooks",
+        "schedule": 5,
+        "options": {"expires": 10},
+    },
     "discard replies": {"task": "panels.core.tasks.discard_replies", "schedule": 600},
     "discard uploads": {"task": "panels.core.tasks.discard_uploads", "schedule": 600},
     "tidy": {"task": "geo1000.operations.tasks.tidy", "schedule": 600},
@@ -222,8 +227,11 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("GEO1000_EMAIL_FROM", f"geo1000@{urlsplit(SITE_URL).hostname}")
 
 # API
-API_RATE = 20_000
-API_ANONYMOUS_RATE = 1200
+API_RATE = env.read("GEO1000_API_RATE", env.whole_number, "a number", "20000")
+API_ANONYMOUS_RATE = env.read("GEO1000_API_ANONYMOUS_RATE", env.whole_number, "a number", "1200")
+WEBHOOK_TARGETS = env.read(
+    "GEO1000_WEBHOOK_TARGETS", env.webhook_targets, "none, or like public,10.1.0.0/16", "public"
+)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "panels.audits.tokens.authentication.BearerAuthentication",
@@ -253,9 +261,7 @@ SPECTACULAR_SETTINGS = {
     ),
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {
-        "SlotStateEnum": "panels.fieldwork.models.Slot.State",
-    },
+    "POSTPROCESSING_HOOKS": [],  # Choices stay with their fields, whose names often clash.
 }
 
 LOGGING = logs.CONFIGURATION

@@ -1,15 +1,13 @@
 from django.urls import path
-from rest_framework.routers import SimpleRouter
 
 from languages.assessments.api import GateViewSet
 from languages.crossings.api import CrossingViewSet
 from languages.findings.api import FindingViewSet
+from panels.audits.web import audit_routes
 
-router = SimpleRouter(use_regex_path=False)
-router.register("audits/<slug:slug>/gates", GateViewSet, "gate")
-router.register("audits/<slug:slug>/findings", FindingViewSet, "finding")
 urlpatterns = [
-    *router.urls,
+    *audit_routes("gates", GateViewSet, "gate"),
+    *audit_routes("findings", FindingViewSet, "finding"),
     path(
         "audits/<slug:slug>/crossings/",
         CrossingViewSet.as_view({"get": "list"}),

@@ -19,12 +19,13 @@ from django.utils.crypto import salted_hmac
 
 from geo1000.installation import Unusable
 from geo1000.operations import archive, files, rows, schema
-from panels.core.models import Upload
+from panels.core.models import KeptReply, Upload
 
 FORMAT = 1
 MANIFEST, SECRET, TABLES, FILES = "backup.json", "secret", "tables/", "files/"
 # A session would let a backup's reader sign in, and an upload only waits for its import.
-LEFT_OUT = (Session, Upload)
+# A kept reply may quote what is erased later.
+LEFT_OUT = (Session, Upload, KeptReply)
 UPLOADS = "uploads/"
 ATTEMPTS = 5
 

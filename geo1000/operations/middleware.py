@@ -5,12 +5,13 @@ from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from panels.audits.models import ApiToken
+from panels.core.api.problems import is_for_api, plain_problem
 from panels.fieldwork import evidence
 from panels.method.limits import MB
 
@@ -71,7 +72,6 @@ def _is_known(request: HttpRequest) -> bool:
 
 
 def _refusal(request: HttpRequest, status: HTTPStatus, detail: str) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        problem = {"title": status.phrase, "status": status.value, "detail": detail}
-        return JsonResponse(problem, status=status, content_type="application/problem+json")
+    if is_for_api(request):
+        return plain_problem(status, detail)
     return render(request, "operations/refused.html", {"detail": detail}, status=status)

@@ -21,6 +21,7 @@ in_audit = [
     path("figures/", figures.Dashboard.as_view(), name="figures"),
     path("figures/study.zip", figures.StudyFile.as_view(), name="study"),
     path("", include("geo1000.workflow.views.publication")),
+    path("", include("geo1000.workflow.webhooks.views")),
 ]
 
 app_name = "workflow"

@@ -11,6 +11,7 @@ from languages.findings.reading import Course, Finding, findings_of, get_finding
 from languages.models import Tracing
 from languages.web import ReviewViewSet, StatementSerializer
 from panels.audits.design import joint_revision
+from panels.core.api.paging import OnePage
 from panels.core.codes import choices
 from panels.method.vocabulary import FixOwner
 
@@ -86,11 +87,11 @@ class FindingViewSet(ReviewViewSet):
 
     queryset = Tracing.objects.all()
     serializer_class = FindingSerializer
+    pagination_class = OnePage
     lookup_url_kwarg = "key"
-    lookup_value_converter = "int"
 
     def list(self, request: Request, slug: str) -> Response:
-        return Response(FindingSerializer(findings_of(self.audit), many=True).data)
+        return self.listed(findings_of(self.audit))
 
     @extend_schema(responses=FindingDetailSerializer, parameters=[KEY])
     def retrieve(self, request: Request, slug: str, key: int) -> Response:

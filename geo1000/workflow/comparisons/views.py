@@ -9,7 +9,6 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from geo1000.cards import words
 from geo1000.workflow.comparisons.comparing import (
@@ -21,6 +20,7 @@ from geo1000.workflow.comparisons.comparing import (
 from geo1000.workflow.figures import current_figures
 from panels.audits.models import Audit
 from panels.audits.web import AuditPage
+from panels.core.api.endpoints import Endpoint
 from panels.core.errors import Refused
 from panels.core.web import show_error
 from panels.judging.results import ShowsResults
@@ -108,7 +108,7 @@ class ComparisonSerializer(serializers.Serializer[Any]):
     stale = serializers.BooleanField()
 
 
-class CompareEndpoint(ShowsResults, APIView):
+class CompareEndpoint(ShowsResults, Endpoint[Any]):
     @extend_schema(
         responses=ComparisonSerializer,
         parameters=[

@@ -6,13 +6,11 @@ from django.db.models import QuerySet
 from rest_framework.request import Request
 
 from geo1000.workflow.observations.sight import Sight
-from panels.core.api.paging import Cursor
+from panels.core.api import paging
 from panels.fieldwork.models import Observation
 
 
-class NewestFirst(Cursor):
-    ordering = "-pk"
-
+class NewestFirst(paging.NewestFirst):
     def rows(
         self, sight: Sight, found: QuerySet[Observation], request: Request
     ) -> list[dict[str, Any]]:

@@ -21,6 +21,10 @@ class Cursor(CursorPagination):
             raise NotFound from None
 
 
+class NewestFirst(Cursor):
+    ordering = "-pk"
+
+
 class OnePage(BasePagination):
     """For a short list that is worked out whole. It has the shape of every other list."""
 

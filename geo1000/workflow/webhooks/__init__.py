@@ -1,0 +1,1 @@
+"""Signed messages to an audit firm's own systems (Standard Webhooks)."""

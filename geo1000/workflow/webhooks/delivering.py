@@ -1,0 +1,59 @@
+"""Sending what is due, and trying again for three days."""
+
+import random
+import time
+from datetime import timedelta
+from http import HTTPStatus
+
+from django.db import transaction
+from django.utils import timezone
+
+from geo1000.workflow.models import Delivery
+from geo1000.workflow.webhooks.actions import end, visible_deliveries
+from geo1000.workflow.webhooks.sending import send
+
+PAUSES = (
+    timedelta(seconds=5),
+    *(timedelta(minutes=minutes) for minutes in (5, 30)),
+    *(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24)),
+)
+REST = timedelta(minutes=2)
+# Without Redis there is one worker, which has jobs to run as well.
+SECONDS_A_ROUND = 3
+
+
+def deliver_due() -> None:
+    stop = time.monotonic() + SECONDS_A_ROUND
+    deliveries = Delivery.objects.select_related("webhook__audit", "webhook__made_by")
+    while time.monotonic() < stop:
+        due = deliveries.filter(due_at__lte=timezone.now()).order_by("due_at", "pk").first()
+        if due is None:
+            return
+        # Only one worker moves it. If that one dies, the delivery falls due again.
+        unclaimed = Delivery.objects.filter(pk=due.pk, due_at=due.due_at)
+        if unclaimed.update(due_at=timezone.now() + REST):
+            _deliver(due)
+
+
+def _deliver(delivery: Delivery) -> None:
+    webhook = delivery.webhook
+    if not visible_deliveries(webhook.made_by, webhook).filter(pk=delivery.pk).exists():
+        return
+    attempt = send(delivery)
+    row = Delivery.objects.filter(pk=delivery.pk)
+    with transaction.atomic():
+        attempt.save()
+        tried = delivery.attempts.count()
+        if attempt.status and 200 <= attempt.status < 300:
+            row.update(state=Delivery.State.DELIVERED, due_at=None)
+        elif attempt.status == HTTPStatus.GONE:
+            end(webhook, actor=None)
+        elif tried > len(PAUSES):
+            row.update(state=Delivery.State.FAILED, due_at=None)
+        else:
+            pause = PAUSES[tried - 1] * random.uniform(1, 1.1)  # noqa: S311
+            row.filter(state=Delivery.State.WAITING).update(due_at=timezone.now() + pause)
+    if attempt.status is None:
+        # A receiver that is away would cost the full wait for each of its other messages.
+        now = timezone.now()
+        webhook.deliveries.filter(due_at__lte=now).update(due_at=now + REST)
