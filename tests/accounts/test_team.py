@@ -18,7 +18,7 @@ def last_entry(audit):
 
 def test_a_lead_takes_more_roles_and_a_stale_edit_is_a_conflict(api, draft, lead):
     team = f"/api/v1/audits/{draft.slug}/team/"
-    (read,) = api(lead).get(team).json()
+    (read,) = api(lead).get(team).json()["results"]
     saved = api(lead).put(f"{team}{lead.pk}/", read | {"roles": ["judge", "lead"]}).json()
     assert saved["roles"] == ["lead", "judge"]
     details = {"user": lead.pk, "roles": ["lead", "judge"]}

@@ -66,7 +66,7 @@ def test_a_live_audit_breaches_a_rule_while_a_critical_has_no_escalation(frozen,
     assert "It breaches 1 of" in client.get(f"/audits/{frozen.slug}/figures/").text
     rows = client.get(f"/audits/{frozen.slug}/conformance/").context["rows"]
     assert (len(rows), rows[0].rule) == (34, "CH07-N10")
-    first = client.get(f"/api/v1/audits/{frozen.slug}/conformance/").json()[0]
+    first = client.get(f"/api/v1/audits/{frozen.slug}/conformance/").json()["results"][0]
     assert (first["rule"], first["standing"]) == ("CH07-N10", "FAILED")
 
 

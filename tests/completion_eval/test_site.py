@@ -89,7 +89,7 @@ def test_a_rule_changed_after_results_needs_a_reason_and_shows_as_changed(
         False,
         1,
     )
-    history = own.get(f"{evaluation}history/").json()
+    history = own.get(f"{evaluation}history/").json()["results"]
     assert [(event["kind"], event["reason"]) for event in history[:3]] == [
         ("file_added", ""),
         ("file_withdrawn", "Again"),

@@ -25,7 +25,7 @@ def test_one_unknown_name_adds_nothing_and_keeps_the_list(blank, open_form):
 
 def test_adding_a_listed_language_leaves_it_as_it_is(draft, rest):
     sent = {"languages": ["Turkish", "Amharic"], "support": "LS-2"}
-    (added,) = rest.post(f"/api/v1/audits/{draft.slug}/languages/", sent).json()
+    (added,) = rest.post(f"/api/v1/audits/{draft.slug}/languages/", sent).json()["results"]
     assert (added["tag"], added["script"], added["support"]) == ("am", "Ethi", "LS-2")
     assert draft.language_set.get(tag="tr").support == "LS-4"
 
@@ -34,7 +34,7 @@ def test_suggestions_come_from_the_eligible_countries(blank, rest):
     assert suggested_languages(blank)[0][0] == "en"
     blank.country_set.filter(code="TR").update(status="CE-4")
     blank.language_set.create(tag="en")
-    found = rest.get(f"/api/v1/audits/{blank.slug}/languages/suggestions/").json()
+    found = rest.get(f"/api/v1/audits/{blank.slug}/languages/suggestions/").json()["results"]
     assert [row["tag"] for row in found[:2]] == ["tr", "ku"]
 
 

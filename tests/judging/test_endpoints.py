@@ -11,7 +11,7 @@ PASS = {"outcome": "PASS", "drift": "MATCHED_LANGUAGE"}
 def test_a_judge_declares_rates_and_corrects(api, frozen, answer):
     client = api(make_member(frozen, Role.JUDGE))
     assert client.post(f"{API}/items/").status_code == 204
-    [blank] = client.get(f"{API}/declarations/").json()
+    [blank] = client.get(f"{API}/declarations/").json()["results"]
     assert blank["languages_in_scope"] == ["ar", "en", "tr"]
     address = f"{API}/declarations/{blank['audit']}/"
     declared = blank | {"languages": {"en": "high"}}

@@ -105,5 +105,5 @@ def test_a_participant_is_found_by_pseudonym_vendor_id_or_contact(frozen, lead, 
     for known_as in (person.pseudonym, f"{SECRET}-7", f" {SECRET.upper()}@example "):
         assert list(find_participants(frozen, known_as)) == [person]
     found = api(lead).post(address(frozen, "participants/find/"), {"known_as": person.pseudonym})
-    assert [each["contact"] for each in found.data] == [f"{SECRET}@example.org"]
+    assert [each["contact"] for each in found.data["results"]] == [f"{SECRET}@example.org"]
     assert not find_participants(frozen, "nobody")

@@ -137,3 +137,8 @@ def _as_json(data):
 
 def _plain(value):
     return bytes(value).hex() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def first_token():
+    lead = make_user("lead", may_create_audits=True)
+    return create_token(name="Script", scope="write", actor=lead)[1]

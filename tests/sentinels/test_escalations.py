@@ -233,7 +233,7 @@ def test_the_api_walks_the_same_steps(frozen, critical, reviewer, lead, api):
     decision = {"finding": "SINGLE_EVENT", "critical_effect": True}
     assert post("escalations/1/decision", **decision, evidence="").json()["rule"] == "CH07-N09"
     assert post("escalations/1/decision", **decision).json()["next_steps"] == []
-    assert client.get(f"{base}/monitoring-proposals/").json() == [
+    assert client.get(f"{base}/monitoring-proposals/").json()["results"] == [
         {"country": "US", "escalation": 1}
     ]
     assert post("monitoring-proposals", country="US").status_code == 403
