@@ -29,6 +29,8 @@ from tests.factories import make_frozen, make_user
 AN_OUTCOME = ("observations.csv", '"ISSUE"', '"CRITICAL"')
 A_POPULATION = ("countries.csv", "300000", "300001")
 
+pytestmark = pytest.mark.django_db
+
 
 @pytest.fixture(scope="module")
 def original(django_db_setup, django_db_blocker):
