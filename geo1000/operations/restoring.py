@@ -97,14 +97,21 @@ def _adopt_secret(manifest: Manifest, secret: str) -> None:
 
 def _make_tables(manifest: Manifest) -> Apps:
     """The tables as the backup's release had them, without guards. Returns its models."""
+    drop_guards()
+    executor = MigrationExecutor(connection)
+    if manifest.migrations != executor.loader.graph.leaf_nodes():
+        _drop_tables(manifest)
+        executor = MigrationExecutor(connection)
+    return executor.migrate(manifest.migrations).apps
+
+
+def _drop_tables(manifest: Manifest) -> None:
     ours = {*connection.introspection.django_table_names(), "django_migrations"}
     # An interrupted restore may have left tables that this release no longer has.
     ours.update(table.name for table in manifest.tables.values())
     with connection.schema_editor() as editor:
-        drop_guards()
         for table in ours.intersection(connection.introspection.table_names()):
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
-    return MigrationExecutor(connection).migrate(manifest.migrations).apps
 
 
 def _load_table(models: Apps, manifest: Manifest, label: str, content: IO[bytes]) -> None:

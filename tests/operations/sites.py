@@ -70,7 +70,9 @@ class Site:
             from geo1000.installation import open_site
             open_site()
             from tests.operations import inside
-            print(json.dumps(inside.{function}(*{arguments!r})))"""
+            print(json.dumps(inside.{function}(*{arguments!r})))
+            from django.db import connection
+            connection.close()"""
         return json.loads(self.run(sys.executable, "-c", code).stdout)
 
     def start(self, service):

@@ -35,7 +35,7 @@ def file(tmp_path):
     ],
 )
 def test_a_restored_site_has_identical_cards_history_and_evidence(new_site, file, source, target):
-    old, new = new_site(source), new_site(target)
+    old, new = new_site(source), new_site(target, blank=source != target)
     key = old.inside("furnish")
     old.geo1000("backup", file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
@@ -55,7 +55,6 @@ def test_a_backup_of_a_busy_site_is_whole(new_site, file, database):
         before = list(load.answers)
         old.geo1000("backup", file)
         load.goes_on()
-    new.inside("written")  # A site that was started, but never used, is still empty.
     assert "No fault was found." in new.geo1000("restore", file)
     restored = new.inside("written")
     assert all(answer in restored["answers"] for answer in before)
@@ -66,7 +65,7 @@ def test_a_backup_of_a_busy_site_is_whole(new_site, file, database):
 @slow
 def test_nothing_is_overwritten(new_site, file):
     old, new = new_site(), new_site()
-    assert "There is no site here" in old.geo1000("backup", file, status=2)
+    assert "There is no site here" in new_site(blank=True).geo1000("backup", file, status=2)
     old.inside("furnish")
     old.geo1000("backup", file)
     assert "exists already" in old.geo1000("backup", file, status=2)

@@ -13,7 +13,7 @@ slow = pytest.mark.slow
 
 def test_the_deployment_check_is_clean_with_an_https_address(new_site):
     check = ["python", ROOT / "manage.py", "check", "--deploy", "--tag=security"]
-    assert "no issues (0 silenced)" in new_site(GEO1000_URL=URL).run(*check).stdout
+    assert "no issues (0 silenced)" in new_site(blank=True, GEO1000_URL=URL).run(*check).stdout
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_the_deployment_check_is_clean_with_an_https_address(new_site):
     ],
 )
 def test_a_site_that_cannot_start_says_why(new_site, name, value, message):
-    site = new_site(**{name: value.format(free_port())})
+    site = new_site(blank=name != "REDIS_URL", **{name: value.format(free_port())})
     said = site.geo1000("serve", "--port", site.port, status=2)
     assert message in said
     assert "private" not in said
@@ -39,10 +39,20 @@ def test_each_service_has_a_health_check_and_only_the_web_is_published():
     assert published == {"web": ["127.0.0.1:${GEO1000_PORT:-8000}:8000"]}
 
 
+def find_compose():
+    for command in (["docker", "compose"], ["docker-compose"]):
+        if shutil.which(command[0]):
+            asked = subprocess.run([*command, "version", "--short"], capture_output=True, text=True)
+            if asked.returncode == 0 and not asked.stdout.startswith("1."):
+                return command
+    return pytest.skip("Docker Compose 2 is not installed")
+
+
 @slow
 def test_compose_accepts_the_file_only_with_a_password(tmp_path):
-    compose = [path] if (path := shutil.which("docker-compose")) else ["docker", "compose"]
-    environment = {"PATH": os.environ["PATH"], "GEO1000_URL": URL}
+    compose = find_compose()
+    environment = os.environ | {"GEO1000_URL": URL}
+    environment.pop("POSTGRES_PASSWORD", None)
 
     def run(*arguments):
         command = [*compose, *arguments]
@@ -50,8 +60,6 @@ def test_compose_accepts_the_file_only_with_a_password(tmp_path):
             command, env=environment, cwd=tmp_path, capture_output=True, text=True
         )
 
-    if not shutil.which(compose[0]) or run("version").returncode:
-        pytest.skip("Docker Compose is not installed")
     shutil.copy(ROOT / "docker-compose.yml", tmp_path)
     assert "Set POSTGRES_PASSWORD" in run("config").stderr
     (tmp_path / ".env").write_text("POSTGRES_PASSWORD=a/b@c\nGEO1000_PROXIES=1\n")
@@ -116,7 +124,7 @@ def test_a_server_error_on_a_private_link_is_logged_without_its_key(new_site, wo
 @slow
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_several_processes_can_migrate_at_once(new_site, database):
-    site = new_site(database)
+    site = new_site(database, blank=True)
     with ThreadPoolExecutor() as pool:
         list(pool.map(site.inside, ["written"] * 3))
     assert "No fault was found." in site.geo1000("check")
