@@ -12,7 +12,6 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import DataError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 
 from geo1000.installation import Unusable
 from geo1000.operations import archive, files, rows, schema
@@ -97,11 +96,11 @@ def _adopt_secret(manifest: Manifest, secret: str) -> None:
 
 def _make_tables(manifest: Manifest) -> Apps:
     """The tables as the backup's release had them, without guards. Returns its models."""
+    executor = schema.known_executor()
     drop_guards()
-    executor = MigrationExecutor(connection)
     if manifest.migrations != executor.loader.graph.leaf_nodes():
         _drop_tables(manifest)
-        executor = MigrationExecutor(connection)
+        executor = schema.known_executor()
     return executor.migrate(manifest.migrations).apps
 
 

@@ -35,7 +35,7 @@ def lock() -> Iterator[None]:
 
 def migrate() -> None:
     """Bring the tables and their guards to this release."""
-    executor = _current_executor()
+    executor = known_executor()
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", verbosity=0, skip_checks=True)
     else:
@@ -44,7 +44,7 @@ def migrate() -> None:
 
 def require_current() -> list[Migration]:
     """Each app's newest migration, if the database has exactly this release's."""
-    executor = _current_executor()
+    executor = known_executor()
     if not executor.loader.applied_migrations:
         raise Unusable("There is no site here. Check GEO1000_DATA_DIR and DATABASE_URL.")
     newest: list[Migration] = executor.loader.graph.leaf_nodes()
@@ -66,7 +66,8 @@ def require_known(migrations: Iterable[Migration], holder: str) -> None:
         )
 
 
-def _current_executor() -> MigrationExecutor:
+def known_executor() -> MigrationExecutor:
+    """Refuses a later release's database."""
     executor = MigrationExecutor(connection)
     loader = executor.loader
     applied = [key for key in loader.applied_migrations if key[0] in loader.migrated_apps]

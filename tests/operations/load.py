@@ -46,6 +46,11 @@ class Load:
         enough = len(self.answers) + 2 * AUDITORS
         wait_for(lambda: self.raise_failures() or len(self.answers) >= enough)
 
+    def judging_goes_on(self):
+        """Ratings resume later than captures, since a new process loads its language detector."""
+        before = len(self.ratings)
+        wait_for(lambda: self.raise_failures() or len(self.ratings) > before)
+
     def repeat(self, role, step):
         with self.site.client(self.tokens[role]) as client:
             while not self.stopped.is_set():
@@ -60,7 +65,7 @@ class Load:
                 return None
             return None if response.status_code == 429 else response
 
-        response = wait_for(reply)
+        response = wait_for(reply, seconds=900)  # One request can meet many kills in a row.
         assert response.is_success, f"{path}: {response.status_code} {response.text[:500]}"
         return response
 

@@ -78,8 +78,10 @@ def test_kills_of_the_embedded_site_lose_nothing(new_site):
     site.start_healthy("web")
     random = Random(7)
     with Load(site, audit) as load:
-        for _ in range(KILLS):
+        for kill in range(KILLS):
             load.goes_on()
+            if kill % 5 == 0:
+                load.judging_goes_on()
             time.sleep(random.random())
             site.kill("web")
             site.start("web")
