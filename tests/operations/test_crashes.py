@@ -20,7 +20,7 @@ def assert_nothing_is_lost(site, load):
             figures = lead.get(f"{load.api}/figures/").json()
             return not figures["stale"] and figures["card"]
 
-        assert wait_for(caught_up)["totals"]["rows"] == len(load.answers)
+        assert wait_for(caught_up)["counts"]["rows"] == len(load.answers)
         for job in load.jobs:
             path = f"/api/v1/jobs/{job}/"
             wait_for(lambda path=path: lead.get(path).json()["state"] in ("done", "failed"))
