@@ -1,9 +1,9 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from geo1000.workflow.comparisons.views import ComparePage
 from geo1000.workflow.views import amendments, audits, figures, freezing, home, registration
 
-in_audit = [
+in_audit: list[URLPattern | URLResolver] = [
     path("", home.Home.as_view(), name="home"),
     path("copy/", audits.CopyAudit.as_view(), name="copy"),
     path("planner/", freezing.Planner.as_view(), name="planner"),
