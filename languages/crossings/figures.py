@@ -8,9 +8,9 @@ import numpy as np
 
 from panels.method.estimator import ALPHA, Difference, Estimate, Interval, Score, difference
 from panels.method.ratios import reaches
-from panels.method.scores import Assessment, Shown, assess
+from panels.method.scores import NOBODY, Assessment, Shown, assess_each
 from panels.method.tally import Tally
-from panels.method.vocabulary import HOME_PANELS, NO_COUNTRY, Obstacle, Outcome
+from panels.method.vocabulary import HOME_PANELS, NO_COUNTRY, Outcome
 
 Place = tuple[str, str]  # country and language
 
@@ -46,6 +46,8 @@ def crossing_figures(tally: Tally, explained: Mapping[Place, str]) -> Crossings:
     threshold = tally.study.header.thresholds.estimate
     differences: list[Shortfall] = []
     for place, (cell, rest) in pairs.items():
+        if cell.interval()[1] >= rest.value:
+            continue  # A wider interval would reach the rest's score too.
         # Among many cells one is low by luck, so the intervals are widened to hold together.
         apart = difference(_widened(cell, len(pairs)), _widened(rest, len(pairs)))
         if apart["high"] < 0:
@@ -73,23 +75,22 @@ def crossing_figures(tally: Tally, explained: Mapping[Place, str]) -> Crossings:
 def _assess_cells(
     tally: Tally,
 ) -> tuple[dict[Place, Assessment], dict[Place, tuple[Estimate, Estimate]]]:
-    """Every cell of the frame, and each scored one with the score of the rest of its language."""
+    """Every cell with a scored person, and each scored one with the score of the rest of its language."""
     weights, thresholds = tally.weights, tally.study.header.thresholds
-    people, positions = tally.people(HOME_PANELS), np.arange(len(weights.cells))
-    assessments, pairs = {}, {}
-    for position, cell in enumerate(weights.cells):
-        place, size = (cell.country, cell.language), int(people.scored_in_cell[position])
-        # People of one cell weigh the same, so their number is its effective n.
-        if not reaches(size, thresholds.exploratory):
-            assessments[place] = Assessment(size, float(size), withheld=Obstacle.TOO_FEW_PEOPLE)
-            continue
-        here = positions == position
-        assessments[place] = assess(people.of_cells(here), thresholds)
-        if own := assessments[place].estimate:
-            others = weights.weighted & (weights.language == weights.language[position]) & ~here
-            if rest := assess(people.of_cells(others), thresholds).estimate:
-                pairs[place] = own, rest
-    return assessments, pairs
+    people = tally.people(HOME_PANELS)
+    places = [(cell.country, cell.language) for cell in weights.cells]
+    own = assess_each(people.of_each_cell(), thresholds)
+    scored = np.array([position for position, one in own.items() if one.estimate], dtype=np.int64)
+    rests: dict[int, Assessment] = {}
+    for language in np.unique(weights.language[scored]):
+        cells = scored[weights.language[scored] == language]
+        rests |= assess_each(people.around(cells), thresholds)
+    pairs = {
+        places[position]: (one.estimate, rest)
+        for position, one in own.items()
+        if one.estimate and (rest := rests.get(position, NOBODY).estimate)
+    }
+    return {places[position]: one for position, one in own.items()}, pairs
 
 
 def _cells(tally: Tally, assessments: Mapping[Place, Assessment]) -> list[Crossing]:
@@ -97,17 +98,17 @@ def _cells(tally: Tally, assessments: Mapping[Place, Assessment]) -> list[Crossi
     counted = tally.rows.group_by("country", "language", "outcome").len()
     for country, language, outcome, number in counted.iter_rows():
         seen[country, language][outcome] = number
-    outside_frame = Assessment(0, 0.0, withheld=Obstacle.TOO_FEW_PEOPLE)
+    no_outcomes = {outcome.value: 0 for outcome in Outcome}
     threshold = tally.study.header.thresholds.estimate
     cells: list[Crossing] = []
     for place in sorted(place for place in seen if place[0] != NO_COUNTRY):
-        one = assessments.get(place, outside_frame)
+        one = assessments.get(place, NOBODY)
         cells.append(
             {
                 "country": place[0],
                 "language": place[1],
                 "observations": seen[place].total(),
-                "outcomes": {outcome.value: seen[place][outcome] for outcome in Outcome},
+                "outcomes": no_outcomes | seen[place],
                 **one.shown(),
                 "exploratory": bool(one.estimate) and not reaches(one.effective_n, threshold),
             }

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypedDict
 
 import numpy as np
@@ -17,6 +18,9 @@ Flags = NDArray[np.bool_]
 ALPHA = 0.05
 LONE_PERSON_VARIANCE = 0.25  # the most that a share can vary
 NO_VARIANCE = 1e-15
+WHOLE = 0
+# Thousands of cells ask for the same few quantiles.
+REMEMBERED = 2**14
 
 
 class Interval(TypedDict):
@@ -35,7 +39,10 @@ class Difference(Interval):
 
 @dataclass(frozen=True)
 class Sample:
-    """Each position stands for `people` people who are alike in everything else."""
+    """Each position stands for `people` people who are alike in everything else.
+
+    With `apart`, each stratum is a score of its own, so that thousands are estimated in one pass.
+    """
 
     stratum: Integers
     stratum_share: Floats
@@ -45,6 +52,7 @@ class Sample:
     passes: Integers
     scored: Integers
     unknown: Integers
+    apart: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,29 +73,49 @@ class Estimate:
 
 def estimate(sample: Sample) -> Estimate | None:
     """None when nobody has a scored observation."""
+    return estimates(sample).get(WHOLE)
+
+
+def estimates(sample: Sample) -> dict[int, Estimate]:
+    """Under `WHOLE` or, where the strata stand apart, under each that has a scored observation."""
     if not sample.scored.any():
-        return None
+        return {}
     weighted = _Weighted(sample, sample.scored)
-    value, variance = weighted.mean(sample.passes), weighted.variance(sample.passes)
-    effective_n, people = weighted.effective_n(), int(weighted.people.sum())
-    degrees_of_freedom = people - len(weighted.share)
+    figures = map(
+        _estimate,
+        weighted.means(sample.passes),
+        weighted.variances(sample.passes),
+        weighted.effective_sizes(),
+        *weighted.counts(),
+    )
+    return dict(zip(weighted.scores, figures, strict=True))
+
+
+def _estimate(
+    value: float, variance: float, effective_n: float, people: int, observations: int, strata: int
+) -> Estimate:
+    degrees_of_freedom = people - strata
     interval_n = effective_n
     if variance > NO_VARIANCE and TOLERANCE < value < 1 - TOLERANCE and degrees_of_freedom >= 1:
         # Korn and Graubard's size. Uncapped, it undercovers when a few people carry much weight.
-        observations = int((sample.people * sample.scored).sum())
-        t_ratio = stdtrit(observations - 1, 1 - ALPHA / 2) / stdtrit(
-            degrees_of_freedom, 1 - ALPHA / 2
-        )
-        interval_n = min(effective_n, value * (1 - value) / variance * float(t_ratio) ** 2)
+        t_ratio = _t_quantile(observations - 1) / _t_quantile(degrees_of_freedom)
+        interval_n = min(effective_n, value * (1 - value) / variance * t_ratio**2)
     return Estimate(value, math.sqrt(variance), people, effective_n, interval_n)
 
 
-def unknown_bounds(sample: Sample) -> tuple[float, float]:
-    """The score had every UNKNOWN failed, and had every one passed."""
+@lru_cache(REMEMBERED)
+def _t_quantile(degrees_of_freedom: int) -> float:
+    return float(stdtrit(degrees_of_freedom, 1 - ALPHA / 2))
+
+
+def unknown_bounds(sample: Sample) -> dict[int, tuple[float, float]]:
+    """Each score had every UNKNOWN failed, and had every one passed."""
     weighted = _Weighted(sample, sample.scored + sample.unknown)
-    return weighted.mean(sample.passes), weighted.mean(sample.passes + sample.unknown)
+    lows, highs = weighted.means(sample.passes), weighted.means(sample.passes + sample.unknown)
+    return dict(zip(weighted.scores, zip(lows, highs, strict=True), strict=True))
 
 
+@lru_cache(REMEMBERED)
 def beta_interval(value: float, size: float, alpha: float = ALPHA) -> tuple[float, float]:
     """Clopper and Pearson's interval, for a size that need not be a whole number."""
     passed, failed = size * value, size * (1 - value)
@@ -114,30 +142,43 @@ class _Weighted:
     def __init__(self, sample: Sample, out_of: Integers) -> None:
         self.kept = np.flatnonzero(out_of)
         self.out_of, self.people = out_of[self.kept], sample.people[self.kept]
-        _, first, self.stratum = np.unique(
+        strata, first, self.stratum = np.unique(
             sample.stratum[self.kept], return_index=True, return_inverse=True
         )
         share = sample.stratum_share[self.kept[first]]
-        self.share = share / math.fsum(share)
+        self.apart = sample.apart
+        self.scores: list[int] = strata.tolist() if self.apart else [WHOLE]
+        self.share = share / np.array(self._by_score(share))
         group = sample.group[self.kept]
         weight = sample.group_population[self.kept] / np.bincount(group, self.people)[group]
         self.weight = weight / self._by_stratum(weight)[self.stratum]
 
-    def mean(self, passes: Integers) -> float:
+    def means(self, passes: Integers) -> list[float]:
         y = passes[self.kept] / self.out_of
-        return min(1.0, math.fsum(self.share * self._by_stratum(self.weight * y)))
+        means = self._by_score(self.share * self._by_stratum(self.weight * y))
+        return [min(1.0, mean) for mean in means]
 
-    def variance(self, passes: Integers) -> float:
+    def variances(self, passes: Integers) -> list[float]:
         y = passes[self.kept] / self.out_of
         deviation = y - self._by_stratum(self.weight * y)[self.stratum]
         squares = self._by_stratum((self.weight * deviation) ** 2)
         size = np.bincount(self.stratum, self.people)
         within = np.where(size > 1, squares * size / np.maximum(size - 1, 1), LONE_PERSON_VARIANCE)
-        return math.fsum(self.share**2 * within)
+        return self._by_score(self.share**2 * within)
 
-    def effective_n(self) -> float:
+    def effective_sizes(self) -> list[float]:
         """Kish's, in people."""
-        return 1 / math.fsum(self.share**2 * self._by_stratum(self.weight**2))
+        squares = self._by_score(self.share**2 * self._by_stratum(self.weight**2))
+        return [1 / total for total in squares]
+
+    def counts(self) -> list[list[int]]:
+        """People, observations and strata."""
+        people = self._by_stratum(np.ones(len(self.people)))
+        by_stratum = people, self._by_stratum(self.out_of.astype(float)), np.ones(len(people))
+        return [list(map(round, self._by_score(count))) for count in by_stratum]
+
+    def _by_score(self, by_stratum: Floats) -> list[float]:
+        return by_stratum.tolist() if self.apart else [math.fsum(by_stratum)]
 
     def _by_stratum(self, values: Floats) -> Floats:
         return np.asarray(np.bincount(self.stratum, self.people * values), dtype=np.float64)

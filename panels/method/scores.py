@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypedDict
 
-from panels.method.estimator import Estimate, Sample, Score, estimate, unknown_bounds
+from panels.method.estimator import WHOLE, Estimate, Sample, Score, estimates, unknown_bounds
 from panels.method.ratios import reaches
 from panels.method.study import Thresholds
 from panels.method.tally import Tally
@@ -72,13 +72,24 @@ class Assessment:
         return [obstacle for obstacle, applies in found.items() if applies]
 
 
+NOBODY = Assessment(0, 0.0, withheld=Obstacle.TOO_FEW_PEOPLE)
+
+
 def assess(sample: Sample, thresholds: Thresholds) -> Assessment:
-    found = estimate(sample)
-    if found is None:
-        return Assessment(0, 0.0, withheld=Obstacle.TOO_FEW_PEOPLE)
+    return assess_each(sample, thresholds).get(WHOLE, NOBODY)
+
+
+def assess_each(sample: Sample, thresholds: Thresholds) -> dict[int, Assessment]:
+    bounds = unknown_bounds(sample) if sample.unknown.any() else {}
+    return {
+        score: _assess(found, *bounds.get(score, (found.value, found.value)), thresholds)
+        for score, found in estimates(sample).items()
+    }
+
+
+def _assess(found: Estimate, low: float, high: float, thresholds: Thresholds) -> Assessment:
     if not reaches(found.effective_n, thresholds.exploratory):
         return Assessment(found.people, found.effective_n, withheld=Obstacle.TOO_FEW_PEOPLE)
-    low, high = unknown_bounds(sample) if sample.unknown.any() else (found.value, found.value)
     unknown_range = Range(low=low, high=high)
     if not reaches(thresholds.max_unknown, high - low):
         return Assessment(

@@ -134,15 +134,7 @@ class People:
     def of_languages(self, shares: Floats) -> Sample:
         """A stratum for each language that has a share."""
         weights = self._weights
-        return self._by_language(weights.weighted & (shares > 0)[weights.language], shares)
-
-    def of_cells(self, cells: Flags) -> Sample:
-        """Cells of one language, weighted as in its score."""
-        return self._by_language(cells, np.ones(len(self._weights.languages)))
-
-    def _by_language(self, cells: Flags, shares: Floats) -> Sample:
-        weights = self._weights
-        chosen = self._in(cells)
+        chosen = self._in(weights.weighted & (shares > 0)[weights.language])
         cell = self._cell[chosen]
         language = weights.language[cell]
         return Sample(
@@ -151,6 +143,40 @@ class People:
             weights.group[cell],
             weights.group_population[cell],
             *(column[chosen] for column in self._results),
+        )
+
+    def of_each_cell(self) -> Sample:
+        """A score for each cell, whose people weigh the same."""
+        cell, alike = self._cell, np.ones(len(self._cell))
+        return Sample(cell, alike, cell, alike, *self._results, apart=True)
+
+    def around(self, cells: Integers) -> Sample:
+        """For each of some cells of one language, that language's score without it."""
+        weights = self._weights
+        chosen = self._in(weights.weighted & (weights.language == weights.language[cells[0]]))
+        cell = self._cell[chosen]
+        people, *results = (column[chosen] for column in self._results)
+        # Most cells share one weighting group, so its kinds of people are far fewer than its rows.
+        _, group = np.unique(weights.group[cell], return_inverse=True)
+        traits = np.stack([group, *results])
+        _, first, kind = np.unique(
+            np.ravel_multi_index(tuple(traits), tuple(traits.max(axis=1, initial=0) + 1)),
+            return_index=True,
+            return_inverse=True,
+        )
+        others = np.tile(np.bincount(kind, people).astype(np.int64), (len(cells), 1))
+        left_out, own = np.nonzero(cells[:, np.newaxis] == cell)
+        np.subtract.at(others, (left_out, kind[own]), people[own])
+        left_out, present = np.nonzero(others)
+        row = first[present]
+        return Sample(
+            cells[left_out],
+            np.ones(len(row)),
+            left_out * len(first) + group[row],
+            weights.group_population[cell[row]],
+            others[left_out, present],
+            *(column[row] for column in results),
+            apart=True,
         )
 
     def of_country(self, position: int) -> Sample:
