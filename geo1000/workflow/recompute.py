@@ -33,7 +33,7 @@ def recompute(audit: Audit) -> Snapshot:
     figures = {
         "card_json": json.dumps(card),
         "waves": wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {},
-        "funnel_file": as_file(funnel(audit)),
+        "funnel_file": as_file(funnel(audit, study.observations)),
     }
     finished = timezone.now()
     Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(

@@ -18,7 +18,7 @@ from panels.fieldwork.drawn import drawn_slots
 from panels.fieldwork.models import Observation
 from panels.judging.reports import study_ratings
 from panels.method.source import Source
-from panels.method.study import Cell, Study
+from panels.method.study import RATINGS, Cell, Study
 from panels.method.study_format import read_study
 from panels.method.vocabulary import Panel
 from sentinels.alarms.reporting import alarm_record
@@ -34,15 +34,16 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
     if last_wave is None:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
     stored = audit.observations.filter(wave__lte=last_wave)
-    observations = observation_frame(stored)
-    covered = observations.select(observation="id")
+    keyed = observation_frame(stored)
+    observations = keyed.drop("key")
+    ratings = study_ratings(audit).join(keyed.select("key", observation="id"), on="key")
     study = Study(
         header=audit.header,
         countries=countries_in_force(audit),
         languages=study_languages(audit),
         frame=_planned_frame(audit, last_wave),
         observations=observations,
-        ratings=study_ratings(audit).join(covered, on="observation", how="semi"),
+        ratings=ratings.select(RATINGS.names()),
         measured=_measured(stored),
         record=_record(audit, last_wave) | alarm_record(audit, observations, last_wave),
     )

@@ -1,3 +1,4 @@
+from copy import copy
 from typing import Any, TypeVar
 
 from rest_framework import serializers
@@ -5,6 +6,13 @@ from rest_framework import serializers
 from panels.core.models import Editable, Job
 
 Record = TypeVar("Record", bound=Editable)
+
+
+class FlatSerializer(serializers.Serializer[Any]):
+    """For a busy endpoint whose fields need no context: they are copied, not built anew."""
+
+    def get_fields(self) -> dict[str, Any]:
+        return {name: copy(field) for name, field in self._declared_fields.items()}
 
 
 class RecordSerializer(serializers.ModelSerializer[Record]):

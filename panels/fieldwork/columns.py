@@ -8,9 +8,10 @@ from panels.method.study import OBSERVATIONS
 FIELDS = {name: name for name in OBSERVATIONS} | {
     "id": "code",
     "participant": "participant__pseudonym",
+    "key": "pk",
 }
 
 
 def observation_frame(observations: QuerySet[Observation]) -> pl.DataFrame:
-    """Stored observations as a study holds them."""
-    return select_frame(observations, FIELDS).cast(OBSERVATIONS)
+    """Stored observations as a study holds them, each with its primary `key`."""
+    return select_frame(observations, FIELDS).cast({**OBSERVATIONS, "key": pl.Int64})

@@ -1,11 +1,9 @@
 """How far each cell has come from planned to judged. It holds no outcome."""
 
-from collections.abc import Mapping
 from io import BytesIO
-from typing import Any
 
 import polars as pl
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, Sum
 
 from panels.audits.models import Audit, Snapshot
 from panels.fieldwork.models import Slot
@@ -19,11 +17,12 @@ SLOT_COUNTS = {
     "unfilled": Count("pk", filter=Q(state=Slot.State.UNFILLED)),
     "replaced": Sum("turn"),
 }
+VALID, AWAITING = pl.col("invalid").is_null(), pl.col("outcome").is_null()
 OBSERVATION_COUNTS = {
-    "recorded": Count("*"),
-    "valid": Count("pk", filter=Q(invalid="")),
-    "judged": Count("pk", filter=Q(invalid="", awaits_judges=False)),
-    "awaiting_judges": Count("pk", filter=Q(awaits_judges=True)),
+    "recorded": pl.len(),
+    "valid": VALID.sum(),
+    "judged": (VALID & ~AWAITING).sum(),
+    "awaiting_judges": AWAITING.sum(),
 }
 COLUMNS = pl.Schema(
     {"wave": pl.Int64}
@@ -32,15 +31,17 @@ COLUMNS = pl.Schema(
 )
 
 
-def funnel(audit: Audit) -> pl.DataFrame:
-    """One row for each cell. This reads every record, so pages use `kept_funnel`.
+def funnel(audit: Audit, observations: pl.DataFrame) -> pl.DataFrame:
+    """One row for each cell, given the study's observations. Pages use `kept_funnel`.
 
     `judged` counts the valid observations that need no more judging; `awaiting_judges` counts
     invalid ones too, since they are judged all the same.
     """
-    slots = _counted(audit.slots.values_list("wave__number", *CELL[1:]), SLOT_COUNTS)
-    observations = _counted(audit.observations.values_list(*CELL), OBSERVATION_COUNTS)
-    return slots.join(observations, on=CELL, how="full", coalesce=True).fill_null(0).sort(CELL)
+    rows = audit.slots.values_list("wave__number", *CELL[1:]).annotate(**SLOT_COUNTS)
+    slots = pl.DataFrame(list(rows), {n: COLUMNS[n] for n in (*CELL, *SLOT_COUNTS)}, orient="row")
+    seen = observations.group_by(CELL).agg(**OBSERVATION_COUNTS)
+    seen = seen.cast({name: COLUMNS[name] for name in seen.columns})
+    return slots.join(seen, on=CELL, how="full", coalesce=True).fill_null(0).sort(CELL)
 
 
 def as_file(cells: pl.DataFrame) -> bytes:
@@ -52,8 +53,3 @@ def as_file(cells: pl.DataFrame) -> bytes:
 def kept_funnel(snapshot: Snapshot) -> pl.DataFrame:
     file = bytes(snapshot.funnel_file)
     return pl.read_ipc(file) if file else COLUMNS.to_frame()
-
-
-def _counted(cells: QuerySet[Any, Any], counts: Mapping[str, Any]) -> pl.DataFrame:
-    schema = {name: COLUMNS[name] for name in (*CELL, *counts)}
-    return pl.DataFrame(list(cells.annotate(**counts)), schema, orient="row")

@@ -2,11 +2,12 @@ from typing import Any
 
 from rest_framework import serializers
 
+from panels.core.serializers import FlatSerializer
 from panels.fieldwork import keys
 from panels.fieldwork.models import EntryLink, Slot
 
 
-class CaptureSerializer(serializers.Serializer[Any]):
+class CaptureSerializer(FlatSerializer):
     """JSON, or a multipart form where there are screenshots."""
 
     prompt = serializers.IntegerField(required=False, help_text="Needed where several are asked.")

@@ -35,8 +35,12 @@ class Workload(NamedTuple):
 
 
 def study_ratings(audit: Audit) -> pl.DataFrame:
-    """For `Study.ratings`: independent first ratings only, since agreement is measured on them."""
-    return _independent_ratings(audit).cast(RATINGS)
+    """Independent first ratings only, since agreement is measured on them.
+
+    Each names its observation by primary `key`: the database would take longer to join the codes.
+    """
+    ratings = _independent_ratings(audit).rename({"observation": "key"})
+    return ratings.cast({"key": pl.Int64, "outcome": RATINGS["outcome"]})
 
 
 def progress_by_language(audit: Audit, reader: User) -> list[LanguageProgress]:
@@ -70,5 +74,5 @@ def workloads(audit: Audit) -> list[Workload]:
 
 
 def _independent_ratings(audit: Audit, **more: str) -> pl.DataFrame:
-    columns = {"observation": "observation__code", "judge": "judge_label", "outcome": "outcome"}
+    columns = {"observation": "observation", "judge": "judge_label", "outcome": "outcome"}
     return select_frame(Rating.objects.independent().filter(audit=audit), columns | more)

@@ -3,8 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from panels.core.codes import choices
-from panels.core.serializers import RecordSerializer
-from panels.judging.models import Closure, Declaration, Proficiency, Rating
+from panels.core.serializers import FlatSerializer, RecordSerializer
+from panels.judging.models import Closure, Declaration, Proficiency
 from panels.judging.ratings import LONGEST_TEXT
 from panels.judging.verdicts import JUDGED_OUTCOMES, Stage
 from panels.method.vocabulary import Drift, ErrorKind
@@ -14,7 +14,7 @@ def _words() -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_TEXT, allow_blank=True, required=False)
 
 
-class AssessmentSerializer(serializers.Serializer[Any]):
+class AssessmentSerializer(FlatSerializer):
     outcome = serializers.ChoiceField(choices(JUDGED_OUTCOMES))
     drift = serializers.ChoiceField(choices(Drift))
     error = serializers.ChoiceField(choices(ErrorKind), allow_blank=True, required=False)
@@ -27,7 +27,7 @@ class AssessmentSerializer(serializers.Serializer[Any]):
     reason = _words()
 
 
-class RatedSerializer(serializers.Serializer[Rating]):
+class RatedSerializer(FlatSerializer):
     outcome = serializers.CharField()
     drift = serializers.CharField()
     error = serializers.CharField()

@@ -16,6 +16,7 @@ from panels.audits.models import Wave
 from panels.core.errors import Refused
 from panels.fieldwork import capture, evidence, slots
 from panels.fieldwork.capture import Capture, record_observation
+from panels.fieldwork.columns import observation_frame
 from panels.fieldwork.erasure import erase_participant
 from panels.fieldwork.finding import containing, with_reuse_flags
 from panels.fieldwork.funnel import funnel
@@ -258,7 +259,7 @@ def test_the_funnel_counts_each_cell(frozen, lead):
     check_validity(observe(frozen, **cell), "DUPLICATE", actor=lead)
     observe(frozen, **cell)
     observe(frozen, access_failure=True, **cell)
-    rows = funnel(frozen).to_dicts()
+    rows = funnel(frozen, observation_frame(frozen.observations.all())).to_dicts()
     assert sum(row["planned"] for row in rows) == Slot.objects.count()
     assert [row for row in rows if row["recorded"]] == [
         {
