@@ -75,7 +75,7 @@ def crossing_figures(tally: Tally, explained: Mapping[Place, str]) -> Crossings:
 def _assess_cells(
     tally: Tally,
 ) -> tuple[dict[Place, Assessment], dict[Place, tuple[Estimate, Estimate]]]:
-    """Every cell with a scored person, and each scored one with the score of the rest of its language."""
+    """Every cell with a scored person, and each score beside that of the rest of its language."""
     weights, thresholds = tally.weights, tally.study.header.thresholds
     people = tally.people(HOME_PANELS)
     places = [(cell.country, cell.language) for cell in weights.cells]

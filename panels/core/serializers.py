@@ -8,9 +8,8 @@ from panels.core.models import Editable, Job
 Record = TypeVar("Record", bound=Editable)
 
 
+# For a busy endpoint whose fields need no context: they are copied, not built anew.
 class FlatSerializer(serializers.Serializer[Any]):
-    """For a busy endpoint whose fields need no context: they are copied, not built anew."""
-
     def get_fields(self) -> dict[str, Any]:
         return {name: copy(field) for name, field in self._declared_fields.items()}
 
