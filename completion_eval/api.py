@@ -36,6 +36,7 @@ class EvaluationViewSet(
 
     queryset = Evaluation.objects.none()
     serializer_class = serializers.EvaluationSerializer
+    filterset_fields = ["kind"]
 
     def get_queryset(self) -> QuerySet[Evaluation]:
         return access.evaluations_for(self.actor).prefetch_related("files")

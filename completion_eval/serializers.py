@@ -1,18 +1,11 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 
 from completion_eval.models import RULE, Evaluation, ResultsFile
-from panels.audits.models import Audit
-from panels.audits.permissions import audits_for
+from panels.audits.serializers import VisibleAudit
 from panels.core.imports.api import ImportSerializer
 from panels.core.serializers import RecordSerializer
-
-
-class VisibleAudit(serializers.SlugRelatedField[Audit]):
-    def get_queryset(self) -> QuerySet[Audit]:
-        return audits_for(self.context["request"].user)
 
 
 class ResultsFileSerializer(serializers.ModelSerializer[ResultsFile]):
@@ -32,7 +25,7 @@ class ResultsFileSerializer(serializers.ModelSerializer[ResultsFile]):
 
 
 class EvaluationSerializer(RecordSerializer[Evaluation]):
-    audit = VisibleAudit("slug", queryset=Audit.objects.none(), required=False, allow_null=True)
+    audit = VisibleAudit("slug", required=False, allow_null=True)
     files = ResultsFileSerializer(many=True, read_only=True)
 
     class Meta:

@@ -61,6 +61,7 @@ class PriorityViewSet(RecordViewSet):
 
     queryset = Priority.objects.all()
     serializer_class = PrioritySerializer
+    filterset_fields = ["country"]
 
 
 class MatrixViewSet(DesignViewSet):

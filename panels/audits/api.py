@@ -21,6 +21,7 @@ class EntityNameViewSet(RecordViewSet):
 
     queryset = EntityName.objects.all()
     serializer_class = serializers.EntityNameSerializer
+    filterset_fields = ["script", "kind"]
 
 
 class ReferenceFactViewSet(RecordViewSet):
@@ -36,6 +37,7 @@ class PromptViewSet(RecordViewSet):
 
     queryset = Prompt.objects.all()
     serializer_class = serializers.PromptSerializer
+    filterset_fields = ["asked"]
     remove = staticmethod(wordings.delete_prompt)
 
     def perform_update(self, serializer: Any) -> None:

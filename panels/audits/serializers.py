@@ -1,8 +1,15 @@
+from django.db.models import QuerySet
 from rest_framework import serializers
 
 from panels.audits.models import Audit, EntityName, Prompt, PromptText, ReferenceFact, Wave
 from panels.audits.parts.api import RevisionSerializer
+from panels.audits.permissions import audits_for
 from panels.core.serializers import RecordSerializer
+
+
+class VisibleAudit(serializers.SlugRelatedField[Audit]):
+    def get_queryset(self) -> QuerySet[Audit]:
+        return audits_for(self.context["request"].user)
 
 
 class AuditSerializer(RecordSerializer[Audit]):

@@ -171,6 +171,7 @@ class ClosureViewSet(mixins.ListModelMixin, mixins.CreateModelMixin, AuditViewSe
     permission = Permission.READ_HISTORY
     queryset = Closure.objects.all()
     serializer_class = serializers.ClosureSerializer
+    filterset_fields = ["language"]
 
     def perform_create(self, serializer: Any) -> None:
         sent = serializer.validated_data

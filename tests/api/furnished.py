@@ -13,6 +13,7 @@ from panels.audits.schedule import open_wave
 from panels.audits.team.invitations import invite
 from panels.audits.tokens.actions import create_token
 from panels.core.models import Job
+from panels.fieldwork.models import EntryLink
 from panels.fieldwork.validity import check_validity
 from panels.fieldwork.vendors import make_entry_links
 from panels.judging.queue import next_item
@@ -89,7 +90,7 @@ def furnish():
         "users": viewer.pk,
         "declarations": audit.code_name,
         "digest": observation.evidence.get().digest,
-        "entry-links": audit.entrylink_set.first().pk,
+        "entry-links": EntryLink.objects.first().pk,
         "evaluations": evaluation.pk,
         "facts": draft.referencefact_set.get().pk,
         "findings": fact.pk,

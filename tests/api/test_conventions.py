@@ -139,11 +139,11 @@ def test_each_caller_is_throttled_apart_without_a_query(
     api, lead, settings, monkeypatch, django_assert_num_queries
 ):
     settings.API_RATE, settings.API_ANONYMOUS_RATE = 2, 1
-    other = make_user("other")
+    clients = [api(user) for user in (lead, lead, lead, make_user("other"), None, None)]
     monkeypatch.setattr(throttling, "time", lambda: 615.0)
 
     with django_assert_num_queries(0):
-        replies = [api(user).get("/api/v1/") for user in (lead, lead, lead, other, None, None)]
+        replies = [client.get("/api/v1/") for client in clients]
 
     assert [reply.status_code for reply in replies] == [200, 200, 429, 200, 200, 429]
     assert "45" in detail_of(replies[2], 429)

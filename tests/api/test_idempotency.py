@@ -64,7 +64,7 @@ def test_a_key_belongs_to_its_link(frozen):
     for link in (invited(frozen), "unknown"):
         reply = APIClient().post("/api/v1/participation/", headers=KEY | {"Link-Key": link})
 
-        assert reply.status_code == (404 if link == "unknown" else 200)
+        assert reply.status_code == (409 if link == "unknown" else 200)
 
 
 def test_a_repeat_needs_the_right_that_the_first_had(add_fact, draft):

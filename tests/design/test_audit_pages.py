@@ -104,7 +104,7 @@ def test_the_api_replaces_the_schedule_once_for_a_revision(draft, rest):
     assert rest.put(address, sent).status_code == 200
     assert periods(draft) == [(1, date(2028, 1, 1), date(2028, 1, 1))]
     assert rest.put(address, sent).status_code == 409
-    assert "PUT" in rest.options(address).json()["actions"]
+    assert "PUT" in rest.options(address)["Allow"]
 
 
 def test_the_guide_and_plans_are_saved_together_or_not_at_all(draft, open_form):

@@ -143,7 +143,10 @@ def test_a_viewer_reads_a_finding_and_sees_no_participant(audit, fact, lead, cli
 def test_the_api_traces_and_withdraws_with_history(audit, reviewer, api):
     wrong(audit, "tr", "NO_ANSWER", fact=None)
     client, args = api(reviewer), [audit.slug, 0]
-    assert client.get(reverse("api:finding-list", args=args[:1])).data[0]["statement"] is None
+    assert (
+        client.get(reverse("api:finding-list", args=args[:1])).data["results"][0]["statement"]
+        is None
+    )
     finding = client.get(reverse("api:finding-detail", args=args)).data
     for owner, owners in [("AUDIT", {"AUDIT": 1}), (None, {})]:
         sent = {"languages": ["tr"], "owner": owner, "evidence": "Checked."}

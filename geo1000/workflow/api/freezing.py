@@ -13,6 +13,7 @@ from geo1000.workflow.freezing import start_freeze
 from panels.audits import schedule
 from panels.audits.models import Wave
 from panels.audits.parts.api import DesignViewSet
+from panels.audits.serializers import WaveSerializer
 from panels.core.api.endpoints import started
 from panels.core.api.schema import STARTED
 
@@ -36,12 +37,6 @@ class ForecastSerializer(serializers.Serializer[Any]):
 
 class TopUpSerializer(serializers.Serializer[Any]):
     languages = serializers.ListField(child=serializers.CharField(), max_length=1000)
-
-
-class WaveStateSerializer(serializers.ModelSerializer[Wave]):
-    class Meta:
-        model = Wave
-        fields = ["number", "starts_on", "ends_on", "opened_at", "closed_at", "early_close_reason"]
 
 
 class ClosingSerializer(serializers.Serializer[Any]):
@@ -78,7 +73,7 @@ class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
     """Waves open and close one at a time, in order, once."""
 
     queryset = Wave.objects.all()
-    serializer_class = WaveStateSerializer
+    serializer_class = WaveSerializer
     lookup_field = "number"
     lookup_url_kwarg = "wave"
 

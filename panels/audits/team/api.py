@@ -96,6 +96,7 @@ class UserViewSet(Administration, mixins.ListModelMixin, ViewSet[User]):
 
     queryset = User.objects.all()
     serializer_class = serializers.UserSerializer
+    filterset_fields = ["email", "is_active"]
 
     def partial_update(self, request: Request, pk: int) -> Response:
         access = self.sent(partial=True)

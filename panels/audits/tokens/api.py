@@ -5,20 +5,15 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.models import ApiToken, Audit
-from panels.audits.permissions import audits_for
+from panels.audits.models import ApiToken
+from panels.audits.serializers import VisibleAudit
 from panels.audits.tokens import actions
 from panels.audits.tokens.authentication import SessionOnly
 from panels.core.api.endpoints import ViewSet, routes
 
 
-class OwnAudit(serializers.SlugRelatedField[Audit]):
-    def get_queryset(self) -> QuerySet[Audit]:
-        return audits_for(self.context["request"].user)
-
-
 class TokenSerializer(serializers.ModelSerializer[ApiToken]):
-    audit = OwnAudit(slug_field="slug", required=False, allow_null=True)
+    audit = VisibleAudit("slug", required=False, allow_null=True)
     days = serializers.IntegerField(
         min_value=1, max_value=actions.MOST_DAYS, default=actions.DEFAULT_DAYS, write_only=True
     )

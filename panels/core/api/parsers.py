@@ -1,6 +1,7 @@
 """Input that no database could store, or that would cost too much, stops here."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -12,6 +13,7 @@ from rest_framework.exceptions import ParseError
 DEEPEST = 20
 # Up to here every reader of JSON keeps a whole number exact.
 LARGEST = 2**53 - 1
+NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 
 class JSONParser(parsers.JSONParser):
@@ -33,8 +35,8 @@ def require_storable(value: Any, depth: int = 0) -> None:
     if depth > DEEPEST:
         raise _too_deep()
     match value:
-        case str() if "\0" in value:
-            raise ParseError(_("Text cannot hold the NUL character."))
+        case str() if NOT_TEXT.search(value):
+            raise ParseError(_("Text cannot hold NUL, or half of a surrogate pair."))
         case int() if abs(value) > LARGEST:
             raise ParseError(_("A whole number cannot be beyond %(most)s.") % {"most": LARGEST})
         case float() if not math.isfinite(value):

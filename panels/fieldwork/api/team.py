@@ -126,6 +126,7 @@ class EntryLinkViewSet(AuditViewSet[EntryLink], mixins.ListModelMixin, mixins.De
 
     queryset = EntryLink.objects.filter(revoked_at=None).select_related("audit", "wave")
     serializer_class = serializers.EntryLinkSerializer
+    filterset_fields = ["panel", "country", "language"]
     permission = Permission.MANAGE
 
     @extend_schema(request=ChoiceOfSlotsSerializer, responses=CountSerializer)
