@@ -8,7 +8,6 @@ from django.urls import URLPattern, URLResolver, include, path
 from django.utils import translation
 from django.views.generic import TemplateView
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.views import SpectacularAPIView
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -57,10 +56,11 @@ def openapi_schema() -> Any:
         return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
 
 
-class Schema(SpectacularAPIView):
+class Schema(Endpoint[Any]):
+    permission_classes = ()
     schema = None
 
-    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def get(self, request: Request) -> Response:
         return Response(openapi_schema())
 
 
@@ -74,7 +74,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("panels.fieldwork.api.urls")),
     path("", include("panels.core.api.jobs")),
     path("", include("geo1000.cards.api")),
-    path("", include("geo1000.workflow.publication_api")),
+    path("", include("geo1000.workflow.api.publication")),
     path("", include("geo1000.workflow.observations.api")),
     path("", include("panels.audits.api")),
     path("", include("panels.countries.api")),

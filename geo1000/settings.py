@@ -260,7 +260,6 @@ SPECTACULAR_SETTINGS = {
         "A reply of 202 is a job: ask `jobs/{job}/` until it has ended."
     ),
     "COMPONENT_SPLIT_REQUEST": True,
-    "SERVE_INCLUDE_SCHEMA": False,
     "POSTPROCESSING_HOOKS": [],  # Choices stay with their fields, whose names often clash.
 }
 

@@ -56,7 +56,8 @@ call("POST", f"{audit}countries/bulk/", revisions=markets, status="CE-4")
 call("POST", f"{audit}countries/bulk/", revisions=countries, status="CE-1")
 call("POST", f"{audit}languages/", languages=["en", "tr"], sets=["CORE"], reason="Main markets")
 wordings = {"en": "What does Example Instruments do?", "tr": "Example Instruments ne iş yapar?"}
-call("POST", f"{audit}prompts/", name="Identity", wordings=wordings)
+[prompt] = every(f"{audit}prompts/")
+call("PATCH", f"{audit}prompts/{prompt['id']}/", wordings=wordings, revision=prompt["revision"])
 fact = {"statement": "It makes telescopes.", "source": "Company register", "as_of": "2026-01-01"}
 call("POST", f"{audit}facts/", **fact)
 call("POST", f"{audit}freeze/")

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from geo1000.workflow.comparisons.views import ComparePage
 from geo1000.workflow.views import amendments, audits, figures, freezing, home, registration
+from geo1000.workflow.views.answer_coverage import AnswerCoveragePage
 
 in_audit: list[URLPattern | URLResolver] = [
     path("", home.Home.as_view(), name="home"),
@@ -16,6 +17,8 @@ in_audit: list[URLPattern | URLResolver] = [
     path("versions/new/fact/", amendments.AddFact.as_view(), name="amend-fact"),
     path("versions/new/prompt/", amendments.MendPrompt.as_view(), name="amend-prompt"),
     path("versions/new/reserves/", amendments.AddReserves.as_view(), name="amend-reserves"),
+    path("answer-coverage/", AnswerCoveragePage.as_view(), name="answer-coverage"),
+    path("answer-coverage.<slug:extension>", AnswerCoveragePage.as_view(), name="answer-coverage"),
     path("conformance/", figures.Conformance.as_view(), name="conformance"),
     path("compare/", ComparePage.as_view(), name="compare"),
     path("figures/", figures.Dashboard.as_view(), name="figures"),

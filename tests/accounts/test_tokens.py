@@ -93,7 +93,7 @@ def test_a_judge_cannot_find_an_audit_through_tokens(api, client, draft):
 
 @pytest.mark.django_db
 def test_the_schema_says_where_a_token_works(client):
-    schema = client.get("/api/v1/schema/", {"format": "json"}).json()
+    schema = client.get("/api/v1/schema/").json()
     assert schema["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
     assert {"token": []} in schema["paths"]["/api/v1/audits/{slug}/team/"]["get"]["security"]
     assert {"token": []} not in schema["paths"]["/api/v1/tokens/"]["post"]["security"]

@@ -23,7 +23,7 @@ def views(patterns):
     for pattern in patterns:
         if isinstance(pattern, URLResolver):
             yield from views(pattern.url_patterns)
-        elif pattern.name not in ("schema", "docs"):
+        elif pattern.name != "docs":
             yield pattern.callback.cls
 
 

@@ -109,7 +109,7 @@ def operations(live_server, settings, monkeypatch):
     # Nothing that the fuzzer makes up may lead to a connection or a look-up.
     settings.WEBHOOK_TARGETS, settings.TIMESTAMP_URL = [], ""
     monkeypatch.delattr(targets, "look_up")
-    document = _session(None).get(f"{live_server.url}/api/v1/schema/?format=json").json()
+    document = _session(None).get(f"{live_server.url}/api/v1/schema/").json()
     schema = schemathesis.openapi.from_dict(document)
     schema.config.update(base_url=live_server.url)
     schema.config.generation.update(with_security_parameters=False)
@@ -128,7 +128,7 @@ def test_no_signed_in_request_breaks_the_server_or_the_schema(operations):
 
     assert not fuzzer.faults, "\n".join(map(str, fuzzer.faults.items()))
     unreached = [label for label, seen in fuzzer.statuses.items() if seen <= {401, 403, 404}]
-    print(len(operations), sum(min(seen) < 300 for seen in fuzzer.statuses.values()), unreached)
+    print(len(operations), sum(min(seen) < 300 for seen in fuzzer.statuses.values()), unreached)  # noqa: T201
     assert len(unreached) < len(operations) / 10, unreached
 
 
