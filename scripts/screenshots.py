@@ -18,6 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 WIDTH = 1100
+PATIENCE_MS = 120_000
 
 
 @contextmanager
@@ -49,10 +50,12 @@ def save(page: Page, name: str, height: int) -> None:
 def main() -> None:
     with demo_site() as printed, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(PATIENCE_MS)
         page.goto(link_after("public card:", printed))
         save(page, "card", 720)
         page.goto(link_after("first judge", printed))
-        page.get_by_role("button", name="Sign in").click()
+        page.locator("main button").click()
+        page.get_by_role("link", name="Go to your judging queue").click()
         page.get_by_role("button", name="Start rating").click()
         page.locator("#answer").wait_for()
         save(page, "judging", 720)

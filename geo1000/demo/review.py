@@ -51,7 +51,9 @@ def trace_shortfalls(audit: Audit, reviewer: User) -> None:
         (script.PROMPT_AT_FAULT, FixOwner.AUDIT, MISTRANSLATED),
         (script.SOURCE_AT_FAULT, FixOwner.ENTITY, OUTDATED),
     ]:
-        trace(audit, facts[script.MAKES], [tag], owner, evidence, actor=reviewer)
+        # Imported ratings cite no fact, so their answers are a finding of their own.
+        for fact in (facts[script.MAKES], None):
+            trace(audit, fact, [tag], owner, evidence, actor=reviewer)
     place, evidence = (script.LOCAL_COUNTRY, script.FALLBACK), "Only here does it offer repairs."
     explain(audit, *place, facts[script.LOCAL_FACT], evidence, actor=reviewer)
 

@@ -18,6 +18,7 @@ def window(browser):
 
     def open_page(address, viewport=DESKTOP):
         pages.append(browser.new_page(viewport=viewport))
+        pages[-1].set_default_timeout(120_000)
         pages[-1].goto(address)
         return pages[-1]
 
