@@ -22,10 +22,10 @@ def offer_demo(size: Size = FULL) -> None:
     """Add the demo unless the site has it, and print the ways in."""
     with transaction.atomic():
         if not User.objects.filter(is_demo=True).exists():
-            if User.objects.exists():
+            if User.objects.exists() or Audit.objects.exists():
                 raise Unusable(
-                    "This site has accounts of its own, so the demo is not added to it. Leave out "
-                    "--demo, or give the demo an empty folder in GEO1000_DATA_DIR."
+                    "This site has accounts or audits of its own, so the demo is not added to it. "
+                    "Leave out --demo, or give the demo an empty folder in GEO1000_DATA_DIR."
                 )
             click.echo("Adding the synthetic demo. This happens once.", err=True)
             build_demo(size, lambda step: click.echo(f"  {step}", err=True))

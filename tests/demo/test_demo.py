@@ -12,6 +12,7 @@ from geo1000.demo.story import build_demo
 from geo1000.installation import Unusable
 from geo1000.workflow.freezing import freeze
 from geo1000.workflow.queues import queues_of
+from panels.audits.creation import create_audit
 from panels.audits.models import Audit
 from panels.core.accounts.links import claim_site, setup_link
 from panels.core.models import User
@@ -80,11 +81,15 @@ def test_each_start_prints_working_links_and_the_site_can_still_be_set_up(capsys
         assert (user.name, user.is_staff, user.has_usable_password()) == (name, False, False)
 
 
-def test_a_site_with_accounts_of_its_own_gets_no_demo(capsys):
-    make_user("demo-lead")
-    with pytest.raises(Unusable, match="accounts of its own"):
+@pytest.mark.parametrize("own", ["account", "audit"])
+def test_a_site_in_use_gets_no_demo(capsys, own):
+    if own == "account":
+        make_user("demo-lead")
+    else:
+        create_audit(Audit(kind="loaded", name="Real", entity="E", product="P"), actor=None)
+    with pytest.raises(Unusable, match="of its own"):
         start(capsys)
-    assert (User.objects.count(), Audit.objects.count(), capsys.readouterr().out) == (1, 0, "")
+    assert (User.objects.count() + Audit.objects.count(), capsys.readouterr().out) == (1, "")
 
 
 def test_an_interrupted_first_run_leaves_no_record(capsys, monkeypatch):
