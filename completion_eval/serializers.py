@@ -3,9 +3,9 @@ from typing import Any
 from rest_framework import serializers
 
 from completion_eval.models import RULE, Evaluation, ResultsFile
-from panels.audits.serializers import VisibleAudit
+from panels.audits.design.serializers import VisibleAudit
+from panels.core.api.serializers import RecordSerializer
 from panels.core.imports.api import ImportSerializer
-from panels.core.serializers import RecordSerializer
 
 
 class ResultsFileSerializer(serializers.ModelSerializer[ResultsFile]):

@@ -76,7 +76,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("geo1000.cards.api")),
     path("", include("geo1000.workflow.api.publication")),
     path("", include("geo1000.workflow.observations.api")),
-    path("", include("panels.audits.api")),
+    path("", include("panels.audits.design.api")),
     path("", include("panels.countries.api")),
     path("", include("languages.registry.api")),
     path("", include("languages.api")),

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
-from panels.audits.design import require_unchanged
+from panels.audits.design.drafts import require_unchanged
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused

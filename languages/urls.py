@@ -4,7 +4,7 @@ from languages.assessments.views import GatesPage
 from languages.crossings.views import CrossingPage, CrossingsPage, ReopenPage
 from languages.findings.views import FindingPage, FindingsPage
 from languages.registry import views
-from panels.audits.parts.pages import RecordDelete, RecordEdit
+from panels.audits.design.bases.pages import RecordDelete, RecordEdit
 
 registry = [
     path("", views.Registry.as_view(), name="registry"),

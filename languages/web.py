@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from languages.models import LONGEST_EVIDENCE
-from panels.audits.design import joint_revision
+from panels.audits.design.bases.forms import RevisionForm, lines
+from panels.audits.design.drafts import joint_revision
 from panels.audits.models import Audit, Snapshot
-from panels.audits.parts.forms import RevisionForm, lines
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage, AuditViewSet
 from panels.core.models import Editable

@@ -5,11 +5,11 @@ from dataclasses import replace
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from panels.audits.design.scope import study_languages
+from panels.audits.design.versions import amending
 from panels.audits.models import Audit, Language, Wave
 from panels.audits.permissions import Permission, require
-from panels.audits.schedule import next_wave
-from panels.audits.scope import study_languages
-from panels.audits.versions import amending
+from panels.audits.waves import next_wave
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.countries.frame import current_frame

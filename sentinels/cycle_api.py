@@ -7,12 +7,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.parts.api import DesignViewSet, EditViewSet, RecordViewSet
+from panels.audits.design.bases.api import DesignViewSet, EditViewSet, RecordViewSet
 from panels.audits.web import audit_routes
 from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
+from panels.core.api.serializers import RecordSerializer
 from panels.core.downloads import table_download
-from panels.core.serializers import RecordSerializer
 from sentinels.cycle import cycle_of
 from sentinels.models import Cycle, Priority
 from sentinels.schedule import schedule_of, schedule_table

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from panels.audits.parts.pages import record_urls
+from panels.audits.design.bases.pages import record_urls
 from sentinels import cycle_views as views
 
 cycle = [

@@ -8,9 +8,9 @@ from django.http.response import HttpResponseBase
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
-from panels.audits import design
-from panels.audits.parts.forms import name_choice
-from panels.audits.parts.pages import DesignAction, DesignPage, Part
+from panels.audits.design import drafts
+from panels.audits.design.bases.forms import name_choice
+from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
 from panels.core.codes import meaning
 from panels.core.downloads import table_download
 from panels.core.forms import Record, RecordForm
@@ -101,7 +101,7 @@ class CycleSettings(DesignAction):
         return super().get_context_data(stranded=stranded, **kwargs)
 
     def perform(self, form: CycleForm) -> str:
-        design.save_record(form.instance, actor=self.actor)
+        drafts.save_record(form.instance, actor=self.actor)
         return self.address(self.following)
 
 

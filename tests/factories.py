@@ -17,7 +17,7 @@ from panels.audits.models import (
     Role,
     Wave,
 )
-from panels.audits.schedule import open_wave
+from panels.audits.waves import open_wave
 from panels.core.models import User
 from panels.countries.models import Cell, Country
 

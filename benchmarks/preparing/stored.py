@@ -12,7 +12,7 @@ from benchmarks.answers import judged_answers
 from benchmarks.studies import WAVES
 from geo1000.workflow.freezing import freeze
 from panels.audits.models import Audit
-from panels.audits.schedule import close_wave, open_wave
+from panels.audits.waves import close_wave, open_wave
 from panels.core.models import User
 from panels.countries.models import Cell
 from panels.fieldwork.models import Observation, ObservationText, Participant

@@ -9,11 +9,11 @@ from geo1000.demo import script
 from geo1000.demo.script import ENTITY, VOICES, Size
 from geo1000.workflow.starting import start_audit
 from languages.registry.actions import add_languages
-from panels.audits import design
-from panels.audits.defaults import WAVE_INTERVAL
+from panels.audits.design import drafts
+from panels.audits.design.defaults import WAVE_INTERVAL
+from panels.audits.design.wordings import save_prompt
 from panels.audits.models import Audit, ReferenceFact
-from panels.audits.wave_dates import schedule_waves
-from panels.audits.wordings import save_prompt
+from panels.audits.waves import schedule_waves
 from panels.core.models import User
 from panels.countries.models import Country
 from panels.countries.registry import edit_countries
@@ -49,7 +49,7 @@ def design_audit(size: Size, lead: User) -> Audit:
     )
     start_audit(audit, actor=lead)
     audit.judging_guide = f"{script.NOTICE}\n\n{audit.judging_guide}"
-    design.save_audit(audit, actor=lead)
+    drafts.save_audit(audit, actor=lead)
     _schedule(audit, lead)
     _countries(audit, size, lead)
     _languages(audit, size, lead)
@@ -61,7 +61,7 @@ def _schedule(audit: Audit, lead: User) -> None:
     """The wave that stays open starts today. No time is forged: all answers date from now."""
     waves, shift = list(audit.wave_set.all()), WAVE_INTERVAL * CLOSED_WAVES
     periods = [(wave.starts_on - shift, wave.ends_on - shift) for wave in waves]
-    schedule_waves(audit, periods, design.joint_revision(waves), actor=lead)
+    schedule_waves(audit, periods, drafts.joint_revision(waves), actor=lead)
 
 
 def _countries(audit: Audit, size: Size, lead: User) -> None:
@@ -75,7 +75,7 @@ def _countries(audit: Audit, size: Size, lead: User) -> None:
     watched = audit.country_set.get(code=script.SMALL_COUNTRY)
     edit_countries(audit, [watched], {"frequency": Frequency.EVERY_WAVE.value}, actor=lead)
     factors = {PriorityFactor.MARKET.value: 1}
-    design.save_record(Priority(audit=audit, country=watched.code, factors=factors), actor=lead)
+    drafts.save_record(Priority(audit=audit, country=watched.code, factors=factors), actor=lead)
 
 
 def _languages(audit: Audit, size: Size, lead: User) -> None:
@@ -93,7 +93,7 @@ def _languages(audit: Audit, size: Size, lead: User) -> None:
         add_languages(audit, [tag], values, actor=lead)
     wordings = {tag: VOICES[tag].prompt.format(ENTITY) for tag in size.languages}
     save_prompt(audit.prompt_set.get(), wordings=wordings, actor=lead)
-    design.save_record(Cycle(audit=audit, fallback_language=script.FALLBACK), actor=lead)
+    drafts.save_record(Cycle(audit=audit, fallback_language=script.FALLBACK), actor=lead)
 
 
 def _facts(audit: Audit, lead: User) -> None:
@@ -106,4 +106,4 @@ def _facts(audit: Audit, lead: User) -> None:
             source="Invented for the demo",
             as_of=timezone.localdate() - timedelta(days=90),
         )
-        design.save_record(fact, actor=lead)
+        drafts.save_record(fact, actor=lead)

@@ -17,9 +17,9 @@ from geo1000.workflow import publication
 from geo1000.workflow.freezing import freeze
 from geo1000.workflow.recompute import recompute
 from geo1000.workflow.starting import Purpose, copy_audit
+from panels.audits.design.registration import show_registration
 from panels.audits.models import Audit
-from panels.audits.registration import show_registration
-from panels.audits.schedule import close_wave, open_wave
+from panels.audits.waves import close_wave, open_wave
 from panels.method.vocabulary import Outcome, Panel
 
 

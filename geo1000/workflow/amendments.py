@@ -3,10 +3,10 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from panels.audits.design.versions import amending
 from panels.audits.models import Audit, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import Permission, require
-from panels.audits.schedule import next_wave
-from panels.audits.versions import amending
+from panels.audits.waves import next_wave
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork import slots

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from panels.audits.design.versions import additions
 from panels.audits.models import Audit, DesignVersion
-from panels.audits.versions import additions
 from panels.core.codes import meaning
 from panels.core.names import country_name, language_name
 from panels.method.vocabulary import Frequency, Panel

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from geo1000.workflow.checklist import Checklist
 from geo1000.workflow.planner import Plan, plan
-from panels.audits.design import designing
+from panels.audits.design.drafts import designing
 from panels.audits.models import Audit, Language, Prompt
 from panels.core import editing
 from panels.core.errors import Refused

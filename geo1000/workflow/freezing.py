@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from geo1000.workflow.checklist import Checklist
 from panels.audits import policies
+from panels.audits.design.versions import store_first_version
 from panels.audits.models import Audit, DesignVersion, Snapshot
 from panels.audits.permissions import Permission, require
-from panels.audits.versions import store_first_version
 from panels.core import editing, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits import policies
 from panels.audits.creation import create_audit
-from panels.audits.defaults import fill_defaults
+from panels.audits.design.defaults import fill_defaults
+from panels.audits.design.versions import design_models
 from panels.audits.models import (
     Amendable,
     Audit,
@@ -22,7 +23,6 @@ from panels.audits.models import (
 )
 from panels.audits.models.audit import new_code_name, new_seed
 from panels.audits.permissions import Permission, require
-from panels.audits.versions import design_models
 from panels.core import editing
 from panels.core.models import Editable, User
 from panels.countries.models import Country

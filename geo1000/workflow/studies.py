@@ -10,8 +10,8 @@ from django.db.models import Max, Min, QuerySet
 from geo1000.workflow.conduct import conduct_record, day
 from geo1000.workflow.loading import as_reported
 from languages.reporting import with_review
+from panels.audits.design.scope import study_languages
 from panels.audits.models import Audit, Wave
-from panels.audits.scope import study_languages
 from panels.countries.frame import current_frame
 from panels.fieldwork.columns import observation_frame
 from panels.fieldwork.drawn import drawn_slots

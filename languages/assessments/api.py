@@ -9,7 +9,7 @@ from languages.assessments.actions import assess_gates
 from languages.assessments.overview import gate_overview
 from languages.models import GateAssessment
 from languages.web import ReviewViewSet, StatementSerializer
-from panels.audits.design import joint_revision
+from panels.audits.design.drafts import joint_revision
 from panels.core.codes import choices
 from panels.method.vocabulary import Gate, GateState
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import Http404
 
 from languages.crossings.actions import explanation_of, local_facts
-from panels.audits.design import joint_revision
+from panels.audits.design.drafts import joint_revision
 from panels.audits.models import Audit
 
 

@@ -10,7 +10,7 @@ from languages.findings.actions import trace, tracings_of
 from languages.findings.reading import Course, Finding, findings_of, get_finding
 from languages.models import Tracing
 from languages.web import ReviewViewSet, StatementSerializer
-from panels.audits.design import joint_revision
+from panels.audits.design.drafts import joint_revision
 from panels.core.api.paging import OnePage
 from panels.core.codes import choices
 from panels.method.vocabulary import FixOwner

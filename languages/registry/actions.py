@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from panels.audits import design
+from panels.audits.design import drafts
 from panels.audits.models import Audit, DesignRecord, Language
 from panels.core import editing
 from panels.core.models import User
@@ -25,7 +25,7 @@ def add_languages(
     audit: Audit, names: Sequence[str], values: dict[str, Any], *, actor: User
 ) -> list[Language]:
     """Add languages by name or tag, all with the same `values`. Those in scope stay as they are."""
-    with design.designing(audit, "language", actor=actor, rule=Language.rule):
+    with drafts.designing(audit, "language", actor=actor, rule=Language.rule):
         listed = set(audit.language_set.values_list("tag", flat=True))
         if not names:
             raise ValidationError({"languages": _("Name or tick at least one language.")})
@@ -35,23 +35,23 @@ def add_languages(
         new = [
             Language(audit=audit, tag=tag, **values) for tag in _tags(names) if tag not in listed
         ]
-        design.store_all(new, actor=actor)
+        drafts.store_all(new, actor=actor)
     return new
 
 
 def edit_languages(
     audit: Audit, languages: Sequence[Language], changes: dict[str, Any], *, actor: User
 ) -> None:
-    with design.designing(audit, "language", actor=actor, rule=Language.rule):
-        design.require_selection(languages, changes)
+    with drafts.designing(audit, "language", actor=actor, rule=Language.rule):
+        drafts.require_selection(languages, changes)
         for language in languages:
             for field, value in changes.items():
                 setattr(language, field, value)
-        design.store_all(languages, actor=actor)
+        drafts.store_all(languages, actor=actor)
 
 
 def remove_language(language: Language, *, actor: User) -> None:
-    with design.designing(language.audit, "language", actor=actor, rule=Language.rule):
+    with drafts.designing(language.audit, "language", actor=actor, rule=Language.rule):
         for record in (*records_in(language), language):
             editing.delete(record, actor=actor)
 

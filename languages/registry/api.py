@@ -9,13 +9,13 @@ from rest_framework.response import Response
 
 from languages.registry import actions
 from languages.registry.suggestions import suggested_languages
+from panels.audits.design.bases.api import BulkSerializer, RemoveMixin
 from panels.audits.models import Language
-from panels.audits.parts.api import BulkSerializer, RemoveMixin
 from panels.audits.web import audit_routes
 from panels.core.api.paging import OnePage
+from panels.core.api.serializers import RecordSerializer
 from panels.core.codes import choices
 from panels.core.names import language_name
-from panels.core.serializers import RecordSerializer
 from panels.method.vocabulary import LanguageSet
 
 

@@ -5,8 +5,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from languages.registry import actions, forms
+from panels.audits.design.bases.pages import DesignAction, Part
 from panels.audits.models import Language
-from panels.audits.parts.pages import DesignAction, Part
 from panels.method.vocabulary import LanguageSet
 
 LANGUAGES = Part(

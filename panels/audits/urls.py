@@ -1,27 +1,8 @@
 from django.urls import include, path
 
-from panels.audits import views
-from panels.audits.parts.pages import record_urls
-
-design = [
-    path("details/", views.Details.as_view(), name="details"),
-    *record_urls(
-        "names", views.NAMES, template="audits/names.html", following="countries:registry"
-    ),
-    *record_urls(
-        "prompts", views.PROMPTS, template="audits/prompts.html", following="audits:facts"
-    ),
-    path("prompts/import/", views.ImportWordings.as_view(), name="prompts-import"),
-    path("prompts/export.<extension>", views.ExportWordings.as_view(), name="prompts-export"),
-    *record_urls("facts", views.FACTS, template="audits/facts.html", following="audits:waves"),
-    path("waves/", views.Waves.as_view(), name="waves"),
-    path("guide/", views.Guide.as_view(), name="guide"),
-    path("method/", views.Method.as_view(), name="method"),
-]
-
 app_name = "audits"
 urlpatterns = [
-    path("audits/<slug:slug>/", include(design)),
+    path("audits/<slug:slug>/", include("panels.audits.design.urls")),
     path("", include("panels.audits.history.urls")),
     path("", include("panels.audits.team.urls")),
 ]

@@ -4,8 +4,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.parts.api import DesignViewSet, EditViewSet, RevisionSerializer
-from panels.audits.parts.imports import respond_to_import
+from panels.audits.design.bases.api import DesignViewSet, EditViewSet, RevisionSerializer
+from panels.audits.design.bases.imports import respond_to_import
 from panels.audits.web import audit_routes
 from panels.core.api.schema import export_schema
 from panels.core.imports.api import import_schema

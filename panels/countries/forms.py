@@ -4,9 +4,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.design.bases.forms import BulkForm, RevisionForm, code_choice, name_choice
+from panels.audits.design.bases.imports import PasteForm
 from panels.audits.models import Audit
-from panels.audits.parts.forms import BulkForm, RevisionForm, code_choice, name_choice
-from panels.audits.parts.imports import PasteForm
 from panels.core import names
 from panels.core.codes import choices
 from panels.core.forms import RecordForm

@@ -9,9 +9,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from panels.audits import design, policies
+from panels.audits import policies
+from panels.audits.design import drafts
+from panels.audits.design.scope import study_languages
 from panels.audits.models import Audit
-from panels.audits.scope import study_languages
 from panels.core import editing
 from panels.core.errors import Conflict, Refused
 from panels.core.models import User
@@ -31,7 +32,7 @@ def current_frame(audit: Audit) -> list[study.Cell]:
 
 
 def frame_revision(cells: Iterable[study.Cell]) -> int:
-    return design.revision_of(sorted((c.country, c.language, c.population) for c in cells))
+    return drafts.revision_of(sorted((c.country, c.language, c.population) for c in cells))
 
 
 @transaction.atomic
@@ -116,7 +117,7 @@ def frame_gaps(audit: Audit, cells: Sequence[study.Cell]) -> dict[str, list[str]
 def _reviewing(
     audit: Audit, revision: int, actor: User
 ) -> Iterator[tuple[Audit, list[study.Cell]]]:
-    with design.designing(audit, "cell", actor=actor) as stored:
+    with drafts.designing(audit, "cell", actor=actor) as stored:
         cells = current_frame(stored)
         if revision != frame_revision(cells):
             raise Conflict(frame_revision(cells))

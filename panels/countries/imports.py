@@ -9,8 +9,8 @@ from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from panels.audits import design
-from panels.audits.parts.imports import DesignImport
+from panels.audits.design import drafts
+from panels.audits.design.bases.imports import DesignImport
 from panels.core.codes import meaning
 from panels.core.imports.base import Report
 from panels.core.names import country_name
@@ -44,7 +44,7 @@ class RegistryImport(DesignImport):
         before = {code: _values(country) for code, country in countries.items()}
         report = self.change(countries)
         self.changed = [c for code, c in countries.items() if _values(c) != before[code]]
-        if faults := design.faults_of(self.changed):
+        if faults := drafts.faults_of(self.changed):
             raise BadInput(Fault(self.source.name, fault) for fault in faults)
         eligible = [country.population for country in countries.values() if country.eligible]
         outcome = _("Eligible countries: %(count)s, with %(people)s people.") % {
@@ -54,7 +54,7 @@ class RegistryImport(DesignImport):
         return Report(f"{report.summary} {outcome}", report.lists)
 
     def store(self) -> None:
-        design.store_all(self.changed, actor=self.actor)
+        drafts.store_all(self.changed, actor=self.actor)
 
     def require_countries(self, found: Collection[Any]) -> None:
         if not found:

@@ -6,7 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from panels.audits import design, policies
+from panels.audits import policies
+from panels.audits.design import drafts
 from panels.audits.models import Audit
 from panels.core import editing
 from panels.core.models import User
@@ -45,7 +46,7 @@ def study_countries(audit: Audit) -> dict[str, study.Country]:
 
 
 def save_country(country: Country, *, actor: User) -> None:
-    with design.designing(country.audit, "country", actor=actor, rule=Country.rule):
+    with drafts.designing(country.audit, "country", actor=actor, rule=Country.rule):
         stored = Country.objects.get(pk=country.pk)
         if country.population != stored.population:
             named = country.source if country.source != stored.source else ""
@@ -57,11 +58,11 @@ def edit_countries(
     audit: Audit, countries: Sequence[Country], changes: dict[str, Any], *, actor: User
 ) -> None:
     """Give each a `status` or a `frequency`, or with `whole_population` drop its eligible share."""
-    with design.designing(audit, "country", actor=actor, rule=Country.rule):
-        design.require_selection(countries, changes)
+    with drafts.designing(audit, "country", actor=actor, rule=Country.rule):
+        drafts.require_selection(countries, changes)
         for country in countries:
             country.set_status(changes.get("status", country.status))
             country.frequency = changes.get("frequency", country.frequency)
             if changes.get("whole_population"):
                 country.set_share(None, "")
-        design.store_all(countries, actor=actor)
+        drafts.store_all(countries, actor=actor)

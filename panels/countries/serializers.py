@@ -2,10 +2,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from panels.audits.parts.api import BulkSerializer, RevisionSerializer
+from panels.audits.design.bases.api import BulkSerializer, RevisionSerializer
+from panels.core.api.serializers import RecordSerializer
 from panels.core.codes import choices
 from panels.core.imports.api import ImportSerializer
-from panels.core.serializers import RecordSerializer
 from panels.countries.imports import Measure
 from panels.countries.models import Country
 from panels.method.vocabulary import Eligibility, FrameSource, Frequency

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from panels.audits.parts.pages import RecordEdit
+from panels.audits.design.bases.pages import RecordEdit
 from panels.countries import frame_views, views
 
 registry = [

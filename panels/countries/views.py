@@ -5,8 +5,8 @@ from typing import Any
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.parts.imports import DesignImportView, PasteForm
-from panels.audits.parts.pages import DesignAction, DesignPage, Part
+from panels.audits.design.bases.imports import DesignImportView, PasteForm
+from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
 from panels.core.codes import meaning
 from panels.countries import forms, imports, registry
 from panels.countries.exports import export_registry

@@ -14,9 +14,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from panels.audits.design.prompts import wordings
 from panels.audits.models import Audit, PromptText, Wave
 from panels.audits.permissions import Permission, require
-from panels.audits.prompts import wordings
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.prepared import insert, prepared, update

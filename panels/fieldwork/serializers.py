@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from panels.core.serializers import FlatSerializer
+from panels.core.api.serializers import FlatSerializer
 from panels.fieldwork import keys
 from panels.fieldwork.models import EntryLink, Slot
 

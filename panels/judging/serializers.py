@@ -2,8 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from panels.core.api.serializers import FlatSerializer, RecordSerializer
 from panels.core.codes import choices
-from panels.core.serializers import FlatSerializer, RecordSerializer
 from panels.judging.models import Closure, Declaration, Proficiency
 from panels.judging.ratings import LONGEST_TEXT
 from panels.judging.verdicts import JUDGED_OUTCOMES, Stage

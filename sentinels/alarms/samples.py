@@ -8,9 +8,9 @@ import polars as pl
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from panels.audits.design.scope import study_languages
+from panels.audits.design.versions import amending
 from panels.audits.models import Audit, Wave
-from panels.audits.scope import study_languages
-from panels.audits.versions import amending
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.countries.frame import current_frame

@@ -9,9 +9,9 @@ from geo1000.workflow.models import Delivery, Event, Webhook
 from geo1000.workflow.recompute import recompute
 from geo1000.workflow.webhooks.events import collect
 from panels.audits.models import EntityName, Membership
-from panels.audits.schedule import open_wave
 from panels.audits.team.invitations import invite
 from panels.audits.tokens.actions import create_token
+from panels.audits.waves import open_wave
 from panels.core.models import Job
 from panels.fieldwork.models import EntryLink
 from panels.fieldwork.validity import check_validity

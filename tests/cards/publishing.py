@@ -1,7 +1,7 @@
 """Audits that are ready to publish, made through the product's own actions."""
 
 from geo1000.workflow.publication import ask
-from panels.audits.schedule import close_wave
+from panels.audits.waves import close_wave
 from panels.fieldwork.validity import check_validity
 from tests.factories import lead_of
 from tests.fieldwork.helpers import observe

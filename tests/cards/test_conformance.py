@@ -8,7 +8,7 @@ from geo1000.cards.compute import compute_card
 from geo1000.cards.conformance.rules import RULES
 from geo1000.workflow.recompute import recompute
 from panels.audits.models import Role
-from panels.audits.schedule import close_wave
+from panels.audits.waves import close_wave
 from panels.fieldwork.validity import check_validity
 from panels.method.faults import BadInput
 from panels.method.study_format import read_study

@@ -10,7 +10,7 @@ from geo1000.cards.compute import compute_card
 from geo1000.cards.models import LoadedStudy, PublishedCard
 from geo1000.workflow.loading import load_study
 from geo1000.workflow.publication import ask, publish_loaded
-from panels.audits.design import save_audit
+from panels.audits.design.drafts import save_audit
 from panels.audits.models import Audit, Role
 from panels.core.errors import Refused
 from panels.fieldwork.models import Observation

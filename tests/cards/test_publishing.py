@@ -16,7 +16,7 @@ from geo1000.workflow.publication import approve, ask
 from geo1000.workflow.recompute import recompute
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Membership, Role
-from panels.audits.schedule import open_wave
+from panels.audits.waves import open_wave
 from panels.core.errors import Refused
 from panels.fieldwork.models import Contact
 from panels.fieldwork.validity import decide_request

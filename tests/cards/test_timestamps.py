@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from geo1000.cards.timestamps import ATTEMPTS, start_stamping
 from geo1000.cards.tokens import read_certificates, stamped_at
+from panels.audits.design.registration import show_registration
 from panels.audits.models import Role
-from panels.audits.registration import show_registration
 from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job

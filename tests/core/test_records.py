@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db import IntegrityError, connection, transaction
 
-from panels.audits import design
+from panels.audits.design import drafts
 from panels.audits.models import Language
 from panels.core.errors import Conflict
 from panels.core.guards import drop_guards, require_guards
@@ -12,7 +12,7 @@ from panels.method.digests import first_broken
 def test_an_edit_is_in_the_history_with_its_author(draft, lead):
     language = Language.objects.get(tag="tr")
     language.reason = "Home market"
-    design.save_record(language, actor=lead)
+    drafts.save_record(language, actor=lead)
     latest = language.history.latest()
     assert (latest.history_user, latest.reason) == (lead, "Home market")
     assert latest.prev_record.reason == "A main market"
@@ -21,9 +21,9 @@ def test_an_edit_is_in_the_history_with_its_author(draft, lead):
 def test_the_second_of_two_edits_is_a_conflict(draft, lead):
     first, second = Language.objects.get(tag="tr"), Language.objects.get(tag="tr")
     first.reason, second.reason = "First", "Second"
-    design.save_record(first, actor=lead)
+    drafts.save_record(first, actor=lead)
     with pytest.raises(Conflict):
-        design.save_record(second, actor=lead)
+        drafts.save_record(second, actor=lead)
     assert Language.objects.get(tag="tr").reason == "First"
 
 

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from panels.audits.creation import create_audit
-from panels.audits.defaults import fill_defaults
+from panels.audits.design.defaults import fill_defaults
 from panels.audits.models import Audit
 from panels.core.models import Job
 from panels.countries.registry import fill_registry

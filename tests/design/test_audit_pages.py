@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
+from panels.audits.design.serializers import AuditSerializer
 from panels.audits.models import Audit
-from panels.audits.serializers import AuditSerializer
 from panels.core.names import script_written_in
 from tests.factories import make_member
 

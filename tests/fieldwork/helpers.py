@@ -6,9 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from geo1000.workflow.freezing import freeze
+from panels.audits.design.prompts import wordings
 from panels.audits.models import Membership, Prompt, PromptText, Role
-from panels.audits.prompts import wordings
-from panels.audits.schedule import close_wave, open_wave
+from panels.audits.waves import close_wave, open_wave
 from panels.fieldwork.capture import Capture, record_observation
 from panels.fieldwork.invitations import invite
 from panels.fieldwork.keys import private_key

@@ -18,10 +18,10 @@ from panels.fieldwork import capture, evidence, slots
 from panels.fieldwork.capture import Capture, record_observation
 from panels.fieldwork.columns import observation_frame
 from panels.fieldwork.erasure import erase_participant
-from panels.fieldwork.finding import containing, with_reuse_flags
 from panels.fieldwork.funnel import funnel
 from panels.fieldwork.models import Contact, Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.people import Person, name_people
+from panels.fieldwork.search import containing, with_reuse_flags
 from panels.fieldwork.tags import set_tags
 from panels.fieldwork.texts import fold, seal
 from panels.fieldwork.validity import check_validity

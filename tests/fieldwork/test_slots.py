@@ -4,8 +4,8 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
+from panels.audits.design.versions import amending
 from panels.audits.models import Role
-from panels.audits.versions import amending
 from panels.core.errors import Refused
 from panels.fieldwork import slots
 from panels.fieldwork.drawn import add_slots

@@ -6,7 +6,7 @@ import pytest
 from django.template import Context, Template
 from django.urls import reverse
 
-from panels.audits.design import delete_record, save_record
+from panels.audits.design.drafts import delete_record, save_record
 from panels.audits.history import changes, events
 from panels.audits.models import Prompt, PromptText, Role
 from panels.audits.permissions import permissions_of

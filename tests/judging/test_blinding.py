@@ -3,7 +3,7 @@ import re
 import pytest
 
 from panels.audits.models import Membership, Role
-from panels.audits.schedule import close_wave
+from panels.audits.waves import close_wave
 from panels.judging.blinding import sees_verdicts, visible_observations, visible_ratings
 from panels.judging.queue import next_item
 from panels.judging.reports import progress_by_language

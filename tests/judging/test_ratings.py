@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
+from panels.audits.design.versions import amending
 from panels.audits.models import ReferenceFact
-from panels.audits.versions import amending
 from panels.core.errors import Refused
 from panels.fieldwork.erasure import erase_participant
 from panels.judging.disputes import disputes_of

@@ -6,9 +6,9 @@ from html import unescape
 from django.utils.html import strip_tags
 
 from languages.assessments.actions import assess_gates
+from panels.audits.design.versions import amending
 from panels.audits.models import Membership, ReferenceFact, Role
-from panels.audits.schedule import close_wave, open_wave
-from panels.audits.versions import amending
+from panels.audits.waves import close_wave, open_wave
 from panels.method.vocabulary import Gate
 from tests.factories import lead_of, make_member
 from tests.fieldwork.helpers import observe

@@ -11,8 +11,8 @@ from geo1000.workflow.comparisons.comparing import compare_audits, compare_waves
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.loading import load_study
 from geo1000.workflow.recompute import recompute
+from panels.audits.design.versions import amending
 from panels.audits.models import ApiToken, Membership, PromptText, Role
-from panels.audits.versions import amending
 from panels.method.study_format import write_study
 from tests.factories import make_frozen, make_user
 from tests.fieldwork.helpers import observe

@@ -6,8 +6,8 @@ from django.utils import timezone
 from geo1000.workflow.recompute import recompute
 from languages.assessments.actions import assess_gates
 from languages.models import GateAssessment
+from panels.audits.design.versions import amending
 from panels.audits.models import Membership, PromptText, Role
-from panels.audits.versions import amending
 from panels.core.errors import Refused
 from panels.judging.models import Rating
 from tests.factories import make_member

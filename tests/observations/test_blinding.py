@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from geo1000.workflow.observations.sight import unchecked_count
 from panels.audits.models import Membership, Role
-from panels.audits.schedule import close_wave
+from panels.audits.waves import close_wave
 from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import auditor_of, observe, picture, screenshot
 from tests.judging.helpers import judge, make_judge, rate_as

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from geo1000.workflow.observations.imports import observations
 from geo1000.workflow.observations.imports.storing import STORED
-from panels.audits.schedule import close_wave
+from panels.audits.waves import close_wave
 from panels.fieldwork.texts import seal
 from panels.judging.queue import waiting_count
 from tests.factories import make_frozen

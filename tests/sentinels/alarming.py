@@ -1,7 +1,7 @@
 """Alarms and escalations for any test, made through the product's own actions."""
 
 from geo1000.workflow.recompute import recompute
-from panels.audits.schedule import close_wave, open_wave
+from panels.audits.waves import close_wave, open_wave
 from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import check_validity
 from sentinels.alarms import escalating

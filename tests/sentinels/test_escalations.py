@@ -11,7 +11,7 @@ from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting import Purpose, copy_audit
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Role
-from panels.audits.schedule import close_wave
+from panels.audits.waves import close_wave
 from panels.core.errors import Refused
 from panels.fieldwork.models import Participant
 from sentinels.alarms import protocol

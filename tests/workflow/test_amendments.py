@@ -3,9 +3,9 @@ from hashlib import sha256
 import pytest
 from django.urls import reverse
 
+from panels.audits.design.prompts import wordings
 from panels.audits.models import Prompt, ReferenceFact
-from panels.audits.prompts import wordings
-from panels.audits.schedule import close_wave, open_wave
+from panels.audits.waves import close_wave, open_wave
 from panels.method.digests import digest
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge

@@ -11,9 +11,9 @@ from django.db.models import ProtectedError
 from django.urls import reverse
 
 from geo1000.workflow.freezing import freeze
-from panels.audits import design
+from panels.audits.design import drafts
+from panels.audits.design.versions import design_models
 from panels.audits.models import Audit, DesignVersion, EntityName, Language, ReferenceFact
-from panels.audits.versions import design_models
 from panels.core.errors import Refused
 from panels.countries.models import Country
 from panels.fieldwork.models import Slot
@@ -112,7 +112,7 @@ def on_own_connection(work):
 
 def edit_by_action(audit, lead):
     language = Language(audit=audit, tag="de", reason="Late")
-    design.save_record(language, actor=lead)
+    drafts.save_record(language, actor=lead)
 
 
 @pytest.mark.django_db(transaction=True)

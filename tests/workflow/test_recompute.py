@@ -3,7 +3,7 @@ from django.utils import timezone
 from geo1000.workflow import recompute
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Snapshot
-from panels.audits.schedule import close_wave, open_wave
+from panels.audits.waves import close_wave, open_wave
 from panels.method.source import Source
 from panels.method.study_format import read_study
 from tests.fieldwork.helpers import observe

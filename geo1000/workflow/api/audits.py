@@ -9,12 +9,12 @@ from rest_framework.response import Response
 
 from geo1000.workflow.starting import Purpose, copy_audit, start_audit
 from geo1000.workflow.study_import import StudyImport
-from panels.audits import design
 from panels.audits.creation import require_may_create
+from panels.audits.design import drafts
+from panels.audits.design.bases.api import DesignViewSet
+from panels.audits.design.serializers import AuditSerializer
 from panels.audits.models import Audit
-from panels.audits.parts.api import DesignViewSet
 from panels.audits.permissions import audits_for
-from panels.audits.serializers import AuditSerializer
 from panels.core.api.endpoints import ViewSet
 from panels.core.imports.api import import_schema, respond
 
@@ -52,7 +52,7 @@ class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMi
         return self.audit
 
     def perform_update(self, serializer: Any) -> None:
-        design.save_audit(serializer.filled(), actor=self.actor)
+        drafts.save_audit(serializer.filled(), actor=self.actor)
 
     @extend_schema(request=CopySerializer, responses={HTTPStatus.CREATED.value: AuditSerializer})
     def copy(self, request: Request, slug: str) -> Response:

@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from geo1000.workflow.checklist import Checklist
 from geo1000.workflow.forecast import forecast, top_up
 from geo1000.workflow.freezing import start_freeze
-from panels.audits import schedule
+from panels.audits import waves
+from panels.audits.design.bases.api import DesignViewSet
+from panels.audits.design.serializers import WaveSerializer
 from panels.audits.models import Wave
-from panels.audits.parts.api import DesignViewSet
-from panels.audits.serializers import WaveSerializer
 from panels.core.api.endpoints import started
 from panels.core.api.schema import STARTED
 
@@ -81,12 +81,12 @@ class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
     @action(["POST"], detail=True)
     def open(self, request: Request, **kwargs: Any) -> Response:
         wave = self.get_object()
-        schedule.open_wave(wave, actor=self.actor)
+        waves.open_wave(wave, actor=self.actor)
         return Response(self.get_serializer(wave).data)
 
     @extend_schema(request=ClosingSerializer)
     @action(["POST"], detail=True)
     def close(self, request: Request, **kwargs: Any) -> Response:
         wave = self.get_object()
-        schedule.close_wave(wave, **self.sent(ClosingSerializer), actor=self.actor)
+        waves.close_wave(wave, **self.sent(ClosingSerializer), actor=self.actor)
         return Response(self.get_serializer(wave).data)

@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from geo1000.workflow import amendments
+from panels.audits.design.bases.api import DesignViewSet
+from panels.audits.design.registration import show_registration
+from panels.audits.design.versions import additions
 from panels.audits.models import DesignVersion, PromptText, ReferenceFact
-from panels.audits.parts.api import DesignViewSet
-from panels.audits.registration import show_registration
-from panels.audits.versions import additions
 from panels.core.codes import choices
 from panels.method.vocabulary import Frequency
 from sentinels.cycle import raise_frequency

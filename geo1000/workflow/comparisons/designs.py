@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards import words
 from geo1000.cards.compute import Card
+from panels.audits.design.prompts import wordings
 from panels.audits.models import Audit, ReferenceFact
-from panels.audits.prompts import wordings
 
 MOST_NAMED = 10
 

@@ -12,8 +12,8 @@ from django_filters import CharFilter, ChoiceFilter, Filter, FilterSet
 
 from geo1000.workflow.observations.sight import Sight, unchecked
 from panels.core.codes import choices
-from panels.fieldwork.finding import containing, with_reuse_flags
 from panels.fieldwork.models import Observation
+from panels.fieldwork.search import containing, with_reuse_flags
 from panels.method import names
 from panels.method.faults import Unreadable, translated
 from panels.method.study_format.observations import MOST_WAVES

@@ -11,8 +11,8 @@ from django.db.models.expressions import Combinable
 from panels.audits.models import Audit
 from panels.core.bulk import Among
 from panels.core.models import User
-from panels.fieldwork.finding import with_reuse_flags
 from panels.fieldwork.models import Observation, Tag, ValidityCheck
+from panels.fieldwork.search import with_reuse_flags
 from panels.fieldwork.validity import waiting_requests
 from panels.judging import blinding
 from panels.judging.models import Rating

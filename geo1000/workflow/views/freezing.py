@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from geo1000.workflow.checklist import Checklist
 from geo1000.workflow.forecast import forecast, top_up
 from geo1000.workflow.freezing import start_freeze
-from panels.audits import schedule
+from panels.audits import waves
 from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -88,7 +88,7 @@ class OpenWave(WavePage):
     done = _("The wave is open.")
 
     def perform(self, form: forms.Form) -> str:
-        schedule.open_wave(self.wave, actor=self.actor)
+        waves.open_wave(self.wave, actor=self.actor)
         return self.audit.get_absolute_url()
 
 
@@ -99,7 +99,7 @@ class CloseWave(WavePage):
 
     def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
         form = super().get_form(form_class)
-        if schedule.would_close_early(self.wave):
+        if waves.would_close_early(self.wave):
             form.fields["reason"] = forms.CharField(
                 label=gettext("Why does it close before its last day?"),
                 help_text=gettext("The card will show this."),
@@ -108,5 +108,5 @@ class CloseWave(WavePage):
         return form
 
     def perform(self, form: forms.Form) -> str:
-        schedule.close_wave(self.wave, actor=self.actor, **form.cleaned_data)
+        waves.close_wave(self.wave, actor=self.actor, **form.cleaned_data)
         return self.audit.get_absolute_url()

@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from geo1000.workflow.differences import versions_with_differences
+from panels.audits.design.registration import show_registration
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
-from panels.audits.registration import show_registration
 from panels.audits.web import AuditPage
 from panels.core.web import ActionView
 from panels.method.vocabulary import ELIGIBLE

@@ -5,8 +5,8 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from panels.audits.design.serializers import VisibleAudit
 from panels.audits.models import ApiToken
-from panels.audits.serializers import VisibleAudit
 from panels.audits.tokens import actions
 from panels.audits.tokens.authentication import SessionOnly
 from panels.core.api.endpoints import ViewSet, routes

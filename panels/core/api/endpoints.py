@@ -18,8 +18,8 @@ from rest_framework.viewsets import ViewSetMixin
 from panels.core.api import idempotency
 from panels.core.api.paging import OnePage
 from panels.core.api.parsers import require_storable
+from panels.core.api.serializers import JobSerializer
 from panels.core.models import Job
-from panels.core.serializers import JobSerializer
 from panels.core.web import SignedIn
 
 Record = TypeVar("Record", bound=Model)

@@ -2,8 +2,8 @@ from django.db.models import QuerySet
 from rest_framework import mixins
 
 from panels.core.api.endpoints import ViewSet, routes
+from panels.core.api.serializers import JobSerializer
 from panels.core.models import Job
-from panels.core.serializers import JobSerializer
 
 
 class JobViewSet(mixins.RetrieveModelMixin, ViewSet[Job]):

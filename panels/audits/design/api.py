@@ -6,11 +6,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits import design, serializers, wordings
+from panels.audits.design import drafts, serializers, wordings
+from panels.audits.design.bases.api import DesignViewSet, RecordViewSet
+from panels.audits.design.bases.imports import respond_to_import
 from panels.audits.models import EntityName, Prompt, ReferenceFact, Wave
-from panels.audits.parts.api import DesignViewSet, RecordViewSet
-from panels.audits.parts.imports import respond_to_import
-from panels.audits.wave_dates import schedule_waves
+from panels.audits.waves import schedule_waves
 from panels.audits.web import audit_routes
 from panels.core.api.schema import export_schema
 from panels.core.imports.api import import_schema
@@ -64,7 +64,7 @@ class ScheduleViewSet(DesignViewSet):
 
     def get_object(self) -> dict[str, Any]:
         waves = list(self.get_queryset())
-        return {"revision": design.joint_revision(waves), "waves": waves}
+        return {"revision": drafts.joint_revision(waves), "waves": waves}
 
     def retrieve(self, request: Request, slug: str) -> Response:
         return Response(self.get_serializer(self.get_object()).data)

@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 from django_stubs_ext import StrOrPromise
 
-from panels.audits import design
+from panels.audits.design import drafts
+from panels.audits.design.bases.forms import RevisionForm
 from panels.audits.models import Audit, DesignRecord
-from panels.audits.parts.forms import RevisionForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.forms import RecordForm
@@ -56,8 +56,8 @@ class Part:
     form: type[RecordForm[Any]]
     route: str  # of its list
     # Given the record, the actor and any `extras` that the form has beside its model's fields.
-    save: Callable[..., None] = design.save_record
-    delete: Callable[..., None] = design.delete_record
+    save: Callable[..., None] = drafts.save_record
+    delete: Callable[..., None] = drafts.delete_record
     # Given a record, says what else goes when it is removed.
     dependants: Callable[[Any], list[Any]] = lambda _record: []
 

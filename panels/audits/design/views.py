@@ -4,12 +4,12 @@ from typing import Any
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits import design, forms, wordings
-from panels.audits.guide import save_guide
+from panels.audits.design import drafts, forms, wordings
+from panels.audits.design.bases.imports import DesignImportView, PasteForm
+from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
+from panels.audits.design.guide import save_guide
 from panels.audits.models import EntityName, Prompt, ReferenceFact
-from panels.audits.parts.imports import DesignImportView, PasteForm
-from panels.audits.parts.pages import DesignAction, DesignPage, Part
-from panels.audits.wave_dates import MOST_WAVES, schedule_waves
+from panels.audits.waves import MOST_WAVES, schedule_waves
 
 NAMES = Part(model=EntityName, form=forms.EntityNameForm, route="audits:names")
 FACTS = Part(model=ReferenceFact, form=forms.FactForm, route="audits:facts")
@@ -29,7 +29,7 @@ class AuditFields(DesignAction):
         return super().get_form_kwargs() | {"instance": copy(self.audit)}
 
     def perform(self, form: Any) -> str:
-        design.save_audit(form.instance, actor=self.actor)
+        drafts.save_audit(form.instance, actor=self.actor)
         return self.address(self.following)
 
 

@@ -11,7 +11,7 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits import design
+from panels.audits.design import drafts
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet
 
@@ -36,7 +36,7 @@ class DesignViewSet(AuditViewSet[Any]):
 class EditViewSet(
     DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelMixin
 ):
-    save: ClassVar[Callable[..., None]] = staticmethod(design.save_record)
+    save: ClassVar[Callable[..., None]] = staticmethod(drafts.save_record)
 
     def perform_update(self, serializer: Any) -> None:
         self.save(serializer.filled(audit=self.audit), actor=self.actor)
@@ -52,7 +52,7 @@ class EditViewSet(
 
 
 class RemoveMixin(EditViewSet):
-    remove: ClassVar[Callable[..., None]] = staticmethod(design.delete_record)
+    remove: ClassVar[Callable[..., None]] = staticmethod(drafts.delete_record)
 
     @extend_schema(parameters=[RevisionSerializer])
     def destroy(self, request: Request, **kwargs: Any) -> Response:

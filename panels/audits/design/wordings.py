@@ -8,10 +8,10 @@ from django.core.exceptions import ValidationError
 from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 
-from panels.audits import design
+from panels.audits.design import drafts
+from panels.audits.design.bases.imports import DesignImport
 from panels.audits.models import Audit, Prompt, PromptText
 from panels.audits.models.content import LONGEST_NAME, LONGEST_WORDING
-from panels.audits.parts.imports import DesignImport
 from panels.core import editing
 from panels.core.downloads import table_download
 from panels.core.imports.base import Report
@@ -27,12 +27,12 @@ MOST_PROMPTS = 100
 
 def save_prompt(prompt: Prompt, *, wordings: Mapping[str, str], actor: User) -> None:
     """`wordings` is by language. An empty one is removed, and one left out stays as it is."""
-    with design.designing(prompt.audit, "prompt", actor=actor):
+    with drafts.designing(prompt.audit, "prompt", actor=actor):
         _store(prompt, wordings, actor)
 
 
 def delete_prompt(prompt: Prompt, *, actor: User) -> None:
-    with design.designing(prompt.audit, "prompt", actor=actor):
+    with drafts.designing(prompt.audit, "prompt", actor=actor):
         for text in prompt.texts.all():
             editing.delete(text, actor=actor)
         editing.delete(prompt, actor=actor)

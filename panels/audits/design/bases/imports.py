@@ -11,10 +11,11 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from rest_framework.response import Response
 
-from panels.audits import design, policies
+from panels.audits import policies
+from panels.audits.design import drafts
+from panels.audits.design.bases.forms import lines
+from panels.audits.design.bases.pages import DesignPage
 from panels.audits.models import Audit, DesignRecord
-from panels.audits.parts.forms import lines
-from panels.audits.parts.pages import DesignPage
 from panels.audits.permissions import Permission, require
 from panels.audits.web import AuditViewSet
 from panels.core.imports import api
@@ -53,7 +54,7 @@ class DesignImport(Import):
 
     def apply(self, job: Job) -> dict[str, Any]:
         part = str(self.model._meta.model_name)
-        with design.designing(self.audit, part, actor=self.actor, rule=self.model.rule) as stored:
+        with drafts.designing(self.audit, part, actor=self.actor, rule=self.model.rule) as stored:
             # The design may have changed since the check, so plan again under the lock.
             self.audit = stored
             report = self.plan()

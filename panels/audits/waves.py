@@ -1,4 +1,8 @@
-"""Opening and closing waves: one at a time, in order, once."""
+"""Waves: their dates, and opening and closing them one at a time, in order, once."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import pairwise
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -6,11 +10,32 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
+from panels.audits.design import drafts
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
+
+MOST_WAVES = 52
+
+Period = tuple[date, date]
+
+
+def schedule_waves(audit: Audit, periods: Sequence[Period], revision: int, *, actor: User) -> None:
+    """Replace the schedule. Waves are numbered from 1 in the order given, so there is no gap."""
+    with drafts.designing(audit, "wave", actor=actor):
+        waves = list(audit.wave_set.all())
+        drafts.require_unchanged(waves, revision)
+        if faults := list(_faults(periods)):
+            raise ValidationError(faults)
+        for wave in waves[len(periods) :]:
+            editing.delete(wave, actor=actor)
+        waves += [Wave(audit=audit, number=n + 1) for n in range(len(waves), len(periods))]
+        for wave, period in zip(waves, periods, strict=False):
+            if (wave.starts_on, wave.ends_on) != period:
+                wave.starts_on, wave.ends_on = period
+                editing.save(wave, actor=actor)
 
 
 @transaction.atomic
@@ -60,3 +85,17 @@ def _lock(wave: Wave, actor: User) -> None:
     require(actor, Permission.MANAGE, wave.audit)
     policies.require_frozen(policies.lock(wave.audit))
     wave.refresh_from_db()
+
+
+def _faults(periods: Sequence[Period]) -> Iterator[str]:
+    if not 1 <= len(periods) <= MOST_WAVES:
+        yield _("A cycle has from 1 to %(most)s waves.") % {"most": MOST_WAVES}
+        return
+    for number, (first, last) in enumerate(periods, 1):
+        if last < first:
+            yield _("Wave %(number)s ends before it starts.") % {"number": number}
+    for number, (earlier, later) in enumerate(pairwise(periods), 2):
+        if later[0] <= earlier[1]:
+            yield _("Wave %(number)s must start after the wave before it ends.") % {
+                "number": number
+            }

@@ -1,10 +1,10 @@
 from django.db.models import QuerySet
 from rest_framework import serializers
 
+from panels.audits.design.bases.api import RevisionSerializer
 from panels.audits.models import Audit, EntityName, Prompt, PromptText, ReferenceFact, Wave
-from panels.audits.parts.api import RevisionSerializer
 from panels.audits.permissions import audits_for
-from panels.core.serializers import RecordSerializer
+from panels.core.api.serializers import RecordSerializer
 
 
 class VisibleAudit(serializers.SlugRelatedField[Audit]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from panels.audits import design
+from panels.audits.design import drafts
 from panels.audits.models import Audit
 from panels.core import editing
 from panels.core.models import Editable, User
@@ -15,8 +15,8 @@ def guide_records(audit: Audit) -> list[Editable]:
 def save_guide(
     audit: Audit, text: str, share: float, plans: Mapping[str, str], revision: int, *, actor: User
 ) -> None:
-    with design.designing(audit, "guide", actor=actor) as stored:
-        design.require_unchanged(guide_records(stored), revision)
+    with drafts.designing(audit, "guide", actor=actor) as stored:
+        drafts.require_unchanged(guide_records(stored), revision)
         if (stored.judging_guide, stored.double_rated_share) != (text, share):
             stored.judging_guide, stored.double_rated_share = text, share
             editing.save(stored, actor=actor)

@@ -8,12 +8,12 @@ from django.forms import BoundField
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits import design
-from panels.audits.guide import guide_records
+from panels.audits.design import drafts
+from panels.audits.design.bases.forms import RevisionForm, lines, name_choice
+from panels.audits.design.guide import guide_records
 from panels.audits.models import Audit, EntityName, Language, Prompt, ReferenceFact
 from panels.audits.models.content import LONGEST_WORDING
-from panels.audits.parts.forms import RevisionForm, lines, name_choice
-from panels.audits.wave_dates import MOST_WAVES, Period
+from panels.audits.waves import MOST_WAVES, Period
 from panels.core import names
 from panels.core.forms import DateInput, RecordForm
 
@@ -162,7 +162,7 @@ class GuideForm(RevisionForm):
         self.initial |= {  # type: ignore[operator]
             "judging_guide": audit.judging_guide,
             "double_rated_share": audit.double_rated_share,
-            "revision": design.joint_revision(guide_records(audit)),
+            "revision": drafts.joint_revision(guide_records(audit)),
         }
         self.languages = sorted(audit.language_set.all(), key=str)
         for language in self.languages:
@@ -186,7 +186,7 @@ class ScheduleForm(RevisionForm):
     def __init__(self, audit: Audit, *, spare: bool, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         waves = list(audit.wave_set.all())
-        self.initial["revision"] = design.joint_revision(waves)
+        self.initial["revision"] = drafts.joint_revision(waves)
         for wave in waves:
             self.initial[f"first-{wave.number}"] = wave.starts_on
             self.initial[f"last-{wave.number}"] = wave.ends_on

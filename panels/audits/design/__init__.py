@@ -1,0 +1,1 @@
+"""The design: edited as a draft, frozen as a version, and afterwards only added to."""

@@ -1,0 +1,20 @@
+from django.urls import path
+
+from panels.audits.design import views
+from panels.audits.design.bases.pages import record_urls
+
+urlpatterns = [
+    path("details/", views.Details.as_view(), name="details"),
+    *record_urls(
+        "names", views.NAMES, template="audits/names.html", following="countries:registry"
+    ),
+    *record_urls(
+        "prompts", views.PROMPTS, template="audits/prompts.html", following="audits:facts"
+    ),
+    path("prompts/import/", views.ImportWordings.as_view(), name="prompts-import"),
+    path("prompts/export.<extension>", views.ExportWordings.as_view(), name="prompts-export"),
+    *record_urls("facts", views.FACTS, template="audits/facts.html", following="audits:waves"),
+    path("waves/", views.Waves.as_view(), name="waves"),
+    path("guide/", views.Guide.as_view(), name="guide"),
+    path("method/", views.Method.as_view(), name="method"),
+]
