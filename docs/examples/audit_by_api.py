@@ -74,8 +74,10 @@ for slot in every(f"{audit}slots/?wave=1"):
 call("POST", f"{audit}waves/1/close/", reason="Every slot of the pilot is answered.")
 
 # Two judges' ratings, made elsewhere
-rows = "".join(f"{code},{judge},PASS\n" for code in codes for judge in ("first", "second"))
-ratings = {"file": ("ratings.csv", f"observation,judge,outcome\n{rows}".encode())}
+rows = "".join(
+    f"{code},{judge},PASS,MATCHED_LANGUAGE\n" for code in codes for judge in ("first", "second")
+)
+ratings = {"file": ("ratings.csv", f"observation,judge,outcome,drift\n{rows}".encode())}
 call("POST", f"{audit}observations/import-ratings/", files=ratings)
 
 # The card. With a reviewer on the team, it would wait for their approval.

@@ -49,7 +49,7 @@ class Furnished:
         known = {name: self.ids.get(name, self.ids.get(before)) for before, name in named}
         if "slug" in known:
             known["slug"] = self.slugs["draft" if DESIGN.search(path) else "frozen"]
-        return {name: value for name, value in known.items() if value is not None}
+        return {name: str(value) for name, value in known.items() if value is not None}
 
 
 def furnish():
