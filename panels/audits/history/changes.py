@@ -136,6 +136,8 @@ def _shown(version: Any, field: "Field[Any, Any]") -> str:
         return _("Yes") if value else _("No")
     if isinstance(value, list):
         return ", ".join(map(str, value))
+    if isinstance(value, dict):
+        value = dict(sorted(value.items()))  # SQLite and PostgreSQL order keys differently.
     if field.is_relation:
         return _name(lambda: getattr(version, field.name), value)
     return display_for_field(value, field, "", avoid_link=True)
