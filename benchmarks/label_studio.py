@@ -125,11 +125,9 @@ def _started(settings: Settings, python: Path) -> tuple[sites.Server, str]:
     }
     account = ["--username", "bench@example.org", "--password", secrets.token_hex(12)]
     init = [python.with_name("label-studio"), "init", "-q", *account, "--user-token", token]
-    log = settings.kept.enter_context(Path(folder, "log").open("w"))  # noqa: SIM115
-    if subprocess.call(
-        [*init, "--enable-legacy-api-token"], env=environment, stdout=log, stderr=log
-    ):
-        raise SystemExit(Path(log.name).read_text())
+    init.append("--enable-legacy-api-token")
+    if (made := subprocess.run(init, env=environment, capture_output=True, text=True)).returncode:
+        raise SystemExit(made.stderr)
     serve = [
         str(python.with_name("gunicorn")),
         "label_studio.core.wsgi:application",
@@ -139,5 +137,5 @@ def _started(settings: Settings, python: Path) -> tuple[sites.Server, str]:
         f"--chdir={folder}",
         "--log-level=error",
     ]
-    server = settings.kept.enter_context(sites.running(serve, environment, port, "/health", log))
+    server = settings.kept.enter_context(sites.running(serve, environment, port, "/health"))
     return server.sending({"Authorization": f"Token {token}"}), database

@@ -16,8 +16,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import IO, Any, Self
+from tempfile import TemporaryFile, mkdtemp
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import psycopg
@@ -140,17 +140,19 @@ def free_port() -> int:
 
 @contextmanager
 def running(
-    command: Sequence[str],
-    environment: dict[str, str],
-    port: int,
-    health: str,
-    log: IO[str] | None = None,
+    command: Sequence[str], environment: dict[str, str], port: int, health: str
 ) -> Iterator[Server]:
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=log
-    ) as process:
+    """Its log is shown only if something goes wrong."""
+    with (
+        TemporaryFile("a+") as log,
+        subprocess.Popen(command, env=environment, stdout=log, stderr=log) as process,
+    ):
         try:
             yield _once_up(process, Server(process.pid, port), health)
+        except (Exception, SystemExit):
+            log.seek(0)
+            sys.stderr.write(log.read()[-4000:])
+            raise
         finally:
             process.terminate()
 

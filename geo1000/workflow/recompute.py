@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from geo1000.cards.compute import compute_card
 from geo1000.workflow.comparisons.scores import wave_scores
+from geo1000.workflow.steps import to_do
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
@@ -32,6 +33,7 @@ def recompute(audit: Audit) -> Snapshot:
     card = compute_card(study)
     figures = {
         "card_json": json.dumps(card),
+        "to_do": to_do(card),
         "waves": wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {},
         "funnel_file": as_file(funnel(audit, study.observations)),
     }

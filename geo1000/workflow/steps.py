@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from geo1000.cards.compute import Card
 from geo1000.cards.numbers import count
 from geo1000.workflow.checklist import Gap
 from panels.audits.models import Audit, Snapshot, Wave
@@ -75,11 +76,20 @@ def draft_steps(blockers: Sequence[Gap]) -> list[Step]:
     return [Step(n, title, route, *standing(n, route)) for n, (title, route) in PROCEDURE.items()]
 
 
+def to_do(card: Card) -> dict[str, int]:
+    """For the snapshot: the gates that are not assessed, and the open alarms."""
+    gates = [state for row in card["languages"]["rows"].values() for state in row["gates"].values()]
+    return {
+        "gates": gates.count(GateState.NOT_ASSESSED),
+        "alarms": sum(card["open_alarms"].values()),
+    }
+
+
 class Progress:
     """Reads only the snapshot, so that it costs the same however large the audit is."""
 
     def __init__(self, audit: Audit, snapshot: Snapshot, waves: Sequence[Wave]) -> None:
-        self.audit, self.card, self.funnel = audit, snapshot.card, kept_funnel(snapshot)
+        self.audit, self.to_do, self.funnel = audit, snapshot.to_do, kept_funnel(snapshot)
         self.opened = sum(wave.opened_at is not None for wave in waves)
         self.over = all(wave.closed_at for wave in waves)
 
@@ -88,7 +98,7 @@ class Progress:
         standings[5] = self._tally(
             "finished", "planned", gettext("Slots answered: %(part)s of %(whole)s")
         )
-        if self.card and self.total("recorded"):
+        if self.to_do and self.total("recorded"):
             judged = gettext("Answers judged: %(part)s of %(whole)s")
             standings |= {
                 6: self._tally("judged", "valid", judged, WATCH),
@@ -129,15 +139,12 @@ class Progress:
         return self._ongoing[0], what % counts
 
     def _gates(self) -> Standing:
-        gates = [
-            g for row in self.card["languages"]["rows"].values() for g in row["gates"].values()
-        ]
-        if left := gates.count(GateState.NOT_ASSESSED):
+        if left := self.to_do["gates"]:
             return State.TO_DO, gettext("Gates not assessed: %(number)s") % {"number": left}
         return State.DONE, ""
 
     def _alarms(self) -> Standing:
-        if left := sum(self.card["open_alarms"].values()):
+        if left := self.to_do["alarms"]:
             return State.TO_DO, gettext("Open alarms: %(number)s") % {"number": left}
         return self._ongoing
 

@@ -1,7 +1,7 @@
 """The one estimator behind every score: a stratified, weighted mean of people's pass rates."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypedDict
 
@@ -52,7 +52,7 @@ class Sample:
     passes: Integers
     scored: Integers
     unknown: Integers
-    apart: bool = False
+    apart: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

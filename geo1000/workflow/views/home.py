@@ -7,7 +7,7 @@ from django.views.generic import TemplateView
 from geo1000.workflow.checklist import Checklist
 from geo1000.workflow.queues import queues_of
 from geo1000.workflow.steps import Progress, draft_steps
-from panels.audits.models import Audit, Wave
+from panels.audits.models import Audit, Snapshot, Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.judging.blinding import sees_verdicts
@@ -30,13 +30,12 @@ class Home(AuditPage, TemplateView):
 
     def _fieldwork(self) -> dict[str, Any]:
         waves = list(Wave.objects.filter(audit=self.audit))
+        snapshot = Snapshot.objects.defer("card_json", "waves").get(audit=self.audit)
         with_results = sees_verdicts(self.actor, self.audit)
         return {
             "wave": next((wave for wave in waves if not wave.closed_at), None),
             "waves": len(waves),
             "queues": queues_of(self.actor, self.audit),
             "unjudged": languages_without_judge(self.audit),
-            "steps": Progress(self.audit, self.audit.snapshot, waves).steps(
-                with_results=with_results
-            ),
+            "steps": Progress(self.audit, snapshot, waves).steps(with_results=with_results),
         }

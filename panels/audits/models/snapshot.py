@@ -1,7 +1,7 @@
-import json
 from functools import cached_property
 from typing import Any
 
+import msgspec
 from django.db import models
 from django.utils import timezone
 
@@ -18,6 +18,8 @@ class Snapshot(models.Model):
     # Text, since PostgreSQL's JSON type would reorder the keys.
     card_json = models.TextField(default="null")
     waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
+    # The little that the home page needs of the card, which can run to megabytes.
+    to_do = models.JSONField(default=dict)
     # An Arrow file, since a page cannot afford to parse tens of thousands of cells.
     funnel_file = models.BinaryField(default=bytes)
 
@@ -27,7 +29,7 @@ class Snapshot(models.Model):
     @cached_property
     def card(self) -> Any:
         """None until the first recompute."""
-        return json.loads(self.card_json)
+        return msgspec.json.decode(self.card_json)
 
     @property
     def stale(self) -> bool:
