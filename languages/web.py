@@ -53,7 +53,7 @@ class ReviewPage(ShowsFigures, AuditPage, ActionView[Any]):
 
 class ReviewViewSet(ShowsFigures, AuditViewSet[Any]):
     write_permission = Permission.REVIEW
-    pagination_class = None
+    pagination_class: Any = None
     filter_backends = ()
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -12,6 +13,7 @@ from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.registration import show_registration
 from panels.audits.design.versions import additions
 from panels.audits.models import DesignVersion, PromptText, ReferenceFact
+from panels.core.api.schema import Method
 from panels.core.codes import choices
 from panels.method.vocabulary import Frequency
 from sentinels.cycle import raise_frequency
@@ -69,7 +71,7 @@ class RegistrationSerializer(serializers.Serializer[Any]):
     public = serializers.BooleanField()
 
 
-def amendment(serializer: type[AmendmentSerializer]) -> Any:
+def amendment(serializer: type[AmendmentSerializer]) -> Callable[[Method], Method]:
     responses = {HTTPStatus.CREATED.value: WholeVersionSerializer}
     return extend_schema(request=serializer, responses=responses)
 

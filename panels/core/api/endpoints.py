@@ -39,7 +39,7 @@ class Endpoint(SignedIn, GenericAPIView[Record]):
         """A client that asks for CSV or a picture gets the file, not a 406."""
         return JSONRenderer(), JSONRenderer.media_type
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: Any, *args: Any, **kwargs: Any) -> Response:
         return Response(status=HTTPStatus.NO_CONTENT)
 
     def sent(self, kind: Kind | None = None, **options: Any) -> dict[str, Any]:

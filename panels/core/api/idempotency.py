@@ -104,8 +104,8 @@ def _fingerprint(request: Request) -> str:
     return sha256(text.encode()).hexdigest()
 
 
-def _describe(file: UploadedFile) -> list[str | None]:
-    digest = file_digest(file.file, "sha256").hexdigest()  # type: ignore[arg-type]
+def _describe(file: "UploadedFile[bytes]") -> list[str | None]:
+    digest = file_digest(file.file, "sha256").hexdigest()  # type: ignore[call-overload]
     file.seek(0)
     return [file.name, digest]
 

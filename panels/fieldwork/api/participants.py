@@ -25,7 +25,7 @@ class ByLink(Endpoint[Any]):
 
     @property
     def key(self) -> str:
-        return self.request.headers.get(LINK_HEADER, "")
+        return str(self.request.headers.get(LINK_HEADER, ""))
 
     def briefing(self, cell: Slot | EntryLink) -> dict[str, Any]:
         return {"cell": cell, "language": Language.objects.get(audit=cell.audit, tag=cell.language)}
