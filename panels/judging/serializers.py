@@ -65,6 +65,9 @@ class SheetSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     audit = serializers.CharField(help_text="The audit's code name.")
     entity = serializers.CharField()
+    other_names = serializers.ListField(
+        child=serializers.CharField(), help_text="The entity's recorded names, in each script."
+    )
     language = serializers.CharField()
     prompt = serializers.CharField()
     answer = serializers.CharField()

@@ -28,6 +28,7 @@ class Sheet:
     id: UUID
     audit: str
     entity: str
+    other_names: list[str]
     language: str
     prompt: str
     answer: str
@@ -59,6 +60,7 @@ def sheet_of(item: Item) -> Sheet:
         id=item.pk,
         audit=audit.code_name,
         entity=audit.entity,
+        other_names=[name for name in dict.fromkeys(names) if name != audit.entity],
         language=observation.language,
         prompt=mask(text.prompt),
         answer=answer,
