@@ -1,6 +1,7 @@
 """A stored audit of a million observations: its recompute, and the pages that must not slow."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
 
@@ -24,10 +25,10 @@ def run(settings: Settings) -> Iterator[Comparison]:
     study = study_with(settings, LANGUAGES)
     with ExitStack() as stack:
         sites = [stack.enter_context(new_site(settings)) for _ in range(2)]
-        made = [
-            site.prepare("stored_study", study, size)
-            for site, size in zip(sites, (many, few), strict=True)
-        ]
+        with ThreadPoolExecutor() as both:
+            made = list(
+                both.map(lambda s, n: s.prepare("stored_study", study, n), sites, (many, few))
+            )
         seconds, card = sites[0].prepare("timed_recompute", settings.repeats)
         yield from beside_peers(settings, study, work, Measure(seconds, output=card), Target(5))
         timers = [

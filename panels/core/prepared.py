@@ -12,7 +12,7 @@ from typing import Any, ParamSpec, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Expression, Field, Model, QuerySet, Value
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 from django.http import Http404
 
 Arguments = ParamSpec("Arguments")
@@ -77,7 +77,7 @@ class _StandIn(Expression):
         super().__init__(output_field=Field())
         self.place = place
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
 
@@ -93,7 +93,7 @@ class _Select:
         if self.query.default_cols:
             layout = self.compiler.klass_info
             self.own = {columns[place].target.attname: place for place in layout["select_fields"]}
-            self.related = get_related_populators(layout, self.compiler.select, DEFAULT_DB_ALIAS)
+            self.related = get_related_populators(layout, self.compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         database = connections[DEFAULT_DB_ALIAS]

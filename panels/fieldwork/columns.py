@@ -14,4 +14,4 @@ FIELDS = {name: name for name in OBSERVATIONS} | {
 
 def observation_frame(observations: QuerySet[Observation]) -> pl.DataFrame:
     """Stored observations as a study holds them, each with its primary `key`."""
-    return select_frame(observations, FIELDS).cast({**OBSERVATIONS, "key": pl.Int64})
+    return select_frame(observations, FIELDS).cast(OBSERVATIONS).cast({"key": pl.Int64})
