@@ -3,6 +3,7 @@ from io import StringIO
 from smtplib import SMTPException
 
 import pytest
+from allauth.mfa.models import Authenticator
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
@@ -161,3 +162,12 @@ def test_a_broken_mail_server_fails_no_request_and_leaves_no_link(
     Job.objects.update(attempts=jobs.MAX_ATTEMPTS - 1, heard_at=timezone.now())
     assert outbox() == []
     assert Job.objects.get(state=Job.State.FAILED).arguments == {"message": None}
+
+
+def test_an_authenticators_secret_is_of_no_use_without_the_sites_key(client, lead, settings):
+    secret = add_authenticator(lead)
+    assert secret not in str(Authenticator.objects.get().data)
+    settings.SECRET_KEY = "another key " * 5
+    refused = client.post(client.post(sign_in_link(lead)).url, {"code": current_code(secret)})
+    assert (refused.status_code, "secret key has changed" in refused.text) == (403, True)
+    assert not signed_in_as(client)

@@ -3,12 +3,16 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.mfa.adapter import DefaultMFAAdapter
+from cryptography.fernet import InvalidToken
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.accounts.links import reset_link
+from panels.core.keys import cipher_for
 from panels.core.mail import send_mail
 from panels.core.models import User
 
@@ -25,3 +29,18 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
         body = render_to_string("accounts/reset_mail.txt", {"link": reset_link(user)})
         send_mail(user.email, _("Choose a new password for GEO-1000"), body)
+
+
+class SecondStepAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    """A copy of the database alone gives neither an authenticator's secret nor recovery codes."""
+
+    def encrypt(self, text: str) -> str:
+        return cipher_for("second step").encrypt(text.encode()).decode()
+
+    def decrypt(self, encrypted_text: str) -> str:
+        try:
+            return cipher_for("second step").decrypt(encrypted_text).decode()
+        except InvalidToken:
+            raise PermissionDenied(
+                _("The site's secret key has changed. Ask its operator to reset your second step.")
+            ) from None

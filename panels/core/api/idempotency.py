@@ -5,7 +5,6 @@ reply is encrypted under the key and the request, of which only keyed digests ar
 """
 
 import json
-from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from datetime import timedelta
 from hashlib import file_digest, sha256
@@ -26,6 +25,7 @@ from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 from rest_framework.views import APIView
 
+from panels.core.keys import cipher_for
 from panels.core.models import KeptReply, User
 
 HEADER = "Idempotency-Key"
@@ -56,7 +56,7 @@ def once(
         request=_derive("request", whole).hex(),
         actor_id=request.user.pk,
     )
-    cipher = Fernet(urlsafe_b64encode(_derive("reply", whole)))
+    cipher = cipher_for("idempotency reply", json.dumps(whole))
     with transaction.atomic():
         try:
             # Of two requests at once, the second waits here until the first has ended.
