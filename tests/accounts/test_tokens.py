@@ -1,4 +1,5 @@
 import pytest
+from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -97,3 +98,9 @@ def test_the_schema_says_where_a_token_works(client):
     assert schema["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
     assert {"token": []} in schema["paths"]["/api/v1/audits/{slug}/team/"]["get"]["security"]
     assert {"token": []} not in schema["paths"]["/api/v1/tokens/"]["post"]["security"]
+
+
+@pytest.mark.parametrize("days", [0, 366])
+def test_no_caller_can_make_a_token_beyond_the_limits_of_its_life(lead, days):
+    with pytest.raises(ValidationError):
+        create_token(name="Script", days=days, actor=lead)

@@ -65,6 +65,8 @@ def appoint_lead(audit: Audit, user: User, *, reason: str, actor: User) -> None:
         raise Refused(_("This audit has a lead, who manages its team."))
     if not user.is_active:
         raise ValidationError({"user": _("Choose someone whose account is active.")})
+    if not reason.strip():
+        raise ValidationError({"reason": _("Give the reason.")})
     add_roles(audit, user, [Role.LEAD], actor=actor, reason=reason)
     audit.log("team.lead_appointed_by_administrator", actor=actor, user=user.pk)
 

@@ -5,6 +5,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from panels.audits.models import ApiToken, Audit
+from panels.audits.models.audit import between
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
@@ -30,6 +31,8 @@ def create_token(
 ) -> tuple[ApiToken, str]:
     if audit:
         require(actor, Permission.READ_DESIGN, audit)
+    for within_limit in between(1, MOST_DAYS):
+        within_limit(days)
     if tokens_of(actor).count() >= MOST_TOKENS:
         raise Refused(_("You can have %(most)s tokens. Revoke one first.") % {"most": MOST_TOKENS})
     return ApiToken.issue(
