@@ -94,3 +94,12 @@ def test_an_import_that_runs_again_adds_nothing_and_leaves_no_file(
     job = Job.objects.get()
     assert carry_out(job, **job.arguments) == {"outcomes": ["PASS", "PASS"]}
     assert not default_storage.exists(kept)
+
+
+def test_many_faults_do_not_push_the_form_out_of_sight(lead, client):
+    client.force_login(lead)
+    rows = "".join(f"q{n},grade {n}\n" for n in range(20))
+    file = SimpleUploadedFile("grades.csv", f"question,outcome\n{rows}".encode())
+    page = client.post("/verdicts/", {"file": file}, follow=True).text
+    shown, folded = page.partition('class="error-summary"')[2].split("<details>")
+    assert (shown.count("<li>"), folded.count("<li>")) == (5, 15)
