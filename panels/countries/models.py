@@ -82,6 +82,7 @@ class Cell(DesignRecord):
 
     class Meta:
         verbose_name = _("frame cell")
+        verbose_name_plural = _("frame cells")
         ordering = ["country", "language"]
         constraints = [
             models.UniqueConstraint("audit", "country", "language", name="a_cell_is_listed_once")

@@ -20,7 +20,9 @@ LETTER = "[a-zÀ-ÖØ-öø-ɏ]"
 SHORTEST_STEM = 5
 
 
-def masker(product: str, model_label: str, entity_names: Sequence[str]) -> Callable[[str], str]:
+def masker(
+    product: str, model_label: str, entity_names: Sequence[str], further: Sequence[str] = ()
+) -> Callable[[str], str]:
     """A function that replaces the product's names in a text, and leaves the entity's alone."""
     entity_words = {word.casefold() for name in entity_names for word in WORD.findall(name)}
 
@@ -31,7 +33,7 @@ def masker(product: str, model_label: str, entity_names: Sequence[str]) -> Calla
     # Participants type the label, so one without a version number may be any phrase.
     versioned = any(character.isdigit() for character in model_label)
     words = telling(product) + (telling(model_label) if versioned else [])
-    hidden = {product, *(word for word in words if len(word) > 2 or not word.isascii())}
+    hidden = {product, *further, *(word for word in words if len(word) > 2 or not word.isascii())}
     if telling(model_label):
         hidden.add(model_label)
     # The longest name wins, and of two that are the same, the entity's.

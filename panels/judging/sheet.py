@@ -53,7 +53,7 @@ def sheet_of(item: Item) -> Sheet:
     if text is None:
         raise Http404
     names = entity_names(audit)
-    mask = masker(audit.product, observation.model_label, names)
+    mask = masker(audit.product, observation.model_label, names, audit.masked_names.splitlines())
     answer = mask(text.answer)
     suggestion = suggest_drift(answer, observation.language, [MASK, *names])
     return Sheet(

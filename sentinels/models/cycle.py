@@ -50,6 +50,7 @@ class Cycle(DesignRecord):
 
     class Meta:
         verbose_name = _("sentinel cycle")
+        verbose_name_plural = _("sentinel cycles")
         default_related_name = "sentinel_cycles"
         constraints = [models.UniqueConstraint("audit", name="one_cycle_in_an_audit")]
 
@@ -75,6 +76,7 @@ class Priority(DesignRecord):
 
     class Meta:
         verbose_name = _("priority")
+        verbose_name_plural = _("priorities")
         ordering = ["country"]
         constraints = [models.UniqueConstraint("audit", "country", name="one_priority_a_country")]
 
@@ -95,6 +97,7 @@ class FrequencyRaise(Amendable):
 
     class Meta:
         verbose_name = _("raised frequency class")
+        verbose_name_plural = _("raised frequency classes")
 
     def __str__(self) -> str:
         return f"{country_name(self.country)}: {self.get_frequency_display()}"

@@ -6,6 +6,7 @@ import pytest
 from django.template import Context, Template
 from django.urls import reverse
 
+from panels.audits.admin import site
 from panels.audits.design.drafts import delete_record, save_record
 from panels.audits.history import changes, events
 from panels.audits.models import Prompt, PromptText, Role
@@ -135,3 +136,7 @@ def test_the_link_is_for_those_who_may_follow_it(draft, lead):
 
     assert record_url(draft, prompt) in link(lead)
     assert link(make_member(draft, Role.VIEWER)) == ""
+
+
+def test_no_plural_in_the_admin_is_made_by_adding_an_s():
+    assert [m for m in site._registry if "verbose_name_plural" not in m._meta.original_attrs] == []

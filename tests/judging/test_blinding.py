@@ -7,6 +7,7 @@ from panels.audits.waves import close_wave
 from panels.judging.blinding import sees_verdicts, visible_observations, visible_ratings
 from panels.judging.queue import next_item
 from panels.judging.reports import progress_by_language
+from panels.judging.sheet import sheet_of
 from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import auditor_of, observe
 from tests.judging.helpers import judge, make_judge, rate_as
@@ -110,3 +111,10 @@ def test_one_judge_cannot_rate_anothers_item(api, answer, judges):
     item = next_item(actor=judges[0])
     sent = {"outcome": "PASS", "drift": "MATCHED_LANGUAGE"}
     assert api(judges[1]).post(f"{API}/items/{item.pk}/rating/", sent).status_code == 404
+
+
+def test_the_names_that_the_lead_lists_are_hidden_in_any_script(lead):
+    audit = make_frozen(lead, masked_names="Орион\r\n\r\n 猎户座 \r\nNimbus Labs")
+    observe(audit, "Спросите Ориона. 我是猎户座助手。Nimbus Labs has labs.")
+    shown = sheet_of(next_item(actor=make_judge(audit))).answer
+    assert shown == "Спросите [AI]а. 我是[AI]助手。[AI] has labs."

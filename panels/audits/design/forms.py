@@ -25,11 +25,15 @@ class DetailsForm(RecordForm[Audit]):
         model = Audit
         fields = [
             *("name", "entity", "product", "surface", "plan", "owner", "synthetic"),
-            *("new_chat", "signed_in", "memory", "web_search"),
+            *("new_chat", "signed_in", "memory", "web_search", "masked_names"),
         ]
+        widgets = {"masked_names": lines(3)}
         help_texts = {
             "entity": _("The company or organisation that people ask about."),
             "product": _("The assistant that they ask. Judges never see its name."),
+            "masked_names": _(
+                "One on each line: the product's name in other scripts, its maker and its models."
+            ),
             "surface": _("Where they use it, such as the website or the Android app."),
             "plan": _("The subscription that they use, such as the free plan."),
             "owner": _("Who answers for this audit. Needed for the freeze, and shown on the card."),

@@ -24,7 +24,7 @@ class AuditSerializer(RecordSerializer[Audit]):
             *("new_chat", "signed_in", "memory", "web_search"),
             *("people_per_wave", "fairness_target", "expected_response", "reserves", "seed"),
             *("method", "exploratory", "estimate", "candidate", "max_unknown", "min_cover"),
-            *("judging_guide", "double_rated_share"),
+            *("judging_guide", "double_rated_share", "masked_names"),
         ]
 
 

@@ -66,6 +66,9 @@ class Audit(Editable):
     name = models.CharField(_("name of the audit"), max_length=200)
     entity = models.CharField(_("entity"), max_length=200)
     product = models.CharField(_("AI product"), max_length=200)
+    masked_names = models.TextField(
+        _("further names to hide from judges"), blank=True, validators=[MaxLengthValidator(2_000)]
+    )
     surface = models.CharField(_("surface"), max_length=200, blank=True)
     plan = models.CharField(_("plan"), max_length=200, blank=True)
     owner = models.CharField(_("accountable owner"), max_length=200, blank=True)
@@ -135,6 +138,7 @@ class Audit(Editable):
 
     class Meta:
         verbose_name = _("audit")
+        verbose_name_plural = _("audits")
 
     def __str__(self) -> str:
         return self.name

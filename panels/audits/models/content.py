@@ -27,6 +27,7 @@ class Prompt(DesignRecord):
 
     class Meta:
         verbose_name = _("prompt")
+        verbose_name_plural = _("prompts")
         ordering = ["position", "pk"]
         constraints = [
             models.UniqueConstraint(
@@ -64,6 +65,7 @@ class PromptText(Amendable):
 
     class Meta:
         verbose_name = _("prompt wording")
+        verbose_name_plural = _("prompt wordings")
         constraints = [
             models.UniqueConstraint(
                 "prompt",
@@ -94,6 +96,7 @@ class ReferenceFact(Amendable):
 
     class Meta:
         verbose_name = _("reference fact")
+        verbose_name_plural = _("reference facts")
         ordering = ["pk"]
 
     def __str__(self) -> str:

@@ -47,6 +47,7 @@ class Language(DesignRecord):
 
     class Meta:
         verbose_name = _("language")
+        verbose_name_plural = _("languages")
         ordering = ["tag"]
         constraints = [models.UniqueConstraint("audit", "tag", name="a_language_is_listed_once")]
 

@@ -28,6 +28,7 @@ class Wave(DesignRecord):
 
     class Meta:
         verbose_name = _("wave")
+        verbose_name_plural = _("waves")
         ordering = ["number"]
         constraints = [models.UniqueConstraint("audit", "number", name="one_wave_of_a_number")]
 
