@@ -2,6 +2,7 @@ from collections.abc import Collection
 from itertools import product
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from languages.gates import GATE_RULES
@@ -91,9 +92,4 @@ def _require_judges(audit: Audit, tags: list[str], rated_by_speakers: bool) -> N
 
 
 def _has_had_a_verdict(audit: Audit) -> bool:
-    """Also one that an amendment has since sent back to judging."""
-    answers = audit.observations
-    return (
-        answers.filter(outcome__in=RESPONSES).exists()
-        or answers.filter(reopenings__outcome__in=RESPONSES).exists()
-    )
+    return audit.observations.filter(Q(outcome__in=RESPONSES) | Q(verdict_withdrawn=True)).exists()

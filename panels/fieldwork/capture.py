@@ -61,6 +61,8 @@ def record_observation(
     screenshots = check(capture)
     with transaction.atomic():
         slot = slots.lock_numbered(audit, slot_number)
+        if rank == slot.turn and slot.held_until and not slot.held_by_id:
+            slots.take_from_arrival(slot, actor)
         return record(slots.person_at(slot, rank), capture, screenshots, actor=actor)
 
 
@@ -96,7 +98,7 @@ def record(
 
     require_turn(slot, person.rank)
     if person.participant.erased_at:
-        raise Refused(_("This participant was erased, so nothing more is stored about them."))
+        raise slots.participant_erased()
     if wording != asked[len(earlier)]:
         raise Refused(_("Answer the prompts in their order."))
     text, digest = _seal(wording, capture, screenshots)

@@ -11,13 +11,14 @@ from panels.fieldwork.models import (
     ObservationText,
     Participant,
     Slot,
+    Tag,
     ValidityNote,
 )
 
 
 @transaction.atomic
 def erase_participant(participant: Participant, *, actor: User) -> None:
-    """Remove a person's contact details, vendor id, text and files. Verdicts and digests stay.
+    """Remove a person's contact details, vendor id, text, tags and files. Verdicts stay.
 
     Call this last in a transaction: it writes the ledger, and a deleted file is not rolled back.
     """
@@ -30,6 +31,7 @@ def erase_participant(participant: Participant, *, actor: User) -> None:
     Contact.objects.filter(participant=participant).delete()
     Claim.objects.filter(assignment__participant=participant).delete()
     ValidityNote.objects.filter(validity_check__observation__participant=participant).delete()
+    Tag.objects.filter(observation__participant=participant).delete()
     ObservationText.objects.filter(observation__participant=participant).delete()
     # Someone else's capture may be about to rely on one of the same files.
     list(audit.wave_set.select_for_update(no_key=True))

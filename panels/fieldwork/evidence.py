@@ -58,7 +58,10 @@ def store(link: Evidence, file: File[bytes]) -> None:
             return
         default_storage.delete(link.path)  # A crash cut it short.
     file.seek(0)
-    default_storage.save(link.path, file)
+    name = default_storage.save(link.path, file)
+    if name != link.path:
+        # Another capture stored the same file just now. No erasure would find this copy.
+        default_storage.delete(name)
     if isinstance(default_storage, FileSystemStorage) and os.name == "posix":
         _flush(Path(default_storage.path(link.path)))
 

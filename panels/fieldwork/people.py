@@ -1,5 +1,6 @@
 """Naming a slot's people, for leads who recruit them themselves."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from panels.core.models import User
 from panels.fieldwork import slots
 from panels.fieldwork.invitations import give_links
 from panels.fieldwork.models import Assignment, Claim, Contact, Participant, Slot
+from panels.fieldwork.models.participant import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
 from panels.fieldwork.texts import fold
 from panels.method.vocabulary import HOME_PANELS, Panel
 
@@ -73,6 +75,8 @@ def _forget_unplaced(participants: list[int]) -> None:
 
 def _admit(slot: Slot, pseudonym: str) -> Participant:
     Participant(pseudonym=pseudonym).clean_fields(exclude=["audit", "erased_at"])
+    if re.search(NOT_A_PSEUDONYM, pseudonym):
+        raise ValidationError(_(USE_A_PSEUDONYM))
     participant, _new = slot.audit.participants.get_or_create(pseudonym=pseudonym)
     places, answers = participant.assignments.all(), participant.observations.all()
     name = {"name": pseudonym}

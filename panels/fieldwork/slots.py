@@ -68,6 +68,10 @@ def no_reserve() -> Refused:
     return Refused(_("This slot has no reserve left. An amendment can add some."))
 
 
+def participant_erased() -> Refused:
+    return Refused(_("This participant was erased, so nothing more is stored about them."))
+
+
 def new_participant(audit_id: int) -> Participant:
     return Participant(audit_id=audit_id, pseudonym=f"P-{secrets.token_hex(7).upper()}")
 
@@ -100,7 +104,7 @@ def line_up(audit: Audit, slots: Sequence[Slot]) -> dict[int, int]:
 def person_at(slot: Slot, rank: int) -> Assignment:
     """The person at a rank of a locked slot. A slot gets its people when it first needs them."""
     line = _line(slot.pk) or fill([(slot, place) for place in range(slot.audit.reserves + 1)])
-    if rank >= len(line):
+    if not 0 <= rank < len(line):
         raise no_reserve()
     line[rank].slot = slot
     return line[rank]
@@ -133,6 +137,14 @@ def release(slot: Slot) -> None:
         place = slot.assignments.filter(rank=slot.turn)
         place.update(link_version=F("link_version") + 1, consented_at=None)
         Claim.objects.filter(assignment__in=place).update(expired=True)
+
+
+def take_from_arrival(slot: Slot, auditor: User) -> None:
+    """Only an idle claim gives way, or the auditor's answer would count as the arrival's."""
+    if not free(Slot.objects.filter(pk=slot.pk)).exists():
+        raise Refused(_("A vendor’s participant has this slot. Take another one."))
+    release(slot)
+    hold(slot, auditor)
 
 
 def hold_next(slots: QuerySet[Slot], holder: User | None) -> Slot | None:

@@ -5,26 +5,25 @@ from django.db import transaction
 from panels.audits.permissions import Permission, require
 from panels.core.models import User
 from panels.fieldwork.models import Observation, Tag
+from panels.fieldwork.slots import participant_erased
 
 
 @transaction.atomic
 def set_tags(observation: Observation, names: Iterable[str], *, actor: User) -> list[str]:
-    """Make these the observation's tags. The ledger keeps what they were."""
+    """Make these the observation's tags. They are free text, so the ledger only counts them."""
     require(actor, Permission.READ_FIELDWORK, observation.audit)
     after = sorted({" ".join(name.split()) for name in names} - {""})
     tags = [Tag(observation=observation, name=name) for name in after]
     for tag in tags:
         tag.clean_fields(exclude=["observation"])
-    Observation.objects.select_for_update(no_key=True).get(pk=observation.pk)
+    stored = Observation.objects.select_for_update(no_key=True).get(pk=observation.pk)
+    if after and stored.participant.erased_at:
+        raise participant_erased()
     before = sorted(observation.tags.values_list("name", flat=True))
     if after != before:
         observation.tags.all().delete()
         Tag.objects.bulk_create(tags)
         observation.audit.log(
-            "observation.tagged",
-            actor=actor,
-            observation=observation.code,
-            before=before,
-            after=after,
+            "observation.tagged", actor=actor, observation=observation.code, tags=len(after)
         )
     return after

@@ -79,7 +79,7 @@ def _new_check(observation: Observation, reason: str, actor: User) -> ValidityCh
         observation=observation,
         reason=reason,
         result=Result.APPLIED,
-        after_verdict=bool(observation.outcome),
+        after_verdict=bool(observation.outcome) or observation.verdict_withdrawn,
         made_by=actor,
     )
 

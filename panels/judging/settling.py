@@ -30,8 +30,10 @@ def write_verdict(observations: QuerySet[Observation], verdict: Verdict | None) 
 
 
 def verdict_fields(verdict: Verdict | None) -> dict[str, object]:
-    """With None, an observation awaits judges again."""
-    return {"awaits_judges": verdict is None, **(verdict or Verdict("", "", ""))._asdict()}
+    """With None, an observation loses the verdict that it has, and awaits judges again."""
+    if verdict is None:
+        return {"awaits_judges": True, "verdict_withdrawn": True, **Verdict("", "", "")._asdict()}
+    return {"awaits_judges": False, **verdict._asdict()}
 
 
 @transaction.atomic
@@ -55,7 +57,7 @@ def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
             for row in map(dict, rows)
         )
         reopened += len(reopenings)
-        write_verdict(batch, None)
+        write_verdict(batch.filter(awaits_judges=False), None)
     return reopened
 
 

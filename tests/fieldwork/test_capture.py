@@ -277,3 +277,29 @@ def test_the_funnel_counts_each_cell(frozen, lead):
             "awaiting_judges": 2,
         }
     ]
+
+
+def test_an_erasure_leaves_no_tag_behind_and_admits_no_new_one(frozen, lead):
+    seen = observe(frozen)
+    set_tags(seen, ["the baker in Tartu"], actor=lead)
+    erase_participant(seen.participant, actor=lead)
+    assert not seen.tags.exists()
+    assert "baker" not in str(list(frozen.ledger.entries.values_list("details")))
+    with pytest.raises(Refused, match="erased"):
+        set_tags(seen, ["the baker"], actor=lead)
+
+
+def test_an_address_is_no_pseudonym_since_no_erasure_could_remove_it(frozen, lead):
+    with pytest.raises(ValidationError, match="not an e-mail address"):
+        name_people(open_slot(frozen), [Person("participant@example.org")], actor=lead)
+
+
+def test_two_captures_of_one_screenshot_at_once_leave_one_file(frozen, monkeypatch):
+    link = observe(frozen, screenshots=[screenshot()]).evidence.get()
+    # The other capture's file arrives just after this one has looked for it.
+    looks, exists = [False], default_storage.exists
+    monkeypatch.setattr(
+        default_storage, "exists", lambda name: looks.pop() if looks else exists(name)
+    )
+    observe(frozen, screenshots=[screenshot()])
+    assert default_storage.listdir(link.path.rpartition("/")[0]) == ([], [link.digest])

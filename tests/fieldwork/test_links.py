@@ -19,6 +19,7 @@ from tests.fieldwork.helpers import (
     close_first_wave,
     consenting,
     invited,
+    observe,
     open_slot,
     screenshot,
 )
@@ -219,3 +220,16 @@ def test_a_revoked_entry_link_lets_nobody_else_in(frozen, entry, lead, api, phon
     assert api(lead).delete(f"{links}{entry.pk}/").status_code == 204
     assert "was revoked" in arrive(Client(), entry, "V2").text
     assert "What does Example" in phone.get(place).text
+
+
+def test_an_auditors_answer_is_never_stored_as_an_arrivals(frozen, entry):
+    key = vendors.claim_slot(keys.entry_key(entry), "V1", "one")
+    slot = keys.person_with(key).slot
+    with pytest.raises(Refused, match="Take another one"):
+        observe(frozen, slot=slot)
+
+    frozen.slots.filter(pk=slot.pk).update(held_until=timezone.now() - timedelta(seconds=1))
+    assert observe(frozen, slot=slot) == observe(frozen, slot=slot)
+    assert Claim.objects.get().expired
+    with pytest.raises(Refused, match="expired"):
+        keys.person_with(key)

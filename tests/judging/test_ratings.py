@@ -5,9 +5,10 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
 from panels.audits.design.versions import amending
-from panels.audits.models import ReferenceFact
+from panels.audits.models import ReferenceFact, Role
 from panels.core.errors import Refused
 from panels.fieldwork.erasure import erase_participant
+from panels.fieldwork.validity import check_validity
 from panels.judging.disputes import disputes_of
 from panels.judging.models import Rating, RatingText
 from panels.judging.queue import next_item, waiting_count
@@ -15,6 +16,7 @@ from panels.judging.ratings import agree, correct, rate
 from panels.judging.reports import progress_by_language, study_ratings, workloads
 from panels.judging.settling import close_judging, erase_ratings, reopen_answers
 from panels.judging.sheet import sheet_of
+from tests.factories import make_member
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import assessment, judge, make_judge, rate_as
 
@@ -159,3 +161,19 @@ def test_an_erasure_takes_the_words_and_leaves_nothing_waiting(frozen, lead, ans
     assert next_item(actor=judges[0]) is None
     with pytest.raises(Refused, match="erased"):
         correct(rating.item_id, assessment(reason="Misread"), actor=judges[0])
+
+
+def test_taking_a_verdict_back_does_not_let_the_answer_be_removed_unreviewed(frozen, lead, judges):
+    make_member(frozen, Role.REVIEWER)
+    corrected, reopened, unjudged = (observe(frozen, language=tag) for tag in ("en", "tr", "tr"))
+    judge(reopened, "CRITICAL")
+    rate_as(judges[0], corrected, "CRITICAL")
+    second = rate_as(judges[1], corrected, "CRITICAL")
+
+    correct(second.item_id, assessment(reason="Misread"), actor=judges[1])
+    reopen_answers(frozen.referencefact_set.get(), actor=lead)
+
+    answers = (corrected, reopened, unjudged)
+    assert [verdict_of(each) for each in answers] == [None] * 3
+    results = [check_validity(each, "WRONG_COUNTRY", actor=lead).result for each in answers]
+    assert results == ["requested", "requested", "applied"]

@@ -68,10 +68,15 @@ class Observation(models.Model):
     error = models.CharField(max_length=14, choices=choices(ErrorKind), blank=True)
     drift = models.CharField(max_length=27, choices=choices(Drift), blank=True)
     invalid = models.CharField(max_length=19, choices=choices(Invalidity), blank=True)
+    # A correction or an amendment took a verdict back. The team may have read it all the same.
+    verdict_withdrawn = models.BooleanField(default=False)
 
     guards = (
         *ADMISSION,
-        *fixed_except("awaits_judges", "awaits_check", "outcome", "error", "drift", "invalid"),
+        *fixed_except(
+            *("awaits_judges", "awaits_check", "outcome", "error", "drift", "invalid"),
+            "verdict_withdrawn",
+        ),
     )
 
     class Meta:
@@ -143,6 +148,8 @@ class Tag(models.Model):
         Observation, models.PROTECT, related_name="tags", db_index=False
     )
     name = models.CharField(_("tag"), max_length=50, db_index=True)
+
+    guards = ERASABLE
 
     class Meta:
         constraints = [models.UniqueConstraint("observation", "name", name="a_tag_is_given_once")]

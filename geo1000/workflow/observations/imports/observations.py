@@ -24,6 +24,7 @@ from panels.core.names import country_name, language_name
 from panels.countries.frame import current_frame
 from panels.fieldwork.capture import CLOCK_ERROR
 from panels.fieldwork.models import Assignment, Observation, ObservationText, Participant
+from panels.fieldwork.models.participant import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
 from panels.method.faults import Phrase
 from panels.method.study_format.observations import check_observations, observation_columns
 from panels.method.study_format.registries import country_column, language_column
@@ -221,8 +222,7 @@ def _refuse_malformed(table: Table) -> None:
     table.refuse(
         pl.col("outcome").is_null() & half_judged & ~pl.col(ROW).is_in(unread), "id", remedy
     )
-    remedy = N_("A participant’s name is kept for good. Use a pseudonym, not an e-mail address.")
-    table.refuse(pl.col("participant").str.contains(r"\S@\S+\.\S"), "id", remedy)
+    table.refuse(pl.col("participant").str.contains(NOT_A_PSEUDONYM), "id", USE_A_PSEUDONYM)
     remedy = N_("Each link must start with http or https. Put one on each line of the cell.")
     table.refuse(any_in("links", ~pl.element().str.contains("(?i)^https?://")), "id", remedy)
     remedy = N_("A tag has more than %(limit)s characters. Put one on each line of the cell.")
