@@ -14,7 +14,7 @@ from geo1000.workflow.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel
-from sentinels.alarms.raising import raise_alarms
+from sentinels.alarms.raising import ALARMS_UPDATED, raise_alarms
 
 RETRY_AFTER = timedelta(seconds=30)
 # An audit that keeps changing rests this many times as long as its recompute took.
@@ -25,10 +25,11 @@ logger = logging.getLogger(__name__)
 
 def recompute(audit: Audit) -> Snapshot:
     started = timezone.now()
-    if audit.kind != Audit.Kind.LOADED:
-        raise_alarms(audit)
-    # Read first, so that whatever is written meanwhile leaves the figures stale.
-    length = Ledger.objects.get(pk=audit.ledger_id).length
+    # Read first, so that whatever is written meanwhile leaves figures and alarms stale.
+    ledger = Ledger.objects.get(pk=audit.ledger_id)
+    raise_alarms(audit)
+    own_entry = ledger.entries.filter(sequence=ledger.length + 1, kind=ALARMS_UPDATED)
+    length = ledger.length + own_entry.count()
     study = study_of(audit)
     card = compute_card(study)
     figures = {

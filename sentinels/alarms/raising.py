@@ -19,6 +19,7 @@ from sentinels.alarms.record import Place
 from sentinels.figures import with_alarm_types
 from sentinels.models import Alarm, Sighting
 
+ALARMS_UPDATED = "alarms.updated"
 BATCH = 900
 # Outside the Sentinel Panel no other outcome raises an alarm, so most rows need no reading.
 SUSPECT = Q(outcome__in=[Outcome.CRITICAL, Outcome.ACCESS_FAILURE]) | Q(panel=Panel.SENTINEL)
@@ -58,7 +59,7 @@ def reconcile(audit: Audit, observations: QuerySet[Observation]) -> None:
         .exclude(type=AlarmType.CRITICAL)
         .update(ending=AlarmEnding.LAPSED, ended_at=now)
     )
-    audit.log("alarms.updated", actor=None, joined=len(joining), lapsed=len(lapsing), ended=ended)
+    audit.log(ALARMS_UPDATED, actor=None, joined=len(joining), lapsed=len(lapsing), ended=ended)
 
 
 def open_alarms_at(audit: Audit, places: Sequence[Place]) -> dict[Place, int]:

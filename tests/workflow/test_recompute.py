@@ -57,3 +57,16 @@ def test_a_dispute_counts_against_agreement_but_is_kept_from_a_third_judge(froze
     assert ratings_downloaded() == 4
     make_judge(frozen, "lead")
     assert ratings_downloaded() == 2
+
+
+def test_a_verdict_that_arrives_during_a_recompute_still_raises_its_alarm(frozen, monkeypatch):
+    answer, raise_alarms = observe(frozen), recompute.raise_alarms
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            recompute,
+            "raise_alarms",
+            lambda audit: (raise_alarms(audit), judge(answer, "CRITICAL")),
+        )
+        assert recompute.recompute(frozen).stale
+    assert not recompute.recompute(frozen).stale
+    assert frozen.alarms.get().critical
