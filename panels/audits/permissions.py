@@ -40,6 +40,12 @@ def permissions_of(user: User, audit: Audit) -> set[Permission]:
     return {permission for permission, granted in GRANTS.items() if granted & roles}
 
 
+def is_capturing(user: User, audit: Audit) -> bool:
+    """Whether this person records answers, and a wave is open."""
+    open_wave = audit.wave_set.filter(opened_at__isnull=False, closed_at=None)
+    return Permission.CAPTURE in permissions_of(user, audit) and open_wave.exists()
+
+
 def require(actor: User, permission: Permission, audit: Audit) -> None:
     if permission not in permissions_of(actor, audit):
         raise denied(permission)

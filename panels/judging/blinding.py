@@ -6,7 +6,7 @@ Every page, endpoint, export and count outside the judges' queue starts from the
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from panels.audits.models import Audit
-from panels.audits.permissions import Permission, permissions_of
+from panels.audits.permissions import Permission, is_capturing, permissions_of
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.models import Declaration, Rating
@@ -39,7 +39,7 @@ def sees_verdicts(user: User, audit: Audit) -> bool:
     """Whoever captures answers sees none while a wave is open, whatever else they are."""
     granted = permissions_of(user, audit)
     if Permission.CAPTURE in granted:
-        return not audit.wave_set.filter(opened_at__isnull=False, closed_at=None).exists()
+        return not is_capturing(user, audit)
     return Permission.READ_RESULTS in granted
 
 

@@ -1,9 +1,11 @@
 import pytest
 from django.urls import reverse
 
+from panels.audits.models import Role
 from panels.core import ledger
 from panels.core.guards import drop_guards
 from panels.core.models import Ledger
+from tests.cards.publishing import close
 
 
 @pytest.fixture
@@ -65,3 +67,17 @@ def test_the_page_starts_at_the_entry_asked_for(client, draft, lead, stored, ent
     client.force_login(lead)
     page = client.get(reverse("audits:ledger", args=[draft.slug]), {"entry": entry})
     assert [e.sequence for e, _ in page.context["entries"]] == list(range(first, last - 1, -1))
+
+
+def test_a_lead_who_captures_reads_ledger_and_history_only_between_waves(frozen, lead, client):
+    """An entry for an alarm, or a finding's tracing, gives a verdict away."""
+    frozen.memberships.create(user=lead, role=Role.AUDITOR)
+    client.force_login(lead)
+    addresses = [
+        f"{root}/audits/{frozen.slug}/{part}/"
+        for root in ("", "/api/v1")
+        for part in ("ledger", "history")
+    ]
+    assert {client.get(address).status_code for address in addresses} == {403}
+    close(frozen)
+    assert {client.get(address).status_code for address in addresses} == {200}

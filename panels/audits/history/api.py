@@ -15,7 +15,7 @@ from panels.audits.history.changes import OPERATIONS, describe, versions_of
 from panels.audits.history.checking import check_ledger
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet, audit_routes
+from panels.audits.web import AuditViewSet, RevealsVerdicts, audit_routes
 from panels.core.api.endpoints import started
 from panels.core.api.paging import Cursor
 from panels.core.api.schema import STARTED
@@ -78,7 +78,7 @@ class NewestVersionFirst(Cursor):
     ordering = "-history_id"
 
 
-class HistoryViewSet(AuditViewSet[Audit]):
+class HistoryViewSet(RevealsVerdicts, AuditViewSet[Audit]):
     permission = Permission.READ_HISTORY
     queryset = Audit.objects.none()
     pagination_class = None  # It pages by time.
@@ -128,7 +128,7 @@ class BySequence(Cursor):
     ordering = "sequence"
 
 
-class LedgerViewSet(mixins.ListModelMixin, AuditViewSet[LedgerEntry]):
+class LedgerViewSet(mixins.ListModelMixin, RevealsVerdicts, AuditViewSet[LedgerEntry]):
     """The ledger's entries, oldest first."""
 
     permission = write_permission = Permission.READ_HISTORY

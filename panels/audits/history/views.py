@@ -11,7 +11,7 @@ from panels.audits.history import events
 from panels.audits.history.changes import describe, versions_of
 from panels.audits.history.checking import check_ledger
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditPage
+from panels.audits.web import AuditPage, RevealsVerdicts
 from panels.core.models import Job, User
 from panels.core.web import ActionView
 
@@ -27,7 +27,7 @@ class Place(forms.Form):
     entry = forms.IntegerField(required=False, min_value=1)
 
 
-class HistoryPage(AuditPage, TemplateView):
+class HistoryPage(RevealsVerdicts, AuditPage, TemplateView):
     permission = Permission.READ_HISTORY
 
     def period(self) -> dict[str, datetime | None]:
@@ -70,7 +70,7 @@ def _readable(details: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield name, ", ".join(map(str, value)) if isinstance(value, list) else value
 
 
-class LedgerPage(AuditPage, ActionView[forms.Form]):
+class LedgerPage(RevealsVerdicts, AuditPage, ActionView[forms.Form]):
     permission = Permission.READ_HISTORY
     template_name = "audits/history/ledger.html"
 
