@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 from geo1000.cards.conformance.checks import conformance
 from geo1000.cards.counts import Counts, count_rows
+from geo1000.cards.formats import CARD_FORMAT
 from languages.figures import LanguageFigures, language_figures
 from languages.record import ReviewFigures, review_figures
 from panels.method.scores import PopulationFigures, population_figures
@@ -13,7 +14,6 @@ from panels.method.tally import Tally
 from sentinels.alarms.record import AlarmFigures, alarm_figures
 from sentinels.figures import CountryFigures, country_figures
 
-CARD_FORMAT = 1
 # Raise it whenever the same study would give a different figure.
 METHOD_VERSION = 1
 

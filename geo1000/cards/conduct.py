@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from panels.method.record import Count, Part, read_part
+from panels.method.record import Count, Part, damaged, read_part
+from panels.method.study import Study
 
 # Where the record is not the site's own, this key names whose word it is.
 REPORTED_BY = "reported_by"
@@ -55,8 +56,11 @@ class ConductRecord(msgspec.Struct):
     conduct: Conduct | None = None
 
 
-def read_conduct(record: Mapping[str, Any]) -> Conduct | None:
-    return read_part(record, ConductRecord).conduct
+def read_conduct(study: Study) -> Conduct | None:
+    conduct = read_part(study.record, ConductRecord).conduct
+    if conduct and {*conduct.single_rated, *conduct.partly_double_rated} - study.languages.keys():
+        raise damaged("a language is not in scope")
+    return conduct
 
 
 def is_authors_word(record: Mapping[str, Any]) -> bool:

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 import polars as pl
 from django.http import FileResponse, Http404
 
+from geo1000.cards.bundle.writing import in_order_of_ids
 from geo1000.cards.compute import Card
 from geo1000.workflow.studies import study_of
 from panels.audits.models import Audit, Snapshot
@@ -37,9 +38,8 @@ def study_download(audit: Audit, *, actor: User) -> FileResponse:
         raise Http404
     archive = TemporaryFile()  # noqa: SIM115  (the response closes it)
     with TemporaryDirectory() as folder:
-        write_study(
-            _blinded(study_of(audit), blind_languages(actor, audit)), Path(folder), public=True
-        )
+        study = _blinded(study_of(audit), blind_languages(actor, audit))
+        write_study(in_order_of_ids(study), Path(folder), public=True)
         pack_study(Path(folder), archive)
     archive.seek(0)
     return FileResponse(archive, as_attachment=True, filename=f"{audit.slug}-study.zip")

@@ -66,3 +66,10 @@ def test_a_forged_record_does_not_pass_for_a_registered_audit(client, bag, tmp_p
         assert "Not independently approved" in page
         assert "a famous site" not in page
     assert "only its author’s word" in standalone_page(compute_card(read_study(study)))
+
+
+def test_a_record_that_names_no_language_is_refused_before_its_page_is_drawn(bag, tmp_path):
+    study = shutil.copytree(bag / "data", tmp_path / "study")
+    replace(study / "record.json", '"single_rated": []', '"single_rated": ["not a tag"]')
+    with pytest.raises(BadInput, match="a language is not in scope"):
+        load_study(study, actor=None)

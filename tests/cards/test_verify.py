@@ -11,6 +11,8 @@ from zipfile import ZIP_BZIP2, ZipFile
 import pytest
 from django.db import transaction
 
+from geo1000.cards import formats
+from geo1000.cards.bundle import verifying
 from geo1000.cards.bundle.verifying import verify
 from panels.method.source import Source
 from panels.method.vocabulary import Frequency
@@ -117,6 +119,9 @@ def test_a_wholly_rewritten_bundle_fails_only_against_the_fingerprint(original, 
         (("frame.csv", "99000", "98000"), "frame.EG.ar"),
         (("languages.csv", '"ar","LS-4"', '"ar","LS-1"'), "languages.ar.support"),
         (("study.toml", "exploratory = 30", "exploratory = 2"), "thresholds.exploratory"),
+        (("record.json", '"cycle_waves": 2', '"cycle_waves": 1'), "cycle_waves"),
+        (("record.json", '"version": 2', '"version": 3'), "amendments.0"),
+        (("record.json", '"single_rated": []', '"single_rated": ["tr"]'), "single_rated"),
     ],
 )
 def test_a_sealed_study_must_still_be_the_one_that_was_frozen(bag, change, place):
@@ -133,6 +138,27 @@ def test_figures_are_compared_to_nine_places(bag, error, passes):
     (bag / "data/card.json").write_text(json.dumps(card))
     rewrite_ledger(bag)
     assert (verify(bag).faults == []) == passes
+
+
+def test_a_card_cannot_say_two_things_under_one_key(bag):
+    replace(bag / "data/card.json", '{"format"', '{"waves": [1, 2], "format"')
+    rewrite_ledger(bag)
+    assert "card.json" in causes(bag)
+
+
+def test_a_later_release_forgives_only_the_keys_that_it_added(bag, monkeypatch):
+    def later_card(study, compute_card=verifying.compute_card):
+        card = compute_card(study) | {"format": 2}
+        for row in card["languages"]["rows"].values():
+            row["median"] = 1
+        return card
+
+    monkeypatch.setattr(verifying, "compute_card", later_card)
+    monkeypatch.setitem(formats.ADDED_KEYS, 2, ["languages.rows.*.median"])
+    assert verify(bag).faults == []
+    replace(bag / "data/card.json", '"N10": "PASSED", ', "")
+    rewrite_ledger(bag)
+    assert "'conformance.N10' is 'absent'" in causes(bag)
 
 
 @pytest.mark.parametrize("name", ["data/note.txt", "data/design/v4.json", "note.txt"])

@@ -9,7 +9,9 @@ from panels.method.study import Study
 
 TOLERANCE = 1e-9
 ABSENT = "absent"
-SETTINGS = ("entity", "product", "synthetic", "frame_source", "method")
+SETTINGS = ("entity", "product", "surface", "owner", "synthetic", "frame_source", "method")
+# The record's lists of languages, each with its judging plan.
+PLANS = {"single_rated": "single", "partly_double_rated": "sampled"}
 
 
 class Difference(NamedTuple):
@@ -51,7 +53,7 @@ def only_adds(earlier: dict[str, Any], later: dict[str, Any]) -> bool:
 def departures(study: Study, designs: Sequence[dict[str, Any]]) -> Iterator[Difference]:
     """What the study has, against what the freeze fixed."""
     frozen, header = designs[0], asdict(study.header)
-    settings = frozen["audit"]
+    settings, conduct = frozen["audit"], study.record["conduct"]
     found = {
         **{name: header[name] for name in SETTINGS},
         "thresholds": header["thresholds"],
@@ -65,6 +67,9 @@ def departures(study: Study, designs: Sequence[dict[str, Any]]) -> Iterator[Diff
         },
         "frame": {f"{c.country}.{c.language}": c.population for c in study.frame if c.population},
         "design_version": study.record.get("design_version"),
+        "cycle_waves": study.record.get("cycle_waves"),
+        "amendments": [one["version"] for one in conduct["amendments"]],
+        **{name: sorted(conduct[name]) for name in PLANS},
     }
     expected = {
         **{name: _trimmed(settings[name]) for name in SETTINGS},
@@ -83,6 +88,12 @@ def departures(study: Study, designs: Sequence[dict[str, Any]]) -> Iterator[Diff
             if row["population"]
         },
         "design_version": len(designs),
+        "cycle_waves": len(frozen["wave"]),
+        "amendments": list(range(2, len(designs) + 1)),
+        **{
+            name: sorted(row["tag"] for row in frozen["language"] if row["judging_plan"] == plan)
+            for name, plan in PLANS.items()
+        },
     }
     return differences(found, expected)
 

@@ -17,6 +17,7 @@ from geo1000.cards.bundle.bag import PAYLOAD, Bag, open_bag
 from geo1000.cards.bundle.comparing import Difference, departures, differences, only_adds
 from geo1000.cards.compute import METHOD_VERSION, compute_card
 from geo1000.cards.conduct import REPORTED_BY
+from geo1000.cards.formats import CARD_FORMAT, in_format
 from geo1000.cards.tokens import Certificates, stamped_at
 from panels.method.digests import Link, digest, first_broken
 from panels.method.faults import BadInput, Fault, Phrase, quoted
@@ -24,6 +25,7 @@ from panels.method.source import Source
 from panels.method.study import Study
 from panels.method.study_format import read_study
 from panels.method.study_format.files import HEADER, RECORD
+from panels.method.study_format.record import without_repeats
 from panels.method.vocabulary import N_
 
 CARD, LEDGER = PAYLOAD + layout.CARD, PAYLOAD + layout.LEDGER
@@ -147,18 +149,23 @@ class Checks:
             yield Fault(
                 LEDGER, N_("A live audit has a frozen design, and a loaded study has none.")
             )
+        if seal["last_wave"] and (self.study.observations["wave"] > seal["last_wave"]).any():
+            yield Fault(LEDGER, N_("The study has waves that the card says it does not cover."))
         record = self.study.record
         if record and record.get(REPORTED_BY) != seal["loaded"]:
             yield Fault(PAYLOAD + RECORD, N_("The record does not say whose word it is."))
 
     def figures(self) -> Iterator[Fault]:
         with _well_formed(CARD):
-            card = json.loads(self.bag.read(CARD))
-            method = card["method_version"]
-        if method != METHOD_VERSION:
+            card = self._document(CARD)
+            method, layout_known = (
+                card["method_version"],
+                card["format"] in range(1, CARD_FORMAT + 1),
+            )
+        if method != METHOD_VERSION or not layout_known:
             problem = N_("Another version of the method made this card. Verify with its release.")
             raise BadInput(Fault(CARD, problem, value=str(method)))
-        computed = json.loads(json.dumps(compute_card(self.study)))
+        computed = in_format(compute_card(self.study), card["format"])
         problem = N_("The card's %(place)s is %(found)s, but its study gives %(expected)s.")
         with _well_formed(CARD):
             yield from (_fault(CARD, problem, one) for one in differences(card, computed))
@@ -167,7 +174,7 @@ class Checks:
         designs: list[Any] = []
         while (name := PAYLOAD + layout.DESIGN.format(len(designs) + 1)) in self.bag.files:
             with _well_formed(name):
-                designs.append(json.loads(self.bag.read(name)))
+                designs.append(self._document(name))
                 if not all(only_adds(*pair) for pair in pairwise(designs[-2:])):
                     yield Fault(name, N_("This amendment changes what was frozen."))
         if designs:
@@ -200,6 +207,9 @@ class Checks:
             elif not found:
                 problem = N_("This authority did not sign this timestamp for this card or design.")
                 yield Fault(name, problem)
+
+    def _document(self, name: str) -> Any:
+        return json.loads(self.bag.read(name), object_pairs_hook=without_repeats)
 
     def _token(self, name: str) -> bytes:
         return self.bag.read(name) if name in self.bag.files else b""

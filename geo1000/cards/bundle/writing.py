@@ -21,6 +21,11 @@ from panels.method.study_format import read_study, write_study
 BATCH = 2000
 
 
+def in_order_of_ids(study: Study) -> Study:
+    """The order of arrival would say something about who is who."""
+    return replace(study, observations=study.observations.sort("id"))
+
+
 class Draft:
     """A bundle under way. Its card comes from its own files, as an outsider's will."""
 
@@ -37,9 +42,7 @@ class Draft:
         self.payload: dict[str, Path] = {}
         self._digests: Digests = {}
         self._entries = 0
-        # The order of arrival would say something about who is who.
-        rows = study.observations.sort("id")
-        write_study(replace(study, observations=rows), folder, public=public)
+        write_study(in_order_of_ids(study), folder, public=public)
         self.payload.update((path.name, path) for path in folder.iterdir())
         self.card_json = json.dumps(compute_card(read_study(folder)))
         self.new_file(layout.CARD).write_text(self.card_json, "utf-8")

@@ -26,7 +26,7 @@ GATES = {"N22": Gate.PROMPT, "N23": Gate.REFERENCE, "N24": Gate.ADJUDICATION}
 
 def conformance(study: Study, open_alarms: Sequence[Alarm], unobserved: int) -> dict[str, str]:
     """`unobserved` counts the eligible countries with no observation."""
-    conduct = read_conduct(study.record)
+    conduct = read_conduct(study)
     if is_authors_word(study.record):
         conduct = None
     standings = {

@@ -18,7 +18,7 @@ def read_record(source: Source) -> tuple[dict[str, Any], tuple[date, date] | Non
     """The record, and apart from it the first and last day of measurement."""
     text = replace(source, limit=limits.RECORD_BYTES).text()
     try:
-        record = json.loads(text, object_pairs_hook=_object)
+        record = json.loads(text, object_pairs_hook=without_repeats)
         _check(record, limits.RECORD_DEPTH)
         if not isinstance(record, dict):
             raise ValueError("not an object")
@@ -29,7 +29,7 @@ def read_record(source: Source) -> tuple[dict[str, Any], tuple[date, date] | Non
     return record, None if measured is None else _period(source.name, measured)
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) < len(pairs):
         raise ValueError("a key is repeated")
