@@ -34,7 +34,9 @@ def test_someone_who_only_judges_finds_no_audit(draft, api, client):
     judge = make_member(draft, Role.JUDGE)
     client.force_login(judge)
     assert api(judge).get("/api/v1/audits/").json()["results"] == []
-    assert "Orion" not in client.get("/").text
+    page = client.get("/", follow=True)
+    assert page.redirect_chain == [("/judging/", 302)]
+    assert "Orion" not in page.text
 
 
 @pytest.fixture

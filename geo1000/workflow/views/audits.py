@@ -4,8 +4,9 @@ from typing import Any
 
 from django import forms
 from django.db.models import Prefetch, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, View
 
@@ -27,9 +28,12 @@ class AuditList(SignedIn, ListView[Audit]):
         own = Prefetch("memberships", self.actor.memberships.order_by("pk"))
         return audits_for(self.actor).prefetch_related(own).order_by("-pk")
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         judges = audits_for(self.actor, Permission.JUDGE).exists()
-        return super().get_context_data(judges=judges, **kwargs)
+        if judges and not self.actor.may_create_audits and not audits_for(self.actor).exists():
+            return redirect("judging:queue")
+        self.extra_context = {"judges": judges}
+        return super().get(request, *args, **kwargs)
 
 
 class ForCreators(SignedIn, View):
