@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, ReferenceFact
 from panels.core.codes import choices, meaning
-from panels.core.guards import NO_DELETE
+from panels.core.guards import ERASABLE, NO_DELETE
 from panels.core.models import Editable, User
 from panels.core.names import country_name, language_name
 from panels.method.vocabulary import FixOwner, Gate, GateState
@@ -16,18 +16,46 @@ from panels.method.vocabulary import FixOwner, Gate, GateState
 LONGEST_EVIDENCE = 2_000
 
 
+class StatementNote(models.Model):
+    """A statement's evidence. It may quote an answer, so it is kept out of the history."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="statement_notes")
+    evidence = models.TextField(validators=[MaxLengthValidator(LONGEST_EVIDENCE)])
+
+    guards = ERASABLE
+
+    def __str__(self) -> str:
+        return self.evidence
+
+
 class Statement(Editable):
     audit = models.ForeignKey(Audit, models.PROTECT)
     language = models.CharField(_("language"), max_length=35)
-    evidence = models.TextField(_("evidence"), validators=[MaxLengthValidator(LONGEST_EVIDENCE)])
+    # An erasure deletes the note, and leaves the statement and its history as they were.
+    note = models.ForeignKey(
+        StatementNote,
+        models.DO_NOTHING,
+        db_constraint=False,
+        null=True,
+        related_name="+",
+        verbose_name=_("evidence"),
+    )
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+", editable=False)
     made_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         abstract = True
 
-    def sign(self, evidence: str, actor: User) -> None:
-        self.evidence, self.made_by, self.made_at = evidence.strip(), actor, timezone.now()
+    @property
+    def evidence(self) -> str | None:
+        """None once it has been erased."""
+        try:
+            return self.note.evidence if self.note else None
+        except StatementNote.DoesNotExist:
+            return None
+
+    def sign(self, note: StatementNote, actor: User) -> None:
+        self.note, self.made_by, self.made_at = note, actor, timezone.now()
 
 
 class GateAssessment(Statement):

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from languages.models import StatementNote
 from panels.audits import policies
 from panels.audits.design.drafts import require_unchanged
 from panels.audits.models import Audit
@@ -36,6 +37,10 @@ def reviewing(
         yield
 
 
-def require_evidence(evidence: str, *, rule: str) -> None:
+def keep_evidence(audit: Audit, evidence: str, *, rule: str) -> StatementNote:
     if not evidence.strip():
         raise Refused(_("Give the evidence: what you checked, and what you found."), rule=rule)
+    note = StatementNote(audit=audit, evidence=evidence.strip())
+    note.full_clean()
+    note.save()
+    return note

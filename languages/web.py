@@ -68,7 +68,7 @@ class StatementForm(RevisionForm):
         max_length=LONGEST_EVIDENCE,
         widget=lines(3),
         help_text=_(
-            "What you checked, and what you found. Viewers read this and it cannot be erased, "
+            "What you checked, and what you found. Viewers read this, "
             "so do not name a participant or quote an answer."
         ),
     )

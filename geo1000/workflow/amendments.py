@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from languages.assessments.actions import reopen_prompt_gate
 from panels.audits.design.versions import amending
 from panels.audits.models import Audit, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import Permission, require
@@ -36,6 +37,7 @@ def mend_prompt(audit: Audit, wording: PromptText, *, reason: str, actor: User) 
             raise ValidationError({"prompt": _("Choose one of this audit's prompts.")})
         wording.from_wave = next_wave(audit).number
         amendment.add(wording)
+        reopen_prompt_gate(audit, wording.language, reason, actor=actor)
 
 
 def add_reserves(

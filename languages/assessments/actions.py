@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from languages.gates import GATE_RULES
 from languages.models import GateAssessment
-from languages.reviewing import require_evidence, reviewing
+from languages.reviewing import keep_evidence, reviewing
 from panels.audits.models import Audit
 from panels.audits.models.language import require_in_scope
 from panels.core import editing
@@ -39,7 +39,7 @@ def assess_gates(
         if not languages or not gates:
             raise ValidationError(_("Choose at least one language and one gate."))
         tags, chosen = sorted(set(languages)), [gate for gate in Gate if gate in map(Gate, gates)]
-        require_evidence(evidence, rule=GATE_RULES[chosen[0]])
+        note = keep_evidence(audit, evidence, rule=GATE_RULES[chosen[0]])
         for tag in tags:
             require_in_scope(audit, tag)
         if Gate.ADJUDICATION in chosen and state == GateState.PASSED:
@@ -50,7 +50,7 @@ def assess_gates(
             new = GateAssessment(audit=audit, language=tag, gate=gate.value)
             assessment = known.get((tag, gate), new)
             assessment.state, assessment.after_verdict = state, after_verdict
-            assessment.sign(evidence, actor)
+            assessment.sign(note, actor)
             editing.save(assessment, actor=actor)
         audit.log(
             "gates.assessed",
@@ -60,6 +60,16 @@ def assess_gates(
             state=str(state),
             rated_by_speakers=rated_by_speakers,
         )
+
+
+def reopen_prompt_gate(audit: Audit, tag: str, reason: str, *, actor: User) -> None:
+    """Part of an amendment: a pass was for the old wording (N22). A failure stands."""
+    passed = GateAssessment.objects.filter(audit=audit, language=tag, state=GateState.PASSED)
+    if assessment := passed.filter(gate=Gate.PROMPT).first():
+        assessment.state = GateState.NOT_ASSESSED
+        assessment.after_verdict = _has_had_a_verdict(audit)
+        assessment.sign(keep_evidence(audit, reason, rule="N22"), actor)
+        editing.save(assessment, actor=actor)
 
 
 def qualified_judges(audit: Audit) -> list[Declaration]:

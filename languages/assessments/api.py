@@ -53,7 +53,7 @@ class AssessGatesSerializer(StatementSerializer):
 class GateViewSet(ReviewViewSet):
     """The four gates of each language. A reviewer assesses many at once."""
 
-    queryset = GateAssessment.objects.all()
+    queryset = GateAssessment.objects.select_related("note")
     serializer_class = GatesSerializer
 
     def list(self, request: Request, slug: str) -> Response:

@@ -45,7 +45,9 @@ class GatesPage(ReviewPage):
 
     @cached_property
     def statements(self) -> list[GateAssessment]:
-        return list(GateAssessment.objects.filter(audit=self.audit).select_related("made_by"))
+        return list(
+            GateAssessment.objects.filter(audit=self.audit).select_related("made_by", "note")
+        )
 
     @cached_property
     def rows(self) -> list[LanguageGates]:

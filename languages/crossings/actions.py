@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from languages.models import LocalDifference
-from languages.reviewing import require_evidence, reviewing
+from languages.reviewing import keep_evidence, reviewing
 from panels.audits.models import Audit, ReferenceFact
 from panels.audits.models.language import require_in_scope
 from panels.core import editing
@@ -51,10 +51,10 @@ def explain(
             message = _("Cite a current fact that is limited to %(country)s and holds in %(tag)s.")
             names = {"country": country_name(country), "tag": language_name(language)}
             raise Refused(message % names, rule="N26")
-        require_evidence(evidence, rule="N26")
+        note = keep_evidence(audit, evidence, rule="N26")
         record = stored.first() or LocalDifference(audit=audit, country=country, language=language)
         record.fact = fact
-        record.sign(evidence, actor)
+        record.sign(note, actor)
         editing.save(record, actor=actor)
         audit.log(
             "difference.explained", actor=actor, country=country, language=language, fact=fact.pk

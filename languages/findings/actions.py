@@ -8,7 +8,7 @@ from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
 from languages.gates import GATE_RULES, gates_against
 from languages.models import Tracing
-from languages.reviewing import require_evidence, reviewing
+from languages.reviewing import keep_evidence, reviewing
 from panels.audits.models import Audit, ReferenceFact
 from panels.core import editing
 from panels.core.codes import meaning
@@ -40,7 +40,7 @@ def trace(
     """
     stored = tracings_of(audit, fact)
     with reviewing(audit, stored, revision, actor=actor):
-        require_evidence(evidence, rule="F18" if owner == FixOwner.ENTITY else "N23")
+        note = keep_evidence(audit, evidence, rule="F18" if owner == FixOwner.ENTITY else "N23")
         places = _places(audit, fact, languages, waves)
         tags = sorted({tag for tag, _wave in places})
         states = gates_of(audit).states
@@ -49,12 +49,12 @@ def trace(
         known = {(one.language, one.wave): one for one in stored}
         for tag, wave in places:
             tracing = known.get((tag, wave), Tracing(audit=audit, language=tag, wave=wave))
+            tracing.sign(note, actor)
             if owner:
                 tracing.fact, tracing.owner = fact, owner
-                tracing.sign(evidence, actor)
                 editing.save(tracing, actor=actor)
             elif tracing.pk:
-                editing.delete(tracing, actor=actor, reason=evidence)
+                editing.delete(tracing, actor=actor)
         audit.log(
             "finding.traced",
             actor=actor,

@@ -139,7 +139,7 @@ def findings_of(audit: Audit) -> list[Finding]:
     states = gates_of(audit).states
     tracings = {
         (one.fact_id, one.language, one.wave): one
-        for one in Tracing.objects.filter(audit=audit).select_related("made_by")
+        for one in Tracing.objects.filter(audit=audit).select_related("made_by", "note")
     }
     findings = [
         Finding(

@@ -49,7 +49,8 @@ def test_it_holds_every_item_of_evidence_and_gives_the_card(frozen, lead, answer
         assess_gates(frozen, ["tr"], [Gate.PROMPT], state, f"Found {state}", actor=reviewer)
     path = full_bundle.export(frozen, actor=lead)
     files = contents(path)
-    assert b"Found FAILED" in files[GATES]
+    assert b'"FAILED"' in files[GATES]
+    assert b"Found FAILED" in files[GATES.replace("historical_gate_assessment", "statement_note")]
     assert len(ITEMS) == 40
     assert {item.file for item in ITEMS} <= files.keys()
     assert TEXT.encode() in files["evidence/observation_text.csv"]

@@ -3,6 +3,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
+from geo1000.workflow.amendments import mend_prompt
 from geo1000.workflow.recompute import recompute
 from languages.assessments.actions import assess_gates
 from languages.models import GateAssessment
@@ -100,7 +101,6 @@ def test_judges_agreement_and_a_mended_prompt_stand_beside_the_gates(audit, lead
     client.force_login(make_member(audit, Role.VIEWER))
     page = text_of(client.get(reverse("languages:gates", args=[audit.slug])))
     assert "2 native, 0 highly proficient Agreed on 1 of 1" in page
-    assert "it may be too high" in page
     assert page.count("Prompt amended since") == 1
     assert "Save the assessment" not in page
 
@@ -126,3 +126,14 @@ def test_a_reviewer_who_also_captures_sees_no_results_in_an_open_wave(audit, cli
     Membership.objects.create(audit=audit, user=auditor, role=Role.REVIEWER)
     client.force_login(auditor)
     assert client.get(reverse(route, args=[audit.slug])).status_code == 403
+
+
+@pytest.mark.parametrize(("before", "after"), [("PASSED", "NOT_ASSESSED"), ("FAILED", "FAILED")])
+def test_a_mended_prompt_does_not_inherit_a_pass(audit, lead, before, after):
+    set_gates(audit, "tr", "ar", prompt=before)
+    judge(observe(audit, language="tr"))
+    wording = PromptText(prompt=audit.prompt_set.get(), language="tr", text="Ne yapar?")
+    mend_prompt(audit, wording, reason="A typing error.", actor=lead)
+    rows = recompute(audit).card["languages"]["rows"]
+    assert [rows[tag]["gates"]["prompt"] for tag in ("tr", "ar")] == [after, before]
+    assert not rows["tr"]["attribution"]["to_product"]

@@ -5,6 +5,9 @@ from django.db import connection
 
 from geo1000.workflow.observations.erasure import erase, find_participants
 from geo1000.workflow.recompute import recompute
+from languages.assessments.actions import assess_gates
+from languages.findings.actions import trace
+from languages.models import GateAssessment
 from panels.fieldwork.models import Claim, Contact
 from panels.fieldwork.validity import check_validity
 from sentinels.alarms.escalating import CHECKLIST, escalate
@@ -107,3 +110,26 @@ def test_a_participant_is_found_by_pseudonym_vendor_id_or_contact(frozen, lead, 
     found = api(lead).post(address(frozen, "participants/find/"), {"known_as": person.pseudonym})
     assert [each["contact"] for each in found.data["results"]] == [f"{SECRET}@example.org"]
     assert not find_participants(frozen, "nobody")
+
+
+def test_evidence_that_quotes_a_participant_goes_and_its_statement_stays(
+    frozen, lead, client, tmp_path
+):
+    seen = judge(observe(frozen, f"They sell a {SECRET} to each of their customers."), "ISSUE")
+    reviewer, tags = make_member(frozen, "reviewer"), [seen.language]
+    quote = f"One says “SELL A {SECRET} to  each”."
+    fact = seen.ratings.first().fact
+    for owner in ("AUDIT", None):
+        trace(frozen, fact, tags, owner, quote, actor=reviewer)
+    assess_gates(frozen, tags, ["prompt"], "PASSED", quote, actor=reviewer)
+    assess_gates(frozen, tags, ["reference"], "PASSED", "They sell telescopes.", actor=reviewer)
+    card = recompute(frozen).card
+
+    erase(seen.participant, actor=lead)
+    assert traces(tmp_path) == set()
+    assert [one.evidence for one in GateAssessment.objects.all()] == [None, "They sell telescopes."]
+    assert recompute(frozen).card == card
+    client.force_login(lead)
+    assert "Erased together with" in client.get(f"/audits/{frozen.slug}/gates/").text
+    assert "They sell telescopes." in client.get(f"/audits/{frozen.slug}/history/changes/").text
+    assess_gates(frozen, tags, ["prompt"], "FAILED", "Read again.", actor=reviewer)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from geo1000.workflow.full_bundle import discard_full_bundles
+from languages.erasure import erase_quoting_evidence
 from panels.audits import policies
 from panels.audits.models import Audit, Membership
 from panels.audits.permissions import Permission, require
@@ -52,6 +53,7 @@ def erase(participant: Participant, *, actor: User) -> None:
     list(slots.locked(audit.slots.filter(assignments__participant=participant).order_by("number")))
     erase_ratings(participant.observations.all())
     erase_notes(participant.observations.all())
+    erase_quoting_evidence(participant)
     erase_replies(User.objects.filter(pk__in=Membership.history.filter(audit=audit).values("user")))
     erase_participant(participant, actor=actor)
     discard_full_bundles(audit)
