@@ -4,7 +4,7 @@ import pytest
 
 from geo1000.workflow.freezing import freeze
 from geo1000.workflow.recompute import recompute
-from panels.audits.schedule import open_wave
+from panels.audits.waves import open_wave
 from tests.factories import make_draft, make_frozen
 from tests.fieldwork.helpers import observe
 from tests.figures.made_up import language, scoring, study

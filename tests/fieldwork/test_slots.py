@@ -207,7 +207,7 @@ def test_a_lead_runs_participants_through_the_api(frozen, lead, api):
     assert named["people"][0]["participant"] == "A"
 
     def links():
-        return json.loads(b"".join(client.get(f"{base}/links.json").streaming_content))
+        return json.loads(b"".join(client.get(f"{base}/links/export/json/").streaming_content))
 
     before = links()
     assert (len(before), links()) == (9, before)
