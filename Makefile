@@ -24,7 +24,7 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks
 
-$(INSTALLED): pyproject.toml requirements.txt requirements-dev.txt requirements-s3.txt
+$(INSTALLED): pyproject.toml requirements.txt requirements-dev.txt requirements-s3.txt locale/*/*/*.po
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@

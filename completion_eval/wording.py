@@ -46,6 +46,9 @@ class Wording:
     def exact(self, value: float) -> str:
         return str(value).removesuffix(".0").replace(".", self.decimal_mark)
 
+    def count(self, number: int) -> str:
+        return f"{number:,}".replace(",", "." if self.decimal_mark == "," else ",")
+
     def counts(self, part: int, whole: int) -> str:
         return self(N_("%(part)s of %(whole)s"), part=part, whole=whole)
 

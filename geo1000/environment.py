@@ -13,6 +13,8 @@ from zoneinfo import ZoneInfo
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
+from geo1000.site_languages import SITE_LANGUAGES
+
 SHORTEST_SECRET = 50
 
 T = TypeVar("T")
@@ -87,6 +89,12 @@ def whole_number(value: str) -> int:
     if int(value) < 0:
         raise ValueError
     return int(value)
+
+
+def site_language(value: str) -> str:
+    if value.lower() not in SITE_LANGUAGES:
+        raise ValueError(value)
+    return value.lower()
 
 
 def time_zone(value: str) -> str:

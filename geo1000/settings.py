@@ -9,6 +9,7 @@ from geo1000 import environment as env
 from geo1000 import paths
 from geo1000.installation import sqlite_options, stored_secret
 from geo1000.operations import logs
+from geo1000.site_languages import SITE_LANGUAGES
 
 django_stubs_ext.monkeypatch()
 
@@ -63,7 +64,7 @@ MIDDLEWARE = [
     "geo1000.operations.middleware.private_by_default",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "panels.core.language_switch.LanguageSwitch",
     "django.middleware.common.CommonMiddleware",
     "geo1000.operations.middleware.SizeLimit",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -165,8 +166,10 @@ FORM_RENDERER = "panels.core.forms.Renderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [paths.STATIC]
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
-LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGE_CODE = env.read("GEO1000_LANGUAGE", env.site_language, " or ".join(SITE_LANGUAGES), "en")
+LANGUAGES = list(SITE_LANGUAGES.items())
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LOCALE_PATHS = [paths.LOCALE]
 TIME_ZONE = env.read("GEO1000_TIME_ZONE", env.time_zone, "a zone like Europe/Istanbul", "UTC")
 
 # Security

@@ -1,8 +1,7 @@
 """Keep each catalog under locale/ in step with the text marked in code and templates.
 
-    python scripts/messages.py    adds new text, drops unused text, and lists what is left to do
-
-It needs Babel and Django, and none of the gettext programs. See docs/translation.md.
+It adds new text, drops unused text, compiles the catalog and lists what is left to do.
+It needs none of the gettext programs. See docs/translation.md.
 """
 
 import io
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from babel.messages import Catalog, Message
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
@@ -97,6 +97,11 @@ def write_catalog(path: Path, catalog: Catalog) -> None:
         write_po(file, catalog, width=0, no_location=True, sort_output=True, ignore_obsolete=True)
 
 
+def compile_catalog(catalog: Catalog, path: Path) -> None:
+    with path.open("wb") as file:
+        write_mo(file, catalog)
+
+
 def main() -> int:
     marked = marked_text()
     left = []
@@ -105,6 +110,7 @@ def main() -> int:
         catalog.update(marked, no_fuzzy_matching=True, update_creation_date=False)
         catalog.obsolete.clear()
         write_catalog(path, catalog)
+        compile_catalog(catalog, path.with_suffix(".mo"))
         left += [f"{catalog.locale}: {fault}\n" for fault in faults(catalog, marked)]
     sys.stdout.writelines(left)
     return 1 if left else 0

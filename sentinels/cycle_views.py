@@ -14,7 +14,7 @@ from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
 from panels.core.codes import meaning
 from panels.core.downloads import table_download
 from panels.core.forms import Record, RecordForm
-from panels.core.names import country_name, language_name
+from panels.core.names import alphabetical, country_name, language_name
 from panels.method.draws.sentinel import countries_without_language
 from panels.method.vocabulary import ELIGIBLE, PriorityFactor
 from sentinels.cycle import cycle_of, design_of
@@ -97,7 +97,9 @@ class CycleSettings(DesignAction):
         return CycleForm(instance=cycle_of(self.audit), **self.get_form_kwargs())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        stranded = sorted(map(country_name, countries_without_language(design_of(self.audit))))
+        stranded = sorted(
+            map(country_name, countries_without_language(design_of(self.audit))), key=alphabetical
+        )
         return super().get_context_data(stranded=stranded, **kwargs)
 
     def perform(self, form: CycleForm) -> str:

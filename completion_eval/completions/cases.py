@@ -14,7 +14,7 @@ import polars as pl
 from completion_eval.cautions import Caution, raised
 from completion_eval.completions.metrics import IDENTITY, LOWEST_LOGPROB, Scores
 from panels.method import limits
-from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase, Unreadable
+from panels.method.faults import MOST_FAULTS, Amount, BadInput, Fault, Phrase, Unreadable
 from panels.method.source import Source
 from panels.method.vocabulary import N_
 
@@ -57,7 +57,7 @@ FIELDS: Mapping[str, tuple[Callable[[Any], bool], str]] = {
         lambda value: _is_text(value) and 0 < len(value) <= LONGEST_QUERY,
         Phrase(
             N_("Give the right completion as text of 1 to %(most)s characters."),
-            most=f"{LONGEST_QUERY:,}",
+            most=Amount(LONGEST_QUERY),
         ),
     ),
     "candidates": (_is_texts, N_("Give a list of texts, best first. The list may be empty.")),

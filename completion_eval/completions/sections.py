@@ -55,7 +55,7 @@ def size_section(size: Figure, say: Wording) -> Section:
         say(N_("Model size")),
         header=[say(N_("Data type")), say(N_("Parameters")), say(N_("Size"))],
         rows=[
-            [Cell(kind), Cell(f"{part['parameters']:,}"), _megabytes(part["bytes"], say)]
+            [Cell(kind), Cell(say.count(part["parameters"])), _megabytes(part["bytes"], say)]
             for kind, part in parts.items()
         ],
     )

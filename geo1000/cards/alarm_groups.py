@@ -10,6 +10,7 @@ from babel.dates import format_date
 from geo1000.cards import words
 from geo1000.cards.compute import Card
 from geo1000.cards.numbers import active_locale
+from panels.core.names import by_name
 from panels.method.vocabulary import AlarmEnding, AlarmType, EventFinding, Ladder
 from sentinels.alarms.protocol import BY_SEVERITY
 from sentinels.alarms.record import Alarm
@@ -73,7 +74,7 @@ def _by_type(alarms: Iterable[Alarm]) -> list[dict[str, Any]]:
         {
             "type": kind.value,
             "alarms": sum(map(len, found.values())),
-            "places": [(code, set(found[code])) for code in words.by_name(found, words.country)],
+            "places": [(code, set(found[code])) for code in by_name(found, words.country)],
         }
         for kind in BY_SEVERITY
         if (found := places[kind])

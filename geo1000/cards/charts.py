@@ -8,6 +8,7 @@ from geo1000.cards import words
 from geo1000.cards.compute import Card
 from geo1000.cards.numbers import count
 from languages.figures import LanguageRow
+from panels.core.names import by_name
 from panels.countries.world_map import Mark, world_map
 from panels.method.vocabulary import Eligibility, Ladder
 
@@ -39,7 +40,7 @@ def language_chart(card: Card) -> dict[str, Any]:
         ]
 
     compared = languages["compared"] if languages["floor"] else []
-    others = words.by_name(rows.keys() - set(compared), words.language)
+    others = by_name(rows.keys() - set(compared), words.language)
     return {
         "ticks": [(place(tick / 100), tick) for tick in range(start, 100 + TICK, TICK)],
         "overall": place(overall["value"]) if overall else None,

@@ -6,6 +6,7 @@ from typing import Any
 
 from geo1000.cards import words
 from geo1000.cards.compute import Card
+from panels.core.names import by_name
 from panels.method.ratios import ratio
 from panels.method.vocabulary import GateState
 
@@ -24,7 +25,7 @@ def traced_rows(card: Card) -> list[dict[str, Any]]:
             ),
             **tracing[tag],
         }
-        for tag in words.by_name(tracing, words.language)
+        for tag in by_name(tracing, words.language)
         if tracing[tag]["not_passed"]
     ]
 

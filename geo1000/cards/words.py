@@ -1,7 +1,6 @@
 """A card's codes as words in the active language."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from babel.dates import format_date, format_interval
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards.compute import Card
 from geo1000.cards.numbers import active_locale
+from panels.core.names import by_name
 from panels.method import names, vocabulary
 from panels.method.vocabulary import NO_COUNTRY, FixOwner
 
@@ -21,15 +21,6 @@ def country(code: str) -> str:
     if code == NO_COUNTRY:
         return _("No country")
     return names.country_name(code, str(active_locale()))
-
-
-def by_name(codes: Iterable[str], name: Callable[[str], str]) -> list[str]:
-    """Accents are set aside, so that Åland comes before Albania and not after Zimbabwe."""
-
-    def letters(code: str) -> str:
-        return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", name(code).casefold())))
-
-    return sorted(codes, key=letters)
 
 
 def languages(tags: Iterable[str]) -> str:

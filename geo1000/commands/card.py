@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
+from geo1000 import paths
 from geo1000.cards.compute import Card, compute_card
 from geo1000.commands.progress import working
+from geo1000.site_languages import SITE_LANGUAGES
 from panels.method.faults import BadInput, Fault
 from panels.method.study_format import read_study
 
@@ -21,12 +23,19 @@ from panels.method.study_format import read_study
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write the card as one self-contained page.",
 )
-def command(study: Path, as_json: bool, page: Path | None) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(list(SITE_LANGUAGES), case_sensitive=False),
+    help="The language of that page. The default is en.",
+)
+def command(study: Path, as_json: bool, page: Path | None, language: str | None) -> None:
     """Compute the result card of STUDY, a folder or a zip."""
+    if language and not page:
+        raise click.UsageError("--language is the language of the page. Add --html FILE.")
     with working("Computing the card"):
         card = compute_card(read_study(study))
     if page:
-        _write_page(card, page)
+        _write_page(card, page, language or "en")
     if as_json:
         click.echo(json.dumps(card, indent=2 if sys.stdout.isatty() else None))
     else:
@@ -34,11 +43,14 @@ def command(study: Path, as_json: bool, page: Path | None) -> None:
 
 
 # Django is imported only where words are needed, so that --json starts sooner.
-def _start_django() -> None:
+def _start_django(*, translated: bool = False) -> None:
+    import django
     from django.conf import settings
 
     if not settings.configured:
-        settings.configure(USE_I18N=False, LANGUAGE_CODE="en")
+        settings.configure(USE_I18N=translated, LANGUAGE_CODE="en", LOCALE_PATHS=[paths.LOCALE])
+        if translated:
+            django.setup(set_prefix=False)
 
 
 def _print_summary(card: Card) -> None:
@@ -48,12 +60,16 @@ def _print_summary(card: Card) -> None:
     print_summary(card)
 
 
-def _write_page(card: Card, page: Path) -> None:
-    _start_django()
+def _write_page(card: Card, page: Path, language: str) -> None:
+    _start_django(translated=True)
+    from django.utils import translation
+
     from geo1000.cards.standalone import standalone_page
 
+    with translation.override(language):
+        html = standalone_page(card)
     try:
-        page.write_text(standalone_page(card), "utf-8")
+        page.write_text(html, "utf-8")
     except OSError as error:
         raise BadInput(Fault(str(page), f"This cannot be written: {error.strerror}.")) from None
     click.echo(f"Wrote the card to {page}.", err=True)

@@ -5,6 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
@@ -51,7 +52,7 @@ class SizeLimit(MiddlewareMixin):
             return _refusal(request, HTTPStatus.LENGTH_REQUIRED, detail)
         if length.isdecimal() and int(length) > (limit := _limit(request, int(length))):
             detail = _("This is larger than %(limit)s MB, so nothing was saved.")
-            detail %= {"limit": f"{limit // MB:,}"}
+            detail %= {"limit": intcomma(limit // MB)}
             return _refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, detail)
         return None
 

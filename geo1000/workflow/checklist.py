@@ -7,7 +7,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Prompt, PromptText, ReferenceFact, Wave
-from panels.core.names import country_name, language_name
+from panels.core.names import alphabetical, country_name, language_name
 from panels.countries.frame import frame_faults
 from panels.method.draws import Design, Slots, draw
 from panels.method.vocabulary import Eligibility, FrameSource, Frequency, LanguageSet
@@ -136,7 +136,7 @@ def _languages(tags: Iterable[str]) -> dict[str, str]:
 
 
 def _named(names: Iterable[str]) -> dict[str, str]:
-    ordered = sorted(names)
+    ordered = sorted(names, key=alphabetical)
     shown = ", ".join(ordered[:MOST_NAMED])
     if more := len(ordered[MOST_NAMED:]):
         shown = _("%(names)s and %(more)s more") % {"names": shown, "more": more}

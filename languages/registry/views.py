@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from languages.registry import actions, forms
 from panels.audits.design.bases.pages import DesignAction, Part
 from panels.audits.models import Language
+from panels.core.names import alphabetical
 from panels.method.vocabulary import LanguageSet
 
 LANGUAGES = Part(
@@ -28,7 +29,7 @@ class Registry(DesignAction):
         return forms.LanguagesForm(self.audit.language_set.all(), **self.get_form_kwargs())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        languages = sorted(self.audit.language_set.all(), key=str)
+        languages = sorted(self.audit.language_set.all(), key=alphabetical)
         return super().get_context_data(
             languages=languages,
             main=sum(language.main for language in languages),

@@ -1,5 +1,6 @@
 """Why an action says no. Bad values raise Django's `ValidationError`, bad files `BadInput`."""
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -26,7 +27,7 @@ class Conflict(Refused):
 
 def messages_of(error: Exception) -> list[str]:
     if isinstance(error, BadInput):
-        return [fault.describe(_) for fault in error.faults]
+        return [fault.describe(_, intcomma) for fault in error.faults]
     if isinstance(error, ValidationError):
         return error.messages
     return [str(error)]

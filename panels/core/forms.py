@@ -1,16 +1,46 @@
 """How every form looks, and the base of forms for editable records."""
 
+import re
 from typing import Any, TypeVar
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.utils.formats import get_format
 
 from panels.core.models import Editable
 
 Record = TypeVar("Record", bound=Editable)
 
 
+class DecimalCommaInput(forms.TextInput):
+    """0,8 and 1.500. A browser's number input follows the browser's language, not the page's."""
+
+    THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
+
+    def format_value(self, value: Any) -> str | None:
+        text = super().format_value(value)
+        return text and text.replace(".", ",")
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> str:
+        text = str(data.get(name, "")).strip()
+        if self.THOUSANDS.fullmatch(text):
+            text = text.replace(".", "")
+        return text.replace(",", ".")
+
+
+class LocalBoundField(forms.BoundField):
+    """Every form takes numbers as the page's language writes them."""
+
+    def __init__(self, form: forms.BaseForm, field: forms.Field, name: str) -> None:
+        if isinstance(field.widget, forms.NumberInput) and get_format("DECIMAL_SEPARATOR") == ",":
+            attrs = field.widget.attrs
+            kept = {key: attrs[key] for key in attrs.keys() - {"min", "max", "step"}}
+            field.widget = DecimalCommaInput(kept | {"inputmode": "decimal"})
+        super().__init__(form, field, name)
+
+
 class Renderer(TemplatesSetting):
+    bound_field_class = LocalBoundField
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
 

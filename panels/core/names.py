@@ -8,9 +8,14 @@ from babel import Locale
 from django.utils.translation import get_language
 
 from panels.method import names
-from panels.method.spelling import words
 
 ANY_SCRIPT = "Zyyy"
+# Letters with a place of their own in an alphabet, each spelled to sort right after another.
+OWN_LETTERS = {
+    "tr": str.maketrans(
+        dict(zip("çğıöşüÇĞIÖŞÜ", 2 * ["c~", "g~", "h~", "o~", "s~", "u~"], strict=True))
+    ),
+}
 
 
 def country_name(code: str) -> str:
@@ -25,8 +30,19 @@ def script_name(code: str) -> str:
     return names.script_name(code, get_language() or "en")
 
 
+def alphabetical(named: object) -> str:
+    """A sort key. Other accents are set aside, so that Åland does not come after Zimbabwe."""
+    spelled = str(named).translate(OWN_LETTERS.get(get_language() or "en", {}))
+    letters = unicodedata.normalize("NFKD", spelled).casefold()
+    return "".join(letter for letter in letters if letter.isalnum() or letter in " ~")
+
+
+def by_name(codes: Iterable[str], name: Callable[[str], str]) -> list[str]:
+    return sorted(codes, key=lambda code: alphabetical(name(code)))
+
+
 def named_choices(codes: Iterable[str], name: Callable[[str], str]) -> list[tuple[str, str]]:
-    return sorted(((code, name(code)) for code in codes), key=lambda choice: words(choice[1]))
+    return [(code, name(code)) for code in by_name(codes, name)]
 
 
 @cache

@@ -11,6 +11,7 @@ from panels.core import names
 from panels.core.codes import choices
 from panels.core.forms import RecordForm
 from panels.core.imports.forms import UploadForm
+from panels.core.names import alphabetical
 from panels.countries.imports import Measure
 from panels.countries.models import Country
 from panels.method.spelling import key
@@ -43,7 +44,7 @@ class RegistryFilter(forms.Form):
         wanted, status = key(self.cleaned_data.get("search", "")), self.cleaned_data.get("show")
         return [
             country
-            for country in sorted(countries, key=lambda country: key(str(country)))
+            for country in sorted(countries, key=alphabetical)
             if (wanted in key(str(country)) or wanted == key(country.code))
             and status in (None, "", country.status)
         ]

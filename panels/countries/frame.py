@@ -16,7 +16,7 @@ from panels.audits.models import Audit
 from panels.core import editing
 from panels.core.errors import Conflict, Refused
 from panels.core.models import User
-from panels.core.names import country_name, language_name
+from panels.core.names import alphabetical, country_name, language_name
 from panels.countries.models import Cell
 from panels.countries.registry import study_countries
 from panels.method import study
@@ -108,8 +108,12 @@ def frame_gaps(audit: Audit, cells: Sequence[study.Cell]) -> dict[str, list[str]
     weighted = {code for code, country in study_countries(audit).items() if country.weighted}
     spoken = {cell.language for cell in cells if cell.country in weighted}
     return {
-        "countries": sorted(map(country_name, weighted - {cell.country for cell in cells})),
-        "languages": sorted(map(language_name, study_languages(audit).keys() - spoken)),
+        "countries": sorted(
+            map(country_name, weighted - {cell.country for cell in cells}), key=alphabetical
+        ),
+        "languages": sorted(
+            map(language_name, study_languages(audit).keys() - spoken), key=alphabetical
+        ),
     }
 
 

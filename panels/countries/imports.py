@@ -13,7 +13,7 @@ from panels.audits.design import drafts
 from panels.audits.design.bases.imports import DesignImport
 from panels.core.codes import meaning
 from panels.core.imports.base import Report
-from panels.core.names import country_name
+from panels.core.names import alphabetical, country_name
 from panels.countries import frame
 from panels.countries.models import Cell, Country
 from panels.countries.registry import all_territories
@@ -162,4 +162,4 @@ def _values(country: Country) -> list[Any]:
 
 
 def _names(codes: Iterable[str]) -> list[str]:
-    return sorted(map(country_name, codes))
+    return sorted(map(country_name, codes), key=alphabetical)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.validators import ProhibitNullCharactersValidator, URLValidator
@@ -71,7 +72,7 @@ def check(capture: Capture) -> list[Screenshot]:
     for field, longest in LONGEST.items():
         text = getattr(capture, field)
         if len(text) > longest:
-            message = _("This is longer than %(limit)s characters.") % {"limit": f"{longest:,}"}
+            message = _("This is longer than %(limit)s characters.") % {"limit": intcomma(longest)}
             raise ValidationError({field: message})
         if "\0" in text:
             raise ValidationError({field: _("This holds a null character. Copy it again.")})

@@ -11,6 +11,8 @@ LONGEST_VALUE_SHOWN = 60
 MOST_FAULTS = 200
 
 Translate = Callable[[str], str]
+WriteNumber = Callable[[float], str]
+in_english: WriteNumber = "{:,}".format
 
 
 class Phrase(str):
@@ -29,11 +31,27 @@ class Phrase(str):
         return text if isinstance(text, Phrase) else cls(text)
 
 
-def translated(text: str, translate: Translate) -> str:
+class Amount(str):
+    """A number in English form that keeps its value, since 20,000 means twenty in Turkish."""
+
+    value: float
+
+    def __new__(cls, value: float) -> Self:
+        value = int(value) if value == int(value) else value
+        amount = super().__new__(cls, in_english(value))
+        amount.value = value
+        return amount
+
+
+def translated(text: str, translate: Translate, write: WriteNumber = in_english) -> str:
+    if isinstance(text, Amount):
+        return write(text.value)
     if not isinstance(text, Phrase) or not text.details:
         return translate(text)
     return translate(text.template) % {
-        name: translated(detail, translate) if isinstance(detail, Phrase) else detail
+        name: translated(detail, translate, write)
+        if isinstance(detail, Phrase | Amount)
+        else detail
         for name, detail in text.details.items()
     }
 
@@ -72,7 +90,7 @@ class Fault:
     value: str | None = None
     repeats: int = 0  # further rows with the same fault
 
-    def describe(self, translate: Translate = str) -> str:
+    def describe(self, translate: Translate = str, write: WriteNumber = in_english) -> str:
         place = [self.file if self.file.isprintable() else quoted(self.file)]
         if self.row is not None:
             place.append(translate(N_("row %(row)s")) % {"row": self.row})
@@ -81,7 +99,7 @@ class Fault:
             place.append(translate(N_("column %(column)s")) % {"column": column})
         if self.value is not None:
             place.append(translate(N_("value %(value)s")) % {"value": quoted(self.value)})
-        text = f"{', '.join(place)}: {translated(self.remedy, translate)}"
+        text = f"{', '.join(place)}: {translated(self.remedy, translate, write)}"
         if self.repeats:
             more = translate(N_("Further rows with this fault: %(count)s."))
             return f"{text} {more % {'count': self.repeats}}"

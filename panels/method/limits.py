@@ -1,6 +1,6 @@
 """How much a table may hold. Each limit is well above real use."""
 
-from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.faults import Amount, BadInput, Fault, Phrase
 from panels.method.vocabulary import N_
 
 MB = 1_000_000
@@ -19,7 +19,7 @@ RECORD_DEPTH = 20
 
 LONG_CELL = Phrase(
     N_("A cell has more than %(limit)s characters. Shorten it, or close its quotation marks."),
-    limit=f"{CELL_CHARACTERS:,}",
+    limit=Amount(CELL_CHARACTERS),
 )
 LONG_ROW = Phrase(
     N_("This row holds more than %(limit)s MB. Shorten it, or close its quotation marks."),
@@ -30,16 +30,16 @@ LONG_ROW = Phrase(
 def check_size(file: str, size: int, limit: int) -> None:
     if size > limit:
         remedy = N_("This holds more than %(limit)s MB. Split it, or leave out what is not needed.")
-        raise BadInput(Fault(file, Phrase(remedy, limit=f"{limit / MB:,g}")))
+        raise BadInput(Fault(file, Phrase(remedy, limit=Amount(limit / MB))))
 
 
 def check_rows(file: str, count: int) -> None:
     if count > ROWS:
         remedy = N_("This has more than %(limit)s rows. Split it.")
-        raise BadInput(Fault(file, Phrase(remedy, limit=f"{ROWS:,}")))
+        raise BadInput(Fault(file, Phrase(remedy, limit=Amount(ROWS))))
 
 
 def check_columns(file: str, count: int) -> None:
     if count > COLUMNS:
         remedy = N_("This has more than %(limit)s columns. Leave out those that are not needed.")
-        raise BadInput(Fault(file, Phrase(remedy, limit=f"{COLUMNS:,}")))
+        raise BadInput(Fault(file, Phrase(remedy, limit=Amount(COLUMNS))))

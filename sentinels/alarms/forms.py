@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -127,7 +128,7 @@ class TargetedForm(StepForm):
             label = gettext("1 in %(people)s people: draw %(slots)s slots")
             for prevalence in PREVALENCES:
                 slots = sum(samples.targeted_cells(escalation, prevalence).values())
-                numbers = {"people": round(1 / prevalence), "slots": f"{slots:,}"}
+                numbers = {"people": round(1 / prevalence), "slots": intcomma(slots)}
                 sizes.append((str(prevalence), label % numbers))
         fields["prevalence"].choices = [*sizes, ("none", _("Draw no targeted sample"))]
 

@@ -1,7 +1,9 @@
 """Telling leads and reviewers of a new Critical alarm."""
 
+from django.conf import settings
 from django.db import transaction
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits import policies
@@ -24,7 +26,8 @@ def give_notice(audit: Audit) -> None:
         return
     team = audit.memberships.filter(role__in=GRANTS[READING]).values("user")
     address = site_link("sentinels:alarms", audit.slug)
-    with transaction.atomic():
+    # Nobody sends this, so it must not follow the page of whoever set the recompute off.
+    with transaction.atomic(), translation.override(settings.LANGUAGE_CODE):
         # Of two recomputes at once, the second finds nothing untold.
         policies.lock(audit)
         told: set[int] = set()

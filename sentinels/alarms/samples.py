@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -78,7 +79,7 @@ def draw(escalation: Escalation, panel: Panel, cells: Cells, actor: User) -> dic
         raise Refused(_("Every wave has closed, so no sample can be drawn."), rule="N07")
     if total > MOST_SLOTS:
         message = _("This would draw %(slots)s slots, and the limit is %(limit)s.")
-        raise Refused(message % {"slots": f"{total:,}", "limit": f"{MOST_SLOTS:,}"})
+        raise Refused(message % {"slots": intcomma(total), "limit": intcomma(MOST_SLOTS)})
     # Auditors and the public read the reason, so it says nothing of what was seen.
     reason = _("A sample for escalation %(number)s") % {"number": escalation.number}
     with amending(audit, reason, actor=actor) as amendment:

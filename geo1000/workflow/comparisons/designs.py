@@ -9,6 +9,7 @@ from geo1000.cards import words
 from geo1000.cards.compute import Card
 from panels.audits.design.prompts import wordings
 from panels.audits.models import Audit, ReferenceFact
+from panels.core.names import by_name
 
 MOST_NAMED = 10
 
@@ -105,7 +106,7 @@ def _asked(audit: Audit, wave: int, tag: str) -> tuple[str, ...]:
 
 
 def _named(codes: list[str], name: Callable[[str], str]) -> dict[str, str]:
-    names = ", ".join(map(name, words.by_name(codes, name)[:MOST_NAMED]))
+    names = ", ".join(map(name, by_name(codes, name)[:MOST_NAMED]))
     if (more := len(codes) - MOST_NAMED) > 0:
         names = _("%(names)s and %(number)s more") % {"names": names, "number": more}
     return {"names": names}

@@ -22,6 +22,7 @@ from panels.audits.models import Audit
 from panels.audits.web import AuditPage
 from panels.core.api.endpoints import Endpoint
 from panels.core.errors import Refused
+from panels.core.names import by_name
 from panels.core.web import show_error
 from panels.judging.results import ShowsResults
 
@@ -86,7 +87,7 @@ def _drawn(comparison: Comparison) -> list[dict[str, Any]]:
     """Languages by name, each difference with its place on one axis that has 0 in the middle."""
     population, *rest = comparison.rows
     by_tag = {str(row["language"]): row for row in rest}
-    rows = [population, *(by_tag[tag] for tag in words.by_name(by_tag, words.language))]
+    rows = [population, *(by_tag[tag] for tag in by_name(by_tag, words.language))]
     ends = ("value", "low", "high")
     figures: list[Any] = [row["difference"] for row in rows]
     reach = max([LEAST_REACH, *(abs(one[end]) for one in figures if one for end in ends)])

@@ -16,6 +16,7 @@ from panels.audits.models.content import LONGEST_WORDING
 from panels.audits.waves import MOST_WAVES, Period
 from panels.core import names
 from panels.core.forms import DateInput, RecordForm
+from panels.core.names import alphabetical
 
 SPARE_WAVES = 3
 
@@ -136,7 +137,7 @@ class PromptForm(RecordForm[Prompt]):
         if prompt.pk is None:
             self.initial["position"] = Prompt.next_position(prompt.audit)
         wordings = prompt.wordings if prompt.pk else {}
-        self.languages = sorted(prompt.audit.language_set.all(), key=str)
+        self.languages = sorted(prompt.audit.language_set.all(), key=alphabetical)
         for language in self.languages:
             self.fields[f"wording-{language.tag}"] = forms.CharField(
                 label=gettext("Wording in %(language)s") % {"language": language},
@@ -168,7 +169,7 @@ class GuideForm(RevisionForm):
             "double_rated_share": audit.double_rated_share,
             "revision": drafts.joint_revision(guide_records(audit)),
         }
-        self.languages = sorted(audit.language_set.all(), key=str)
+        self.languages = sorted(audit.language_set.all(), key=alphabetical)
         for language in self.languages:
             self.fields[f"plan-{language.tag}"] = forms.ChoiceField(
                 label=str(language),

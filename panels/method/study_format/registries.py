@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from panels.method import cldr, names
-from panels.method.faults import Phrase, Unreadable, hinted
+from panels.method.faults import Amount, Phrase, Unreadable, hinted
 from panels.method.study import Cell, Country, Language
 from panels.method.tables import ROW, Column, Source, check_table, parsers, read_table
 from panels.method.vocabulary import (
@@ -119,8 +119,8 @@ def read_frame(
                     " %(population)s. Count each person under one language only."
                 ),
                 country=country,
-                total=f"{total:,}",
-                population=f"{populations[country]:,}",
+                total=Amount(total),
+                population=Amount(populations[country]),
             )
             table.refuse(pl.col(ROW) == row, "population", remedy)
     return [Cell(*cell) for cell in table.accepted().drop(ROW).iter_rows()]

@@ -9,7 +9,7 @@ from enum import StrEnum
 import polars as pl
 
 from panels.method import names
-from panels.method.faults import Phrase, Unreadable, hinted, nearest
+from panels.method.faults import Amount, Phrase, Unreadable, hinted, nearest
 from panels.method.spelling import key
 from panels.method.tables import dates, numbers
 from panels.method.vocabulary import N_
@@ -96,7 +96,7 @@ def code_list(codes: type[StrEnum]) -> Parser:
 
 
 def whole_number(least: int = 0, most: int = 10**12) -> Parser:
-    remedy = Phrase(N_("Give a number from %(least)s to %(most)s."), least=least, most=f"{most:,}")
+    remedy = Phrase(N_("Give a number from %(least)s to %(most)s."), least=least, most=Amount(most))
     parser = each(pl.Int64(), numbers.whole_number)
     return checked(parser, lambda value: isinstance(value, int) and least <= value <= most, remedy)
 

@@ -1,0 +1,36 @@
+"""`?lang=tr` on any address shows it in that language, and the browser remembers the choice.
+
+A link needs no form token, so the switch also works on pages that are rendered once for everyone.
+"""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.middleware.locale import LocaleMiddleware
+from django.utils.cache import patch_vary_headers
+
+PARAMETER = "lang"
+
+
+def _chosen(request: HttpRequest) -> str | None:
+    code = request.GET.get(PARAMETER)
+    return code if code in dict(settings.LANGUAGES) else None
+
+
+class LanguageSwitch(LocaleMiddleware):
+    def process_request(self, request: HttpRequest) -> None:
+        if code := _chosen(request):
+            request.COOKIES[settings.LANGUAGE_COOKIE_NAME] = code
+        super().process_request(request)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if code := _chosen(request):
+            response.set_cookie(
+                settings.LANGUAGE_COOKIE_NAME,
+                code,
+                max_age=settings.LANGUAGE_COOKIE_AGE,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+        patch_vary_headers(response, ["Cookie"])
+        return super().process_response(request, response)
