@@ -43,7 +43,7 @@ def test_a_limit_in_a_files_fault_takes_its_turkish_form():
 def test_names_follow_the_turkish_alphabet():
     names = ["Åland", "Almanya", "Curaçao", "Çad", "Honduras", "Irak", "İran", "İsveç", "İtalya"]
     names += ["Orta Afrika", "Özbekistan", "Suriye", "Şili", "Uruguay", "Ürdün"]
-    assert sorted(names[::-1], key=alphabetical) == names
+    assert sorted(set(names), key=alphabetical) == names
     with translation.override("en"):
         assert sorted(["Curaçao", "Côte"], key=alphabetical) == ["Côte", "Curaçao"]
 
