@@ -11,6 +11,7 @@ from geo1000.cards.compute import compute_card
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.steps import to_do
 from geo1000.workflow.studies import study_of
+from languages.findings.answers import count_answers
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel
@@ -34,6 +35,7 @@ def recompute(audit: Audit) -> Snapshot:
     card = compute_card(study)
     figures = {
         "card_json": json.dumps(card),
+        "findings": count_answers(audit, study),
         "to_do": to_do(card),
         "waves": wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {},
         "funnel_file": as_file(funnel(audit, study.observations)),

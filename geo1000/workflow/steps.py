@@ -77,11 +77,12 @@ def draft_steps(blockers: Sequence[Gap]) -> list[Step]:
 
 
 def to_do(card: Card) -> dict[str, int]:
-    """For the snapshot: the gates that are not assessed, and the open alarms."""
+    """For the snapshot: gates that are not assessed, open alarms, and imported rows."""
     gates = [state for row in card["languages"]["rows"].values() for state in row["gates"].values()]
     return {
         "gates": gates.count(GateState.NOT_ASSESSED),
         "alarms": sum(card["open_alarms"].values()),
+        "imported": card["record"]["conduct"]["imported"],
     }
 
 
@@ -98,6 +99,9 @@ class Progress:
         standings[5] = self._tally(
             "finished", "planned", gettext("Slots answered: %(part)s of %(whole)s")
         )
+        if imported := self.to_do.get("imported"):
+            note = gettext("Imported, in no slot: %(number)s") % {"number": count(imported)}
+            standings[5] = standings[5][0], f"{standings[5][1]} · {note}"
         if self.to_do and self.total("recorded"):
             judged = gettext("Answers judged: %(part)s of %(whole)s")
             standings |= {

@@ -1,18 +1,23 @@
 """Which finding an answer belongs to."""
 
-from django.db.models import Case, OuterRef, QuerySet, Subquery, When
+from typing import Any
+
+import polars as pl
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 
 from languages.record import NOT_PASSED
 from panels.audits.models import Audit, ReferenceFact
+from panels.core.bulk import select_frame
 from panels.countries.models import Country
 from panels.fieldwork.models import Observation
 from panels.judging.models import Rating
 from panels.judging.verdicts import FAULTY
+from panels.method.study import Study
 from panels.method.vocabulary import ELIGIBLE, SCORED
 
 
-def scored_answers(audit: Audit) -> QuerySet[Observation]:
-    """Those that count, each with the `fact` that it contradicts, or None.
+def failing_answers(audit: Audit) -> QuerySet[Observation]:
+    """Those that count and did not pass, each with the `fact` that it contradicts, or None.
 
     An answer is in one finding only: that of the first fact cited in support of its verdict.
     """
@@ -21,16 +26,37 @@ def scored_answers(audit: Audit) -> QuerySet[Observation]:
         observation=OuterRef("pk"), outcome=OuterRef("outcome"), fact__isnull=False
     )
     return (
-        audit.observations.filter(invalid="", outcome__in=SCORED)
+        audit.observations.filter(invalid="", outcome__in=NOT_PASSED)
         .exclude(country__in=ineligible.values("code"))
         .annotate(fact=Case(When(outcome__in=FAULTY, then=Subquery(citing.values("fact")[:1]))))
     )
 
 
-def failing_answers(audit: Audit) -> QuerySet[Observation]:
-    return scored_answers(audit).filter(outcome__in=NOT_PASSED)
-
-
 def answers_of(audit: Audit, fact: ReferenceFact | None) -> QuerySet[Observation]:
     """With None, the answers that did not pass and for which no judge cited a fact."""
-    return failing_answers(audit).filter(**{"fact": fact.pk} if fact else {"fact__isnull": True})
+    if fact is None:
+        return failing_answers(audit).filter(Q(("fact", None)))
+    return _cited(audit, fact=fact).filter(Q(("fact", fact.pk)))
+
+
+def count_answers(audit: Audit, study: Study) -> list[tuple[Any, ...]]:
+    """For the snapshot: scored answers by fact, country, language, wave and outcome."""
+    eligible = [code for code, country in study.countries.items() if country.eligible]
+    scored = study.observations.filter(
+        pl.col("invalid").is_null(),
+        pl.col("outcome").is_in(SCORED),
+        pl.col("country").is_in(eligible),
+    )
+    facts = select_frame(_cited(audit, fact__isnull=False), {"id": "code", "fact": "fact"})
+    return (
+        scored.join(facts.cast({"fact": pl.Int64}), on="id", how="left")
+        .group_by("fact", "country", "language", "wave", "outcome")
+        .len()
+        .rows()
+    )
+
+
+def _cited(audit: Audit, **lookup: Any) -> QuerySet[Observation]:
+    """Starting from the ratings spares reading every answer."""
+    ratings = audit.ratings.filter(**lookup)
+    return failing_answers(audit).filter(pk__in=ratings.values("observation"))

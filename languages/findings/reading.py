@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from django.db.models import Count
 from django.http import Http404
 
 from languages.assessments.states import gates_of
-from languages.findings.answers import answers_of, scored_answers
+from languages.findings.answers import answers_of
 from languages.gates import gates_against
 from languages.models import Tracing
-from panels.audits.models import Audit, ReferenceFact
+from panels.audits.models import Audit, ReferenceFact, Snapshot
 from panels.method.vocabulary import N_, Code, FixOwner, Gate, GateState, Outcome
 
 NO_FACT = 0  # stands for the fact's id in an address
@@ -130,8 +129,8 @@ def findings_of(audit: Audit) -> list[Finding]:
     """The gravest first, and last the answers for which no fact was cited."""
     seen: dict[int | None, list[Seen]] = defaultdict(list)
     scored: list[Seen] = []
-    columns = ("fact", "country", "language", "wave", "outcome")
-    for fact, *row in scored_answers(audit).values_list(*columns).annotate(Count("pk")):
+    counted = Snapshot.objects.filter(audit=audit).values_list("findings", flat=True)
+    for fact, *row in counted.first() or []:
         scored.append(Seen(*row))
         if scored[-1].outcome != Outcome.PASS:
             seen[fact].append(scored[-1])

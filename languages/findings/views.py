@@ -10,12 +10,11 @@ from languages.findings.actions import trace, tracings_of
 from languages.findings.answers import answers_of
 from languages.findings.reading import Finding, findings_of, get_finding
 from languages.models import Tracing
-from languages.web import ReviewPage, StatementForm, boxes
+from languages.web import ReviewPage, ShowsFigures, StatementForm, boxes
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import language_name, named_choices
 from panels.fieldwork.models import Observation
-from panels.judging.results import ShowsResults
 from panels.method.vocabulary import FixOwner
 
 EXAMPLES = 20
@@ -51,7 +50,7 @@ class TracingForm(StatementForm):
         return None if owner == NOBODY else owner
 
 
-class FindingsPage(ShowsResults, AuditPage, TemplateView):
+class FindingsPage(ShowsFigures, AuditPage, TemplateView):
     template_name = "languages/findings.html"
     title = _("Findings")
 

@@ -22,6 +22,7 @@ def blame(frozen, reviewer, send):
     def trace(owner, **gates):
         set_gates(frozen, "tr", **gates)
         wrong(frozen, "tr")
+        recompute(frozen)
         finding = f"findings/{frozen.referencefact_set.get().pk}/"
         revision = send(reviewer, f"GET {finding}").json()["revision"]
         body = {"languages": ["tr"], "owner": owner, "evidence": "Read.", "revision": revision}

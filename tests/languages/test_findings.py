@@ -8,8 +8,8 @@ from geo1000.cards.compute import compute_card
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.recompute import recompute
 from geo1000.workflow.studies import study_of
+from languages.findings import reading
 from languages.findings.actions import trace
-from languages.findings.reading import findings_of
 from languages.models import Tracing
 from panels.audits.models import Role
 from panels.core.errors import Refused
@@ -26,6 +26,11 @@ OLD_PRICES = "https://example.org/tr/prices"
 @pytest.fixture
 def fact(audit):
     return audit.referencefact_set.get()
+
+
+def findings_of(audit):
+    recompute(audit)
+    return reading.findings_of(audit)
 
 
 def traced(audit, tag):
@@ -127,6 +132,7 @@ def test_only_valid_answers_and_ratings_behind_the_verdict_make_a_finding(audit,
 def test_a_viewer_reads_a_finding_and_sees_no_participant(audit, fact, lead, client, api):
     answer = wrong(audit, "tr", "CRITICAL", country="DE", links=[OLD_PRICES])
     viewer = make_member(audit, Role.VIEWER)
+    recompute(audit)
     client.force_login(viewer)
     page = client.get(reverse("languages:finding", args=[audit.slug, fact.pk]))
     endpoint = api(viewer).get(reverse("api:finding-detail", args=[audit.slug, fact.pk]))
@@ -142,6 +148,7 @@ def test_a_viewer_reads_a_finding_and_sees_no_participant(audit, fact, lead, cli
 
 def test_the_api_traces_and_withdraws_with_history(audit, reviewer, api):
     wrong(audit, "tr", "NO_ANSWER", fact=None)
+    recompute(audit)
     client, args = api(reviewer), [audit.slug, 0]
     assert (
         client.get(reverse("api:finding-list", args=args[:1])).data["results"][0]["statement"]

@@ -8,6 +8,7 @@ from panels.method.source import Source
 from panels.method.study_format import read_study
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge, make_judge, rate_as
+from tests.observations.helpers import imported, row
 
 
 def test_the_figures_follow_a_verdict(frozen):
@@ -70,3 +71,10 @@ def test_a_verdict_that_arrives_during_a_recompute_still_raises_its_alarm(frozen
         assert recompute.recompute(frozen).stale
     assert not recompute.recompute(frozen).stale
     assert frozen.alarms.get().critical
+
+
+def test_the_home_page_says_that_imported_rows_fill_no_slot(frozen, lead, client):
+    imported(frozen, [row()])
+    recompute.recompute(frozen)
+    client.force_login(lead)
+    assert "Imported, in no slot: 1" in client.get(frozen.get_absolute_url()).text

@@ -158,11 +158,8 @@ class Checks:
     def figures(self) -> Iterator[Fault]:
         with _well_formed(CARD):
             card = self._document(CARD)
-            method, layout_known = (
-                card["method_version"],
-                card["format"] in range(1, CARD_FORMAT + 1),
-            )
-        if method != METHOD_VERSION or not layout_known:
+            method, known = card["method_version"], card["format"] in range(1, CARD_FORMAT + 1)
+        if method != METHOD_VERSION or not known:
             problem = N_("Another version of the method made this card. Verify with its release.")
             raise BadInput(Fault(CARD, problem, value=str(method)))
         computed = in_format(compute_card(self.study), card["format"])
