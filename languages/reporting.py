@@ -1,7 +1,6 @@
 """What reviewers' statements add to a stored audit's study. All of it becomes public."""
 
 from dataclasses import replace
-from datetime import UTC
 
 import msgspec
 import polars as pl
@@ -13,6 +12,7 @@ from languages.models import LocalDifference, Tracing
 from languages.record import IN_SHORTFALL, Explained, ReviewRecord, Traced
 from panels.audits.models import Audit
 from panels.core.bulk import select_frame
+from panels.method.record import day
 from panels.method.study import Study
 from panels.method.vocabulary import FixOwner
 
@@ -26,7 +26,7 @@ def with_review(audit: Audit, study: Study) -> Study:
         gates.changes,
         _traced(audit, study, gates.states),
         [
-            Explained(one.country, one.language, one.made_at.astimezone(UTC).date())
+            Explained(one.country, one.language, day(one.made_at))
             for one in explained.order_by("country", "language")
         ],
     )

@@ -15,6 +15,7 @@ from panels.audits.design.drafts import joint_revision
 from panels.audits.models import Audit, Snapshot
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage, AuditViewSet
+from panels.core.forms import RequiredText
 from panels.core.models import Editable
 from panels.core.web import ActionView
 from panels.judging.results import ShowsResults
@@ -57,13 +58,8 @@ class ReviewViewSet(ShowsFigures, AuditViewSet[Any]):
     filter_backends = ()
 
 
-class EvidenceField(forms.CharField):
-    def validate(self, value: Any) -> None:
-        """It is required, but the action refuses its absence, and cites the standard's rule."""
-
-
 class StatementForm(RevisionForm):
-    evidence = EvidenceField(
+    evidence = RequiredText(
         label=_("Evidence"),
         max_length=LONGEST_EVIDENCE,
         widget=lines(3),

@@ -2,15 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date
 from typing import Any
-
-from babel.dates import format_date
 
 from geo1000.cards import words
 from geo1000.cards.compute import Card
-from geo1000.cards.numbers import active_locale
-from panels.core.names import by_name
+from panels.core.names import by_name, country_name
 from panels.method.vocabulary import AlarmEnding, AlarmType, EventFinding, Ladder
 from sentinels.alarms.protocol import BY_SEVERITY
 from sentinels.alarms.record import Alarm
@@ -54,11 +50,10 @@ def _row(card: Card, escalation: dict[str, Any], alarms: list[Any]) -> dict[str,
     countries = {alarm["country"] for alarm in alarms} & rows.keys()
     scored = {code for code in countries if rows[code]["score"]}
     claimed = escalation["decision"]["country_rates"] if escalation["decision"] else []
-    last_day = date.fromisoformat(escalation["steps"][-1]["on"])
     return escalation | {
         "groups": _by_type(alarms),
         "ending": alarms[0].get("ending"),
-        "day": format_date(last_day, "medium", locale=active_locale()),
+        "day": words.day(escalation["steps"][-1]["on"]),
         "rates": [(code, rows[code]["score"]) for code in claimed if code in scored],
         "exploratory": [code for code in scored if rows[code]["ladder"] == Ladder.EXPLORATORY],
         "unscored": countries - scored,
@@ -74,7 +69,7 @@ def _by_type(alarms: Iterable[Alarm]) -> list[dict[str, Any]]:
         {
             "type": kind.value,
             "alarms": sum(map(len, found.values())),
-            "places": [(code, set(found[code])) for code in by_name(found, words.country)],
+            "places": [(code, set(found[code])) for code in by_name(found, country_name)],
         }
         for kind in BY_SEVERITY
         if (found := places[kind])

@@ -4,11 +4,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from geo1000.cards import words
 from geo1000.cards.compute import Card
 from geo1000.cards.numbers import count
 from languages.figures import LanguageRow
-from panels.core.names import by_name
+from panels.core.names import by_name, country_name, language_name
 from panels.countries.world_map import Mark, world_map
 from panels.method.vocabulary import Eligibility, Ladder
 
@@ -40,7 +39,7 @@ def language_chart(card: Card) -> dict[str, Any]:
         ]
 
     compared = languages["compared"] if languages["floor"] else []
-    others = by_name(rows.keys() - set(compared), words.language)
+    others = by_name(rows.keys() - set(compared), language_name)
     return {
         "ticks": [(place(tick / 100), tick) for tick in range(start, 100 + TICK, TICK)],
         "overall": place(overall["value"]) if overall else None,
@@ -93,4 +92,4 @@ def _needs(thresholds: dict[str, float]) -> dict[Ladder, str]:
 
 
 def _mark(code: str, css_class: str, label: str) -> Mark:
-    return Mark(css_class, f"{words.country(code)}: {_(label)}")
+    return Mark(css_class, f"{country_name(code)}: {_(label)}")

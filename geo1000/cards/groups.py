@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards import words
 from geo1000.cards.compute import Card
-from panels.core.names import by_name
+from panels.core.names import by_name, country_name, language_name
 from panels.method.ratios import ratio
 from panels.method.vocabulary import GATE_FAILURES, GateState, LanguageSet, Support
 from sentinels.figures import STATUS_OF_OUTCOME, CountryRow
@@ -17,7 +17,7 @@ SEEN = list(dict.fromkeys(STATUS_OF_OUTCOME.values()))
 
 def language_tables(card: Card) -> dict[str, Any]:
     rows = card["languages"]["rows"]
-    ordered = [(tag, rows[tag]) for tag in by_name(rows, words.language)]
+    ordered = [(tag, rows[tag]) for tag in by_name(rows, language_name)]
     spread = card["languages"]["critical_spread"]
     ends = {"highest": spread["highest"], "lowest": spread["lowest"]} if spread else {}
     rated = [(tag, row["agreement"]) for tag, row in ordered if row["agreement"]]
@@ -62,7 +62,7 @@ def _matrix(totals: dict[str, int], rows: list[tuple[str, dict[str, int]]]) -> d
 def country_tables(card: Card) -> dict[str, Any]:
     """In the order of the alphabet, since an exploratory score belongs in no ranking."""
     rows = card["countries"]["rows"]
-    ordered = [(code, rows[code]) for code in by_name(rows, words.country)]
+    ordered = [(code, rows[code]) for code in by_name(rows, country_name)]
     return {
         "scored": [(code, row) for code, row in ordered if row["unknown_range"]],
         "statuses": SEEN,
@@ -85,7 +85,7 @@ def gate_groups(card: Card) -> list[dict[str, Any]]:
     """Languages whose gates stand alike, those with a failed gate first."""
     rows = card["languages"]["rows"]
     alike = defaultdict(list)
-    for tag in by_name(rows, words.language):
+    for tag in by_name(rows, language_name):
         alike[tuple(sorted(rows[tag]["gates"].items()))].append(tag)
     ordered = sorted(
         alike.values(),

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards.compute import Card
 from geo1000.cards.numbers import count, interval, points, whole_points
-from geo1000.cards.words import language
 from languages.figures import LanguageFigures
+from panels.core.names import language_name
 from panels.method.ratios import TOLERANCE
 
 
@@ -41,7 +41,7 @@ def _contrast(card: Card) -> str | None:
     return _("%(score)s out of 100 overall, but %(floor)s in %(language)s.") % {
         "score": whole_points(score["value"]),
         "floor": whole_points(floor["value"]),
-        "language": language(lowest),
+        "language": language_name(lowest),
     }
 
 
@@ -65,7 +65,7 @@ def _overall(card: Card) -> str:
 def _between_languages(languages: LanguageFigures) -> str:
     gap, lowest, highest = languages["gap"], languages["lowest"], languages["highest"]
     if languages["in_scope"] == 1:
-        only = language(next(iter(languages["rows"])))
+        only = language_name(next(iter(languages["rows"])))
         return _("%(language)s is the only language in scope.") % {"language": only}
     if not (gap and lowest and highest):
         return _("The evidence does not allow languages to be compared.")
@@ -76,12 +76,12 @@ def _between_languages(languages: LanguageFigures) -> str:
         return _(
             "Of the compared languages %(language)s is lowest, at %(score)s, "
             "but the gap may be due to chance."
-        ) % {"language": language(lowest), "score": _apart(scores[lowest], scores[highest])}
+        ) % {"language": language_name(lowest), "score": _apart(scores[lowest], scores[highest])}
     return _("Compared languages range from %(low)s in %(lowest)s to %(high)s in %(highest)s.") % {
         "low": _apart(scores[lowest], scores[highest]),
-        "lowest": language(lowest),
+        "lowest": language_name(lowest),
         "high": _apart(scores[highest], scores[lowest]),
-        "highest": language(highest),
+        "highest": language_name(highest),
     }
 
 
@@ -100,7 +100,7 @@ def _lower_and_uncompared(card: Card) -> str | None:
         sentence = _("%(language)s scores lower, at %(score)s, but is left out of the comparison.")
     else:
         sentence = _("The lowest score seen is %(score)s, in %(language)s.")
-    return sentence % {"language": language(lowest), "score": _apart(scores[lowest], others)}
+    return sentence % {"language": language_name(lowest), "score": _apart(scores[lowest], others)}
 
 
 def language_finding(card: Card) -> str:
@@ -119,8 +119,8 @@ def language_finding(card: Card) -> str:
             "(95%% interval %(interval)s)."
         )
     return finding % {
-        "lowest": language(lowest),
-        "highest": language(highest),
+        "lowest": language_name(lowest),
+        "highest": language_name(highest),
         "gap": points(gap["value"]),
         "interval": interval(gap),
     }

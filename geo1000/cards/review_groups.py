@@ -1,12 +1,10 @@
 """The review of languages, gathered as the card shows it."""
 
 from collections import defaultdict
-from datetime import date
 from typing import Any
 
-from geo1000.cards import words
 from geo1000.cards.compute import Card
-from panels.core.names import by_name
+from panels.core.names import by_name, language_name
 from panels.method.ratios import ratio
 from panels.method.vocabulary import GateState
 
@@ -25,7 +23,7 @@ def traced_rows(card: Card) -> list[dict[str, Any]]:
             ),
             **tracing[tag],
         }
-        for tag in by_name(tracing, words.language)
+        for tag in by_name(tracing, language_name)
         if tracing[tag]["not_passed"]
     ]
 
@@ -37,7 +35,7 @@ def gate_change_groups(card: Card) -> list[dict[str, Any]]:
         key = change["on"], change["gate"], change["before"], change["after"]
         alike[key].append(change["language"])
     groups = [
-        {"on": date.fromisoformat(on), "gate": gate, "before": before, "after": after, "tags": tags}
+        {"on": on, "gate": gate, "before": before, "after": after, "tags": tags}
         for (on, gate, before, after), tags in alike.items()
     ]
     return sorted(groups, key=lambda group: group["before"] == GateState.NOT_ASSESSED)

@@ -10,6 +10,7 @@ from rich.table import Column, Table
 from geo1000.cards import groups, headline, numbers, words
 from geo1000.cards.alarm_groups import alarm_groups
 from geo1000.cards.compute import Card
+from panels.core.names import language_name
 from panels.method.ratios import Ratio
 from panels.method.vocabulary import FrameSource
 
@@ -39,7 +40,7 @@ def _figures(card: Card) -> Iterator[tuple[str, str]]:
         yield "  cover", f"{numbers.percent(score['cover'])} of {population} people"
     if (gap := languages["gap"]) and (lowest := languages["lowest"]):
         verdict = "established" if gap["established"] else "not established"
-        yield "Language floor", f"{_score(languages['floor'])} in {words.language(lowest)}"
+        yield "Language floor", f"{_score(languages['floor'])} in {language_name(lowest)}"
         yield "Language gap", f"{_score(gap)}, {verdict}"
         yield "Equal-language score", _score(languages["equal_language_score"])
     else:
@@ -66,7 +67,7 @@ def _languages(card: Card) -> Table:
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for tag, row in groups.language_tables(card)["rows"]:
         table.add_row(
-            words.language(tag),
+            language_name(tag),
             _score(row["score"], row["unknown_range"]),
             numbers.counts(row["critical_rate"]),
             words.meanings(row["obstacles"], "Obstacle"),

@@ -8,27 +8,17 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards.compute import Card
 from geo1000.cards.numbers import active_locale
-from panels.core.names import by_name
-from panels.method import names, vocabulary
-from panels.method.vocabulary import NO_COUNTRY, FixOwner
-
-
-def language(tag: str) -> str:
-    return names.language_name(tag, str(active_locale()))
-
-
-def country(code: str) -> str:
-    if code == NO_COUNTRY:
-        return _("No country")
-    return names.country_name(code, str(active_locale()))
+from panels.core.names import by_name, country_name, language_name
+from panels.method import vocabulary
+from panels.method.vocabulary import FixOwner
 
 
 def languages(tags: Iterable[str]) -> str:
-    return ", ".join(map(language, by_name(tags, language)))
+    return ", ".join(map(language_name, by_name(tags, language_name)))
 
 
 def countries(codes: Iterable[str]) -> str:
-    return ", ".join(map(country, by_name(codes, country)))
+    return ", ".join(map(country_name, by_name(codes, country_name)))
 
 
 def meaning(code: str, kind: str) -> str:
@@ -52,11 +42,17 @@ def seen(counts: Mapping[str, int]) -> list[tuple[str, int]]:
     return sorted(((code, n) for code, n in counts.items() if n), key=lambda pair: -pair[1])
 
 
+def day(when: date | str) -> str:
+    """A card's JSON has its dates as text."""
+    shown = date.fromisoformat(when) if isinstance(when, str) else when
+    return format_date(shown, "medium", locale=active_locale())
+
+
 def measured(card: Card) -> str:
     if not card["measured"]:
         return _("Not recorded")
     first = date.fromisoformat(card["measured"]["first"])
     last = date.fromisoformat(card["measured"]["last"])
     if first == last:
-        return format_date(first, "medium", locale=active_locale())
+        return day(first)
     return format_interval(first, last, "yMMMd", locale=active_locale())

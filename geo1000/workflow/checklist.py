@@ -7,14 +7,13 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Prompt, PromptText, ReferenceFact, Wave
-from panels.core.names import alphabetical, country_name, language_name
+from panels.core.names import country_name, language_name, some_names
 from panels.countries.frame import frame_faults
 from panels.method.draws import Design, Slots, draw
 from panels.method.vocabulary import Eligibility, FrameSource, Frequency, LanguageSet
 from sentinels.cycle import design_of, unreachable
 
 MOST_SLOTS = 2_000_000
-MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -128,16 +127,8 @@ class Checklist:
 
 
 def _countries(codes: Iterable[str]) -> dict[str, str]:
-    return _named(map(country_name, codes))
+    return {"names": some_names(codes, country_name)}
 
 
 def _languages(tags: Iterable[str]) -> dict[str, str]:
-    return _named(map(language_name, tags))
-
-
-def _named(names: Iterable[str]) -> dict[str, str]:
-    ordered = sorted(names, key=alphabetical)
-    shown = ", ".join(ordered[:MOST_NAMED])
-    if more := len(ordered[MOST_NAMED:]):
-        shown = _("%(names)s and %(more)s more") % {"names": shown, "more": more}
-    return {"names": shown}
+    return {"names": some_names(tags, language_name)}

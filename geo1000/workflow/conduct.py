@@ -1,7 +1,6 @@
 """What a card says of how the audit was run. It will be public, so it names nobody."""
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
 from itertools import groupby, islice
 from typing import Any
 
@@ -12,6 +11,7 @@ from geo1000.cards.conduct import Amendment, Conduct, ConductRecord, EarlyClose,
 from panels.audits.models import Audit, Language
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.verdicts import Stage
+from panels.method.record import day
 
 # Participants type the label, so one that few of them gave might be anything.
 PEOPLE_FOR_A_LABEL = 3
@@ -53,10 +53,6 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
     )
     record: dict[str, Any] = msgspec.to_builtins(ConductRecord(len(versions), len(waves), conduct))
     return record
-
-
-def day(moment: datetime) -> date:
-    return moment.astimezone(UTC).date()
 
 
 def _model_labels(observations: QuerySet[Observation]) -> Iterator[ModelLabel]:

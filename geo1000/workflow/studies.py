@@ -3,11 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import date
-from typing import Any
 
 from django.db.models import Max, Min, QuerySet
 
-from geo1000.workflow.conduct import conduct_record, day
+from geo1000.workflow.conduct import conduct_record
 from geo1000.workflow.loading import as_reported
 from languages.reporting import with_review
 from panels.audits.design.scope import study_languages
@@ -17,6 +16,7 @@ from panels.fieldwork.columns import observation_frame
 from panels.fieldwork.drawn import drawn_slots
 from panels.fieldwork.models import Observation
 from panels.judging.reports import study_ratings
+from panels.method.record import day
 from panels.method.source import Source
 from panels.method.study import RATINGS, Cell, Study
 from panels.method.study_format import read_study
@@ -45,7 +45,7 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         observations=observations,
         ratings=ratings.select(RATINGS.names()),
         measured=_measured(stored),
-        record=_record(audit, last_wave) | alarm_record(audit, observations, last_wave),
+        record=conduct_record(audit, last_wave) | alarm_record(audit, observations, last_wave),
     )
     return with_review(audit, study)
 
@@ -65,10 +65,3 @@ def _measured(observations: QuerySet[Observation]) -> tuple[date, date] | None:
     if times["first"] is None:
         return None
     return day(times["first"]), day(times["last"])
-
-
-def _record(audit: Audit, last_wave: int) -> dict[str, Any]:
-    """What the workflow adds to the card. It will be public."""
-    return {
-        **conduct_record(audit, last_wave),
-    }

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import UTC
 
 from languages.models import GateAssessment
 from languages.record import GateChange
 from panels.audits.models import Audit
+from panels.method.record import day
 from panels.method.vocabulary import Gate, GateState
 
 States = dict[str, dict[Gate, GateState]]
@@ -28,6 +28,5 @@ def gates_of(audit: Audit) -> Gates:
         tag, gate, after = version.language, Gate(version.gate), GateState(version.state)
         before, states[tag][gate] = states[tag][gate], after
         if version.after_verdict and before != after:
-            day = version.made_at.astimezone(UTC).date()
-            changes.append(GateChange(tag, gate, before, after, day))
+            changes.append(GateChange(tag, gate, before, after, day(version.made_at)))
     return Gates(states, changes)

@@ -52,6 +52,18 @@ class DateInput(forms.DateInput):
         super().__init__(format="%Y-%m-%d")
 
 
+class LeftToTheAction(forms.Field):
+    """Required, but an empty one reaches the action, whose refusal names the rule."""
+
+    def validate(self, value: Any) -> None:
+        if value:
+            super().validate(value)
+
+
+class RequiredText(LeftToTheAction, forms.CharField):
+    pass
+
+
 class RecordForm(forms.ModelForm[Record]):
     """Carries the revision that was read, so that saving over a newer one is a conflict."""
 

@@ -6,10 +6,13 @@ from functools import cache
 
 from babel import Locale
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from panels.method import names
+from panels.method.vocabulary import NO_COUNTRY
 
 ANY_SCRIPT = "Zyyy"
+MOST_NAMED = 6
 # Letters with a place of their own in an alphabet, each spelled to sort right after another.
 OWN_LETTERS = {
     "tr": str.maketrans(
@@ -19,6 +22,8 @@ OWN_LETTERS = {
 
 
 def country_name(code: str) -> str:
+    if code == NO_COUNTRY:
+        return _("No country")
     return names.country_name(code, get_language() or "en")
 
 
@@ -43,6 +48,15 @@ def by_name(codes: Iterable[str], name: Callable[[str], str]) -> list[str]:
 
 def named_choices(codes: Iterable[str], name: Callable[[str], str]) -> list[tuple[str, str]]:
     return [(code, name(code)) for code in by_name(codes, name)]
+
+
+def some_names(codes: Iterable[str], name: Callable[[str], str]) -> str:
+    """For a sentence: the first few, and how many more."""
+    ordered = by_name(codes, name)
+    shown = ", ".join(map(name, ordered[:MOST_NAMED]))
+    if more := len(ordered[MOST_NAMED:]):
+        return _("%(names)s and %(more)s more") % {"names": shown, "more": more}
+    return shown
 
 
 @cache

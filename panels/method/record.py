@@ -1,6 +1,7 @@
 """Reading one part of a study's record. The record is a user's input."""
 
 from collections.abc import Mapping
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -21,6 +22,11 @@ def read_part(record: Mapping[str, Any], shape: type[Shape]) -> Shape:
         return msgspec.convert(record, shape, str_keys=True)
     except ValueError as error:
         raise damaged(str(error)) from None
+
+
+def day(moment: datetime) -> date:
+    """A record gives no time of day, and is the same in every zone."""
+    return moment.astimezone(UTC).date()
 
 
 def damaged(reason: str) -> BadInput:

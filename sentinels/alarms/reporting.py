@@ -1,7 +1,6 @@
 """The alarms' part of record.json. It is public: codes, counts and dates, and nothing else."""
 
 from collections import Counter, defaultdict
-from datetime import UTC, date, datetime
 from typing import Any
 
 import msgspec
@@ -9,6 +8,7 @@ import polars as pl
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from panels.audits.models import Audit
+from panels.method.record import day
 from panels.method.vocabulary import (
     AlarmEnding,
     AlarmSource,
@@ -82,12 +82,12 @@ def _alarm(alarm: Alarm, waves: Waves, escalation: Escalation | None) -> record.
         type=AlarmType(alarm.type),
         country=alarm.country,
         language=alarm.language,
-        raised_on=_day(alarm.raised_at),
+        raised_on=day(alarm.raised_at),
         by_rule=dict(waves[alarm.pk, True]),
         by_reviewer=dict(waves[alarm.pk, False]),
         escalation=escalation.number if escalation else None,
         ending=AlarmEnding(alarm.ending) if alarm.ending else None,
-        ended_on=_day(alarm.ended_at) if alarm.ended_at else None,
+        ended_on=day(alarm.ended_at) if alarm.ended_at else None,
     )
 
 
@@ -101,7 +101,7 @@ def _escalation(
     recoding, decision = steps.get(EscalationStep.RECODING), steps.get(EscalationStep.DECISION)
     return record.RecordedEscalation(
         number=escalation.number,
-        steps=[record.StepTaken(kind, _day(step.made_at)) for kind, step in steps.items()],
+        steps=[record.StepTaken(kind, day(step.made_at)) for kind, step in steps.items()],
         source=AlarmSource(recoding.details["source"]) if recoding else None,
         replication=_sample(steps.get(EscalationStep.REPLICATION), last_wave),
         targeted=_sample(steps.get(EscalationStep.TARGETED), last_wave),
@@ -123,7 +123,3 @@ def _decision(details: dict[str, Any]) -> record.Decision:
         country_rates=details["country_rates"],
         critical_effect=details["critical_effect"],
     )
-
-
-def _day(time: datetime) -> date:
-    return time.astimezone(UTC).date()

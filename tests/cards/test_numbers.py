@@ -2,6 +2,7 @@ import pytest
 from django.utils import translation
 
 from geo1000.cards import numbers, words
+from panels.core.names import country_name, language_name
 from panels.method.ratios import ratio
 
 
@@ -34,7 +35,7 @@ def test_a_part_of_a_population_never_reads_as_the_whole():
 
 def test_numbers_and_names_follow_the_active_language():
     with translation.override("tr"):
-        shown = numbers.points(0.9027), words.country("DE"), words.language("de")
+        shown = numbers.points(0.9027), country_name("DE"), language_name("de")
     assert shown == ("90,3", "Almanya", "Almanca")
 
 

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 
 from geo1000.cards import alarm_groups, charts, groups, headline, numbers, review_groups, words
 from geo1000.cards.conformance.listing import rules_standing
+from panels.core.names import country_name, language_name
 from panels.method.estimator import Interval
 from panels.method.ratios import Ratio
 
@@ -52,7 +53,7 @@ FILTERS: list[Callable[..., Any]] = [
     *(rules_standing, rate, level, bar_width, coefficient, total),
     *(numbers.points, numbers.percent, numbers.limit, numbers.interval),
     *(numbers.count, numbers.counts, numbers.people),
-    *(words.language, words.languages, words.country, words.countries),
+    *(words.languages, words.countries, words.day),
     *(words.meaning, words.meanings, words.fix_owner, words.seen, words.measured),
     *(
         headline.headline,
@@ -69,3 +70,5 @@ FILTERS: list[Callable[..., Any]] = [
 ]
 for function in FILTERS:
     register.filter(function)
+register.filter("language", language_name)
+register.filter("country", country_name)

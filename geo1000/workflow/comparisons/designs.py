@@ -1,6 +1,6 @@
 """Where two sides were measured differently, so that a difference may not be the product's."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -9,9 +9,7 @@ from geo1000.cards import words
 from geo1000.cards.compute import Card
 from panels.audits.design.prompts import wordings
 from panels.audits.models import Audit, ReferenceFact
-from panels.core.names import by_name
-
-MOST_NAMED = 10
+from panels.core.names import country_name, language_name, some_names
 
 
 def between_waves(audit: Audit, card: Card, first: int, second: int) -> Iterator[str]:
@@ -21,7 +19,9 @@ def between_waves(audit: Audit, card: Card, first: int, second: int) -> Iterator
     tags = card["languages"]["rows"]
     reworded = [tag for tag in tags if _asked(audit, first, tag) != _asked(audit, second, tag)]
     if reworded:
-        yield _("The prompts differ in: %(names)s.") % _named(reworded, words.language)
+        yield _("The prompts differ in: %(names)s.") % {
+            "names": some_names(reworded, language_name)
+        }
     if ReferenceFact.objects.filter(audit=audit, amendment__isnull=False).exists():
         yield _("The reference facts were amended during the cycle.")
     for wave in audit.wave_set.filter(number__in=[first, second]):
@@ -69,10 +69,10 @@ def _scopes(first: Card, second: Card) -> Iterator[str]:
 
     if tags := differing("languages", "main", "population"):
         message = _("The scope or the population differs for these languages: %(names)s.")
-        yield message % _named(tags, words.language)
+        yield message % {"names": some_names(tags, language_name)}
     if codes := differing("countries", "declared_status", "population"):
         message = _("The eligibility or the population differs for these countries: %(names)s.")
-        yield message % _named(codes, words.country)
+        yield message % {"names": some_names(codes, country_name)}
     if first["thresholds"] != second["thresholds"]:
         yield _("The thresholds differ.")
 
@@ -89,7 +89,7 @@ def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[s
 
     shared = one["languages"]["rows"].keys() & other["languages"]["rows"].keys()
     if tags := [tag for tag in shared if asked(first, one, tag) != asked(second, other, tag)]:
-        yield _("The prompts differ in: %(names)s.") % _named(tags, words.language)
+        yield _("The prompts differ in: %(names)s.") % {"names": some_names(tags, language_name)}
     if facts(first) != facts(second):
         yield _("The reference facts differ.")
     settings = ("plan", "new_chat", "signed_in", "memory", "web_search", "judging_guide")
@@ -103,10 +103,3 @@ def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[s
 
 def _asked(audit: Audit, wave: int, tag: str) -> tuple[str, ...]:
     return tuple(wording.text for wording in wordings(audit, wave, tag))
-
-
-def _named(codes: list[str], name: Callable[[str], str]) -> dict[str, str]:
-    names = ", ".join(map(name, by_name(codes, name)[:MOST_NAMED]))
-    if (more := len(codes) - MOST_NAMED) > 0:
-        names = _("%(names)s and %(number)s more") % {"names": names, "number": more}
-    return {"names": names}

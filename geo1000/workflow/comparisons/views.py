@@ -10,7 +10,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.cards import words
 from geo1000.workflow.comparisons.comparing import (
     Comparison,
     comparable_audits,
@@ -22,7 +21,7 @@ from panels.audits.models import Audit
 from panels.audits.web import AuditPage
 from panels.core.api.endpoints import Endpoint
 from panels.core.errors import Refused
-from panels.core.names import by_name
+from panels.core.names import by_name, language_name
 from panels.core.web import show_error
 from panels.judging.results import ShowsResults
 
@@ -87,7 +86,7 @@ def _drawn(comparison: Comparison) -> list[dict[str, Any]]:
     """Languages by name, each difference with its place on one axis that has 0 in the middle."""
     population, *rest = comparison.rows
     by_tag = {str(row["language"]): row for row in rest}
-    rows = [population, *(by_tag[tag] for tag in by_name(by_tag, words.language))]
+    rows = [population, *(by_tag[tag] for tag in by_name(by_tag, language_name))]
     ends = ("value", "low", "high")
     figures: list[Any] = [row["difference"] for row in rows]
     reach = max([LEAST_REACH, *(abs(one[end]) for one in figures if one for end in ends)])
