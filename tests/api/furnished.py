@@ -25,7 +25,8 @@ from tests.judging.helpers import judge, make_judge
 from tests.sentinels.alarming import escalate, seen
 
 DESIGN = re.compile(
-    r"{slug}/($|(names|facts|prompts|schedule|countries|languages|frame|cycle|priorities|plan|freeze)/)"
+    r"audits/{slug}/($|(names|facts|prompts|schedule|countries|languages|frame|cycle|priorities"
+    r"|plan|freeze)/)"
 )
 
 
@@ -59,7 +60,8 @@ def furnish():
     webhook = Webhook.objects.create(
         audit=audit, url="/", events=Event.values, made_by=lead, last_entry=0, last_alarm=0
     )
-    observation = judge(observe(audit, screenshots=[screenshot()]), "ISSUE")
+    fact = audit.referencefact_set.get()
+    observation = judge(observe(audit, screenshots=[screenshot()]), "ISSUE", fact=fact.pk)
     seen(audit)
     close(audit)
     card = publish(audit)
@@ -67,7 +69,7 @@ def furnish():
     escalate(audit, lead)
     collect()
     observe(audit)
-    rater, fact = make_judge(audit, "rater"), audit.referencefact_set.get()
+    rater = make_judge(audit, "rater")
     link_key = consenting(audit)
     make_entry_links(audit, audit.slots.filter(wave__number=2), actor=lead)
     make_member(audit, "reviewer", "second-reviewer")
@@ -84,7 +86,7 @@ def furnish():
         "country": "US",
         "tag": "tr",
         "language": "en",
-        "model": "audit",
+        "model": "audits.audit",
         "record": audit.pk,
         "user": viewer.pk,
         "users": viewer.pk,

@@ -128,7 +128,6 @@ def test_no_signed_in_request_breaks_the_server_or_the_schema(operations):
 
     assert not fuzzer.faults, "\n".join(map(str, fuzzer.faults.items()))
     unreached = [label for label, seen in fuzzer.statuses.items() if seen <= {401, 403, 404}]
-    print(len(operations), sum(min(seen) < 300 for seen in fuzzer.statuses.values()), unreached)  # noqa: T201
     assert len(unreached) < len(operations) / 10, unreached
 
 

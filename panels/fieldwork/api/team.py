@@ -129,7 +129,7 @@ class EntryLinkViewSet(AuditViewSet[EntryLink], mixins.ListModelMixin, mixins.De
     filterset_fields = ["panel", "country", "language"]
     permission = Permission.MANAGE
 
-    @extend_schema(request=ChoiceOfSlotsSerializer, responses=CountSerializer)
+    @extend_schema(request=ChoiceOfSlotsSerializer, responses={200: CountSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Make a link for each cell of these slots that has none."""
         chosen = chosen_slots(self, self.sent(ChoiceOfSlotsSerializer))
