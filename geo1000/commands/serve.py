@@ -37,7 +37,8 @@ def command(demo: bool, host: str, port: int, workers: int) -> None:
     from geo1000.operations import services
     from panels.core.accounts.links import setup_link
 
-    services.require_broker()
+    if fault := services.broker_fault():
+        click.echo(fault, err=True)
     services.require_storage()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -8,16 +8,16 @@ from geo1000.celery import app
 from geo1000.installation import Unusable
 
 
-def require_broker() -> None:
+def broker_fault() -> str | None:
+    """No reason to stay down: capture and judging need no broker."""
     if not settings.REDIS_URL:
-        return
+        return None
     try:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
     except OperationalError as error:
-        raise Unusable(
-            f"Cannot reach Redis. Check REDIS_URL, and that its server runs.\n{error}"
-        ) from None
+        return f"Cannot reach Redis, so jobs and figures wait. Check REDIS_URL.\n{error}"
+    return None
 
 
 def require_storage() -> None:

@@ -12,7 +12,7 @@ slow = pytest.mark.slow
 
 
 def test_the_deployment_check_is_clean_with_an_https_address(new_site):
-    check = ["python", ROOT / "manage.py", "check", "--deploy", "--tag=security"]
+    check = ["python", ROOT / "manage.py", "check", "--deploy"]
     assert "no issues (0 silenced)" in new_site(blank=True, GEO1000_URL=URL).run(*check).stdout
 
 
@@ -21,13 +21,10 @@ def test_the_deployment_check_is_clean_with_an_https_address(new_site):
     [
         ("GEO1000_URL", "audits.example.org", "GEO1000_URL must be"),
         ("DATABASE_URL", "postgres://geo:private@127.0.0.1:{}/geo", "Cannot open the database"),
-        pytest.param(
-            "REDIS_URL", "redis://:private@127.0.0.1:{}", "Cannot reach Redis", marks=slow
-        ),
     ],
 )
 def test_a_site_that_cannot_start_says_why(new_site, name, value, message):
-    site = new_site(blank=name != "REDIS_URL", **{name: value.format(free_port())})
+    site = new_site(blank=True, **{name: value.format(free_port())})
     said = site.geo1000("serve", "--port", site.port, status=2)
     assert message in said
     assert "private" not in said
@@ -131,3 +128,11 @@ def test_several_processes_can_migrate_at_once(new_site, database):
     later = "INSERT INTO django_migrations (app, name, applied) VALUES ('core', 'x', '2030-01-01')"
     site.inside("execute", later)
     assert "from a later release" in site.geo1000("serve", "--port", site.port, status=2)
+
+
+@slow
+def test_the_site_starts_while_redis_is_down_and_says_so(new_site):
+    site = new_site(REDIS_URL=f"redis://:private@127.0.0.1:{free_port()}")
+    site.start_healthy("web")
+    assert "Cannot reach Redis" in site.log("web")
+    assert ":private" not in site.log("web")
