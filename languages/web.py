@@ -12,7 +12,7 @@ from rest_framework import serializers
 from languages.models import LONGEST_EVIDENCE
 from panels.audits.design.bases.forms import RevisionForm, lines
 from panels.audits.design.drafts import joint_revision
-from panels.audits.models import Audit, Snapshot
+from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage, AuditViewSet
 from panels.core.forms import RequiredText
@@ -22,10 +22,6 @@ from panels.judging.results import ShowsResults
 
 
 class ShowsFigures(ShowsResults):
-    @cached_property
-    def snapshot(self) -> Snapshot | None:
-        return Snapshot.objects.filter(audit=self.audit).first()
-
     @cached_property
     def card(self) -> Any:
         """None until the first figures are computed."""

@@ -13,7 +13,7 @@ from django.views.generic.base import ContextMixin, View
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
-from panels.audits.models import Audit
+from panels.audits.models import Audit, Snapshot
 from panels.audits.permissions import Permission, denied, get_audit, is_capturing, permissions_of
 from panels.core.api.endpoints import ViewSet, routes
 from panels.core.web import SignedIn
@@ -32,6 +32,10 @@ class InAudit(SignedIn):
     @cached_property
     def granted(self) -> set[Permission]:
         return permissions_of(self.actor, self.audit)
+
+    @cached_property
+    def snapshot(self) -> Snapshot | None:
+        return Snapshot.objects.filter(audit=self.audit).first()
 
     def require(self, permission: Permission) -> None:
         if permission not in self.granted:

@@ -133,7 +133,7 @@ class JudgingView(InAudit, Endpoint[Any]):
         """Judges, backlog and agreement by language, and the counts for paying judges."""
         self.require(Permission.READ_HISTORY)
         overview = {
-            "languages": reports.progress_by_language(self.audit, self.actor),
+            "languages": reports.progress_by_language(self.audit, self.actor, self.snapshot),
             "declarations": judges.serving().filter(audit=self.audit).order_by("pk"),
             "workloads": reports.workloads(self.audit),
         }

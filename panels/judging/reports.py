@@ -7,14 +7,14 @@ from typing import NamedTuple
 import polars as pl
 from django.db.models import Count
 
-from panels.audits.models import Audit
+from panels.audits.models import Audit, Snapshot
 from panels.core.bulk import select_frame
 from panels.core.models import User
 from panels.judging.blinding import blind_languages, open_to
 from panels.judging.judges import judges_by_language
 from panels.judging.models import Rating
 from panels.judging.verdicts import Stage
-from panels.method.agreement import Agreement, agreement_by_language
+from panels.method.agreement import Agreement
 from panels.method.study import RATINGS
 
 
@@ -39,15 +39,18 @@ def study_ratings(audit: Audit) -> pl.DataFrame:
 
     Each names its observation by primary `key`: the database would take longer to join the codes.
     """
-    ratings = _independent_ratings(audit).rename({"observation": "key"})
+    columns = {"key": "observation", "judge": "judge_label", "outcome": "outcome"}
+    ratings = select_frame(Rating.objects.independent().filter(audit=audit), columns)
     return ratings.cast({"key": pl.Int64, "outcome": RATINGS["outcome"]})
 
 
-def progress_by_language(audit: Audit, reader: User) -> list[LanguageProgress]:
-    """Agreement is left out while the reader has answers of that language to rate."""
+def progress_by_language(
+    audit: Audit, reader: User, snapshot: Snapshot | None
+) -> list[LanguageProgress]:
+    """Agreement is the snapshot's, left out while the reader has that language still to rate."""
     judges = judges_by_language(audit)
-    ratings = _independent_ratings(audit, language="observation__language")
-    agreement = agreement_by_language(ratings)
+    figures = snapshot.card["languages"]["rows"] if snapshot and snapshot.card else {}
+    agreement = {tag: row["agreement"] for tag, row in figures.items()}
     for language in blind_languages(reader, audit):
         if audit.observations.filter(open_to(reader.pk), language=language).exists():
             agreement.pop(language, None)
@@ -71,8 +74,3 @@ def workloads(audit: Audit) -> list[Workload]:
     columns = ("judge__name", "judge__email", "observation__language")
     counts = rated.values_list(*columns).annotate(Count("pk")).order_by(*columns)
     return [Workload(*row) for row in counts]
-
-
-def _independent_ratings(audit: Audit, **more: str) -> pl.DataFrame:
-    columns = {"observation": "observation", "judge": "judge_label", "outcome": "outcome"}
-    return select_frame(Rating.objects.independent().filter(audit=audit), columns | more)

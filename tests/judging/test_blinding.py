@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from geo1000.workflow.recompute import recompute
 from panels.audits.models import Membership, Role
 from panels.audits.waves import close_wave
 from panels.judging.blinding import sees_verdicts, visible_observations, visible_ratings
@@ -23,7 +24,7 @@ def test_a_lead_who_judges_sees_nothing_of_what_they_have_to_rate(frozen, lead, 
 
     assert list(visible_observations(lead, frozen)) == [turkish]
     assert not visible_ratings(lead, frozen).exists()
-    assert not any(row.agreement for row in progress_by_language(frozen, lead))
+    assert not any(row.agreement for row in progress_by_language(frozen, lead, recompute(frozen)))
 
     rate_as(lead, answer, "ISSUE")
     assert visible_observations(lead, frozen).count() == 2

@@ -1,5 +1,6 @@
 import json
 
+from geo1000.workflow.recompute import recompute
 from panels.audits.models import Role
 from tests.factories import make_member
 from tests.judging.helpers import judge, make_judge, rate_as
@@ -32,6 +33,7 @@ def test_a_judge_declares_rates_and_corrects(api, frozen, answer):
 
 def test_a_lead_reads_progress_and_finished_ratings(api, client, frozen, lead, answer):
     judge(answer, "ISSUE", claim="It sells cars")
+    recompute(frozen)
     root = f"/api/v1/audits/{frozen.slug}"
     overview = api(lead).get(f"{root}/judging/").json()
     assert overview["languages"][1]["agreement"]["raw"]["value"] == 1

@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
+from geo1000.workflow.recompute import recompute
 from panels.audits.design.versions import amending
 from panels.audits.models import ReferenceFact, Role
 from panels.core.errors import Refused
@@ -36,7 +37,9 @@ def test_a_disagreement_waits_for_the_third_judge(frozen, lead, answer, judges):
     rate_as(judges[2], answer, "CRITICAL")
     assert (answer.outcome, answer.error, answer.drift) == ("CRITICAL", "FACT", "MATCHED_LANGUAGE")
     assert sorted(study_ratings(frozen)["outcome"]) == ["CRITICAL", "PASS"]
-    english = next(row for row in progress_by_language(frozen, lead) if row.language == "en")
+    english = next(
+        row for row in progress_by_language(frozen, lead, recompute(frozen)) if row.language == "en"
+    )
     assert english.agreement["raw"] == {"numerator": 0, "denominator": 1, "value": 0}
     assert [row.ratings for row in workloads(frozen)] == [1, 1, 1]
 
@@ -177,3 +180,14 @@ def test_taking_a_verdict_back_does_not_let_the_answer_be_removed_unreviewed(fro
     assert [verdict_of(each) for each in answers] == [None] * 3
     results = [check_validity(each, "WRONG_COUNTRY", actor=lead).result for each in answers]
     assert results == ["requested", "requested", "applied"]
+
+
+def test_a_dispute_lowers_agreement_while_it_still_waits(client, frozen, lead, answer, judges):
+    judge(observe(frozen, language="en"))
+    rate_as(judges[0], answer, "PASS")
+    rate_as(judges[1], answer, "CRITICAL")
+    recompute(frozen)
+    client.force_login(lead)
+    page = client.get(f"/audits/{frozen.slug}/judging/").text
+    assert ">1 of 2<" in page
+    assert "Figures computed" in page

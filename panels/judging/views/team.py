@@ -24,7 +24,7 @@ class OverviewPage(AuditPage, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         plans = dict(Language.JudgingPlan.choices)
-        progress = reports.progress_by_language(self.audit, self.actor)
+        progress = reports.progress_by_language(self.audit, self.actor, self.snapshot)
         judges = self.audit.memberships.filter(role=Role.JUDGE).select_related("user")
         return super().get_context_data(
             languages=[(row, plans[row.plan]) for row in progress],
