@@ -54,7 +54,7 @@ def select_frame(records: QuerySet[Any], columns: Mapping[str, str]) -> pl.DataF
     if connection.vendor == "sqlite":
         frames = [
             pl.DataFrame([row[1:] for row in rows], schema, orient="row", strict=False)
-            for rows in _batches(records.order_by("pk").values_list("pk", *columns.values()))
+            for rows in row_batches(records, BATCH, "pk", *columns.values())
         ]
         frame = pl.concat([pl.DataFrame(schema=schema), *frames])
     else:
@@ -66,9 +66,20 @@ def select_frame(records: QuerySet[Any], columns: Mapping[str, str]) -> pl.DataF
     return frame.select(pl.all().replace("", None))
 
 
-def _batches(rows: QuerySet[Any, tuple[Any, ...]]) -> Iterator[list[tuple[Any, ...]]]:
-    """Short reads, since on SQLite an open one holds up every commit."""
-    batch = list(rows[:BATCH])
-    while batch:
+def row_batches(
+    records: QuerySet[Any], size: int, key: str, *fields: str
+) -> Iterator[list[tuple[Any, ...]]]:
+    """Rows that start with `key`, in its order. It must be unique; "-key" goes downwards.
+
+    Each batch is a short read of its own, since on SQLite an open one holds up every commit.
+    """
+    name = key.removeprefix("-")
+    beyond = f"{name}__gt" if name == key else f"{name}__lt"
+    rest = rows = records.order_by(key).values_list(name, *fields)
+    while batch := list(rest[:size]):
         yield batch
-        batch = list(rows.filter(pk__gt=batch[-1][0])[:BATCH])
+        rest = rows.filter(**{beyond: batch[-1][0]})
+
+
+def key_batches(records: QuerySet[Any], size: int, key: str = "pk") -> Iterator[list[Any]]:
+    return ([value for (value,) in batch] for batch in row_batches(records, size, key))

@@ -6,6 +6,7 @@ from django.db.models import Count, OuterRef, Q, Subquery
 
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
+from panels.core.bulk import key_batches
 from panels.core.models import User
 from panels.fieldwork.keys import completion_code
 from panels.fieldwork.models import Claim
@@ -27,10 +28,8 @@ def _rows(audit: Audit) -> Iterator[tuple[object, ...]]:
         sent=Count("observations"),
         valid=Count("observations", filter=Q(observations__invalid="")),
     ).values_list("pseudonym", "contact__details", "vendor_id", "sent", "valid")
-    after = ""
-    while names := list(people.filter(pseudonym__gt=after).values_list("pseudonym")[:BATCH]):
-        batch = counted.filter(pseudonym__gt=after, pseudonym__lte=names[-1][0], sent__gt=0)
+    for names in key_batches(people, BATCH, "pseudonym"):
+        batch = counted.filter(pseudonym__range=(names[0], names[-1]), sent__gt=0)
         for name, contact, vendor_id, sent, valid in batch:
             code = completion_code(name, audit.slug) if vendor_id else ""
             yield name, contact or "", vendor_id or "", sent, valid, code
-        after = names[-1][0]

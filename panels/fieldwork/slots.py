@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, require
+from panels.core.bulk import key_batches
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.prepared import insert, one_or_404, prepared
@@ -42,11 +43,8 @@ def _lock_numbered(audit_id: int, number: int) -> QuerySet[Slot]:
 
 
 def in_batches(slots: QuerySet[Slot]) -> Iterator[QuerySet[Slot]]:
-    after = -1
-    numbers = slots.order_by("number").values_list("number", flat=True)
-    while batch := list(numbers.filter(number__gt=after)[:BATCH]):
-        yield slots.filter(number__gt=after, number__lte=batch[-1]).order_by("number")
-        after = batch[-1]
+    for numbers in key_batches(slots, BATCH, "number"):
+        yield slots.filter(number__range=(numbers[0], numbers[-1])).order_by("number")
 
 
 def require_open(wave: Wave) -> None:

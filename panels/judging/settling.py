@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit, ReferenceFact
 from panels.audits.permissions import Permission, require
+from panels.core.bulk import key_batches
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
@@ -103,8 +104,5 @@ def _give_last_word(answers: Iterable[Observation]) -> None:
 
 
 def _locked_batches(observations: QuerySet[Observation]) -> Iterator[QuerySet[Observation]]:
-    locked = observations.select_for_update(no_key=True, of=["self"]).order_by("pk")
-    last = 0
-    while ids := list(locked.filter(pk__gt=last).values_list("pk", flat=True)[:BATCH]):
-        yield Observation.objects.filter(pk__in=ids)
-        last = ids[-1]
+    locked = observations.select_for_update(no_key=True, of=["self"])
+    return (Observation.objects.filter(pk__in=ids) for ids in key_batches(locked, BATCH))

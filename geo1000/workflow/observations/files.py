@@ -11,7 +11,7 @@ from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
 from geo1000.workflow.observations.sight import Sight, tags_by_observation
-from panels.core.bulk import Among
+from panels.core.bulk import Among, key_batches
 from panels.core.downloads import frames_download, table_download
 from panels.fieldwork.models import Evidence, Observation
 from panels.judging.models import Rating
@@ -105,9 +105,5 @@ def _guarded(extension: str) -> dict[str, str]:
 
 def _batches(records: QuerySet[Any], fields: Iterable[Any]) -> Iterator[list[tuple[Any, ...]]]:
     """Keys first: a join in key order would start from the table's first row for each batch."""
-    keys = records.order_by("pk").values_list("pk", flat=True)
     rows = records.model.objects.order_by("pk").values_list(*fields)
-    last = 0
-    while batch := list(keys.filter(pk__gt=last)[:BATCH]):
-        yield list(rows.filter(Among(F("pk"), batch)))
-        last = batch[-1]
+    return (list(rows.filter(Among(F("pk"), keys))) for keys in key_batches(records, BATCH))

@@ -12,6 +12,7 @@ from django.utils.text import capfirst
 
 from panels.audits.history.changes import OPERATIONS, Change, describe, shown_models, versions_in
 from panels.audits.models import Audit
+from panels.core.bulk import row_batches
 from panels.core.models import Editable
 
 # One person's changes for one reason are one event, until a pause as long as this.
@@ -78,13 +79,9 @@ def _stamps(audit: Audit, since: datetime | None, until: datetime | None) -> Ite
 
     def of(model: type[Editable]) -> Iterator[Stamp]:
         rows = versions_in(audit, model).filter(**period)
-        rows = rows.values_list(
-            "history_id", "history_date", "history_user", "history_change_reason", "history_type"
-        )
-        batch = list(rows[:BATCH])
-        while batch:
+        fields = ("history_date", "history_user", "history_change_reason", "history_type")
+        for batch in row_batches(rows, BATCH, "-history_id", *fields):
             yield from (Stamp(model, *row) for row in batch)
-            batch = list(rows.filter(history_id__lt=batch[-1][0])[:BATCH])
 
     return heapq.merge(*map(of, shown_models().values()), key=lambda s: s.at, reverse=True)
 
