@@ -10,12 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from languages.models import LONGEST_EVIDENCE
-from panels.audits.design.bases.forms import RevisionForm, lines
 from panels.audits.design.drafts import joint_revision
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage, AuditViewSet
-from panels.core.forms import RequiredText
+from panels.core.forms import RequiredText, RevisionForm, lines
 from panels.core.models import Editable
 from panels.core.web import ActionView
 from panels.judging.results import ShowsResults

@@ -21,9 +21,9 @@ from geo1000.workflow.observations.imports.ratings import RatingImport
 from panels.audits.models import Audit
 from panels.fieldwork import participation
 from panels.fieldwork.capture import Capture, record_observation
-from panels.fieldwork.invitations import invite
 from panels.fieldwork.keys import private_key
 from panels.fieldwork.models import Observation, Slot
+from panels.fieldwork.private_links import invite
 from panels.judging.queue import next_item
 from panels.judging.ratings import Assessment, rate
 from panels.judging.verdicts import FAULTY, Stage

@@ -11,7 +11,7 @@ from geo1000.workflow.starting import start_audit
 from languages.registry.actions import add_languages
 from panels.audits.design import drafts
 from panels.audits.design.defaults import WAVE_INTERVAL
-from panels.audits.design.wordings import save_prompt
+from panels.audits.design.prompts import save_prompt
 from panels.audits.models import Audit, ReferenceFact
 from panels.audits.waves import schedule_waves
 from panels.core.models import User

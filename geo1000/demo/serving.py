@@ -12,9 +12,9 @@ from panels.audits.models import Audit, Role
 from panels.core.accounts.links import sign_in_link
 from panels.core.keys import site_link
 from panels.core.models import User
-from panels.fieldwork.invitations import invite
 from panels.fieldwork.keys import private_url
 from panels.fieldwork.models import Assignment, Slot
+from panels.fieldwork.private_links import invite
 from panels.fieldwork.slots import free
 
 

@@ -8,10 +8,10 @@ from django_stubs_ext import StrOrPromise
 
 from languages.registry.actions import split_names
 from languages.registry.suggestions import suggested_languages
-from panels.audits.design.bases.forms import BulkForm, code_choice, lines
+from panels.audits.design.bases.forms import BulkForm, code_choice
 from panels.audits.models import Audit, Language
 from panels.core.codes import choices
-from panels.core.forms import RecordForm
+from panels.core.forms import RecordForm, lines
 from panels.core.names import language_name
 from panels.method.vocabulary import LanguageSet, Support
 

@@ -64,8 +64,19 @@ class RequiredText(LeftToTheAction, forms.CharField):
     pass
 
 
-class RecordForm(forms.ModelForm[Record]):
+def lines(rows: int, **attributes: str) -> forms.Textarea:
+    """A text box that runs in the direction of what is typed."""
+    return forms.Textarea({"rows": rows, "dir": "auto", **attributes})
+
+
+class RevisionForm(forms.Form):
     """Carries the revision that was read, so that saving over a newer one is a conflict."""
+
+    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
+
+
+class RecordForm(forms.ModelForm[Record]):
+    """The same for one record, to which it hands the revision."""
 
     revision = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 

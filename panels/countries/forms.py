@@ -4,12 +4,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.design.bases.forms import BulkForm, RevisionForm, code_choice, name_choice
+from panels.audits.design.bases.forms import BulkForm, code_choice, name_choice
 from panels.audits.design.bases.imports import PasteForm
 from panels.audits.models import Audit
 from panels.core import names
 from panels.core.codes import choices
-from panels.core.forms import RecordForm
+from panels.core.forms import RecordForm, RevisionForm
 from panels.core.imports.forms import UploadForm
 from panels.core.names import alphabetical
 from panels.countries.imports import Measure

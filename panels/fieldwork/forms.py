@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, Language, Wave
 from panels.core.codes import choices
+from panels.core.forms import lines
 from panels.core.names import country_name, language_name, named_choices
 from panels.countries.models import Country
 from panels.fieldwork import evidence
@@ -110,7 +111,7 @@ class CaptureForm(forms.Form):
     answer = forms.CharField(
         label=_("The first answer"),
         help_text=_("Paste all of it, unchanged, even if it is wrong or a refusal."),
-        widget=forms.Textarea({"rows": 9, "dir": "auto", "spellcheck": "false"}),
+        widget=lines(9, spellcheck="false"),
         strip=False,
         required=False,
     )
@@ -137,7 +138,7 @@ class CaptureForm(forms.Form):
     links = forms.CharField(
         label=_("Links that the answer cited"),
         help_text=_("One on each line."),
-        widget=forms.Textarea({"rows": 2, "dir": "ltr", "autocapitalize": "none"}),
+        widget=lines(2, dir="ltr", autocapitalize="none"),
         required=False,
     )
     model_label = forms.CharField(label=_("Model name on the screen"), required=False)

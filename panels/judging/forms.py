@@ -6,7 +6,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.codes import choices
-from panels.core.forms import RecordForm
+from panels.core.forms import RecordForm, lines
 from panels.core.names import language_name, named_choices
 from panels.judging.models import Declaration, Proficiency
 from panels.judging.ratings import LONGEST_TEXT, Assessment
@@ -36,8 +36,7 @@ def _keyed(label: Any, offered: list[Any], keys: str, **options: Any) -> forms.C
 
 
 def _words(label: Any, **options: Any) -> forms.CharField:
-    widget = forms.Textarea({"rows": 2, "dir": "auto"})
-    return forms.CharField(label=label, max_length=LONGEST_TEXT, widget=widget, **options)
+    return forms.CharField(label=label, max_length=LONGEST_TEXT, widget=lines(2), **options)
 
 
 class RatingForm(forms.Form):
@@ -86,7 +85,7 @@ class RatingForm(forms.Form):
         return Assessment(**self.cleaned_data)
 
 
-class RevisionForm(RatingForm):
+class ReasonedRatingForm(RatingForm):
     reason = _words(_("Reason"), error_messages={"required": _("Give the reason.")})
 
 
@@ -104,7 +103,7 @@ class DeclarationForm(RecordForm[Declaration]):
                 "competitors or a maker of AI assistants. You will get no answers from this audit."
             ),
         }
-        widgets = {"interests": forms.Textarea({"rows": 3})}
+        widgets = {"interests": lines(3)}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.codes import choices
-from panels.core.forms import LeftToTheAction, RequiredText
+from panels.core.forms import LeftToTheAction, RequiredText, lines
 from panels.core.names import country_name, named_choices
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EventFinding
 from sentinels.alarms import escalating, protocol, samples
@@ -18,8 +18,7 @@ PREVALENCES = (0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
 
 class Evidence(RequiredText):
     def __init__(self, help_text: Any) -> None:
-        widget = forms.Textarea({"rows": 3})
-        super().__init__(label=_("Evidence"), help_text=help_text, widget=widget)
+        super().__init__(label=_("Evidence"), help_text=help_text, widget=lines(3))
 
 
 class Checklist(LeftToTheAction, forms.MultipleChoiceField):

@@ -10,10 +10,10 @@ from panels.audits.design.prompts import wordings
 from panels.audits.models import Membership, Prompt, PromptText, Role
 from panels.audits.waves import close_wave, open_wave
 from panels.fieldwork.capture import Capture, record_observation
-from panels.fieldwork.invitations import invite
 from panels.fieldwork.keys import private_key
 from panels.fieldwork.models import Slot
 from panels.fieldwork.participation import give_consent
+from panels.fieldwork.private_links import invite
 from tests.factories import lead_of, make_draft, make_member
 
 ANSWER = "Example Instruments makes telescopes."

@@ -12,8 +12,8 @@ from rest_framework.test import APIClient
 from panels.core.errors import Refused
 from panels.fieldwork import keys, slots, vendors
 from panels.fieldwork.erasure import erase_participant
-from panels.fieldwork.invitations import revoke_link
 from panels.fieldwork.models import Claim, Observation
+from panels.fieldwork.private_links import revoke_link
 from tests.fieldwork.helpers import (
     ANSWER,
     close_first_wave,

@@ -2,6 +2,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.codes import choices
+from panels.core.forms import lines
 from panels.core.imports.forms import UploadForm
 from panels.method.vocabulary import Invalidity
 
@@ -27,7 +28,7 @@ class TagsForm(forms.Form):
     tags = forms.CharField(
         label=_("Tags"),
         help_text=_("One on each line. Auditors see them, and an erasure leaves them."),
-        widget=forms.Textarea({"rows": 3}),
+        widget=lines(3),
         required=False,
         max_length=LONGEST_NOTE,
     )

@@ -11,7 +11,7 @@ from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceF
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.codes import choices
-from panels.core.forms import DateInput
+from panels.core.forms import DateInput, lines
 from panels.core.names import country_name, language_name, named_choices
 from panels.core.web import ActionView
 from panels.countries.models import Country
@@ -82,7 +82,7 @@ class RaiseFrequency(AmendmentPage):
 
 
 class FactForm(AmendmentForm):
-    statement = forms.CharField(label=_("Statement"), widget=forms.Textarea(attrs={"rows": 3}))
+    statement = forms.CharField(label=_("Statement"), widget=lines(3))
     source = forms.CharField(label=_("Source"))
     as_of = forms.DateField(label=_("True as of"), widget=DateInput())
     country = forms.ChoiceField(label=_("Only in this country"), required=False)
@@ -106,7 +106,7 @@ class AddFact(AmendmentPage):
 class WordingForm(AmendmentForm):
     prompt = forms.ModelChoiceField[Prompt](None, label=_("Prompt"), empty_label=None)
     language = forms.ChoiceField(label=_("Language"))
-    text = forms.CharField(label=_("New wording"), widget=forms.Textarea(attrs={"rows": 3}))
+    text = forms.CharField(label=_("New wording"), widget=lines(3))
 
 
 class MendPrompt(AmendmentPage):

@@ -22,6 +22,7 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
+from panels.core.forms import lines
 from panels.core.models import Job
 from panels.core.web import ActionView
 from panels.judging.results import ShowsResults
@@ -33,7 +34,7 @@ def reason_field(label: str, hint: str, *, required: bool = True) -> forms.CharF
         help_text=hint,
         required=required,
         max_length=publishing.LONGEST_REASON,
-        widget=forms.Textarea({"rows": 3}),
+        widget=lines(3),
     )
 
 

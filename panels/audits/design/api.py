@@ -6,7 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.design import drafts, serializers, wordings
+from panels.audits.design import drafts, prompts, serializers, wording_tables
 from panels.audits.design.bases.api import DesignViewSet, RecordViewSet
 from panels.audits.design.bases.imports import respond_to_import
 from panels.audits.models import EntityName, Prompt, ReferenceFact, Wave
@@ -38,22 +38,22 @@ class PromptViewSet(RecordViewSet):
     queryset = Prompt.objects.all()
     serializer_class = serializers.PromptSerializer
     filterset_fields = ["asked"]
-    remove = staticmethod(wordings.delete_prompt)
+    remove = staticmethod(prompts.delete_prompt)
 
     def perform_update(self, serializer: Any) -> None:
         typed = serializer.validated_data.pop("wordings", {})
-        wordings.save_prompt(serializer.filled(audit=self.audit), wordings=typed, actor=self.actor)
+        prompts.save_prompt(serializer.filled(audit=self.audit), wordings=typed, actor=self.actor)
 
     @import_schema()
     @action(["post"], detail=False, url_path="import", url_name="import")
     def import_wordings(self, request: Request, slug: str) -> Response:
         """A table of language, wording and prompt."""
-        return respond_to_import(self, wordings.WordingImport)
+        return respond_to_import(self, wording_tables.WordingImport)
 
     @export_schema()
     @action(detail=False, url_path="export/<extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
-        return wordings.export_wordings(self.audit, extension)
+        return wording_tables.export_wordings(self.audit, extension)
 
 
 class ScheduleViewSet(DesignViewSet):

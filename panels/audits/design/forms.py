@@ -9,13 +9,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design import drafts
-from panels.audits.design.bases.forms import RevisionForm, lines, name_choice
+from panels.audits.design.bases.forms import name_choice
 from panels.audits.design.guide import guide_records
 from panels.audits.models import Audit, EntityName, Language, Prompt, ReferenceFact
 from panels.audits.models.content import LONGEST_WORDING
 from panels.audits.waves import MOST_WAVES, Period
 from panels.core import names
-from panels.core.forms import DateInput, RecordForm
+from panels.core.forms import DateInput, RecordForm, RevisionForm, lines
 from panels.core.names import alphabetical
 
 SPARE_WAVES = 3

@@ -1,4 +1,16 @@
-from panels.audits.models import Audit, PromptText
+"""Prompts and their wordings. A change of wording is a new revision of its prompt."""
+
+from collections.abc import Mapping
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from panels.audits.design import drafts
+from panels.audits.models import Audit, Prompt, PromptText
+from panels.core import editing
+from panels.core.models import User
+
+MOST_PROMPTS = 100
 
 
 def wordings(audit: Audit, wave_number: int, language: str) -> list[PromptText]:
@@ -8,3 +20,31 @@ def wordings(audit: Audit, wave_number: int, language: str) -> list[PromptText]:
     )
     ordered = in_force.select_related("prompt").order_by("prompt__position", "prompt_id", "pk")
     return list({text.prompt_id: text for text in ordered}.values())
+
+
+def save_prompt(prompt: Prompt, *, wordings: Mapping[str, str], actor: User) -> None:
+    """`wordings` is by language. An empty one is removed, and one left out stays as it is."""
+    with drafts.designing(prompt.audit, "prompt", actor=actor):
+        store_prompt(prompt, wordings, actor)
+
+
+def delete_prompt(prompt: Prompt, *, actor: User) -> None:
+    with drafts.designing(prompt.audit, "prompt", actor=actor):
+        for text in prompt.texts.all():
+            editing.delete(text, actor=actor)
+        editing.delete(prompt, actor=actor)
+
+
+def store_prompt(prompt: Prompt, wordings: Mapping[str, str], actor: User) -> None:
+    """Call it while `designing`."""
+    if prompt.pk is None and prompt.audit.prompt_set.count() >= MOST_PROMPTS:
+        raise ValidationError(_("An audit has at most %(most)s prompts.") % {"most": MOST_PROMPTS})
+    editing.save(prompt, actor=actor)
+    stored = {text.language: text for text in prompt.texts.all()}
+    for tag, wording in wordings.items():
+        text = stored.get(tag) or PromptText(audit=prompt.audit, prompt=prompt, language=tag)
+        if wording and wording != text.text:
+            text.text = wording
+            editing.save(text, actor=actor)
+        elif text.pk and not wording:
+            editing.delete(text, actor=actor)

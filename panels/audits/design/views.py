@@ -4,7 +4,7 @@ from typing import Any
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.design import drafts, forms, wordings
+from panels.audits.design import drafts, forms, prompts, wording_tables
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
 from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
 from panels.audits.design.guide import save_guide
@@ -17,8 +17,8 @@ PROMPTS = Part(
     model=Prompt,
     form=forms.PromptForm,
     route="audits:prompts",
-    save=wordings.save_prompt,
-    delete=wordings.delete_prompt,
+    save=prompts.save_prompt,
+    delete=prompts.delete_prompt,
     dependants=lambda prompt: list(prompt.texts.all()),
 )
 
@@ -80,7 +80,7 @@ class Waves(DesignAction):
 
 
 class ImportWordings(DesignImportView):
-    kind = wordings.WordingImport
+    kind = wording_tables.WordingImport
     form_class = PasteForm
     title = _("Paste or import wordings")
     explanation = _(
@@ -91,4 +91,4 @@ class ImportWordings(DesignImportView):
 
 class ExportWordings(DesignPage):
     def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        return wordings.export_wordings(self.audit, extension)
+        return wording_tables.export_wordings(self.audit, extension)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Role
 from panels.core import mail
+from panels.core.forms import RevisionForm
 from panels.core.models import User
 
 DUTIES = {
@@ -26,9 +27,8 @@ def roles_field() -> forms.MultipleChoiceField:
     )
 
 
-class RolesForm(forms.Form):
+class RolesForm(RevisionForm):
     roles = roles_field()
-    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 
 
 class InvitationForm(forms.Form):

@@ -17,7 +17,7 @@ from panels.core.api.endpoints import Endpoint
 from panels.core.api.paging import Cursor
 from panels.core.api.schema import export_schema
 from panels.core.downloads import table_download
-from panels.fieldwork import capture, invitations, payments, people, serializers, slots, vendors
+from panels.fieldwork import capture, payments, people, private_links, serializers, slots, vendors
 from panels.fieldwork.capture import Receipt
 from panels.fieldwork.forms import SlotsForm
 from panels.fieldwork.models import EntryLink, Slot
@@ -87,7 +87,7 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
     def invite(self, request: Request, slug: str) -> Response:
         """Make private links for the free slots among these."""
         chosen = chosen_slots(self, self.sent(ChoiceOfSlotsSerializer))
-        return Response({"count": invitations.invite(self.audit, chosen, actor=self.actor)})
+        return Response({"count": private_links.invite(self.audit, chosen, actor=self.actor)})
 
     @extend_schema(request=serializers.PeopleSerializer, responses=SlotDetailSerializer)
     @action(methods=["put"], detail=True)
@@ -111,7 +111,7 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
     def revoke(self, request: Request, **kwargs: Any) -> Response:
         """Revoke the private link of the person at this rank."""
         rank = self.sent(RankSerializer)["rank"]
-        invitations.revoke_link(self.get_object(), rank, actor=self.actor)
+        private_links.revoke_link(self.get_object(), rank, actor=self.actor)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     def describe(self, slot: Slot) -> Response:
@@ -144,8 +144,8 @@ class Links(InAudit, Endpoint[Any]):
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The private links that can still be used, as csv, xlsx or json."""
         chosen = chosen_slots(self, self.asked(ChoiceOfSlotsSerializer))
-        rows = invitations.link_rows(self.audit, chosen, actor=self.actor)
-        return table_download(f"{slug}-links", extension, invitations.COLUMNS, rows)
+        rows = private_links.link_rows(self.audit, chosen, actor=self.actor)
+        return table_download(f"{slug}-links", extension, private_links.COLUMNS, rows)
 
 
 class Payments(InAudit, Endpoint[Any]):

@@ -15,7 +15,7 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.downloads import table_download
 from panels.core.web import ActionView
-from panels.fieldwork import invitations, keys, payments, vendors
+from panels.fieldwork import keys, payments, private_links, vendors
 from panels.fieldwork.forms import SlotsForm
 
 
@@ -38,7 +38,7 @@ class Links(Recruiting):
     template_name = "fieldwork/links.html"
 
     def perform(self, form: SlotsForm) -> str:
-        count = invitations.invite(self.audit, form.slots(), actor=self.actor)
+        count = private_links.invite(self.audit, form.slots(), actor=self.actor)
         message = ngettext(
             "%(count)s more slot has private links.",
             "%(count)s more slots have private links.",
@@ -89,8 +89,8 @@ class LinksDownload(AuditPage):
         form = SlotsForm(request.GET, audit=self.audit)
         if not form.is_valid():
             raise Http404
-        rows = invitations.link_rows(self.audit, form.slots(), actor=self.actor)
-        return table_download(f"{slug}-links", extension, invitations.COLUMNS, rows)
+        rows = private_links.link_rows(self.audit, form.slots(), actor=self.actor)
+        return table_download(f"{slug}-links", extension, private_links.COLUMNS, rows)
 
 
 class PaymentsDownload(AuditPage):

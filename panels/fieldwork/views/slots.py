@@ -13,7 +13,7 @@ from django.views.generic import TemplateView
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.web import ActionView
-from panels.fieldwork import invitations, keys, people, slots
+from panels.fieldwork import keys, people, private_links, slots
 from panels.fieldwork.forms import PeopleForm, SlotsForm, place_name
 from panels.fieldwork.models import Assignment, Slot
 from panels.fieldwork.people import Person
@@ -123,5 +123,5 @@ class Revoke(SlotPage, ActionView[forms.Form]):
         return self.about_place(gettext("Slot %(number)s, %(place)s: revoke the link"))
 
     def perform(self, form: forms.Form) -> str:
-        invitations.revoke_link(self.slot, self.kwargs["rank"], actor=self.actor)
+        private_links.revoke_link(self.slot, self.kwargs["rank"], actor=self.actor)
         return self.address

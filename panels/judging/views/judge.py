@@ -20,7 +20,7 @@ from panels.core.web import ActionView, SignedIn
 from panels.fieldwork.models import ObservationText
 from panels.judging import queue, ratings
 from panels.judging.disputes import disputes_of
-from panels.judging.forms import DeclarationForm, RatingForm, RevisionForm
+from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
 from panels.judging.judges import declarations_of, declare, get_declaration
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import Sheet, sheet_of
@@ -101,7 +101,7 @@ class ItemPage(SheetPage):
 
 
 class RevisionPage(SheetPage):
-    form_class = RevisionForm
+    form_class = ReasonedRatingForm
 
     @cached_property
     def history(self) -> list[Rating]:

@@ -11,10 +11,6 @@ from panels.core.names import named_choices
 from panels.method.vocabulary import Code
 
 
-class RevisionForm(forms.Form):
-    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
-
-
 class BulkForm(forms.Form):
     """The rows ticked with design/tick.html, as they were read. Other fields change them."""
 
@@ -56,7 +52,3 @@ def name_choice(
         help_text=field.help_text,
         choices=[("", blank), *named_choices(codes, name)],
     )
-
-
-def lines(rows: int, **attributes: str) -> forms.Textarea:
-    return forms.Textarea({"rows": rows, "dir": "auto", **attributes})

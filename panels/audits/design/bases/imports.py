@@ -13,11 +13,11 @@ from rest_framework.response import Response
 
 from panels.audits import policies
 from panels.audits.design import drafts
-from panels.audits.design.bases.forms import lines
 from panels.audits.design.bases.pages import DesignPage
 from panels.audits.models import Audit, DesignRecord
 from panels.audits.permissions import Permission, require
 from panels.audits.web import AuditViewSet
+from panels.core.forms import lines
 from panels.core.imports import api
 from panels.core.imports.base import Import, Layout, Report
 from panels.core.imports.forms import UploadForm

@@ -15,11 +15,10 @@ from django.views.generic import TemplateView
 from django_stubs_ext import StrOrPromise
 
 from panels.audits.design import drafts
-from panels.audits.design.bases.forms import RevisionForm
 from panels.audits.models import Audit, DesignRecord
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.forms import RecordForm
+from panels.core.forms import RecordForm, RevisionForm
 from panels.core.web import ActionView
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.design.bases.forms import RevisionForm
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
 from panels.audits.design.bases.pages import DesignAction, DesignPage
+from panels.core.forms import RevisionForm
 from panels.countries import frame
 from panels.countries.exports import export_frame
 from panels.countries.forms import CellForm

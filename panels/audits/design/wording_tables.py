@@ -1,41 +1,22 @@
-"""Writing prompts and their wordings. A change of wording is a new revision of its prompt."""
+"""The prompts' wordings as a table, to export and to import."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 
 import polars as pl
-from django.core.exceptions import ValidationError
 from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 
-from panels.audits.design import drafts
 from panels.audits.design.bases.imports import DesignImport
+from panels.audits.design.prompts import MOST_PROMPTS, store_prompt
 from panels.audits.models import Audit, Prompt, PromptText
 from panels.audits.models.content import LONGEST_NAME, LONGEST_WORDING
-from panels.core import editing
 from panels.core.downloads import table_download
 from panels.core.imports.base import Report
-from panels.core.models import User
 from panels.core.names import language_name
 from panels.method.faults import BadInput, Fault, Phrase
 from panels.method.study_format.registries import LANGUAGE_ALIASES, language_column
 from panels.method.tables import Column, check_table, parsers
 from panels.method.vocabulary import N_
-
-MOST_PROMPTS = 100
-
-
-def save_prompt(prompt: Prompt, *, wordings: Mapping[str, str], actor: User) -> None:
-    """`wordings` is by language. An empty one is removed, and one left out stays as it is."""
-    with drafts.designing(prompt.audit, "prompt", actor=actor):
-        _store(prompt, wordings, actor)
-
-
-def delete_prompt(prompt: Prompt, *, actor: User) -> None:
-    with drafts.designing(prompt.audit, "prompt", actor=actor):
-        for text in prompt.texts.all():
-            editing.delete(text, actor=actor)
-        editing.delete(prompt, actor=actor)
 
 
 def export_wordings(audit: Audit, extension: str) -> StreamingHttpResponse:
@@ -47,20 +28,6 @@ def export_wordings(audit: Audit, extension: str) -> StreamingHttpResponse:
         for tag in tags
     ]
     return table_download("wordings", extension, ("prompt", "language", "name", "wording"), rows)
-
-
-def _store(prompt: Prompt, wordings: Mapping[str, str], actor: User) -> None:
-    if prompt.pk is None and prompt.audit.prompt_set.count() >= MOST_PROMPTS:
-        raise ValidationError(_("An audit has at most %(most)s prompts.") % {"most": MOST_PROMPTS})
-    editing.save(prompt, actor=actor)
-    stored = {text.language: text for text in prompt.texts.all()}
-    for tag, wording in wordings.items():
-        text = stored.get(tag) or PromptText(audit=prompt.audit, prompt=prompt, language=tag)
-        if wording and wording != text.text:
-            text.text = wording
-            editing.save(text, actor=actor)
-        elif text.pk and not wording:
-            editing.delete(text, actor=actor)
 
 
 class WordingImport(DesignImport):
@@ -102,7 +69,7 @@ class WordingImport(DesignImport):
     def store(self) -> None:
         for name, wordings in self.wordings.items():
             new = Prompt(audit=self.audit, name=name, position=Prompt.next_position(self.audit))
-            _store(self.prompts.get(name, new), wordings, self.actor)
+            store_prompt(self.prompts.get(name, new), wordings, self.actor)
 
     def _rows(self) -> list[tuple[str, str, str | None]]:
         prompt, _any_language, wording = self.columns
