@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from geo1000.cards.models import PublishedCard, Withdrawal
-from geo1000.cards.public import ANY_ORIGIN
 from geo1000.cards.publishing import newest_cards, published_cards
+from geo1000.cards.views import ANY_ORIGIN
 from panels.core.api.endpoints import ViewSet, routes
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from geo1000.cards.compute import Card
+from geo1000.cards.figures.compute import Card
 from panels.audits.models import Audit, DesignVersion
 from panels.core.guards import APPEND_ONLY
 from panels.core.models import Job, User

@@ -14,8 +14,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from rfc3161_client import HashAlgorithm, TimestampRequestBuilder
 
+from geo1000.cards.bundle.tokens import TOKEN_BYTES, read_certificates, stamped_at
 from geo1000.cards.models import PublishedCard, Timestamp
-from geo1000.cards.tokens import TOKEN_BYTES, read_certificates, stamped_at
 from panels.audits import policies
 from panels.audits.models import Audit, DesignVersion
 from panels.audits.permissions import Permission, require

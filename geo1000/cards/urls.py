@@ -1,6 +1,6 @@
 from django.urls import path
 
-from geo1000.cards import public
+from geo1000.cards import views as public
 
 app_name = "cards"
 urlpatterns = [

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from geo1000 import paths
-from geo1000.cards.compute import Card, compute_card
+from geo1000.cards.figures.compute import Card, compute_card
 from geo1000.commands.progress import working
 from geo1000.site_languages import SITE_LANGUAGES
 from panels.method.faults import BadInput, Fault
@@ -55,7 +55,7 @@ def _start_django(*, translated: bool = False) -> None:
 
 def _print_summary(card: Card) -> None:
     _start_django()
-    from geo1000.cards.terminal import print_summary
+    from geo1000.cards.display.terminal import print_summary
 
     print_summary(card)
 
@@ -64,7 +64,7 @@ def _write_page(card: Card, page: Path, language: str) -> None:
     _start_django(translated=True)
     from django.utils import translation
 
-    from geo1000.cards.standalone import standalone_page
+    from geo1000.cards.display.standalone import standalone_page
 
     with translation.override(language):
         html = standalone_page(card)

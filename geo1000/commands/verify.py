@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
+from geo1000.cards.bundle.tokens import TOKEN_BYTES, read_certificates
 from geo1000.cards.bundle.verifying import Report, verify
-from geo1000.cards.tokens import TOKEN_BYTES, read_certificates
 from geo1000.commands.progress import working
 from panels.method.faults import quoted
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from django.db.models import Count, Q, QuerySet, Sum
 
-from geo1000.cards.conduct import Amendment, Conduct, ConductRecord, EarlyClose, ModelLabel
+from geo1000.cards.figures.conduct import Amendment, Conduct, ConductRecord, EarlyClose, ModelLabel
 from panels.audits.models import Audit, Language
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.verdicts import Stage

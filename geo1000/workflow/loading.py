@@ -12,8 +12,8 @@ from django.db import IntegrityError, transaction
 
 from geo1000.cards.bundle.bag import is_bag
 from geo1000.cards.bundle.verifying import verify
-from geo1000.cards.compute import compute_card
-from geo1000.cards.conduct import REPORTED_BY
+from geo1000.cards.figures.compute import compute_card
+from geo1000.cards.figures.conduct import REPORTED_BY
 from geo1000.cards.models import LoadedStudy
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit

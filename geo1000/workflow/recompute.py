@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.steps import to_do
 from geo1000.workflow.studies import study_of

@@ -11,8 +11,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from geo1000.cards.compute import Card
-from geo1000.cards.numbers import count
+from geo1000.cards.display.numbers import count
+from geo1000.cards.figures.compute import Card
 from geo1000.workflow.checklist import Gap
 from panels.audits.models import Audit, Snapshot, Wave
 from panels.fieldwork.funnel import kept_funnel

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 from click.testing import CliRunner
 
 from geo1000.cards.bundle.layout import contents_of
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.cli import main
 from panels.method.digests import GENESIS, digest, link_hash
 from panels.method.study_format import read_study

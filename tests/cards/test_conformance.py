@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from geo1000.cards.compute import compute_card
 from geo1000.cards.conformance.rules import RULES
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.recompute import recompute
 from panels.audits.models import Role
 from panels.audits.waves import close_wave

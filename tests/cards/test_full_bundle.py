@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from geo1000.cards.bundle.verifying import verify
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow import full_bundle
 from geo1000.workflow.evidence_index import GATES, ITEMS
 from geo1000.workflow.loading import load_study

@@ -1,7 +1,7 @@
 import pytest
 
-from geo1000.cards.compute import compute_card
-from geo1000.cards.headline import country_finding, headline, language_finding
+from geo1000.cards.display.headline import country_finding, headline, language_finding
+from geo1000.cards.figures.compute import compute_card
 from tests.figures.made_up import language, rows, scoring, study
 
 FRAME = {("DE", "de"): 9000, ("ET", "am"): 1000}

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from geo1000.cards.bundle.verifying import verify
-from geo1000.cards.compute import compute_card
-from geo1000.cards.standalone import standalone_page
+from geo1000.cards.display.standalone import standalone_page
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.loading import load_study
 from geo1000.workflow.publication import ask
 from panels.audits.models import Audit

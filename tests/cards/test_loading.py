@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.cards.models import LoadedStudy, PublishedCard
 from geo1000.workflow.loading import load_study
 from geo1000.workflow.publication import ask, publish_loaded

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import translation
 
-from geo1000.cards import numbers, words
+from geo1000.cards.display import numbers, words
 from panels.core.names import country_name, language_name
 from panels.method.ratios import ratio
 

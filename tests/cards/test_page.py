@@ -9,9 +9,9 @@ from django.template import Engine
 from django.utils.html import strip_tags
 from hypothesis import given
 
-from geo1000.cards import standalone
-from geo1000.cards.compute import compute_card
-from geo1000.cards.standalone import standalone_page
+from geo1000.cards.display import standalone
+from geo1000.cards.display.standalone import standalone_page
+from geo1000.cards.figures.compute import compute_card
 from panels.method.study import Header
 from panels.method.study_format import read_study
 from panels.method.vocabulary import FrameSource

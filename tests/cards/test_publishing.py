@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from playwright.sync_api import expect
 
 from geo1000.cards.bundle.verifying import verify
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.cards.publishing import awaiting_approval, reject, withdraw
 from geo1000.workflow import publication
 from geo1000.workflow.observations.erasure import erase

@@ -11,9 +11,9 @@ from zipfile import ZIP_BZIP2, ZipFile
 import pytest
 from django.db import transaction
 
-from geo1000.cards import formats
 from geo1000.cards.bundle import verifying
 from geo1000.cards.bundle.verifying import verify
+from geo1000.cards.figures import formats
 from panels.method.source import Source
 from panels.method.vocabulary import Frequency
 from sentinels.cycle import raise_frequency

@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.planner import plan
 from panels.method.draws import draw
 from panels.method.vocabulary import Method

@@ -3,7 +3,7 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from panels.method.agreement import agreement_by_language
 from panels.method.study import RATINGS
 from tests.figures.made_up import rows, study

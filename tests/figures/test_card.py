@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from tests.figures.made_up import rows, scoring, study
 
 TWO = {("DE", "de"): 700, ("DE", "tr"): 300}

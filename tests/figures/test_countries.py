@@ -1,6 +1,6 @@
 import pytest
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from tests.figures.made_up import language, rows, scoring, study
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from panels.method.vocabulary import HOME_PANELS, SCORED, SURVEY_PANELS, Method
 from tests.figures.made_up import awkward_studies, rows, scoring, study, table
 

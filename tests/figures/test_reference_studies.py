@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from panels.method.study_format import read_study
 
 STUDIES = sorted(path.parent for path in Path(__file__).parents[1].glob("studies/*/expected.json"))

@@ -6,7 +6,7 @@ from django.urls import reverse
 from rest_framework.test import APIClient
 from scipy.special import betaincinv
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.comparisons.comparing import compare_audits, compare_waves
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.loading import load_study

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.recompute import recompute
 from languages.crossings.actions import explain
 from panels.core.errors import Refused

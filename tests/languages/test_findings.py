@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.recompute import recompute
 from geo1000.workflow.studies import study_of

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from geo1000.cards.compute import compute_card
-from geo1000.cards.standalone import standalone_page
+from geo1000.cards.display.standalone import standalone_page
+from geo1000.cards.figures.compute import compute_card
 from panels.method.faults import BadInput
 from tests.figures.made_up import language, scoring, study
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geo1000.cards.compute import compute_card
-from geo1000.cards.standalone import standalone_page
+from geo1000.cards.display.standalone import standalone_page
+from geo1000.cards.figures.compute import compute_card
 from panels.method.faults import BadInput
 from tests.figures.made_up import rows, study
 

@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geo1000.cards.standalone import standalone_page
+from geo1000.cards.display.standalone import standalone_page
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting import Purpose, copy_audit
 from geo1000.workflow.studies import study_of

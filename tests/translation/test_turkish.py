@@ -8,7 +8,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.utils import translation
 
-from geo1000.cards import numbers
+from geo1000.cards.display import numbers
 from geo1000.cli import main
 from panels.audits.models import ReferenceFact
 from panels.core.errors import messages_of

@@ -15,10 +15,10 @@ import msgspec
 from geo1000.cards.bundle import layout
 from geo1000.cards.bundle.bag import PAYLOAD, Bag, open_bag
 from geo1000.cards.bundle.comparing import Difference, departures, differences, only_adds
-from geo1000.cards.compute import METHOD_VERSION, compute_card
-from geo1000.cards.conduct import REPORTED_BY
-from geo1000.cards.formats import CARD_FORMAT, in_format
-from geo1000.cards.tokens import Certificates, stamped_at
+from geo1000.cards.bundle.tokens import Certificates, stamped_at
+from geo1000.cards.figures.compute import METHOD_VERSION, compute_card
+from geo1000.cards.figures.conduct import REPORTED_BY
+from geo1000.cards.figures.formats import CARD_FORMAT, in_format
 from panels.method.digests import Link, digest, first_broken
 from panels.method.faults import BadInput, Fault, Phrase, quoted
 from panels.method.source import Source

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards.bundle import layout
 from geo1000.cards.bundle.bag import Digests, digest_of, write_bag
-from geo1000.cards.compute import compute_card
+from geo1000.cards.figures.compute import compute_card
 from panels.audits.models import Audit, DesignVersion
 from panels.core.errors import Refused
 from panels.core.models import LedgerEntry, User

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from geo1000.cards.conduct import Conduct, is_authors_word, read_conduct
 from geo1000.cards.conformance.rules import RULES, Holding
+from geo1000.cards.figures.conduct import Conduct, is_authors_word, read_conduct
 from panels.method.study import Study
 from panels.method.vocabulary import ANSWERS, N_, AlarmType, Code, Gate, GateState, LanguageSet
 from sentinels.alarms.record import Alarm

@@ -6,8 +6,16 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
-from geo1000.cards import alarm_groups, charts, groups, headline, numbers, review_groups, words
 from geo1000.cards.conformance.listing import rules_standing
+from geo1000.cards.display import (
+    alarm_groups,
+    charts,
+    groups,
+    headline,
+    numbers,
+    review_groups,
+    words,
+)
 from panels.core.names import country_name, language_name
 from panels.method.estimator import Interval
 from panels.method.ratios import Ratio

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from geo1000.cards import publishing, timestamps
 from geo1000.cards.api import CardSerializer
 from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
-from geo1000.cards.public import token_download
+from geo1000.cards.views import token_download
 from geo1000.workflow import full_bundle, publication
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from geo1000.cards.compute import Card
+from geo1000.cards.figures.compute import Card
 from geo1000.workflow.comparisons import designs
 from geo1000.workflow.comparisons.scores import Row, card_scores, side_by_side, wave_scores
 from geo1000.workflow.figures import current_figures

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from geo1000.cards import words
-from geo1000.cards.compute import Card
+from geo1000.cards.display import words
+from geo1000.cards.figures.compute import Card
 from panels.audits.design.prompts import wordings
 from panels.audits.models import Audit, ReferenceFact
 from panels.core.names import country_name, language_name, some_names

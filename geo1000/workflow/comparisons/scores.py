@@ -6,7 +6,7 @@ from typing import TypedDict
 
 import polars as pl
 
-from geo1000.cards.compute import Figures
+from geo1000.cards.figures.compute import Figures
 from languages.figures import LanguageFigures, language_figures
 from panels.method.estimator import Difference, Interval, difference
 from panels.method.scores import PopulationFigures, population_figures

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from geo1000.cards import publishing, timestamps
 from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
-from geo1000.cards.public import token_download
+from geo1000.cards.views import token_download
 from geo1000.workflow import full_bundle, publication
 from geo1000.workflow.evidence_index import ITEMS
 from panels.audits.models import Audit

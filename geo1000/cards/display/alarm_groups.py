@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from geo1000.cards import words
-from geo1000.cards.compute import Card
+from geo1000.cards.display import words
+from geo1000.cards.figures.compute import Card
 from panels.core.names import by_name, country_name
 from panels.method.vocabulary import AlarmEnding, AlarmType, EventFinding, Ladder
 from sentinels.alarms.protocol import BY_SEVERITY

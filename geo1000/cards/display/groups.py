@@ -5,8 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from geo1000.cards import words
-from geo1000.cards.compute import Card
+from geo1000.cards.display import words
+from geo1000.cards.figures.compute import Card
 from panels.core.names import by_name, country_name, language_name
 from panels.method.ratios import ratio
 from panels.method.vocabulary import GATE_FAILURES, GateState, LanguageSet, Support

@@ -4,7 +4,7 @@ from django.template import Context, Engine
 from django.utils.safestring import mark_safe
 
 from geo1000 import paths
-from geo1000.cards.compute import Card
+from geo1000.cards.figures.compute import Card
 
 LIBRARIES = {"i18n": "django.templatetags.i18n", "card": "geo1000.cards.templatetags.card"}
 

@@ -7,9 +7,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from geo1000.cards import groups, headline, numbers, words
-from geo1000.cards.alarm_groups import alarm_groups
-from geo1000.cards.compute import Card
+from geo1000.cards.display import groups, headline, numbers, words
+from geo1000.cards.display.alarm_groups import alarm_groups
+from geo1000.cards.figures.compute import Card
 from panels.core.names import language_name
 from panels.method.ratios import Ratio
 from panels.method.vocabulary import FrameSource

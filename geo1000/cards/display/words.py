@@ -6,8 +6,8 @@ from datetime import date
 from babel.dates import format_date, format_interval
 from django.utils.translation import gettext as _
 
-from geo1000.cards.compute import Card
-from geo1000.cards.numbers import active_locale
+from geo1000.cards.display.numbers import active_locale
+from geo1000.cards.figures.compute import Card
 from panels.core.names import by_name, country_name, language_name
 from panels.method import vocabulary
 from panels.method.vocabulary import FixOwner

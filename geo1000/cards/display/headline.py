@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from geo1000.cards.compute import Card
-from geo1000.cards.numbers import count, interval, points, whole_points
+from geo1000.cards.display.numbers import count, interval, points, whole_points
+from geo1000.cards.figures.compute import Card
 from languages.figures import LanguageFigures
 from panels.core.names import language_name
 from panels.method.ratios import TOLERANCE

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from geo1000.cards.compute import Card
+from geo1000.cards.figures.compute import Card
 from panels.core.names import by_name, language_name
 from panels.method.ratios import ratio
 from panels.method.vocabulary import GateState

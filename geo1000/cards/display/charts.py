@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from geo1000.cards.compute import Card
-from geo1000.cards.numbers import count
+from geo1000.cards.display.numbers import count
+from geo1000.cards.figures.compute import Card
 from languages.figures import LanguageRow
 from panels.core.names import by_name, country_name, language_name
 from panels.countries.world_map import Mark, world_map

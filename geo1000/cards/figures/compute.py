@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any, TypedDict
 
 from geo1000.cards.conformance.checks import conformance
-from geo1000.cards.counts import Counts, count_rows
-from geo1000.cards.formats import CARD_FORMAT
+from geo1000.cards.figures.counts import Counts, count_rows
+from geo1000.cards.figures.formats import CARD_FORMAT
 from languages.figures import LanguageFigures, language_figures
 from languages.record import ReviewFigures, review_figures
 from panels.method.scores import PopulationFigures, population_figures

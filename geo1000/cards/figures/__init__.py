@@ -1,0 +1,1 @@
+"""The card as data: a pure function of a study."""
