@@ -83,7 +83,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("audits/<slug:slug>/comparison/", CompareEndpoint.as_view(), name="comparison"),
     path("", include("geo1000.workflow.api")),
     path("", include("geo1000.workflow.webhooks.api")),
-    path("", include("sentinels.cycle_api")),
+    path("", include("sentinels.cycle.api")),
     path("", include("panels.audits.history.api")),
     path("", include("panels.judging.api")),
     path("", include("completion_eval.api")),

@@ -11,7 +11,7 @@ from panels.core.names import country_name, language_name, some_names
 from panels.countries.frame import frame_faults
 from panels.method.draws import Design, Slots, draw
 from panels.method.vocabulary import Eligibility, FrameSource, Frequency, LanguageSet
-from sentinels.cycle import design_of, unreachable
+from sentinels.cycle.design import design_of, unreachable
 
 MOST_SLOTS = 2_000_000
 

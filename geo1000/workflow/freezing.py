@@ -16,7 +16,7 @@ from panels.core.errors import Refused
 from panels.core.models import Job, User
 from panels.countries.frame import store_frame
 from panels.fieldwork.drawn import add_slots
-from sentinels.cycle import cycle_of
+from sentinels.cycle.design import cycle_of
 
 
 @transaction.atomic

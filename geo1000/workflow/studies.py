@@ -22,7 +22,7 @@ from panels.method.study import RATINGS, Cell, Study
 from panels.method.study_format import read_study
 from panels.method.vocabulary import Panel
 from sentinels.alarms.reporting import alarm_record
-from sentinels.cycle import countries_in_force
+from sentinels.cycle.design import countries_in_force
 
 
 def study_of(audit: Audit, last_wave: int | None = None) -> Study:

@@ -19,7 +19,7 @@ from panels.core.models import User
 from panels.fieldwork.capture import Capture
 from panels.fieldwork.participation import give_consent, submit
 from panels.judging.queue import waiting_count
-from sentinels.cycle import countries_in_force
+from sentinels.cycle.design import countries_in_force
 from tests.factories import PASSWORD, make_user
 
 pytestmark = pytest.mark.django_db

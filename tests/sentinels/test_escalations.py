@@ -17,7 +17,7 @@ from panels.fieldwork.models import Participant
 from sentinels.alarms import protocol
 from sentinels.alarms.escalating import decide, end_early, recode, replicate, target
 from sentinels.alarms.monitoring import accept_proposal, proposals
-from sentinels.cycle import countries_in_force
+from sentinels.cycle.design import countries_in_force
 from sentinels.models import Note, Step
 from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import observe

@@ -9,7 +9,7 @@ from geo1000.workflow.freezing import freeze
 from panels.audits.models import Audit, Prompt, PromptText, Role
 from panels.core.models import Job
 from panels.method.study_format import pack_study
-from sentinels.cycle import raise_frequency
+from sentinels.cycle.design import raise_frequency
 from tests.factories import make_member, make_user
 from tests.fieldwork.helpers import observe
 

@@ -16,7 +16,7 @@ from panels.audits.models import DesignVersion, PromptText, ReferenceFact
 from panels.core.api.schema import Method
 from panels.core.codes import choices
 from panels.method.vocabulary import Frequency
-from sentinels.cycle import raise_frequency
+from sentinels.cycle.design import raise_frequency
 
 
 class VersionSerializer(serializers.ModelSerializer[DesignVersion]):

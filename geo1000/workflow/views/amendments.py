@@ -17,7 +17,7 @@ from panels.core.web import ActionView
 from panels.countries.models import Country
 from panels.method.draws.sentinel import REPEATED
 from panels.method.vocabulary import ELIGIBLE, Frequency
-from sentinels.cycle import raise_frequency
+from sentinels.cycle.design import raise_frequency
 
 
 class AmendmentForm(forms.Form):

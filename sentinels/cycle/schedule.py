@@ -8,7 +8,7 @@ from panels.fieldwork.drawn import drawn_slots
 from panels.method.draws import draw
 from panels.method.draws.sentinel import priorities
 from panels.method.vocabulary import Frequency, Panel
-from sentinels.cycle import countries_in_force, design_of, unreachable
+from sentinels.cycle.design import countries_in_force, design_of, unreachable
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from panels.core.forms import Record, RecordForm
 from panels.core.names import alphabetical, country_name, language_name
 from panels.method.draws.sentinel import countries_without_language
 from panels.method.vocabulary import ELIGIBLE, PriorityFactor
-from sentinels.cycle import cycle_of, design_of
+from sentinels.cycle.design import cycle_of, design_of
+from sentinels.cycle.schedule import schedule_of, schedule_table
 from sentinels.models import Cycle, Priority
-from sentinels.schedule import schedule_of, schedule_table
 
 
 class FactorsForm(RecordForm[Record]):

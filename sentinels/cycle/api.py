@@ -13,9 +13,9 @@ from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
 from panels.core.api.serializers import RecordSerializer
 from panels.core.downloads import table_download
-from sentinels.cycle import cycle_of
+from sentinels.cycle.design import cycle_of
+from sentinels.cycle.schedule import schedule_of, schedule_table
 from sentinels.models import Cycle, Priority
-from sentinels.schedule import schedule_of, schedule_table
 
 
 class CycleSerializer(RecordSerializer[Cycle]):

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from panels.audits.design.bases.pages import record_urls
-from sentinels import cycle_views as views
+from sentinels.cycle import views
 
 cycle = [
     path("", views.CycleSettings.as_view(), name="cycle"),
