@@ -12,7 +12,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.workflow.comparisons.views import CompareEndpoint
 from panels.core.api.endpoints import Endpoint
 from panels.core.keys import site_link
 
@@ -74,14 +73,17 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("panels.fieldwork.api.urls")),
     path("", include("panels.core.api.jobs")),
     path("", include("geo1000.cards.api")),
-    path("", include("geo1000.workflow.api.publication")),
+    path("", include("geo1000.workflow.publication.api")),
     path("", include("geo1000.workflow.observations.api")),
     path("", include("panels.audits.design.api")),
     path("", include("panels.countries.api")),
     path("", include("languages.registry.api")),
     path("", include("languages.api")),
-    path("audits/<slug:slug>/comparison/", CompareEndpoint.as_view(), name="comparison"),
-    path("", include("geo1000.workflow.api")),
+    path("", include("geo1000.workflow.starting.api")),
+    path("", include("geo1000.workflow.freezing.api")),
+    path("", include("geo1000.workflow.amendments.api")),
+    path("", include("geo1000.workflow.figures.api")),
+    path("", include("geo1000.workflow.comparisons.api")),
     path("", include("geo1000.workflow.webhooks.api")),
     path("", include("sentinels.cycle.api")),
     path("", include("panels.audits.history.api")),

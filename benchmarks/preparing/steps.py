@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from benchmarks.harness import seconds_for
 from benchmarks.preparing.stored import store_study
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Audit, Role, Snapshot
 from panels.audits.tokens.actions import create_token
 from panels.core.models import User

@@ -18,8 +18,8 @@ def command(study: Path, publish: bool) -> None:
     """
     with working("Loading the study"):
         open_site()
-        from geo1000.workflow.loading import load_study
-        from geo1000.workflow.publication import publish_loaded
+        from geo1000.workflow.publication.actions import publish_loaded
+        from geo1000.workflow.starting.loading import load_study
 
         audit = load_study(study, actor=None).audit
         if publish:

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from geo1000.workflow import recompute
+from geo1000.workflow.figures import recompute
 from geo1000.workflow.webhooks import delivering, events
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from completion_eval.actions import create_evaluation
 from completion_eval.models import Evaluation
+from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.models import Delivery, Event, Webhook
-from geo1000.workflow.recompute import recompute
 from geo1000.workflow.webhooks.events import collect
 from panels.audits.models import EntityName, Membership
 from panels.audits.team.invitations import invite

@@ -1,6 +1,6 @@
 """Audits that are ready to publish, made through the product's own actions."""
 
-from geo1000.workflow.publication import ask
+from geo1000.workflow.publication.actions import ask
 from panels.audits.waves import close_wave
 from panels.fieldwork.validity import check_validity
 from tests.factories import lead_of

@@ -6,7 +6,7 @@ import pytest
 
 from geo1000.cards.conformance.rules import RULES
 from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Role
 from panels.audits.waves import close_wave
 from panels.fieldwork.validity import check_validity

@@ -7,8 +7,8 @@ import pytest
 from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.display.standalone import standalone_page
 from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.loading import load_study
-from geo1000.workflow.publication import ask
+from geo1000.workflow.publication.actions import ask
+from geo1000.workflow.starting.loading import load_study
 from panels.audits.models import Audit
 from panels.method.faults import BadInput
 from panels.method.study_format import read_study

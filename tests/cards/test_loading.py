@@ -8,8 +8,8 @@ from django.db import IntegrityError, transaction
 
 from geo1000.cards.figures.compute import compute_card
 from geo1000.cards.models import LoadedStudy, PublishedCard
-from geo1000.workflow.loading import load_study
-from geo1000.workflow.publication import ask, publish_loaded
+from geo1000.workflow.publication.actions import ask, publish_loaded
+from geo1000.workflow.starting.loading import load_study
 from panels.audits.design.drafts import save_audit
 from panels.audits.models import Audit, Role
 from panels.core.errors import Refused

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from geo1000.workflow.loading import load_study
-from geo1000.workflow.publication import publish_loaded
+from geo1000.workflow.publication.actions import publish_loaded
+from geo1000.workflow.starting.loading import load_study
 from tests.cards.publishing import corrected
 
 STUDY = Path(__file__).parents[1] / "studies" / "awkward-cases"

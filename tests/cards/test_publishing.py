@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.figures.compute import compute_card
 from geo1000.cards.publishing import awaiting_approval, reject, withdraw
-from geo1000.workflow import publication
+from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.figures.studies import study_of
 from geo1000.workflow.observations.erasure import erase
-from geo1000.workflow.publication import approve, ask
-from geo1000.workflow.recompute import recompute
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.publication import actions as publication
+from geo1000.workflow.publication.actions import approve, ask
 from panels.audits.models import Membership, Role
 from panels.audits.waves import open_wave
 from panels.core.errors import Refused

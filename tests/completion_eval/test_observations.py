@@ -6,7 +6,7 @@ import pytest
 
 from completion_eval.answers.observations import observed_report
 from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.loading import load_study
+from geo1000.workflow.starting.loading import load_study
 from panels.audits.models import Membership, Role
 from panels.fieldwork.models import Observation
 from panels.method.estimator import beta_interval

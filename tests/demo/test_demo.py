@@ -10,8 +10,8 @@ from geo1000.demo.script import SMALL
 from geo1000.demo.serving import offer_demo
 from geo1000.demo.story import build_demo
 from geo1000.installation import Unusable
-from geo1000.workflow.freezing import freeze
-from geo1000.workflow.queues import queues_of
+from geo1000.workflow.freezing.actions import freeze
+from geo1000.workflow.home.queues import queues_of
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit
 from panels.core.accounts.links import claim_site, setup_link

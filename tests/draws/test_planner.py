@@ -5,7 +5,7 @@ from statistics import mean
 import pytest
 
 from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.planner import plan
+from geo1000.workflow.freezing.planner import plan
 from panels.method.draws import draw
 from panels.method.vocabulary import Method
 from tests.draws.designs import FIVE_LANGUAGES, design

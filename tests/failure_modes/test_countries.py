@@ -2,7 +2,7 @@
 
 import pytest
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from sentinels.alarms.escalating import CHECKLIST
 from tests.factories import make_frozen
 from tests.figures.made_up import rows, scoring, study

@@ -2,8 +2,8 @@
 
 import pytest
 
-from geo1000.workflow.freezing import freeze
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.freezing.actions import freeze
 from panels.audits.waves import open_wave
 from tests.factories import make_draft, make_frozen
 from tests.fieldwork.helpers import observe

@@ -5,7 +5,7 @@ from io import BytesIO
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from geo1000.workflow.freezing import freeze
+from geo1000.workflow.freezing.actions import freeze
 from panels.audits.design.prompts import wordings
 from panels.audits.models import Membership, Prompt, PromptText, Role
 from panels.audits.waves import close_wave, open_wave

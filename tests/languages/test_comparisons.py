@@ -9,8 +9,8 @@ from scipy.special import betaincinv
 from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.comparisons.comparing import compare_audits, compare_waves
 from geo1000.workflow.comparisons.scores import wave_scores
-from geo1000.workflow.loading import load_study
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.starting.loading import load_study
 from panels.audits.design.versions import amending
 from panels.audits.models import ApiToken, Membership, PromptText, Role
 from panels.method.study_format import write_study

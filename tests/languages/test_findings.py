@@ -5,9 +5,9 @@ from django.core.exceptions import ValidationError
 from django.urls import reverse
 
 from geo1000.cards.figures.compute import compute_card
+from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.figures.studies import study_of
 from geo1000.workflow.observations.erasure import erase
-from geo1000.workflow.recompute import recompute
-from geo1000.workflow.studies import study_of
 from languages.findings import reading
 from languages.findings.actions import trace
 from languages.models import Tracing

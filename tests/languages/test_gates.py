@@ -3,8 +3,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
-from geo1000.workflow.amendments import mend_prompt
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.amendments.actions import mend_prompt
+from geo1000.workflow.figures.recompute import recompute
 from languages.assessments.actions import assess_gates
 from languages.models import GateAssessment
 from panels.audits.design.versions import amending

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 from tests.languages.reviewing import add_fact, next_wave, wrong

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
+from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.observations.erasure import erase, find_participants
-from geo1000.workflow.recompute import recompute
 from languages.assessments.actions import assess_gates
 from languages.findings.actions import trace
 from languages.models import GateAssessment

@@ -5,9 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.observations import files
 from geo1000.workflow.observations.serializers import ObservationSerializer
-from geo1000.workflow.recompute import recompute
 from tests.fieldwork.helpers import auditor_of, observe, screenshot
 from tests.judging.helpers import judge
 from tests.observations.helpers import MATCHED, address, exported, ids, imported, listed, row

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.judging.queue import waiting_count
 from panels.judging.reports import progress_by_language
 from panels.judging.settling import close_judging

@@ -13,9 +13,9 @@ from django.test import Client
 from django.urls import reverse
 
 from geo1000.operations.backups import LEFT_OUT
-from geo1000.workflow.loading import load_study
+from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.observations.erasure import erase
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.starting.loading import load_study
 from panels.audits.models import Audit, Prompt
 from panels.audits.tokens.actions import create_token
 from panels.core import jobs

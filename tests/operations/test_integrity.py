@@ -6,8 +6,8 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from geo1000.operations.integrity import faults
-from geo1000.workflow.loading import load_study
 from geo1000.workflow.observations.erasure import erase
+from geo1000.workflow.starting.loading import load_study
 from panels.core.guards import drop_guards, install_guards
 from panels.fieldwork.models import Evidence
 from tests.cards.publishing import close, publish

@@ -1,6 +1,6 @@
 """Alarms and escalations for any test, made through the product's own actions."""
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.waves import close_wave, open_wave
 from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import check_validity

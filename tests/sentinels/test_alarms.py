@@ -3,7 +3,7 @@ from django.core import mail
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Membership, Role
 from panels.core.errors import Refused
 from panels.core.models import LedgerEntry

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geo1000.cards.display.standalone import standalone_page
+from geo1000.workflow.figures.studies import study_of
 from geo1000.workflow.observations.erasure import erase
-from geo1000.workflow.starting import Purpose, copy_audit
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.starting.actions import Purpose, copy_audit
 from panels.audits.models import Role
 from panels.audits.waves import close_wave
 from panels.core.errors import Refused

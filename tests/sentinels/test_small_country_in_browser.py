@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from geo1000.workflow.publication import approve, ask
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.publication.actions import approve, ask
 from panels.audits.models import Role
 from tests.browser import PHONE
 from tests.factories import make_frozen, make_member, make_user

@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 from playwright.sync_api import expect
 
-from geo1000.workflow.loading import load_study
-from geo1000.workflow.publication import publish_loaded
+from geo1000.workflow.publication.actions import publish_loaded
+from geo1000.workflow.starting.loading import load_study
 from tests.translation.test_turkish import STUDY
 
 pytestmark = pytest.mark.django_db

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from geo1000.workflow.checklist import Checklist
-from geo1000.workflow.freezing import freeze
+from geo1000.workflow.freezing.actions import freeze
+from geo1000.workflow.freezing.checklist import Checklist
 from panels.audits.models import Audit, Language, PromptText, ReferenceFact
 from panels.core.errors import Refused
 from panels.countries.models import Country

@@ -10,7 +10,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import ProtectedError
 from django.urls import reverse
 
-from geo1000.workflow.freezing import freeze
+from geo1000.workflow.freezing.actions import freeze
 from panels.audits.design import drafts
 from panels.audits.design.versions import design_models
 from panels.audits.models import Audit, DesignVersion, EntityName, Language, ReferenceFact

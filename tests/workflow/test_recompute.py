@@ -1,7 +1,7 @@
 from django.utils import timezone
 
-from geo1000.workflow import recompute
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.figures import recompute
+from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Snapshot
 from panels.audits.waves import close_wave, open_wave
 from panels.method.source import Source

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from geo1000.workflow.amendments import mend_prompt
-from geo1000.workflow.freezing import freeze
+from geo1000.workflow.amendments.actions import mend_prompt
+from geo1000.workflow.freezing.actions import freeze
 from panels.audits.models import Audit, Prompt, PromptText, Role
 from panels.core.models import Job
 from panels.method.study_format import pack_study

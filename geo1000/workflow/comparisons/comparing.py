@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from geo1000.cards.figures.compute import Card
 from geo1000.workflow.comparisons import designs
 from geo1000.workflow.comparisons.scores import Row, card_scores, side_by_side, wave_scores
-from geo1000.workflow.figures import current_figures
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.figures.current import current_figures
+from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.audits.permissions import Permission, audits_for
 from panels.core.errors import Refused

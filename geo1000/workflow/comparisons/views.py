@@ -1,14 +1,9 @@
-from dataclasses import asdict
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from geo1000.workflow.comparisons.comparing import (
     Comparison,
@@ -16,10 +11,9 @@ from geo1000.workflow.comparisons.comparing import (
     compare_audits,
     compare_waves,
 )
-from geo1000.workflow.figures import current_figures
+from geo1000.workflow.figures.current import current_figures
 from panels.audits.models import Audit
 from panels.audits.web import AuditPage
-from panels.core.api.endpoints import Endpoint
 from panels.core.errors import Refused
 from panels.core.names import by_name, language_name
 from panels.core.web import show_error
@@ -94,38 +88,3 @@ def _drawn(comparison: Comparison) -> list[dict[str, Any]]:
         {**row, "x": one and {end: f"{50 + HALF_WIDTH * one[end] / reach:.1f}%" for end in ends}}
         for row, one in zip(rows, figures, strict=True)
     ]
-
-
-class ComparisonSerializer(serializers.Serializer[Any]):
-    first = serializers.CharField()
-    second = serializers.CharField()
-    rows = serializers.ListField(
-        child=serializers.DictField(), help_text="The population score, then each language."
-    )
-    warnings = serializers.ListField(child=serializers.CharField())
-    shared_people = serializers.IntegerField(allow_null=True)
-    synthetic = serializers.BooleanField()
-    stale = serializers.BooleanField()
-
-
-class CompareEndpoint(ShowsResults, Endpoint[Any]):
-    @extend_schema(
-        responses=ComparisonSerializer,
-        parameters=[
-            OpenApiParameter("first", int, description="A wave; by default the last but one."),
-            OpenApiParameter("second", int, description="Another wave; by default the last."),
-            OpenApiParameter("other", str, description="Instead of waves, another audit's slug."),
-        ],
-    )
-    def get(self, request: Request, slug: str) -> Response:
-        """Scores side by side. Each difference is the second less the first."""
-        self.require(self.permission)
-        query = request.query_params
-        # A token for one audit must not read another through it.
-        confined = getattr(request.auth, "audit", None)
-        others = [] if confined else comparable_audits(self.actor, self.audit)
-        audits = AuditsForm(self.audit, others, query)
-        form = audits if audits.is_bound else WavesForm(self.audit, query)
-        if not form.is_valid():
-            raise ValidationError(form.errors.as_data())
-        return Response(asdict(form.compare()))

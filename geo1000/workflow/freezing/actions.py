@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from geo1000.workflow.checklist import Checklist
+from geo1000.workflow.freezing.checklist import Checklist
 from panels.audits import policies
 from panels.audits.design.versions import store_first_version
 from panels.audits.models import Audit, DesignVersion, Snapshot

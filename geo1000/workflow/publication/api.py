@@ -15,7 +15,7 @@ from geo1000.cards import publishing, timestamps
 from geo1000.cards.api import CardSerializer
 from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
 from geo1000.cards.views import token_download
-from geo1000.workflow import full_bundle, publication
+from geo1000.workflow.publication import actions, full_bundle
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet, audit_routes
@@ -79,7 +79,7 @@ class PublicationViewSet(
         """Ask to publish. With no other reviewer, the card becomes public at once."""
         self.require(Permission.MANAGE)
         asked = self.sent(AskToPublishSerializer)
-        return started(publication.start_asking(self.audit, actor=self.actor, **asked))
+        return started(actions.start_asking(self.audit, actor=self.actor, **asked))
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)
@@ -91,7 +91,7 @@ class PublicationViewSet(
     @action(detail=True, methods=["post"])
     def approve(self, request: Request, slug: str, number: int) -> Response:
         """The job publishes the card, or fails if its figures have changed."""
-        return started(publication.start_approving(self.get_object(), actor=self.actor))
+        return started(actions.start_approving(self.get_object(), actor=self.actor))
 
     @extend_schema(request=PublicationReasonSerializer)
     @action(detail=True, methods=["post"])

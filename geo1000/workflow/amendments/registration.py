@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from geo1000.workflow.differences import versions_with_differences
+from geo1000.workflow.amendments.differences import versions_with_differences
 from panels.audits.design.registration import show_registration
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission

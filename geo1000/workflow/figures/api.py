@@ -2,6 +2,7 @@ from typing import Any
 
 from django.http import FileResponse
 from django.http.response import HttpResponseBase
+from django.urls import include, path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -11,8 +12,8 @@ from rest_framework.response import Response
 from completion_eval import exports
 from geo1000.cards.conformance.checks import Standing
 from geo1000.cards.conformance.listing import rule_rows
-from geo1000.workflow.figures import current_figures, study_download
-from geo1000.workflow.views.answer_coverage import answer_coverage
+from geo1000.workflow.figures.answer_coverage import answer_coverage
+from geo1000.workflow.figures.current import current_figures, study_download
 from panels.audits.web import AuditViewSet
 from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
@@ -64,3 +65,17 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
     @export_schema()
     def export_coverage(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
         return exports.download(f"{slug}-answers", extension, answer_coverage(self.audit))
+
+
+in_audit = [
+    path("figures/", FiguresViewSet.as_view({"get": "figures"}), name="figures"),
+    path("figures/study.zip", FiguresViewSet.as_view({"get": "study"}), name="study"),
+    path("conformance/", FiguresViewSet.as_view({"get": "conformance"}), name="conformance"),
+    path("answer-coverage/", FiguresViewSet.as_view({"get": "coverage"}), name="answer-coverage"),
+    path(
+        "answer-coverage/export/<extension>/",
+        FiguresViewSet.as_view({"get": "export_coverage"}),
+        name="answer-coverage-export",
+    ),
+]
+urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]

@@ -10,7 +10,7 @@ from django.http import FileResponse, Http404
 
 from geo1000.cards.bundle.writing import in_order_of_ids
 from geo1000.cards.figures.compute import Card
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import User
 from panels.judging.blinding import blind_languages

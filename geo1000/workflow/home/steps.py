@@ -13,7 +13,7 @@ from django_stubs_ext import StrOrPromise
 
 from geo1000.cards.display.numbers import count
 from geo1000.cards.figures.compute import Card
-from geo1000.workflow.checklist import Gap
+from geo1000.workflow.freezing.checklist import Gap
 from panels.audits.models import Audit, Snapshot, Wave
 from panels.fieldwork.funnel import kept_funnel
 from panels.method.vocabulary import GateState, Panel

@@ -3,10 +3,10 @@
 from typing import Any
 
 from django import forms
-from django.urls import reverse
+from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
-from geo1000.workflow import amendments
+from geo1000.workflow.amendments import actions
 from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -100,7 +100,7 @@ class AddFact(AmendmentPage):
     title = _("Add or replace a reference fact")
 
     def amend(self, *, reason: str, **values: Any) -> None:
-        amendments.add_fact(self.audit, ReferenceFact(**values), reason=reason, actor=self.actor)
+        actions.add_fact(self.audit, ReferenceFact(**values), reason=reason, actor=self.actor)
 
 
 class WordingForm(AmendmentForm):
@@ -115,7 +115,7 @@ class MendPrompt(AmendmentPage):
     explanation = _("The new wording holds from the first wave that has not opened.")
 
     def amend(self, *, reason: str, **values: Any) -> None:
-        amendments.mend_prompt(self.audit, PromptText(**values), reason=reason, actor=self.actor)
+        actions.mend_prompt(self.audit, PromptText(**values), reason=reason, actor=self.actor)
 
 
 class ReservesForm(AmendmentForm):
@@ -131,4 +131,12 @@ class AddReserves(AmendmentPage):
 
     def amend(self, *, reason: str, **values: Any) -> None:
         values["wave"] = values["wave"].number
-        amendments.add_reserves(self.audit, **values, reason=reason, actor=self.actor)
+        actions.add_reserves(self.audit, **values, reason=reason, actor=self.actor)
+
+
+urlpatterns = [
+    path("versions/new/frequency/", RaiseFrequency.as_view(), name="amend-frequency"),
+    path("versions/new/fact/", AddFact.as_view(), name="amend-fact"),
+    path("versions/new/prompt/", MendPrompt.as_view(), name="amend-prompt"),
+    path("versions/new/reserves/", AddReserves.as_view(), name="amend-reserves"),
+]

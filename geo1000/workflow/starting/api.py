@@ -2,13 +2,14 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
+from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.workflow.starting import Purpose, copy_audit, start_audit
-from geo1000.workflow.study_import import StudyImport
+from geo1000.workflow.starting.actions import Purpose, copy_audit, start_audit
+from geo1000.workflow.starting.imports import StudyImport
 from panels.audits.creation import require_may_create
 from panels.audits.design import drafts
 from panels.audits.design.bases.api import DesignViewSet
@@ -60,3 +61,14 @@ class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMi
         sent = self.sent(CopySerializer)
         copied = copy_audit(self.audit, Purpose(sent.pop("purpose")), **sent, actor=self.actor)
         return Response(AuditSerializer(copied).data, HTTPStatus.CREATED)
+
+
+in_audit = [
+    path("", AuditDetail.as_view({"get": "retrieve", "patch": "partial_update"}), name="audit"),
+    path("copies/", AuditDetail.as_view({"post": "copy"}), name="audit-copy"),
+]
+urlpatterns = [
+    path("audits/", Audits.as_view({"get": "list", "post": "create"}), name="audits"),
+    path("studies/", Audits.as_view({"post": "upload"}), name="studies"),
+    path("audits/<slug:slug>/", include(in_audit)),
+]

@@ -2,17 +2,19 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
+from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.workflow import amendments
+from geo1000.workflow.amendments import actions
 from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.registration import show_registration
 from panels.audits.design.versions import additions
 from panels.audits.models import DesignVersion, PromptText, ReferenceFact
+from panels.core.api.endpoints import routes
 from panels.core.api.schema import Method
 from panels.core.codes import choices
 from panels.method.vocabulary import Frequency
@@ -101,7 +103,7 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
         """Add a reference fact. Superseding one sends its answers back to the judges."""
         sent = self.sent(FactAmendmentSerializer)
         reason = sent.pop("reason")
-        amendments.add_fact(self.audit, ReferenceFact(**sent), reason=reason, actor=self.actor)
+        actions.add_fact(self.audit, ReferenceFact(**sent), reason=reason, actor=self.actor)
         return self._newest()
 
     @amendment(PromptAmendmentSerializer)
@@ -110,16 +112,14 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
         """Mend a prompt's wording for the waves that have not opened."""
         sent = self.sent(PromptAmendmentSerializer)
         reason = sent.pop("reason")
-        amendments.mend_prompt(self.audit, PromptText(**sent), reason=reason, actor=self.actor)
+        actions.mend_prompt(self.audit, PromptText(**sent), reason=reason, actor=self.actor)
         return self._newest()
 
     @amendment(ReservesAmendmentSerializer)
     @action(["POST"], detail=False)
     def reserves(self, request: Request, slug: str) -> Response:
         """Add reserves to a wave's slots."""
-        amendments.add_reserves(
-            self.audit, **self.sent(ReservesAmendmentSerializer), actor=self.actor
-        )
+        actions.add_reserves(self.audit, **self.sent(ReservesAmendmentSerializer), actor=self.actor)
         return self._newest()
 
     def _newest(self) -> Response:
@@ -135,3 +135,10 @@ class Registration(DesignViewSet):
         sent = self.sent(RegistrationSerializer)
         show_registration(self.audit, **sent, actor=self.actor)
         return Response(sent)
+
+
+in_audit = [
+    path("registration/", Registration.as_view({"put": "show"}), name="registration"),
+    *routes("versions", VersionViewSet, "version"),
+]
+urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]

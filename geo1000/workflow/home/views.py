@@ -4,9 +4,9 @@ from typing import Any
 
 from django.views.generic import TemplateView
 
-from geo1000.workflow.checklist import Checklist
-from geo1000.workflow.queues import queues_of
-from geo1000.workflow.steps import Progress, draft_steps
+from geo1000.workflow.freezing.checklist import Checklist
+from geo1000.workflow.home.queues import queues_of
+from geo1000.workflow.home.steps import Progress, draft_steps
 from panels.audits.models import Audit, Snapshot, Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage

@@ -6,12 +6,13 @@ from typing import Any
 
 from django import forms
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from geo1000.workflow.checklist import Checklist
-from geo1000.workflow.forecast import forecast, top_up
-from geo1000.workflow.freezing import start_freeze
+from geo1000.workflow.freezing.actions import start_freeze
+from geo1000.workflow.freezing.checklist import Checklist
+from geo1000.workflow.freezing.forecast import forecast, top_up
 from panels.audits import waves
 from panels.audits.models import Wave
 from panels.audits.permissions import Permission
@@ -110,3 +111,11 @@ class CloseWave(WavePage):
     def perform(self, form: forms.Form) -> str:
         waves.close_wave(self.wave, actor=self.actor, **form.cleaned_data)
         return self.audit.get_absolute_url()
+
+
+urlpatterns = [
+    path("planner/", Planner.as_view(), name="planner"),
+    path("freeze/", Freeze.as_view(), name="freeze"),
+    path("waves/<int:wave>/open/", OpenWave.as_view(), name="open-wave"),
+    path("waves/<int:wave>/close/", CloseWave.as_view(), name="close-wave"),
+]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from geo1000.workflow.loading import load_study, reporter_of
+from geo1000.workflow.starting.loading import load_study, reporter_of
 from panels.audits.creation import require_may_create
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job

@@ -16,8 +16,8 @@ from geo1000.cards import publishing
 from geo1000.cards.bundle.writing import Draft
 from geo1000.cards.models import PublicationRequest, PublishedCard
 from geo1000.cards.publishing import Result
-from geo1000.workflow.recompute import recompute
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.figures.studies import study_of
 from panels.audits import policies
 from panels.audits.models import Audit, DesignVersion
 from panels.audits.permissions import Permission, require

@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.http import FileResponse, HttpRequest
+from django.urls import path
 from django.views.generic import TemplateView
 
 from geo1000.cards.conformance.listing import rule_rows
-from geo1000.workflow.figures import current_figures, study_download
+from geo1000.workflow.figures.answer_coverage import AnswerCoveragePage
+from geo1000.workflow.figures.current import current_figures, study_download
 from panels.audits.web import AuditPage
 from panels.judging.results import ShowsResults
 
@@ -31,3 +33,12 @@ class Conformance(ShowsResults, AuditPage, TemplateView):
         figures = current_figures(self.audit)
         rows = rule_rows(figures.card["conformance"]) if figures.card else []
         return super().get_context_data(figures=figures, rows=rows, **kwargs)
+
+
+urlpatterns = [
+    path("conformance/", Conformance.as_view(), name="conformance"),
+    path("figures/", Dashboard.as_view(), name="figures"),
+    path("figures/study.zip", StudyFile.as_view(), name="study"),
+    path("answer-coverage/", AnswerCoveragePage.as_view(), name="answer-coverage"),
+    path("answer-coverage.<slug:extension>", AnswerCoveragePage.as_view(), name="answer-coverage"),
+]

@@ -10,8 +10,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, View
 
-from geo1000.workflow.starting import Purpose, copy_audit, start_audit
-from geo1000.workflow.study_import import StudyImport
+from geo1000.workflow.starting.actions import Purpose, copy_audit, start_audit
+from geo1000.workflow.starting.imports import StudyImport
 from panels.audits.creation import require_may_create
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, audits_for

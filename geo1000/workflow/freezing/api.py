@@ -1,20 +1,21 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.workflow.checklist import Checklist
-from geo1000.workflow.forecast import forecast, top_up
-from geo1000.workflow.freezing import start_freeze
+from geo1000.workflow.freezing.actions import start_freeze
+from geo1000.workflow.freezing.checklist import Checklist
+from geo1000.workflow.freezing.forecast import forecast, top_up
 from panels.audits import waves
 from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.serializers import WaveSerializer
 from panels.audits.models import Wave
-from panels.core.api.endpoints import started
+from panels.core.api.endpoints import routes, started
 from panels.core.api.schema import STARTED
 
 
@@ -90,3 +91,12 @@ class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
         wave = self.get_object()
         waves.close_wave(wave, **self.sent(ClosingSerializer), actor=self.actor)
         return Response(self.get_serializer(wave).data)
+
+
+in_audit = [
+    path("plan/", Planning.as_view({"get": "plan"}), name="plan"),
+    path("plan/top-up/", Planning.as_view({"post": "top_up"}), name="top-up"),
+    path("freeze/", Planning.as_view({"get": "checklist", "post": "freeze"}), name="freeze"),
+    *routes("waves", WaveViewSet, "wave"),
+]
+urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.comparisons.scores import wave_scores
-from geo1000.workflow.steps import to_do
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.figures.studies import study_of
+from geo1000.workflow.home.steps import to_do
 from languages.findings.answers import count_answers
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger

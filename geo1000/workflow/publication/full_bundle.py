@@ -16,8 +16,8 @@ from django.utils.translation import gettext as _
 from geo1000.cards.bundle import layout
 from geo1000.cards.bundle.writing import Draft
 from geo1000.cards.publishing import statement
-from geo1000.workflow.evidence_files import add_evidence
-from geo1000.workflow.publication import settled_study
+from geo1000.workflow.publication.actions import settled_study
+from geo1000.workflow.publication.evidence_files import add_evidence
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require

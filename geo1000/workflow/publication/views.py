@@ -16,8 +16,8 @@ from django.utils.translation import gettext_lazy as _
 from geo1000.cards import publishing, timestamps
 from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
 from geo1000.cards.views import token_download
-from geo1000.workflow import full_bundle, publication
-from geo1000.workflow.evidence_index import ITEMS
+from geo1000.workflow.publication import actions, full_bundle
+from geo1000.workflow.publication.evidence_index import ITEMS
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -53,7 +53,7 @@ class Publish(PublicationPage):
 
     def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
         form = super().get_form(form_class)
-        if closed := publication.closed_waves(self.audit):
+        if closed := actions.closed_waves(self.audit):
             form.fields["last_wave"] = forms.TypedChoiceField(
                 label=gettext("Publish every wave up to"),
                 choices=[(wave.number, str(wave)) for wave in self.audit.wave_set.all()[:closed]],
@@ -66,11 +66,11 @@ class Publish(PublicationPage):
         return form
 
     def perform(self, form: forms.Form) -> Job:
-        return publication.start_asking(self.audit, actor=self.actor, **form.cleaned_data)
+        return actions.start_asking(self.audit, actor=self.actor, **form.cleaned_data)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         try:
-            publication.require_publishable(self.audit)
+            actions.require_publishable(self.audit)
         except Refused as obstacle:
             kwargs["obstacle"] = obstacle
         return super().get_context_data(
@@ -104,7 +104,7 @@ class Request(PublicationPage):
     def perform(self, form: forms.Form) -> str | Job:
         match self.request.POST.get("decision"):
             case "approve":
-                return publication.start_approving(self.asked, actor=self.actor)
+                return actions.start_approving(self.asked, actor=self.actor)
             case "reject":
                 publishing.reject(self.asked, form.cleaned_data["reason"], actor=self.actor)
                 messages.success(self.request, gettext("The card is rejected."))

@@ -8,7 +8,7 @@ from django.views.generic import TemplateView
 from completion_eval import exports
 from completion_eval.answers.observations import observed_report
 from completion_eval.reports import sections_of
-from geo1000.workflow.studies import study_of
+from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Audit
 from panels.audits.web import AuditPage
 from panels.judging.results import ShowsResults

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from geo1000.workflow.checklist import Checklist
-from geo1000.workflow.planner import Plan, plan
+from geo1000.workflow.freezing.checklist import Checklist
+from geo1000.workflow.freezing.planner import Plan, plan
 from panels.audits.design.drafts import designing
 from panels.audits.models import Audit, Language, Prompt
 from panels.core import editing

@@ -6,8 +6,8 @@ from datetime import date
 
 from django.db.models import Max, Min, QuerySet
 
-from geo1000.workflow.conduct import conduct_record
-from geo1000.workflow.loading import as_reported
+from geo1000.workflow.figures.conduct import conduct_record
+from geo1000.workflow.starting.loading import as_reported
 from languages.reporting import with_review
 from panels.audits.design.scope import study_languages
 from panels.audits.models import Audit, Wave

@@ -1,0 +1,1 @@
+"""A frozen design's versions: amending it, and making its registration public."""

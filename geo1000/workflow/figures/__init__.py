@@ -1,0 +1,1 @@
+"""From stored records to the study, and the figures that are kept of it."""

@@ -1,0 +1,1 @@
+"""From a draft to an open wave: checklist, planner and freeze."""

@@ -1,0 +1,1 @@
+"""Publishing a card, and exporting the team's full bundle."""

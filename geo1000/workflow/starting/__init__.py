@@ -1,0 +1,1 @@
+"""An audit begins from nothing, from another one's design, or from a finished study."""
