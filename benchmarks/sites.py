@@ -87,7 +87,10 @@ class Site:
     environment: dict[str, str]
 
     def run(self, *command: str | Path) -> str:
-        return subprocess.check_output(command, env=self.environment, text=True)
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        if done.returncode:
+            raise SystemExit(done.stderr)
+        return done.stdout
 
     def prepare(self, step: str, *arguments: object) -> Any:
         """Call a function of `benchmarks.preparing` in a process that has the site's settings."""
