@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Membership, Role
 from panels.audits.waves import close_wave
 from panels.judging.blinding import sees_verdicts, visible_observations, visible_ratings

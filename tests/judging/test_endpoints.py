@@ -1,6 +1,6 @@
 import json
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Role
 from tests.factories import make_member
 from tests.judging.helpers import judge, make_judge, rate_as

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.design.versions import amending
 from panels.audits.models import ReferenceFact, Role
 from panels.core.errors import Refused
