@@ -54,9 +54,9 @@ class Audit(Editable):
         REHEARSAL = "rehearsal", _("Rehearsal")
         LOADED = "loaded", _("Loaded study")
 
-    slug = models.SlugField(unique=True, max_length=80)
-    code_name = models.CharField(max_length=12, default=new_code_name)
-    kind = models.CharField(max_length=10, choices=Kind, default=Kind.LIVE)
+    slug = models.SlugField(_("name in addresses"), unique=True, max_length=80)
+    code_name = models.CharField(_("code name"), max_length=12, default=new_code_name)
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.LIVE)
     ledger = models.OneToOneField(Ledger, models.PROTECT)
     previous = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     cycle = models.PositiveSmallIntegerField(_("cycle"), default=1)

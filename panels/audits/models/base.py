@@ -1,6 +1,7 @@
 from typing import ClassVar
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from panels.audits.guards import frozen_design
 from panels.audits.models.audit import Audit, DesignVersion
@@ -25,7 +26,12 @@ class Amendable(DesignRecord):
     """A part of the design to which an amendment may add rows."""
 
     amendment = models.ForeignKey(
-        DesignVersion, models.PROTECT, null=True, blank=True, related_name="+"
+        DesignVersion,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("amendment"),
     )
 
     guards = frozen_design(amendable=True)

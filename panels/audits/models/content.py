@@ -58,7 +58,9 @@ class Prompt(DesignRecord):
 class PromptText(Amendable):
     """A prompt's wording in one language. Of those in force in a wave, the newest holds."""
 
-    prompt = models.ForeignKey(Prompt, models.CASCADE, related_name="texts")
+    prompt = models.ForeignKey(
+        Prompt, models.CASCADE, related_name="texts", verbose_name=_("prompt")
+    )
     language = models.CharField(_("language"), max_length=35)
     text = models.TextField(_("wording"), validators=[MaxLengthValidator(LONGEST_WORDING)])
     from_wave = models.PositiveSmallIntegerField(_("from wave"), default=1)
@@ -91,7 +93,12 @@ class ReferenceFact(Amendable):
     country = models.CharField(_("only in this country"), max_length=2, blank=True)
     language = models.CharField(_("only in this language"), max_length=35, blank=True)
     supersedes = models.OneToOneField(
-        "self", models.PROTECT, null=True, blank=True, related_name="superseded_by"
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="superseded_by",
+        verbose_name=_("supersedes"),
     )
 
     class Meta:
