@@ -23,5 +23,5 @@ def test_the_guides_script_takes_an_audit_from_nothing_to_a_verified_card(tmp_pa
     finally:
         site.close()
 
-    assert (card["header"]["name"], card["totals"]["people"]) == ("Pilot by API", 40)
+    assert (card["header"]["name"], card["counts"]["people"]) == ("Pilot by API", 40)
     assert "Traceback" not in site.log("web")
