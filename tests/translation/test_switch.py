@@ -23,6 +23,11 @@ def test_a_page_follows_the_browser_until_its_reader_chooses(client):
     assert "Published cards" in client.get("/cards/", headers=TURKISH_BROWSER).text
 
 
+def test_the_switch_names_each_language_as_its_readers_do(client):
+    assert 'hreflang="en">English</a>' in client.get("/cards/?lang=tr").text
+    assert 'hreflang="tr">Türkçe</a>' in client.get("/cards/?lang=en").text
+
+
 def test_an_unknown_language_changes_nothing(client):
     response = client.get("/cards/?lang=xx")
     assert "Published cards" in response.text

@@ -17,8 +17,12 @@ class Proficiency(models.TextChoices):
 class Declaration(Editable):
     """What one judge says of their languages and interests, for one audit (§32)."""
 
-    audit = models.ForeignKey(Audit, models.PROTECT, related_name="declarations")
-    judge = models.ForeignKey(User, models.PROTECT, related_name="declarations")
+    audit = models.ForeignKey(
+        Audit, models.PROTECT, related_name="declarations", verbose_name=_("judge")
+    )
+    judge = models.ForeignKey(
+        User, models.PROTECT, related_name="declarations", verbose_name=_("judge")
+    )
     languages = models.JSONField(_("languages"), default=dict, blank=True)
     has_conflict = models.BooleanField(_("has a conflict of interest"), default=False)
     interests = models.TextField(_("interests"), blank=True, validators=[MaxLengthValidator(2_000)])
