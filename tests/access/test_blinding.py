@@ -10,10 +10,10 @@ import re
 import pytest
 
 from geo1000.demo import script
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Membership
-from panels.audits.schedule import open_wave
 from panels.audits.team.invitations import invite
+from panels.audits.waves import open_wave
 from panels.core import jobs
 from panels.core.models import Job
 from panels.fieldwork.models import Contact, Evidence, ObservationText

@@ -7,9 +7,10 @@ from django.utils import timezone
 from geo1000.cards.models import Timestamp
 from geo1000.demo import script
 from geo1000.demo.story import build_demo
-from geo1000.workflow import full_bundle, publication
+from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.models import Delivery, Event, Webhook
-from geo1000.workflow.recompute import recompute
+from geo1000.workflow.publication import full_bundle
+from geo1000.workflow.publication.actions import ask
 from geo1000.workflow.webhooks.events import collect
 from panels.audits import admin
 from panels.audits.history.checking import check_ledger
@@ -149,7 +150,7 @@ def _publishing(world):
     of_design = Timestamp.objects.create(design=audit.versions.get(number=2), **stamp)
     removed = audit.observations.filter(wave=2, outcome="PASS").earliest("pk")
     check_validity(removed, "WRONG_PROMPT", note="Another prompt", actor=reviewer)
-    request = publication.ask(audit, reason="One answer was to another prompt.", actor=lead)
+    request = ask(audit, reason="One answer was to another prompt.", actor=lead)
     for user in (lead, reviewer):
         full_bundle.export(audit, actor=user)
     return {

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from geo1000.cli import main
-from geo1000.workflow.recompute import catch_up
+from geo1000.workflow.figures.recompute import catch_up
 from tests.browser import PHONE
 from tests.factories import make_frozen
 from tests.fieldwork.helpers import invited, open_slot
