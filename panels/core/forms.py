@@ -18,7 +18,7 @@ class DecimalCommaInput(forms.TextInput):
     THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 
     def format_value(self, value: Any) -> str | None:
-        text = super().format_value(value)
+        text: str | None = super().format_value(value)
         return text and text.replace(".", ",")
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> str:

@@ -4,7 +4,7 @@ A link needs no form token, so the switch also works on pages that are rendered 
 """
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.middleware.locale import LocaleMiddleware
 from django.utils.cache import patch_vary_headers
 
@@ -22,7 +22,9 @@ class LanguageSwitch(LocaleMiddleware):
             request.COOKIES[settings.LANGUAGE_COOKIE_NAME] = code
         super().process_request(request)
 
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
         if code := _chosen(request):
             response.set_cookie(
                 settings.LANGUAGE_COOKIE_NAME,

@@ -70,16 +70,6 @@ def test_turkish_changes_the_words_of_each_page_and_none_of_its_machine_text():
     (team, audit, *_), seen, faults = build_demo(), set(), []
     for user in (team.lead, team.reviewer, team.auditor, team.first_judge):
         for path, english, turkish in pages_of(user, audit, seen):
-                f"## {path}\n"
-                + " | ".join(
-                    dict.fromkeys(
-                        t[:70]
-                        for t in turkish.text
-                        if t in english.text and re.search(r"[a-z]{3}|\d[.,]\d", t)
-                    )
-                )[:900]
-                + "\n"
-            )
             assert "İçeriğe geç" in turkish.text, path
             if changed := turkish.machine_text - english.machine_text:
                 faults.append((path, list(changed)[:3]))
