@@ -41,7 +41,8 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             places = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", whole_rows)  # noqa: S608
+            insert = f"INSERT INTO {target} VALUES ({places})"  # noqa: S608
+            cursor.executemany(insert, whole_rows)  # type: ignore[arg-type]  # any iterable will do
             return
         with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in whole_rows:

@@ -11,7 +11,7 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
-from django.db.models import Count, Model
+from django.db.models import Count, Model, Q
 from django.utils.text import camel_case_to_spaces
 from django.utils.translation import gettext as _
 
@@ -93,11 +93,10 @@ def _sections(audit: Audit, amendment: UUID | None) -> Sections:
     for model in design_models():
         rows = model._default_manager.filter(audit=audit)
         if issubclass(model, Amendable):
-            rows = rows.filter(amendment=amendment)
+            rows = rows.filter(Q(amendment=amendment))
         elif amendment:
             continue
-        pointed_at = any(issubclass(r.related_model, DesignRecord) for r in _relations(model))
-        names = ["id"] * pointed_at + _fixed_fields(model)
+        names = ["id", *_fixed_fields(model)] if _is_referred_to(model) else _fixed_fields(model)
         name = camel_case_to_spaces(model.__name__).replace(" ", "_")
         sections[name] = list(rows.order_by(*model._meta.ordering or (), "pk").values(*names))
     cell = ("wave__number", "panel", "country", "language")
@@ -107,8 +106,11 @@ def _sections(audit: Audit, amendment: UUID | None) -> Sections:
     return sections
 
 
-def _relations(model: type[Model]) -> list[Any]:
-    return list(model._meta.related_objects)
+def _is_referred_to(model: type[Model]) -> bool:
+    """By another part of the design, which then names it by its id."""
+    return any(
+        relation.related_model in design_models() for relation in model._meta.related_objects
+    )
 
 
 def _fixed_fields(model: type[Audit | DesignRecord]) -> list[str]:
