@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from panels.audits.design.bases.pages import RecordEdit
+from panels.audits.design.bases.pages import DesignExport, RecordEdit
+from panels.countries.exports import export_frame, export_registry
 from panels.countries.views import frame, registry
 
 registry_pages = [
@@ -9,14 +10,14 @@ registry_pages = [
     path("paste/", registry.PasteVendorList.as_view(), name="paste"),
     path("populations/", registry.ImportPopulations.as_view(), name="populations"),
     path("import/", registry.ImportRegistry.as_view(), name="import"),
-    path("export.<extension>", registry.ExportRegistry.as_view(), name="export"),
+    path("export.<extension>", DesignExport.as_view(table=export_registry), name="export"),
 ]
 frame_pages = [
     path("", frame.Frame.as_view(), name="frame"),
     path("cell/", frame.EditCell.as_view(), name="cell"),
     path("cldr/", frame.ReturnToCldr.as_view(), name="frame-cldr"),
     path("import/", frame.ImportFrame.as_view(), name="frame-import"),
-    path("export.<extension>", frame.ExportFrame.as_view(), name="frame-export"),
+    path("export.<extension>", DesignExport.as_view(table=export_frame), name="frame-export"),
 ]
 
 app_name = "countries"

@@ -1,7 +1,11 @@
+import re
+
 import pytest
 from django.db.models import Sum
 from django.urls import reverse
 from django.utils import translation
+
+from sentinels.cycle.design import raise_frequency
 
 POPULATIONS = """Country Name,Country Code,Indicator Name,2020
 World,WLD,People,5000
@@ -140,3 +144,10 @@ def test_the_real_files_import_as_downloaded(blank, shared, import_through_page)
     whole = turkey(blank).population
     bring("API_IT.NET*", measure="share")
     assert turkey(blank).population / whole == pytest.approx(0.583, abs=0.001)
+
+
+def test_a_frozen_registry_shows_the_class_that_an_amendment_raised(frozen, lead, site):
+    raise_frequency(frozen, "MT", "SF-3", reason="A new office", actor=lead)
+    address = f"/audits/{frozen.slug}/countries/"
+    assert re.search(r"<br>SF-3 .*From wave 2", site.get(address, {"search": "Malta"}).text)
+    assert "From wave" not in site.get(address, {"search": "TR"}).text

@@ -1,7 +1,8 @@
 from django.urls import path
 
 from panels.audits.design import views
-from panels.audits.design.bases.pages import record_urls
+from panels.audits.design.bases.pages import DesignExport, record_urls
+from panels.audits.design.wording_tables import export_wordings
 
 urlpatterns = [
     path("details/", views.Details.as_view(), name="details"),
@@ -12,7 +13,11 @@ urlpatterns = [
         "prompts", views.PROMPTS, template="audits/prompts.html", following="audits:facts"
     ),
     path("prompts/import/", views.ImportWordings.as_view(), name="prompts-import"),
-    path("prompts/export.<extension>", views.ExportWordings.as_view(), name="prompts-export"),
+    path(
+        "prompts/export.<extension>",
+        DesignExport.as_view(table=export_wordings),
+        name="prompts-export",
+    ),
     *record_urls("facts", views.FACTS, template="audits/facts.html", following="audits:waves"),
     path("waves/", views.Waves.as_view(), name="waves"),
     path("guide/", views.Guide.as_view(), name="guide"),

@@ -1,12 +1,11 @@
 from copy import copy
 from typing import Any
 
-from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design import drafts, forms, prompts, wording_tables
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
-from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
+from panels.audits.design.bases.pages import DesignAction, Part
 from panels.audits.design.guide import save_guide
 from panels.audits.models import EntityName, Prompt, ReferenceFact
 from panels.audits.waves import MOST_WAVES, schedule_waves
@@ -87,8 +86,3 @@ class ImportWordings(DesignImportView):
         "A table whose first row names its columns: language, wording and, if there are several"
         " prompts, prompt. You can copy it straight from a spreadsheet."
     )
-
-
-class ExportWordings(DesignPage):
-    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        return wording_tables.export_wordings(self.audit, extension)

@@ -4,14 +4,12 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
-from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
-from panels.audits.design.bases.pages import DesignAction, DesignPage
+from panels.audits.design.bases.pages import DesignAction
 from panels.core.forms import RevisionForm
 from panels.countries import frame
-from panels.countries.exports import export_frame
 from panels.countries.forms import CellForm
 from panels.countries.imports import FrameImport
 from panels.method.study import Cell
@@ -109,8 +107,3 @@ class ImportFrame(DesignImportView):
         "A table with the columns country, language and population. Count each person under one"
         " language only."
     )
-
-
-class ExportFrame(DesignPage):
-    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        return export_frame(self.audit, extension)

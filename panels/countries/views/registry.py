@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
-from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
+from panels.audits.design.bases.pages import DesignAction, Part
 from panels.core.codes import meaning
 from panels.countries import forms, imports, registry
-from panels.countries.exports import export_registry
 from panels.countries.models import Country
 from panels.countries.world_map import Mark, world_map
 from panels.method.vocabulary import Eligibility
@@ -85,8 +83,3 @@ class ImportRegistry(DesignImportView):
     explanation = _(
         "A table with the columns country and status, and optionally population and frequency."
     )
-
-
-class ExportRegistry(DesignPage):
-    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        return export_registry(self.audit, extension)

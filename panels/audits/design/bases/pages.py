@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.text import capfirst
@@ -36,6 +36,14 @@ class DesignPage(AuditPage):
 
     def address(self, route: str) -> str:
         return reverse(route, args=[self.audit.slug])
+
+
+class DesignExport(DesignPage):
+    table: Callable[[Audit, str], StreamingHttpResponse] | None = None  # given to as_view()
+
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        assert self.table
+        return self.table(self.audit, extension)
 
 
 class DesignAction(DesignPage, ActionView[Any]):
