@@ -42,6 +42,10 @@ class Amount(str):
         amount.value = value
         return amount
 
+    def __getnewargs__(self) -> tuple[float]:  # type: ignore[override]
+        """A copy is made from the number, not from its text."""
+        return (self.value,)
+
 
 def translated(text: str, translate: Translate, write: WriteNumber = in_english) -> str:
     if isinstance(text, Amount):
