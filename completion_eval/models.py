@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit
-from panels.core.guards import fixed_except
+from panels.core.database.guards import fixed_except
 from panels.core.models import Editable, User
 from panels.method.source import Source
 

@@ -87,7 +87,7 @@ database = database or {
 if database["ENGINE"].endswith("sqlite3"):
     database["OPTIONS"] = sqlite_options()
 else:
-    # The threshold applies only to the statements of panels.core.prepared.
+    # The threshold applies only to the statements of panels.core.database.prepared.
     defaults = {"connect_timeout": 10, "prepare_threshold": 1}
     database["OPTIONS"] = defaults | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}

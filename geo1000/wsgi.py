@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from geo1000.celery import start_embedded
-from panels.core.guards import require_guards
+from panels.core.database.guards import require_guards
 
 application = get_wsgi_application()
 require_guards()

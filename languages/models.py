@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, ReferenceFact
 from panels.core.codes import choices, meaning
-from panels.core.guards import ERASABLE, NO_DELETE
+from panels.core.database.guards import ERASABLE, NO_DELETE
 from panels.core.models import Editable, User
 from panels.core.names import country_name, language_name
 from panels.method.vocabulary import FixOwner, Gate, GateState

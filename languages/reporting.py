@@ -11,7 +11,7 @@ from languages.gates import gates_against
 from languages.models import LocalDifference, Tracing
 from languages.record import IN_SHORTFALL, Explained, ReviewRecord, Traced
 from panels.audits.models import Audit
-from panels.core.bulk import select_frame
+from panels.core.database.bulk import select_frame
 from panels.method.record import day
 from panels.method.study import Study
 from panels.method.vocabulary import FixOwner

@@ -7,7 +7,7 @@ from hypothesis import settings
 from rest_framework.test import APIClient
 
 from panels.core import jobs
-from panels.core.guards import drop_guards
+from panels.core.database.guards import drop_guards
 from panels.core.models import Job
 from tests.factories import make_draft, make_frozen, make_user
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from geo1000.cards.figures.compute import Card
 from panels.audits.models import Audit, DesignVersion
-from panels.core.guards import APPEND_ONLY
+from panels.core.database.guards import APPEND_ONLY
 from panels.core.models import Job, User
 
 

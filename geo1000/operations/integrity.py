@@ -17,7 +17,7 @@ from geo1000.cards.bundle.verifying import Checks, Report
 from geo1000.cards.models import LoadedStudy, PublishedCard
 from geo1000.operations.files import digest_of_file, field_names, in_batches
 from panels.audits.models import Audit
-from panels.core.guards import require_guards
+from panels.core.database.guards import require_guards
 from panels.core.ledger import first_altered
 from panels.core.models import LedgerEntry
 from panels.fieldwork.models import Evidence, Observation

@@ -24,7 +24,7 @@ from geo1000.operations.backups import (
     Manifest,
     secret_mark,
 )
-from panels.core.guards import drop_guards
+from panels.core.database.guards import drop_guards
 from panels.core.models import Ledger, User
 
 LONGEST_HEAD = 10**7

@@ -12,7 +12,7 @@ from typing import IO, Any
 from django.db import connection, connections
 from django.db.models import CharField, Field, IntegerField, JSONField, Model, TextField
 
-from panels.core.bulk import insert_rows
+from panels.core.database.bulk import insert_rows
 
 BATCH = 500
 GZIP = 31

@@ -7,7 +7,7 @@ from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 
 from languages.record import NOT_PASSED
 from panels.audits.models import Audit, ReferenceFact
-from panels.core.bulk import select_frame
+from panels.core.database.bulk import select_frame
 from panels.countries.models import Country
 from panels.fieldwork.models import Observation
 from panels.judging.models import Rating

@@ -1,6 +1,6 @@
 """The freeze, as the database holds it."""
 
-from panels.core.guards import Guard
+from panels.core.database.guards import Guard
 
 MESSAGE = "The design is frozen."
 # Reading the audit's row with a lock makes a write wait for a freeze that is under way.

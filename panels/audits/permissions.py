@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Membership, Role
+from panels.core.database.prepared import one_or_404, prepared
 from panels.core.models import User
-from panels.core.prepared import one_or_404, prepared
 
 
 class Permission(Enum):

@@ -4,7 +4,7 @@ from django.apps import AppConfig
 from django.core.management import call_command
 from django.db.models.signals import post_migrate, pre_migrate
 
-from panels.core import guards
+from panels.core.database import guards
 
 
 def before_migrating(plan: list[Any], **_: Any) -> None:

@@ -8,8 +8,8 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from panels.core.database.prepared import insert, prepared, update
 from panels.core.models import Ledger, LedgerEntry, User
-from panels.core.prepared import insert, prepared, update
 from panels.method.digests import GENESIS, digest, link_hash
 
 BATCH = 2000

@@ -18,9 +18,9 @@ from django.utils.translation import gettext as _
 from panels.audits.design.prompts import wordings
 from panels.audits.models import Audit, PromptText, Wave
 from panels.audits.permissions import Permission, require
+from panels.core.database.prepared import insert, prepared, update
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.prepared import insert, prepared, update
 from panels.fieldwork import evidence, slots
 from panels.fieldwork.evidence import Screenshot
 from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot

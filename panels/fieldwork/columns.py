@@ -1,7 +1,7 @@
 import polars as pl
 from django.db.models import QuerySet
 
-from panels.core.bulk import select_frame
+from panels.core.database.bulk import select_frame
 from panels.fieldwork.models import Observation
 from panels.method.study import OBSERVATIONS
 

@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Max
 
 from panels.audits.models import Audit, DesignVersion, Wave
-from panels.core.bulk import insert_rows
+from panels.core.database.bulk import insert_rows
 from panels.fieldwork.models import Slot
 from panels.method.draws import Slots
 from panels.method.vocabulary import Panel

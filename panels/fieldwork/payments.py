@@ -6,7 +6,7 @@ from django.db.models import Count, OuterRef, Q, Subquery
 
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
-from panels.core.bulk import key_batches
+from panels.core.database.bulk import key_batches
 from panels.core.models import User
 from panels.fieldwork.keys import completion_code
 from panels.fieldwork.models import Claim

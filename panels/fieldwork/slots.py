@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, require
-from panels.core.bulk import key_batches
+from panels.core.database.bulk import key_batches
+from panels.core.database.prepared import insert, one_or_404, prepared
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.prepared import insert, one_or_404, prepared
 from panels.fieldwork.models import Assignment, Claim, Participant, Replacement, Slot
 from panels.method.vocabulary import HOME_PANELS
 

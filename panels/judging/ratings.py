@@ -13,9 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from panels.audits.permissions import Permission, audits_for
+from panels.core.database.prepared import insert, update
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.prepared import insert, update
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.disputes import partner_in_consensus
 from panels.judging.facts import facts_for

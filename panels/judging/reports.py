@@ -8,7 +8,7 @@ import polars as pl
 from django.db.models import Count
 
 from panels.audits.models import Audit, Snapshot
-from panels.core.bulk import select_frame
+from panels.core.database.bulk import select_frame
 from panels.core.models import User
 from panels.judging.blinding import blind_languages, open_to
 from panels.judging.judges import judges_by_language

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit, ReferenceFact
 from panels.audits.permissions import Permission, require
-from panels.core.bulk import key_batches
+from panels.core.database.bulk import key_batches
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation

@@ -8,9 +8,9 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Role
+from panels.core.database.prepared import one_or_404, prepared
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.prepared import one_or_404, prepared
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.verdicts import Plan
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from panels.audits import policies
 from panels.audits.models import Audit
-from panels.core.bulk import insert_rows, select_frame
+from panels.core.database.bulk import insert_rows, select_frame
 from panels.fieldwork.models import Observation
 from panels.method.vocabulary import ELIGIBLE, AlarmEnding, AlarmType, Outcome, Panel
 from sentinels.alarms.notice import give_notice

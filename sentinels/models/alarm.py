@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, DesignVersion
 from panels.core.codes import choices
-from panels.core.guards import APPEND_ONLY, ERASABLE, Guard, fixed_except
+from panels.core.database.guards import APPEND_ONLY, ERASABLE, Guard, fixed_except
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.method.vocabulary import AlarmEnding, AlarmType, EscalationStep

@@ -5,7 +5,7 @@ from django.db import connection
 from django.utils import timezone
 
 from panels.audits.models import Audit, Wave
-from panels.core.prepared import ROWS_IN_AN_INSERT, insert, prepared, update
+from panels.core.database.prepared import ROWS_IN_AN_INSERT, insert, prepared, update
 from panels.fieldwork.models import Participant, Slot
 
 

@@ -4,8 +4,8 @@ from django.db import IntegrityError, connection, transaction
 
 from panels.audits.design import drafts
 from panels.audits.models import Language
+from panels.core.database.guards import drop_guards, require_guards
 from panels.core.errors import Conflict
-from panels.core.guards import drop_guards, require_guards
 from panels.method.digests import first_broken
 
 

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from panels.audits.models import Role
 from panels.core import ledger
-from panels.core.guards import drop_guards
+from panels.core.database.guards import drop_guards
 from panels.core.models import Ledger
 from tests.cards.publishing import close
 

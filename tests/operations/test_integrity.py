@@ -8,7 +8,7 @@ from django.db import connection
 from geo1000.operations.integrity import faults
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting.loading import load_study
-from panels.core.guards import drop_guards, install_guards
+from panels.core.database.guards import drop_guards, install_guards
 from panels.fieldwork.models import Evidence
 from tests.cards.publishing import close, publish
 from tests.fieldwork.helpers import observe, screenshot

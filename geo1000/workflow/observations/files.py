@@ -11,7 +11,7 @@ from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
 from geo1000.workflow.observations.sight import Sight, tags_by_observation
-from panels.core.bulk import Among, key_batches
+from panels.core.database.bulk import Among, key_batches
 from panels.core.downloads import frames_download, table_download
 from panels.fieldwork.models import Evidence, Observation
 from panels.judging.models import Rating

@@ -9,7 +9,7 @@ from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 from django.db.models.expressions import Combinable
 
 from panels.audits.models import Audit
-from panels.core.bulk import Among
+from panels.core.database.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.models import Observation, Tag, ValidityCheck
 from panels.fieldwork.search import with_reuse_flags

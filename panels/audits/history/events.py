@@ -12,7 +12,7 @@ from django.utils.text import capfirst
 
 from panels.audits.history.changes import OPERATIONS, Change, describe, shown_models, versions_in
 from panels.audits.models import Audit
-from panels.core.bulk import row_batches
+from panels.core.database.bulk import row_batches
 from panels.core.models import Editable
 
 # One person's changes for one reason are one event, until a pause as long as this.

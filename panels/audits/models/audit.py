@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.guards import MESSAGE
 from panels.core import ledger
 from panels.core.codes import choices
-from panels.core.guards import APPEND_ONLY, NO_DELETE, Guard
+from panels.core.database.guards import APPEND_ONLY, NO_DELETE, Guard
 from panels.core.models import Editable, Ledger, LedgerEntry, User
 from panels.method import limits
 from panels.method.study import Header, Thresholds

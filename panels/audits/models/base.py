@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.guards import frozen_design
 from panels.audits.models.audit import Audit, DesignVersion
-from panels.core.guards import Guard
+from panels.core.database.guards import Guard
 from panels.core.models import Editable
 
 

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.guards import frozen_design
 from panels.audits.models.base import DesignRecord
-from panels.core.guards import Guard
+from panels.core.database.guards import Guard
 
 
 class Wave(DesignRecord):

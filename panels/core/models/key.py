@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from panels.core.database.prepared import prepared
 from panels.core.keys import digest_of, new_key
-from panels.core.prepared import prepared
 
 
 class Key(models.Model):

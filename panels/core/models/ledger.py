@@ -3,7 +3,7 @@ from datetime import UTC
 from django.conf import settings
 from django.db import models
 
-from panels.core.guards import APPEND_ONLY, NO_DELETE, Guard
+from panels.core.database.guards import APPEND_ONLY, NO_DELETE, Guard
 from panels.method.digests import GENESIS, Link
 
 

@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
-from panels.core.guards import NO_DELETE
+from panels.core.database.guards import NO_DELETE
 
 
 class Users(BaseUserManager["User"]):

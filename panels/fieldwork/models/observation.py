@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, Prompt
 from panels.core.codes import choices
-from panels.core.guards import ERASABLE, Guard, fixed_except
+from panels.core.database.guards import ERASABLE, Guard, fixed_except
 from panels.core.models import User
 from panels.fieldwork.models.participant import Participant
 from panels.fieldwork.models.slot import Slot

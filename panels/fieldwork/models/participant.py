@@ -2,7 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit
-from panels.core.guards import ERASABLE, fixed_except
+from panels.core.database.guards import ERASABLE, fixed_except
 from panels.method.vocabulary import N_
 
 NOT_A_PSEUDONYM = r"\S@\S+\.\S"

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.guards import AMENDING, frozen_design
 from panels.audits.models import Audit, DesignVersion, Wave
 from panels.core.codes import choices
-from panels.core.guards import APPEND_ONLY, NO_UPDATE, Guard
+from panels.core.database.guards import APPEND_ONLY, NO_UPDATE, Guard
 from panels.core.models import User
 from panels.fieldwork.models.participant import Participant
 from panels.method.vocabulary import Invalidity, Panel

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit
 from panels.core.codes import choices
-from panels.core.guards import APPEND_ONLY, ERASABLE
+from panels.core.database.guards import APPEND_ONLY, ERASABLE
 from panels.core.models import User
 from panels.fieldwork.models.observation import Observation
 from panels.method.vocabulary import Invalidity

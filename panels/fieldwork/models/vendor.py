@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from panels.audits.models import Audit, Wave
 from panels.core.codes import choices
-from panels.core.guards import NO_UPDATE, Guard, fixed_except
+from panels.core.database.guards import NO_UPDATE, Guard, fixed_except
 from panels.fieldwork.models.slot import Assignment
 from panels.method.vocabulary import Panel
 

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from panels.audits.models import Audit
-from panels.core.guards import NO_DELETE
+from panels.core.database.guards import NO_DELETE
 from panels.core.models import Editable, User
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, ReferenceFact
 from panels.core.codes import choices
-from panels.core.guards import APPEND_ONLY, ERASABLE
+from panels.core.database.guards import APPEND_ONLY, ERASABLE
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.models.rulings import Reopening

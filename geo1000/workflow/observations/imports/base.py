@@ -20,7 +20,7 @@ from geo1000.workflow.observations.sight import Sight
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
-from panels.core.bulk import Among
+from panels.core.database.bulk import Among
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job
 from panels.method.faults import Phrase

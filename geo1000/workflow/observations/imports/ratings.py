@@ -23,7 +23,7 @@ from geo1000.workflow.observations.imports.base import (
     look_up,
 )
 from geo1000.workflow.observations.sight import Sight
-from panels.core.bulk import Among, insert_rows
+from panels.core.database.bulk import Among, insert_rows
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.fieldwork.models import Observation

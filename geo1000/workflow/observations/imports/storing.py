@@ -9,7 +9,7 @@ from django.db import connection
 
 from geo1000.workflow.observations.imports.base import BATCH, Digest, look_up
 from panels.audits.models import Audit, PromptText
-from panels.core.bulk import insert_rows
+from panels.core.database.bulk import insert_rows
 from panels.core.models import Job, User
 from panels.fieldwork.models import Observation, ObservationText, Participant, Tag
 from panels.fieldwork.texts import TextRow, seal
