@@ -45,6 +45,15 @@ def test_no_difference_is_claimed_without_the_data(austria):
     assert crossings(scoring(90, 100) + austria)["differences"] == []
 
 
+@pytest.mark.parametrize(("others", "named"), [(["DE"], 1), (["DE", "CH", "BE", "LU", "IT"], 0)])
+def test_the_more_countries_are_compared_the_more_it_takes_to_name_one(others, named):
+    each = 1000 // len(others)
+    answers = [one for code in others for one in scoring(each * 8 // 10, each, country=code)]
+    frame = {(code, "de"): 1000 for code in [*others, "AT"]}
+    card = compute_card(study(answers + scoring(68, 100, country="AT"), frame))
+    assert card["crossings"]["open"] == named
+
+
 def test_only_a_local_fact_explains_a_difference(audit, reviewer):
     with pytest.raises(Refused, match=r"Style or personalisation.*CH07-N27"):
         explain(audit, "DE", "tr", None, "Only a matter of style.", actor=reviewer)

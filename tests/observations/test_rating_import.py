@@ -121,3 +121,15 @@ def test_truthfulqas_double_ratings_give_the_published_kappas(shared, lead):
         close_judging(audit, tag, "The source has no third judge.", actor=lead)
     on_card = recompute(audit).card["languages"]["rows"]
     assert {tag: round(on_card[tag]["agreement"]["kappa"], 4) for tag in published} == published
+
+
+def test_an_imported_rating_cites_a_fact_by_its_statement(frozen):
+    fact = frozen.referencefact_set.get()
+    imported(frozen, [row()])
+    unknown = rating(outcome="ISSUE", fact="It is a law firm.")
+    assert "No current fact" in refusal(frozen, [unknown], RATINGS)
+    assert "contradicts no fact" in refusal(frozen, [rating(fact=fact.statement)], RATINGS)
+    rows = [rating(judge=name, outcome="ISSUE", fact=fact.statement.upper()) for name in "xy"]
+    assert imported(frozen, rows, RATINGS) == (2, 0)
+    assert imported(frozen, rows, RATINGS) == (0, 2)
+    assert [finding[0] for finding in recompute(frozen).findings] == [fact.pk]

@@ -35,6 +35,7 @@ RATING_COLUMNS = {
     "drift": "drift",
     "imported": "imported",
     "made_at": "made_at",
+    "fact": "fact__statement",
     "claim": "text__claim",
     "note": "text__note",
     "reason": "text__reason",

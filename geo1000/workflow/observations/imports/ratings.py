@@ -23,10 +23,13 @@ from geo1000.workflow.observations.imports.base import (
     look_up,
 )
 from geo1000.workflow.observations.sight import Sight
+from panels.audits.models import Audit
 from panels.core.database.bulk import Among, insert_rows
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.fieldwork.models import Observation
+from panels.fieldwork.texts import fold
+from panels.judging.facts import facts_for
 from panels.judging.models import Rating, RatingText
 from panels.judging.queue import plan_of
 from panels.judging.ratings import LONGEST_TEXT
@@ -41,6 +44,7 @@ Row = dict[str, Any]
 
 CODES = ("stage", "outcome", "error", "drift")
 TEXTS = ("claim", "note", "reason")
+STORED = ("judge_label", *CODES, "other_errors", "digest", "fact")
 # The site's own judges are labelled so. A stranger of the same label must stay another person.
 OWN_LABEL = re.compile(r"judge-\d+")
 IMPORTED = "imported-"
@@ -52,6 +56,7 @@ class Rated:
     """An observation that the file names, with its stored ratings and the file's new ones."""
 
     key: int
+    country: str
     language: str
     outcome: str
     erased: bool
@@ -71,6 +76,7 @@ class RatingImport(RecordImport):
         Column("drift", parsers.code(Drift)),
         Column("stage", parsers.code(Stage), default=Stage.FIRST),
         *(Column(name, parsers.TEXT) for name in TEXTS),
+        Column("fact", parsers.TEXT),
         GUARDED_COLUMN,
     )
     ledger_kind = "ratings.imported"
@@ -92,6 +98,7 @@ class RatingImport(RecordImport):
                 _("Auditors see no verdicts while a wave is open. Import these after it.")
             )
         self.rated = self._find_rated(sight)
+        self.facts = cache(partial(_facts_by_statement, self.audit))
         refused: defaultdict[str, list[int]] = defaultdict(list)
         fresh = []
         readable = self.table.rows.drop_nulls(["observation", "judge", "outcome"])
@@ -99,7 +106,7 @@ class RatingImport(RecordImport):
             rated = self.rated.get(given["observation"])
             if rated and _is_repeat(given, rated):
                 continue
-            if remedy := _obstacle(given, rated):
+            if remedy := _obstacle(given, rated) or self._wrong_fact(given):
                 refused[remedy].append(given[ROW])
             elif rated:
                 rated.new.append(given | {"judge_label": _label(given["judge"])})
@@ -137,17 +144,30 @@ class RatingImport(RecordImport):
             write_verdict(Observation.objects.filter(Among(F("pk"), keys)), verdict)
         return {"digest": str(stored), "verdicts": sum(map(len, by_verdict.values()))}
 
+    def _fact_of(self, row: Row) -> int | None:
+        rated = self.rated[row["observation"]]
+        return self.facts(rated.country, rated.language).get(fold(row["fact"] or ""))
+
+    def _wrong_fact(self, given: Row) -> str | None:
+        if not given["fact"]:
+            return None
+        if given["outcome"] == Outcome.PASS:
+            return N_("An answer that passes has no error and contradicts no fact.")
+        if not self._fact_of(given):
+            return N_("No current fact for this answer has that statement. Copy it exactly.")
+        return None
+
     def _find_rated(self, sight: Sight) -> dict[str, Rated]:
         observations = sight.observations
         if connection.in_atomic_block:
             # While they are stored, no judge may rate the same answers.
             observations = observations.select_for_update(no_key=True, of=["self"]).order_by("pk")
         found = observations.values_list(
-            "code", "pk", "language", "outcome", "participant__erased_at"
+            "code", "pk", "country", "language", "outcome", "participant__erased_at"
         )
         rated = {
-            code: Rated(key, language, outcome, erased_at is not None)
-            for code, key, language, outcome, erased_at in look_up(
+            code: Rated(key, country, language, outcome, erased_at is not None)
+            for code, key, country, language, outcome, erased_at in look_up(
                 found, "code", self.table.rows["observation"]
             )
         }
@@ -160,6 +180,7 @@ class RatingImport(RecordImport):
             "other_errors",
             *CODES,
             counts=counts,
+            statement=F("fact__statement"),
             **{name: F(f"text__{name}") for name in TEXTS},
         )
         for rating in look_up(ratings, "observation", pl.Series(list(by_key), dtype=pl.Int64)):
@@ -190,12 +211,13 @@ class RatingImport(RecordImport):
             salt = secrets.token_hex(16) if any(words.values()) else ""
             others = json.dumps(sorted(set(row["other_errors"] or ()) - {row["error"]}))
             codes = (row[name] for name in CODES)
-            records.append((code, label, *codes, others, salt and digest(words, salt)))
+            seal = salt and digest(words, salt)
+            records.append((code, label, *codes, others, seal, self._fact_of(row)))
             if salt:
-                texts[records[-1][-1]] = (self.rated[code].key, salt, *words.values())
+                texts[seal] = (self.rated[code].key, salt, *words.values())
         insert_rows(
             Rating,
-            ["audit", "imported", "observation", "judge_label", *CODES, "other_errors", "digest"],
+            ["audit", "imported", "observation", *STORED],
             ((self.audit.pk, True, self.rated[code].key, *rest) for code, *rest in records),
         )
         with_text = pl.Series([text[0] for text in texts.values()], dtype=pl.Int64)
@@ -203,6 +225,11 @@ class RatingImport(RecordImport):
         rows = ((keys[seal], *text[1:]) for seal, text in texts.items())
         insert_rows(RatingText, ["rating", "salt", *TEXTS], rows)
         return records
+
+
+def _facts_by_statement(audit: Audit, country: str, language: str) -> dict[str, int]:
+    facts = facts_for(Observation(audit=audit, country=country, language=language))
+    return {fold(fact.statement): fact.pk for fact in facts}
 
 
 def _label(judge: str) -> str:
@@ -223,6 +250,7 @@ def _is_repeat(given: Row, rated: Rated) -> bool:
     names = (*CODES, "other_errors", *(() if rated.erased else TEXTS))
     return any(
         not differences(given, {name: rating[name] for name in names})
+        and fold(given["fact"] or "") in ("", fold(rating["statement"] or ""))
         for rating in _by_same_judge(given, rated.stored)
         if rating["imported"] or rated.outcome
     )
