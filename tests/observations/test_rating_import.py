@@ -114,7 +114,7 @@ def test_truthfulqas_double_ratings_give_the_published_kappas(shared, lead):
             values={"outcome": {"yes": "PASS", "no": "ISSUE"}},
             without_drift=True,
         ) == (count, 0)
-    progress = progress_by_language(audit, lead)
+    progress = progress_by_language(audit, lead, recompute(audit))
     assert {each.language: round(each.agreement["kappa"], 4) for each in progress} == published
 
     for tag in published:
