@@ -17,6 +17,7 @@ from panels.core.templatetags.site import moment
 from panels.method import limits
 from panels.method.faults import BadInput
 from tests.factories import make_user
+from tests.sentinels.alarming import seen
 
 STUDY = Path(__file__).parents[1] / "studies" / "five-languages"
 pytestmark = pytest.mark.usefixtures("turkish")
@@ -104,3 +105,11 @@ def test_the_card_command_writes_a_turkish_page(tmp_path):
     page = (tmp_path / "card.html").read_text("utf-8")
     assert '<html lang="tr">' in page
     assert "Dil tabanı" in page
+
+
+def test_an_alarms_email_goes_in_the_sites_language(frozen, settings, run_jobs, mailoutbox):
+    settings.EMAIL_URL = "memorymail://"
+    seen(frozen)
+    run_jobs()
+    assert mailoutbox[0].subject == "A Critical alarm needs a review"
+    assert "United States, English" in mailoutbox[0].body
