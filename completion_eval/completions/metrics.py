@@ -8,7 +8,8 @@ from typing import Any
 import polars as pl
 
 from completion_eval.means import Mean, bounded_mean, moments, paired_difference
-from panels.method.faults import BadInput, Fault
+from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase
+from panels.method.vocabulary import N_
 
 TOP_K = (1, 5, 10)
 BREAKDOWNS = ("seen", "language", "country")
@@ -161,11 +162,14 @@ def _paired(first: Scores, second: Scores) -> tuple[pl.DataFrame, pl.DataFrame]:
         scores.queries.with_columns(repeat=pl.int_range(pl.len()).over(identity))
         for scores in (first, second)
     )
+    remedy = N_(
+        "%(run)s lacks this query with this prefix, language and country. "
+        "Compare runs on the same queries."
+    )
     faults = [
         Fault(
             holder.name,
-            f"{other.name} lacks this query with this prefix, language and country. "
-            "Compare runs on the same queries.",
+            Phrase(remedy, run=other.name),
             row=alone.get("row"),
             column="query",
             value=alone["query"],
@@ -174,7 +178,9 @@ def _paired(first: Scores, second: Scores) -> tuple[pl.DataFrame, pl.DataFrame]:
             (first, second, before, after),
             (second, first, after, before),
         )
-        for alone in ours.join(theirs, key, how="anti", nulls_equal=True).iter_rows(named=True)
+        for alone in ours.join(theirs, key, how="anti", nulls_equal=True)
+        .head(MOST_FAULTS + 1)
+        .iter_rows(named=True)
     ]
     if faults:
         raise BadInput(faults)

@@ -204,7 +204,8 @@ class RatingImport(RecordImport):
 
     def _store_batch(self, batch: pl.DataFrame) -> list[tuple[Any, ...]]:
         filled = batch.with_columns(pl.col(*CODES, *TEXTS).cast(pl.String).fill_null(""))
-        records, texts = [], {}
+        records: list[tuple[Any, ...]] = []
+        texts = {}
         for row in filled.iter_rows(named=True):
             code, label = row["observation"], _label(row["judge"])
             words = {name: row[name] for name in TEXTS}
