@@ -1,0 +1,80 @@
+"""Follows the demo's links in each role, and checks one page of every kind that it meets."""
+
+import re
+from collections import deque
+from urllib.parse import urlsplit
+
+import pytest
+from django.urls import resolve
+
+from geo1000.demo.script import SMALL
+from geo1000.demo.serving import offer_demo
+from tests.accessibility.checks import faults_of
+
+pytestmark = pytest.mark.slow
+
+KINDS_OF_ELEMENT = """[...new Set([...document.querySelectorAll('main *')].map(
+    element => element.localName + '.' + element.getAttribute('class')))].sort().join()"""
+
+
+def crawl(page):
+    """Shows each kind of page that links lead to, once for each audit, and yields its route."""
+    site = urlsplit(page.url).netloc
+    waiting, seen = deque([page.url]), set()
+    while waiting:
+        address = urlsplit(waiting.popleft())
+        if address.netloc != site:
+            continue
+        match = resolve(address.path)
+        kind = (match.route, match.kwargs.get("slug"))
+        if kind in seen:
+            continue
+        seen.add(kind)
+        response = page.request.get(address.geturl())
+        assert response.ok, f"A link leads to {address.path}, which answers {response.status}"
+        if "text/html" in response.headers["content-type"]:
+            page.goto(address.geturl())
+            waiting += page.evaluate("[...document.links].map(link => link.href)")
+            yield match.route
+
+
+def test_the_checks_notice_faint_text_a_missing_label_and_a_wide_page(browser):
+    with browser.new_page() as page:
+        page.set_content('<p style="color: #ccc; width: 500px">Faint</p><input>')
+        faults = "\n".join(faults_of(page))
+
+    assert "color-contrast in" in faults
+    assert "label in" in faults
+    assert "375 px: scrolls sideways" in faults
+
+
+def test_every_page_meets_wcag_and_fits_a_phone_in_every_role(visit, capsys):
+    offer_demo(SMALL)
+    links = dict(re.findall(r"^  (\w[\w ]*?) +(http\S+)$", capsys.readouterr().out, re.MULTILINE))
+    checked, faults = set(), []
+
+    def check(page, route):
+        # Roles share most pages. One is checked again only where it is made of other parts.
+        look = (route, page.evaluate(KINDS_OF_ELEMENT))
+        if look not in checked:
+            checked.add(look)
+            faults.extend(faults_of(page))
+
+    participant = visit(links.pop("Participant"))
+    check(participant, "consent")
+    participant.get_by_label("I agree to take part").check()
+    participant.get_by_role("button", name="Start").click()
+    participant.get_by_role("button", name="Send").wait_for()
+    check(participant, "question")
+
+    for link in [*links.values(), None]:
+        page = visit(link or "/cards/")
+        if link:
+            check(page, "sign-in link")
+            with page.expect_navigation():
+                page.get_by_role("main").get_by_role("button").click()
+        for route in crawl(page):
+            check(page, route)
+
+    assert not faults, "\n".join(faults)
+    assert len({route for route, _ in checked}) > 80, "The crawl stopped short"
