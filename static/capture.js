@@ -12,6 +12,7 @@ const fields = form.elements;
 const part = (name) => form.querySelector(`[data-${name}]`);
 const draft = `${words.draft}${fields.rank.value}/${fields.prompt.value}/`;
 const send = form.querySelector(".actions button");
+const hasKeyboard = matchMedia("(hover: hover)").matches;
 let pictures = [];
 let reading = restore();
 let retry = null;
@@ -144,6 +145,8 @@ async function copy() {
     if (!document.execCommand("copy")) return;
   }
   part("copy").textContent = words.copied;
+  // Back from the product, the answer can be pasted at once. A phone would open its keyboard.
+  if (hasKeyboard) fields.answer.focus({ preventScroll: true });
 }
 
 function localNow() {
@@ -154,6 +157,7 @@ function localNow() {
 part("zone").textContent = fields.zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 form.classList.add("scripted");
 part("copy").hidden = false;
+part("shortcut").hidden = !hasKeyboard;
 part("copy").addEventListener("click", copy);
 fields.answer.addEventListener("input", () => { fields.observed_at.value ||= localNow(); }, { once: true });
 fields.screenshots.addEventListener("change", () => {
@@ -166,6 +170,12 @@ form.addEventListener("paste", ({ clipboardData }) => {
 form.addEventListener("input", () => {
   stopRetrying();
   keepText();
+});
+form.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    send.click();
+  }
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -20,6 +20,7 @@ from panels.audits.web import AuditPage
 from panels.core.codes import meaning
 from panels.core.models import Job
 from panels.core.web import ActionView
+from panels.fieldwork.models import Slot
 from panels.method.vocabulary import Ladder, Panel
 
 
@@ -97,6 +98,16 @@ class CloseWave(WavePage):
     title = button = _("Close the wave")
     explanation = _("No more answers are taken, and the wave cannot be opened again.")
     done = _("The wave is closed.")
+    template_name = "workflow/close_wave.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        unfinished = self.wave.slots.exclude(state=Slot.State.FINISHED)
+        escalated = unfinished.filter(panel__in=[Panel.REPLICATION, Panel.TARGETED])
+        return super().get_context_data(
+            unfinished=unfinished.count(),
+            escalated=escalated.exclude(state=Slot.State.UNFILLED).count(),
+            **kwargs,
+        )
 
     def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
         form = super().get_form(form_class)

@@ -35,6 +35,7 @@ class Home(AuditPage, TemplateView):
         return {
             "wave": next((wave for wave in waves if not wave.closed_at), None),
             "waves": len(waves),
+            "with_results": with_results and Permission.READ_RESULTS in self.granted,
             "queues": queues_of(self.actor, self.audit),
             "unjudged": languages_without_judge(self.audit),
             "steps": Progress(self.audit, snapshot, waves).steps(with_results=with_results),

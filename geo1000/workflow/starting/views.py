@@ -78,8 +78,16 @@ class CopyForm(forms.Form):
     purpose = forms.ChoiceField(
         label=_("What is the copy for?"), choices=Purpose.choices, widget=forms.RadioSelect
     )
-    name = forms.CharField(label=_("Name of the new audit"), max_length=200)
     product = forms.CharField(label=_("AI product"), max_length=200)
+    name = forms.CharField(label=_("Name of the new audit"), max_length=200)
+
+    def clean_name(self) -> str:
+        """The name titles the card, so one left as it was must not name the old product."""
+        name: str = self.cleaned_data["name"]
+        if "name" not in self.changed_data and "product" in self.cleaned_data:
+            name = name.replace(self.initial["product"], self.cleaned_data["product"])
+            self.fields["name"].run_validators(name)
+        return name
 
 
 class CopyAudit(AuditPage, ActionView[CopyForm]):
@@ -91,7 +99,10 @@ class CopyAudit(AuditPage, ActionView[CopyForm]):
         "No participant, answer or rating is copied."
     )
     button = _("Copy")
-    done = _("This is the copy. Check its waves before you freeze it.")
+    done = _(
+        "This is the copy. Check its waves before you freeze it. For another product, also check "
+        "its countries, its support for each language, and the names to hide from judges."
+    )
 
     def get_initial(self) -> dict[str, Any]:
         return {"name": self.audit.name, "product": self.audit.product}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Any
 
@@ -11,11 +11,13 @@ from django.contrib.admin.utils import display_for_field
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db.models import Field, Model, QuerySet
 from django.http import Http404
+from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit
 from panels.core.models import Editable, Ledger
+from panels.core.templatetags.site import written_time
 
 OPERATIONS = {"+": "added", "~": "changed", "-": "removed"}
 
@@ -134,6 +136,8 @@ def _shown(version: Any, field: "Field[Any, Any]") -> str:
         return ""
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
+    if isinstance(value, date):
+        return written_time(value) if isinstance(value, datetime) else date_format(value, "j M Y")
     if isinstance(value, list):
         return ", ".join(map(str, value))
     if isinstance(value, dict):

@@ -19,6 +19,9 @@ def moment(value: datetime | None) -> str:
     """A time with its zone."""
     if value is None:
         return ""
-    local = timezone.localtime(value)
-    shown = formats.date_format(local, "j M Y, H:i T")
-    return format_html('<time datetime="{}">{}</time>', local.isoformat(), shown)
+    stamp = timezone.localtime(value).isoformat()
+    return format_html('<time datetime="{}">{}</time>', stamp, written_time(value))
+
+
+def written_time(value: datetime) -> str:
+    return formats.date_format(timezone.localtime(value), "j M Y, H:i T")

@@ -24,6 +24,7 @@ class AlarmsPage(ShowsResults, AuditPage):
 def sightings() -> QuerySet[Sighting]:
     """Those that stand come first."""
     found = Sighting.objects.select_related("observation__text", "added_by", "note")
+    found = found.prefetch_related("observation__evidence")
     return found.order_by(F("lapsed_at").asc(nulls_first=True), "pk")
 
 

@@ -14,7 +14,7 @@ from panels.core.web import ActionView
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EscalationStep, EventFinding
 from sentinels.alarms import escalating, forms, protocol, samples
 from sentinels.alarms.access import visible_escalations
-from sentinels.alarms.views.base import AlarmsPage, proposal_context
+from sentinels.alarms.views.base import AlarmsPage, proposal_context, with_first_sightings
 from sentinels.models import Escalation, Step
 
 
@@ -77,7 +77,7 @@ class Steps(AlarmsPage, ActionView[Any]):
         unfinished = any(row["progress"] and not row["progress"].complete for row in taken)
         return super().get_context_data(
             escalation=escalation,
-            alarms=self.alarms.filter(escalation=escalation),
+            alarms=with_first_sightings(self.alarms.filter(escalation=escalation)),
             taken=taken,
             to_come=[meaning(step) for step in protocol.FIVE_STEPS[len(taken) :] if ongoing],
             step=self.step and meaning(self.step),
