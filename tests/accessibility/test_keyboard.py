@@ -51,9 +51,6 @@ def rate(page):
 
 
 def escalate(page):
-    page.get_by_role("row").filter(has_text="Needs an escalation").get_by_role("link").first.focus()
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
     follow(page, "link", "Escalate")
     expect(page.get_by_role("main")).to_contain_text("What does Example Instruments make?")
     for point in page.get_by_role("checkbox").all():

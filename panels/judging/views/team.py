@@ -11,6 +11,7 @@ from panels.audits.models import Language, Role
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.downloads import table_download
+from panels.core.templatetags.site import by_language
 from panels.core.web import ActionView
 from panels.judging import reports
 from panels.judging.forms import ClosureForm
@@ -27,7 +28,7 @@ class OverviewPage(AuditPage, TemplateView):
         progress = reports.progress_by_language(self.audit, self.actor, self.snapshot)
         judges = self.audit.memberships.filter(role=Role.JUDGE).select_related("user")
         return super().get_context_data(
-            languages=[(row, plans[row.plan]) for row in progress],
+            languages=[(row, plans[row.plan]) for row in by_language(progress)],
             without_judge=languages_without_judge(self.audit),
             declarations=[declaration_of(member.user, self.audit) for member in judges],
             workloads=reports.workloads(self.audit),
