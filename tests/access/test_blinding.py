@@ -27,6 +27,8 @@ from tests.fieldwork.helpers import observe, screenshot
 from tests.judging.helpers import judge, make_judge, rate_as
 from tests.reading import words_of
 
+pytestmark = pytest.mark.slow
+
 # These have nothing of an audit's answers.
 ELSEWHERE = ("/account/", "/admin/", "/people/", "/api/v1/schema/", "/api/v1/docs/")
 READABLE = [

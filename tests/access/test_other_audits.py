@@ -17,6 +17,8 @@ from tests.fieldwork.helpers import auditor_of, observe, open_slot
 from tests.judging.helpers import make_judge
 from tests.sentinels.alarming import seen
 
+pytestmark = pytest.mark.slow
+
 # Names in routes.txt whose value every audit has.
 COMMON = {"audit", "draft", "history", "model", "tag"}
 PRIVATE = [row for row in ROWS if not any("anonymous" in who for who in row.allowed.values())]
