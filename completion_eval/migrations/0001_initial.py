@@ -1,10 +1,11 @@
-import completion_eval.models
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
+
+import completion_eval.models
 
 
 class Migration(migrations.Migration):

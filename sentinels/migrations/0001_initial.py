@@ -1,11 +1,12 @@
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import panels.audits.models.audit
-import sentinels.models.cycle
 import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
+
+import panels.audits.models.audit
+import sentinels.models.cycle
 
 
 class Migration(migrations.Migration):

@@ -1,11 +1,13 @@
+import uuid
+
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import panels.audits.models.audit
 import simple_history.models
-import uuid
 from django.conf import settings
 from django.db import migrations, models
+
+import panels.audits.models.audit
 
 
 class Migration(migrations.Migration):
