@@ -125,7 +125,14 @@ def test_markup_in_a_study_stays_text():
     given = replace(
         study(scoring(90, 100), languages={"am": language(prompt="FAILED", reference="FAILED")}),
         header=Header(*[hostile] * 5),
-        record={"design_version": hostile, "cycle_waves": [hostile]},
+        record={
+            "design_version": 2,
+            "conduct": {
+                "frozen_on": "2027-01-01",
+                "amendments": [{"version": 2, "on": "2027-01-02", "reason": hostile}],
+                "model_labels": [{"wave": 1, "label": hostile, "observations": 3}],
+            },
+        },
     )
     page = page_of(given)
     assert "<img" not in page

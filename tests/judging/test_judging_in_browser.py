@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Role
 from tests.browser import PHONE
 from tests.factories import make_frozen, make_member, make_user
@@ -55,5 +56,6 @@ def test_two_judges_disagree_on_an_arabic_answer_and_a_third_decides(visit):
     assert (answer.outcome, answer.error) == ("CRITICAL", "IDENTITY")
     assert "مكتب محاماة" in answer.ratings.earliest("pk").text.claim
 
+    recompute(audit)
     page = visit(f"/audits/{audit.slug}/judging/", lead)
     expect(page.get_by_role("row", name="Arabic").first).to_contain_text("0 of 1")
