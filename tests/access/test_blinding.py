@@ -6,8 +6,10 @@ that secret, and the two must read the same.
 
 import json
 import re
+from contextlib import contextmanager
 
 import pytest
+from django.db import connection
 
 from geo1000.demo import script
 from geo1000.workflow.figures.recompute import recompute
@@ -40,6 +42,23 @@ READABLE = [
 ]
 PRIVATE = [row for row in READABLE if "anonymous" not in row.allowed["GET"]]
 ANSWER = f"As {script.PRODUCT}, I can say that it makes kaleidoscopes and telescopes."
+
+
+@contextmanager
+def other_world():
+    """Undone whole: PostgreSQL would otherwise give the second world's rows other ids."""
+    if connection.vendor == "sqlite":
+        with undone():
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT sequencename, coalesce(last_value, 1), last_value IS NOT NULL FROM pg_sequences"
+        )
+        sequences = cursor.fetchall()
+        with undone():
+            yield
+        cursor.executemany("SELECT setval(%s, %s, %s)", sequences)
 
 
 def crawl(world, visitor, rows=PRIVATE, **ids):
@@ -86,7 +105,7 @@ def test_a_judge_learns_nothing_of_an_item_but_its_masked_answer(world, answer, 
     Item.objects.filter(pk=item.pk).update(observation=answer)
     visitor, crawls = Visitor(user), []
     for outcome in ("PASS", "CRITICAL"):
-        with undone():
+        with other_world():
             rate_as(world.team.second_judge, answer, outcome, note="A private remark")
             recompute(world.audit)
             crawls.append(crawl(world, visitor, item=item.pk, **ids_of(answer)))
@@ -114,7 +133,7 @@ def test_a_judge_is_invited_under_the_code_name(world, settings, mailoutbox):
 def test_an_auditor_learns_no_verdict_while_the_wave_is_open(world, answer, also):
     visitor, crawls = Visitor(member(world, "auditor", *also)), []
     for outcome in ("PASS", "ISSUE" if also else "CRITICAL"):
-        with undone():
+        with other_world():
             world.agree(answer, outcome)
             recompute(world.audit)
             crawls.append(crawl(world, visitor, **ids_of(answer)))
