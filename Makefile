@@ -11,7 +11,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -rs
 
 test-slow: $(INSTALLED)
-	$(BIN)/pytest -m slow -rs
+	$(BIN)/pytest -m slow --numprocesses 2 -rs
 
 lint: export GEO1000_DATA_DIR := .venv/data
 lint: $(INSTALLED)
