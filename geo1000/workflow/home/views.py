@@ -30,7 +30,7 @@ class Home(AuditPage, TemplateView):
 
     def _fieldwork(self) -> dict[str, Any]:
         waves = list(Wave.objects.filter(audit=self.audit))
-        snapshot = Snapshot.objects.defer("card_json", "waves").get(audit=self.audit)
+        snapshot = Snapshot.objects.defer(*Snapshot.LARGE).get(audit=self.audit)
         with_results = sees_verdicts(self.actor, self.audit)
         return {
             "wave": next((wave for wave in waves if not wave.closed_at), None),

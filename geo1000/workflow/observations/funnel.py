@@ -24,7 +24,7 @@ STAGES = {
 
 def stored_funnel(audit: Audit) -> dict[str, Any]:
     policies.require_frozen(audit)
-    snapshots = Snapshot.objects.defer("card_json", "waves").select_related("audit__ledger")
+    snapshots = Snapshot.objects.defer(*Snapshot.LARGE).select_related("audit__ledger")
     snapshot = snapshots.get(audit=audit)
     cells = kept_funnel(snapshot)
     return {"computed_at": snapshot.computed_at, "stale": snapshot.stale, "cells": cells}

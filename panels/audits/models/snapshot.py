@@ -24,6 +24,9 @@ class Snapshot(models.Model):
     # An Arrow file, since a page cannot afford to parse tens of thousands of cells.
     funnel_file = models.BinaryField(default=bytes)
 
+    # These grow with the audit, so a page that does not show them leaves them unread.
+    LARGE = ("card_json", "waves", "findings")
+
     def __str__(self) -> str:
         return f"{self.audit_id} at {self.ledger_length}"
 
