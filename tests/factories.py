@@ -56,6 +56,7 @@ def make_draft(lead, *, cells=CELLS, waves=2, **fields):
         "product": "Orion AI",
         "surface": "web",
         "owner": "Example Audit Office",
+        "seed": 1,
         "people_per_wave": 10,
         "fairness_target": 0,
         "frame_source": "supplied",
