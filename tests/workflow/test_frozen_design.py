@@ -63,7 +63,7 @@ def test_a_drafts_row_cannot_be_moved_into_a_frozen_design(whole, lead):
     refused(lambda: facts.update(audit=whole))
 
 
-@pytest.mark.parametrize("change", [{"frozen_at": None}, {"seed": 1}, {"estimate": 50}])
+@pytest.mark.parametrize("change", [{"frozen_at": None}, {"seed": 2}, {"estimate": 50}])
 def test_the_audit_cannot_be_thawed_or_reseeded(whole, change):
     refused(lambda: Audit.objects.update(**change))
 
