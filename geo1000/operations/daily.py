@@ -40,5 +40,6 @@ def run_check(job: Job) -> dict[str, Any]:
     )
     with transaction.atomic():
         for user in User.objects.filter(is_staff=True, is_active=True):
-            mail.send_mail(user.email, _("GEO-1000 found a fault in its records"), str(body))
+            with mail.language_of(user):
+                mail.send_mail(user.email, _("GEO-1000 found a fault in its records"), str(body))
     return {"faults": len(found)}

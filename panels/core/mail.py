@@ -5,17 +5,23 @@ from typing import Any
 
 from django.conf import settings
 from django.core import mail
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrPromise
 
 from panels.core import jobs
-from panels.core.models import Job
+from panels.core.models import Job, User
 
 logger = logging.getLogger(__name__)
 
 
 def is_configured() -> bool:
     return bool(settings.EMAIL_URL)
+
+
+def language_of(reader: User) -> translation.override:
+    """For writing to someone other than whoever reads the current page."""
+    return translation.override(reader.language or settings.LANGUAGE_CODE)
 
 
 def send_mail(to: str, subject: StrPromise, body: str) -> None:

@@ -1,9 +1,7 @@
 """Telling leads and reviewers of a new Critical alarm."""
 
-from django.conf import settings
 from django.db import transaction
 from django.template.loader import render_to_string
-from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits import policies
@@ -26,16 +24,16 @@ def give_notice(audit: Audit) -> None:
         return
     team = audit.memberships.filter(role__in=GRANTS[READING]).values("user")
     address = site_link("sentinels:alarms", audit.slug)
-    # Nobody sends this, so it must not follow the page of whoever set the recompute off.
-    with transaction.atomic(), translation.override(settings.LANGUAGE_CODE):
+    with transaction.atomic():
         # Of two recomputes at once, the second finds nothing untold.
         policies.lock(audit)
         told: set[int] = set()
         for user in User.objects.filter(pk__in=team, is_active=True).order_by("pk"):
             if alarms := list(visible_alarms(user, audit).filter(pk__in=untold).order_by("number")):
                 facts = {"audit": audit, "alarms": alarms[:MOST_LISTED], "total": len(alarms)}
-                body = render_to_string("sentinels/notice.txt", facts | {"address": address})
-                mail.send_mail(user.email, _("A Critical alarm needs a review"), body)
+                with mail.language_of(user):
+                    body = render_to_string("sentinels/notice.txt", facts | {"address": address})
+                    mail.send_mail(user.email, _("A Critical alarm needs a review"), body)
                 told.update(alarm.pk for alarm in alarms)
         marked = [Alarm(pk=pk, notified=True) for pk in told]
         Alarm.objects.bulk_update(marked, ["notified"], batch_size=500)

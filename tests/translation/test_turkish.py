@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
+from django.test import Client
 from django.utils import translation
 
 from geo1000.cards.display import numbers
@@ -16,7 +17,7 @@ from panels.core.names import alphabetical
 from panels.core.templatetags.site import moment
 from panels.method import limits
 from panels.method.faults import BadInput
-from tests.factories import make_user
+from tests.factories import PASSWORD, make_member, make_user
 from tests.sentinels.alarming import seen
 
 STUDY = Path(__file__).parents[1] / "studies" / "five-languages"
@@ -107,9 +108,19 @@ def test_the_card_command_writes_a_turkish_page(tmp_path):
     assert "Dil tabanı" in page
 
 
-def test_an_alarms_email_goes_in_the_sites_language(frozen, settings, run_jobs, mailoutbox):
+def test_an_alarms_email_goes_in_each_readers_language(frozen, settings, run_jobs, mailoutbox):
     settings.EMAIL_URL = "memorymail://"
+    switching, signing_in = (make_member(frozen, "reviewer", name) for name in ("a", "b"))
+    client = Client()
+    client.force_login(switching)
+    client.get("/?lang=tr")
+    credentials = {"login": signing_in.email, "password": PASSWORD}
+    Client().post("/account/login/", credentials, headers={"Accept-Language": "tr"})
     seen(frozen)
     run_jobs()
-    assert mailoutbox[0].subject == "A Critical alarm needs a review"
-    assert "United States, English" in mailoutbox[0].body
+
+    messages = {message.to[0].partition("@")[0]: message for message in mailoutbox}
+    assert messages["lead"].subject == "A Critical alarm needs a review"
+    assert "United States, English" in messages["lead"].body
+    assert messages["a"].subject == messages["b"].subject != messages["lead"].subject
+    assert "Amerika Birleşik Devletleri, İngilizce" in messages["a"].body

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.core.accounts.links import reset_link
 from panels.core.keys import cipher_for
+from panels.core.language_switch import remember_language
 from panels.core.mail import send_mail
 from panels.core.models import User
 
@@ -20,6 +21,10 @@ from panels.core.models import User
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        remember_language(user, request.LANGUAGE_CODE)
 
     def set_password(self, user: User, password: str) -> None:
         user.set_password(password)

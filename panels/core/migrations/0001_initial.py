@@ -85,6 +85,7 @@ class Migration(migrations.Migration):
                         default=False, editable=False, verbose_name="belongs to the demo"
                     ),
                 ),
+                ("language", models.CharField(blank=True, editable=False, max_length=15)),
                 (
                     "keys_valid_from",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),

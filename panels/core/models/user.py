@@ -40,9 +40,10 @@ class User(AbstractBaseUser):
     is_staff = models.BooleanField(_("administers the site"), default=False)
     may_create_audits = models.BooleanField(_("may start audits"), default=False)
     is_demo = models.BooleanField(_("belongs to the demo"), default=False, editable=False)
+    language = models.CharField(max_length=15, blank=True, editable=False)  # of their e-mails
     # A new password or a deactivation voids every earlier session, API token and sign-in link.
     keys_valid_from = models.DateTimeField(default=timezone.now, editable=False)
-    history = HistoricalRecords(excluded_fields=["password", "last_login"])
+    history = HistoricalRecords(excluded_fields=["password", "last_login", "language"])
 
     objects: ClassVar[Users] = Users()
     guards = (NO_DELETE,)
