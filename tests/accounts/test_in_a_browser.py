@@ -5,6 +5,7 @@ from panels.core.models import User
 from tests.accounts.steps import NEW_PASSWORD, current_code
 from tests.browser import PHONE
 from tests.factories import make_draft
+from tests.sidebar import go_to
 
 
 def press(page, name):
@@ -39,9 +40,9 @@ def test_from_an_empty_site_to_a_team_with_a_checked_ledger(visit):
     page.get_by_role("link", name="Change roles Judge").click()
     page.get_by_role("link", name="Remove from the team").click()
     press(page, "Remove from the team")
-    page.get_by_role("link", name="History", exact=True).click()
+    go_to(page, "History")
     expect(page.get_by_text("Reason: Invited by Lead")).to_be_visible()
-    page.get_by_role("link", name="Ledger", exact=True).click()
+    go_to(page, "Ledger")
     expect(page.get_by_text("team.member_removed")).to_be_visible()
     press(page, "Check the ledger")
     expect(page.get_by_text("The ledger is intact")).to_be_visible()

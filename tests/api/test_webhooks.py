@@ -20,6 +20,7 @@ from sentinels.alarms.escalating import decide
 from tests.cards.publishing import close, judged_wave, publish
 from tests.factories import make_draft, make_member, make_user
 from tests.sentinels.alarming import LAW_FIRM, seen, walk
+from tests.sidebar import go_to
 
 EVENTS = ["alarm.raised", "escalation.decided", "card.published"]
 
@@ -223,7 +224,7 @@ def test_only_this_audits_leads_see_or_stop_a_webhook(hook, frozen, lead, api):
 @pytest.mark.slow
 def test_a_lead_manages_a_webhook_in_a_browser(visit, frozen, lead, receiver):
     page = visit(frozen.get_absolute_url(), lead)
-    page.get_by_role("link", name="Webhooks").click()
+    go_to(page, "Webhooks")
     page.get_by_label("Address to send to").fill(receiver.url)
     page.get_by_role("button", name="Add the webhook").click()
     secret = page.locator("#secret").inner_text()

@@ -9,6 +9,7 @@ from tests.browser import PHONE
 from tests.demo.manual import commands_in, serve
 from tests.factories import PASSWORD
 from tests.operations.sites import ROOT
+from tests.sidebar import go_to
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
 
@@ -22,6 +23,10 @@ class Reader:
     def follow(self, *names):
         for name in names:
             self._named("link", name).click()
+
+    def go_to(self, name):
+        assert f"**{name}**" in TUTORIAL
+        go_to(self.page, name)
 
     def press(self, *names):
         for name in names:
@@ -114,7 +119,7 @@ def judge(lead):
 
 
 def publish(lead):
-    lead.follow("Language gates")
+    lead.go_to("Language gates")
     for name in ("English", "Prompt equivalence", "Reference", "Measurement", "Adjudication"):
         lead.page.get_by_role("checkbox", name=name).first.check()
     lead.page.get_by_role("radio", name="Passed").check()
@@ -123,7 +128,7 @@ def publish(lead):
     lead.follow("Tasks", "Close the wave")
     lead.page.get_by_role("textbox").fill("Tutorial")
     lead.press("Close the wave")
-    lead.follow("Publish")
+    lead.go_to("Publish")
     lead.press("Publish without approval")
     lead.follow("Version 1")
 

@@ -4,6 +4,7 @@ from geo1000.workflow.figures.recompute import recompute
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 from tests.languages.reviewing import add_fact, next_wave, wrong
+from tests.sidebar import go_to
 
 
 def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audit, reviewer, visit):
@@ -17,7 +18,6 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     add_fact(audit, country="DE")
     recompute(audit)
     page = visit(f"/audits/{audit.slug}/gates/", reviewer)
-    sidebar = page.get_by_role("navigation", name="This audit")
 
     page.get_by_label("Tick every language").check()
     for gate in ("Prompt equivalence.", "Reference parity.", "Measurement parity."):
@@ -27,7 +27,7 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     page.get_by_role("button", name="Save the assessment").click()
     expect(page.locator(".gates .tag.good")).to_have_count(9)
 
-    sidebar.get_by_role("link", name="Findings").click()
+    go_to(page, "Findings")
     page.get_by_role("link", name="makes telescopes").click()
     page.get_by_label("Turkish").check()
     page.get_by_label("The AI provider:").check()
@@ -38,7 +38,7 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     page.get_by_role("button", name="Save the tracing").click()
     expect(page.get_by_role("cell", name="The audit")).to_have_count(2)
 
-    sidebar.get_by_role("link", name="Countries by language").click()
+    go_to(page, "Countries by language")
     page.get_by_role("link", name="Germany × Turkish").click()
     page.get_by_label("Telescopes are not sold here.").check()
     page.get_by_label("Evidence").fill("The German price list has no telescopes.")
@@ -46,7 +46,7 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     expect(page.get_by_role("heading", name="A real local difference")).to_be_visible()
 
     recompute(audit)
-    sidebar.get_by_role("link", name="Compare").click()
+    go_to(page, "Compare")
     expect(page.get_by_role("heading", name="Wave 2 against Wave 1")).to_be_visible()
-    sidebar.get_by_role("link", name="Figures").click()
+    go_to(page, "Figures")
     expect(page.locator("#gates")).to_contain_text("Explained by a local reference fact: 1.")

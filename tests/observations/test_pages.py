@@ -6,6 +6,7 @@ from tests.factories import make_member
 from tests.fieldwork.helpers import auditor_of, observe, screenshot
 from tests.judging.helpers import judge
 from tests.observations.helpers import sent_by_participant
+from tests.sidebar import go_to
 
 HOSTILE = "\n<script>alert(1)</script>  <b>تصنع</b>\n"
 
@@ -38,7 +39,7 @@ def test_a_reviewer_rejects_a_removal_and_the_lead_erases_the_participant(frozen
     review.get_by_role("button", name="Reject").click()
     expect(review.get_by_text("No request waits.")).to_be_visible()
 
-    page.get_by_role("link", name="Erasure").click()
+    go_to(page, "Erasure")
     page.get_by_label("Pseudonym").fill(seen.participant.pseudonym)
     page.get_by_role("button", name="Find").click()
     page.get_by_role("link", name=f"Erase {seen.participant}").click()

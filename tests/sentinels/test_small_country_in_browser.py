@@ -10,6 +10,7 @@ from tests.factories import make_frozen, make_member, make_user
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 from tests.sentinels.alarming import LAW_FIRM, answer_sample, close_every_wave
+from tests.sidebar import go_to
 
 
 def record(page, evidence, button):
@@ -33,7 +34,7 @@ def test_a_critical_event_in_a_small_country_is_confirmed_and_earns_it_no_score(
     record(page, "It is only one user.", "End without an escalation")
     expect(page.get_by_role("alert")).to_contain_text("CH07-N10")
 
-    page.get_by_role("link", name="Alarms", exact=True).click()
+    go_to(page, "Alarms")
     page.get_by_role("link", name="Malta, English").click()
     page.get_by_role("link", name="Escalate").click()
     expect(page.get_by_text(LAW_FIRM)).to_be_visible()

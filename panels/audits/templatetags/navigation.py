@@ -1,21 +1,40 @@
 """Links to an audit's pages, for those who may open them."""
 
+from functools import cache
+from typing import Any
+
 from django import template
 from django.urls import resolve, reverse
 from django.utils.html import format_html
 
+from panels.audits.permissions import Permission
+from panels.audits.sidebar import ALWAYS_SHOWN, STAGES, Pages, pages_of, stages_at_hand
+
 register = template.Library()
 
 
-@register.simple_tag(takes_context=True)
-def section(context: template.Context, route: str, label: str) -> str:
-    address = _address(context, route)
-    if address is None:
-        return ""
-    here = context["request"].path
-    is_home = address == context["audit"].get_absolute_url()
-    current = "page" if here == address or (here.startswith(address) and not is_home) else "false"
-    return format_html('<li><a href="{}" aria-current="{}">{}</a></li>', address, current, label)
+@register.inclusion_tag("audits/sidebar.html", takes_context=True)
+def sidebar(context: template.Context) -> dict[str, Any]:
+    audit, here = context["audit"], context["request"].path
+
+    def links(pages: Pages) -> dict[str, Any]:
+        return {found: pages[route] for route in pages if (found := _address(context, route))}
+
+    top = links(ALWAYS_SHOWN)
+    stages = {stage: links(pages) for stage, pages in pages_of(audit).items()}
+    above = [one for group in (top, *stages.values()) for one in group if here.startswith(one)]
+    current = max(above, key=len, default=None)
+    at_hand = stages_at_hand(audit, context["view"].granted)
+    return {
+        "audit": audit,
+        "current": current,
+        "top": top,
+        "stages": [
+            (STAGES[stage][0], found, stage in at_hand or current in found)
+            for stage, found in stages.items()
+            if found
+        ],
+    }
 
 
 @register.simple_tag(takes_context=True)
@@ -28,6 +47,13 @@ def link(context: template.Context, route: str, label: str, css_class: str = "")
 
 
 def _address(context: template.Context, route: str) -> str | None:
-    address = reverse(route, args=[context["audit"].slug])
-    needed = resolve(address).func.view_class.permission  # type: ignore[attr-defined]
-    return address if needed in context["view"].granted else None
+    if _needed_for(route) not in context["view"].granted:
+        return None
+    return reverse(route, args=[context["audit"].slug])
+
+
+@cache
+def _needed_for(route: str) -> Permission:
+    view: Any = resolve(reverse(route, args=["any"])).func
+    permission: Permission = view.view_class.permission
+    return permission

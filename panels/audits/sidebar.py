@@ -1,0 +1,103 @@
+"""An audit's pages by stage. Only the stage at hand, and that of the page shown, are unfolded."""
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission
+
+Pages = dict[str, StrOrPromise]  # labels by URL name
+
+ALWAYS_SHOWN: Pages = {"workflow:home": _("Tasks"), "audits:team": _("Team")}
+STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
+    "design": (
+        _("Design"),
+        {
+            "audits:details": _("Entity and product"),
+            "audits:names": _("Names"),
+            "countries:registry": _("Countries"),
+            "languages:registry": _("Languages"),
+            "countries:frame": _("Frame"),
+            "audits:prompts": _("Prompts"),
+            "audits:facts": _("Reference facts"),
+            "audits:waves": _("Waves"),
+            "audits:guide": _("Judging guide"),
+            "audits:method": _("Sample and thresholds"),
+            "sentinels:cycle": _("Sentinel cycle"),
+            "workflow:planner": _("Planner"),
+            "workflow:freeze": _("Freeze"),
+            "workflow:versions": _("Versions"),
+            "workflow:copy": _("Copy"),
+        },
+    ),
+    "fieldwork": (
+        _("Fieldwork"),
+        {
+            "fieldwork:capture": _("Record answers"),
+            "fieldwork:slots": _("Slots"),
+            "fieldwork:links": _("Participants’ links"),
+            "fieldwork:entry-links": _("Vendors’ entry links"),
+            "observations:list": _("Observations"),
+            "observations:funnel": _("Funnel"),
+            "observations:erasure": _("Erasure"),
+        },
+    ),
+    "review": (
+        _("Review"),
+        {
+            "judging:overview": _("Judges and agreement"),
+            "observations:removals": _("Removals"),
+            "sentinels:alarms": _("Alarms"),
+            "languages:gates": _("Language gates"),
+            "languages:findings": _("Findings"),
+        },
+    ),
+    "results": (
+        _("Results"),
+        {
+            "workflow:figures": _("Figures"),
+            "workflow:conformance": _("Conformance"),
+            "languages:crossings": _("Countries by language"),
+            "workflow:compare": _("Compare"),
+            "workflow:answer-coverage": _("Answer coverage"),
+            "workflow:publish": _("Publish"),
+        },
+    ),
+    "record": (
+        _("Record"),
+        {
+            "audits:history": _("History"),
+            "audits:ledger": _("Ledger"),
+            "workflow:timestamps": _("Timestamps"),
+            "workflow:full-bundle": _("Full bundle"),
+            "workflow:webhooks": _("Webhooks"),
+        },
+    ),
+}
+
+
+def pages_of(audit: Audit) -> dict[str, Pages]:
+    """By stage, the pages that an audit has in its present state."""
+    if audit.kind == Audit.Kind.LOADED:
+        absent = {"design", "fieldwork", "review"}
+    elif audit.frozen:
+        absent = {"workflow:freeze"}
+    else:
+        absent = {"fieldwork", "review", "workflow:versions"}
+    return {
+        stage: {route: label for route, label in pages.items() if route not in absent}
+        for stage, (_heading, pages) in STAGES.items()
+        if stage not in absent
+    }
+
+
+def stages_at_hand(audit: Audit, granted: set[Permission]) -> set[str]:
+    """Where the work of someone with these permissions lies now."""
+    if not audit.frozen:
+        return {"results" if audit.kind == Audit.Kind.LOADED else "design"}
+    stages = {"review"} if Permission.REVIEW in granted else set()
+    if Permission.CAPTURE in granted:
+        stages.add("fieldwork")
+    if Permission.MANAGE in granted:
+        stages.add("fieldwork" if audit.wave_set.filter(closed_at=None).exists() else "results")
+    return stages or {"results"}
