@@ -1,7 +1,5 @@
 """Requests to publish, and the versions that come of them. The workflow supplies the figures."""
 
-from tempfile import TemporaryFile
-
 from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files import File
@@ -22,6 +20,7 @@ from panels.audits.models import Audit, Role
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.core.storage import flush
 
 LONGEST_REASON = 1000
 Result = PublicationDecision.Result
@@ -119,19 +118,20 @@ def end_request(
 def store_version(
     request: PublicationRequest, draft: Draft, *, reviewer: User | None
 ) -> PublishedCard:
-    """From a prepared draft: the decision, the seal, the card and its bundle, all or none."""
+    """From a packed draft: the decision, the seal, the card and its bundle, all or none."""
     audit, actor = request.audit, reviewer or request.asked_by
     published = PublishedCard(
         audit=audit, request=request, version=request.version, card_json=request.card_json
     )
-    with transaction.atomic(), TemporaryFile() as packed:
+    with transaction.atomic():
         end_request(request, Result.APPROVED if reviewer else Result.UNREVIEWED, actor=actor)
         said = statement_of(request, approved=reviewer is not None)
         entry = draft.seal(layout.PUBLISHED, said, actor=actor)
         published.seal, published.fingerprint = entry.details, entry.hash
         published.published_at = entry.at
-        draft.pack(entry, packed)
-        published.bundle.save(f"{entry.hash}.zip", File(packed))
+        with draft.zip.open("rb") as packed:
+            published.bundle.save(f"{entry.hash}.zip", File(packed))
+        flush(str(published.bundle))
     return published
 
 

@@ -19,6 +19,7 @@ from django.utils.crypto import salted_hmac
 
 from geo1000.installation import Unusable
 from geo1000.operations import archive, files, rows, schema
+from geo1000.workflow.publication import full_bundle
 from panels.core.models import KeptReply, Upload
 
 FORMAT = 1
@@ -26,7 +27,8 @@ MANIFEST, SECRET, TABLES, FILES = "backup.json", "secret", "tables/", "files/"
 # A session would let a backup's reader sign in, and an upload only waits for its import.
 # A kept reply may quote what is erased later.
 LEFT_OUT = (Session, Upload, KeptReply)
-UPLOADS = "uploads/"
+# A full bundle can be built again, and is as large as all the evidence of its audit.
+FOLDERS_LEFT_OUT = ("uploads/", full_bundle.FOLDER)
 ATTEMPTS = 5
 
 
@@ -74,7 +76,7 @@ def _write(draft: Path) -> set[str]:
             _add_records(backup)
             # A file is stored before its row commits, so copying files last misses none.
             for name in files.stored_names():
-                if not name.startswith(UPLOADS):
+                if not name.startswith(FOLDERS_LEFT_OUT):
                     with suppress(FileNotFoundError), default_storage.open(name) as content:
                         backup.add(FILES + name, content.chunks())
         file.flush()

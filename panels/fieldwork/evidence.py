@@ -5,18 +5,17 @@ files only with the audit's waves locked. An erasure then cannot remove a file t
 about to rely on, and captures do not wait for each other's files.
 """
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 from PIL import Image
 
+from panels.core.storage import flush
 from panels.fieldwork.models import Evidence
 from panels.method.limits import MB
 
@@ -62,8 +61,7 @@ def store(link: Evidence, file: File[bytes]) -> None:
     if name != link.path:
         # Another capture stored the same file just now. No erasure would find this copy.
         default_storage.delete(name)
-    if isinstance(default_storage, FileSystemStorage) and os.name == "posix":
-        _flush(Path(default_storage.path(link.path)))
+    flush(link.path)
 
 
 def discard(removed: Iterable[Evidence]) -> None:
@@ -71,16 +69,6 @@ def discard(removed: Iterable[Evidence]) -> None:
     for link in removed:
         if not Evidence.objects.filter(audit=link.audit_id, digest=link.digest).exists():
             default_storage.delete(link.path)
-
-
-def _flush(path: Path) -> None:
-    """The database's commit survives a power cut, so the file that it names must too."""
-    for entry in (path, path.parent, path.parent.parent):
-        descriptor = os.open(entry, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _refusal(message: str, file: File[bytes]) -> ValidationError:

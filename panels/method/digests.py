@@ -1,6 +1,7 @@
 """Digests of data, and the hash chain of a ledger."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any, TypedDict
 
@@ -22,6 +23,11 @@ class Link(TypedDict):
 def digest(data: Any, salt: str = "") -> str:
     """SHA-256 of the salt followed by the data's canonical JSON (RFC 8785)."""
     return sha256(salt.encode() + rfc8785.dumps(data)).hexdigest()
+
+
+def stamp_of(at: datetime) -> str:
+    """A time as the chain holds it."""
+    return at.astimezone(UTC).isoformat(timespec="microseconds")
 
 
 def link_hash(previous: str, sequence: int, at: str, kind: str, details_digest: str) -> str:

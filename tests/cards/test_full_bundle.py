@@ -3,6 +3,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.core.files.storage import InMemoryStorage, default_storage
 
 from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.figures.compute import compute_card
@@ -69,6 +70,13 @@ def test_a_loaded_study_has_one_too(lead):
     path = full_bundle.export(loaded.audit, actor=lead)
     assert verify(path).faults == []
     assert contents(path)["evidence/loaded-study.zip"] == loaded.file.read()
+
+
+def test_screenshots_come_from_a_storage_that_has_no_paths(monkeypatch, frozen, lead):
+    """As a bucket has none."""
+    monkeypatch.setattr(default_storage, "_wrapped", InMemoryStorage())
+    observe(frozen, screenshots=[screenshot()])
+    assert picture() in contents(full_bundle.export(frozen, actor=lead)).values()
 
 
 def test_an_erasure_leaves_no_copy_on_disk(api, run_jobs, storage, frozen, lead, answer):

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from playwright.sync_api import expect
 
 from geo1000.cards.bundle.verifying import verify
+from geo1000.cards.bundle.writing import Draft
 from geo1000.cards.figures.compute import compute_card
 from geo1000.cards.publishing import awaiting_approval, reject, withdraw
 from geo1000.workflow.figures.recompute import recompute
@@ -162,6 +163,18 @@ def test_the_public_bundle_holds_no_text_and_no_identity(client, frozen, lead):
     entries = map(json.loads, files["data/ledger.jsonl"].splitlines())
     assert [e["kind"] for e in entries if "details" in e] == ["design.frozen", "card.published"]
     assert compute_card(read_study(Path(card.bundle.path))) == card.card
+
+
+def test_what_is_captured_while_a_bundle_is_packed_is_in_its_ledger(monkeypatch, judged, lead):
+    def pack_then_capture(draft, pack=Draft.pack):
+        pack(draft)
+        observe(judged)
+
+    open_wave(judged.wave_set.get(number=2), actor=lead)
+    monkeypatch.setattr(Draft, "pack", pack_then_capture)
+    card = publish(judged)
+    assert verify(Path(card.bundle.path), card.fingerprint).faults == []
+    assert ZipFile(card.bundle).read("data/ledger.jsonl").count(b"observation.recorded") == 4
 
 
 def test_jobs_that_run_twice_publish_once(judged, lead, reviewer):

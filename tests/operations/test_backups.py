@@ -202,6 +202,7 @@ def test_a_lost_file_is_named_and_does_not_prevent_a_backup(pictured, file):
     name = pictured.evidence.get().path
     default_storage.delete(name)
     default_storage.save("uploads/waiting", ContentFile(b"a"))
+    default_storage.save("full-bundles/1/1.zip", ContentFile(b"c"))
     default_storage.save("other/kept", ContentFile(b"b"))
     assert backups.back_up(file) == {name}
     assert [name for name, _ in archive.members(file) if "files/" in name] == ["files/other/kept"]

@@ -1,13 +1,13 @@
-"""The BagIt container (RFC 8493). A zip is read in place, so nothing in it reaches the disk."""
+"""Reading the BagIt container (RFC 8493). A zip is read in place: nothing reaches the disk."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property, partial
-from hashlib import file_digest, sha256
+from hashlib import file_digest
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault
@@ -30,26 +30,6 @@ def digest_of(source: Source) -> str:
     stream: Any
     with damage_reported(source.name), source.opener() as stream:
         return file_digest(stream, "sha256").hexdigest()
-
-
-def write_bag(payload: Mapping[str, Path], digests: Digests, about: str, target: IO[bytes]) -> None:
-    size = sum(path.stat().st_size for path in payload.values())
-    tags = {
-        DECLARATION: "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n",
-        INFO: f"External-Identifier: {about}\nPayload-Oxum: {size}.{len(payload)}\n",
-        MANIFEST: _manifest({PAYLOAD + name: digests[name] for name in payload}),
-    }
-    tags[TAG_MANIFEST] = _manifest({n: sha256(t.encode()).hexdigest() for n, t in tags.items()})
-    # The lightest compression, since the ledger stays locked while a public bundle is packed.
-    with ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-        for name, text in tags.items():
-            archive.writestr(name, text)
-        for name, path in sorted(payload.items()):
-            archive.write(path, PAYLOAD + name)
-
-
-def _manifest(digests: Digests) -> str:
-    return "".join(f"{digest}  {name}\n" for name, digest in sorted(digests.items()))
 
 
 class Bag:

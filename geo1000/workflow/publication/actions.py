@@ -1,7 +1,7 @@
 """From a lead's request to a public card. The figures are computed afresh at each step."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -66,7 +66,7 @@ def ask(
     reviewed = actor is not None and publishing.has_other_reviewer(audit, actor)
     with _draft(audit, last_wave) as draft:
         if not reviewed:
-            draft.prepare()
+            draft.pack()
         with transaction.atomic():
             _allowed(policies.lock(audit), last_wave, reason, actor)
             _require_news(audit, draft, reviewed=reviewed)
@@ -117,7 +117,7 @@ def approve(request: PublicationRequest, *, actor: User) -> PublishedCard:
         if draft.card_json != request.card_json:
             publishing.end_request(request, Result.OUTDATED, actor=actor)
             raise Refused(_("The card has changed since this request. The lead must ask again."))
-        draft.prepare()
+        draft.pack()
         return publishing.store_version(request, draft, reviewer=actor)
 
 
@@ -148,8 +148,11 @@ def _draft(audit: Audit, last_wave: int | None) -> Iterator[Draft]:
     study, designs = settled_study(audit, last_wave)
     if audit.kind == Audit.Kind.LIVE:
         _require_judged(study.observations["outcome"].null_count())
-    with TemporaryDirectory() as folder:
-        yield Draft(audit, study, designs, Path(folder), public=True)
+    with (
+        TemporaryDirectory() as folder,
+        closing(Draft(audit, study, designs, Path(folder), public=True)) as draft,
+    ):
+        yield draft
 
 
 def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | None) -> int | None:

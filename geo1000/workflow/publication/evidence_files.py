@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from django.apps import apps
-from django.core.files.storage import default_storage
 from django.db.models import Model, Q, QuerySet
 from django.utils.text import camel_case_to_spaces
 
@@ -49,7 +47,7 @@ def add_evidence(draft: Draft, study: Study, actor: User) -> None:
     _write(draft, "index", ["item", "evidence", "file", "part"], index)
     _write(draft, "weights", WEIGHT_COLUMNS, _weights(study))
     if audit.kind == Audit.Kind.LOADED:
-        draft.payload["evidence/loaded-study.zip"] = Path(audit.loaded_study.file.path)
+        draft.stored_files["evidence/loaded-study.zip"] = str(audit.loaded_study.file)
     ratings = visible_ratings(actor, audit)
     tables = [model._default_manager.filter(_within(model, audit)) for model in _models()]
     for records in (*tables, ratings, judging.RatingText.objects.filter(rating__in=ratings)):
@@ -58,9 +56,9 @@ def add_evidence(draft: Draft, study: Study, actor: User) -> None:
         _write(draft, name, columns, _rows(records, columns))
     team = audit.memberships.order_by("pk").values_list("user", "user__name", "role")
     _write(draft, "team", ["user", "name", "role"], team)
-    for file in fieldwork.Evidence.objects.filter(audit=audit):
-        name = f"evidence/files/{file.digest}.{file.media_type.rpartition('/')[2]}"
-        draft.payload[name] = Path(default_storage.path(file.path))
+    for link in fieldwork.Evidence.objects.filter(audit=audit):
+        name = f"evidence/files/{link.digest}.{link.media_type.rpartition('/')[2]}"
+        draft.stored_files[name] = link.path
 
 
 def _weights(study: Study) -> Iterator[Sequence[Any]]:

@@ -1,6 +1,7 @@
 """The team's bundle, with the evidence of §44. It holds text, so an erasure deletes it."""
 
 import shutil
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,8 +24,10 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.errors import Refused
-from panels.core.models import Job, Ledger, LedgerEntry, User
-from panels.judging.blinding import sees_verdicts, visible_observations
+from panels.core.models import Job, Ledger, User
+from panels.judging.blinding import blind_languages, open_to, sees_verdicts
+
+FOLDER = "full-bundles/"
 
 
 @transaction.atomic
@@ -48,7 +51,7 @@ def export_job(job: Job, audit: int) -> dict[str, Any]:
 def export(audit: Audit, *, actor: User) -> Path:
     """Replaces this person's earlier bundle."""
     _require_sight(audit, actor)
-    erasures = _erasures(audit)
+    ledger = Ledger.objects.get(pk=audit.ledger_id)
     target = _file(audit, actor)
     target.parent.mkdir(parents=True, exist_ok=True)
     # Beside the result, so that an erasure also removes whatever a crash leaves behind.
@@ -56,12 +59,12 @@ def export(audit: Audit, *, actor: User) -> Path:
         try:
             packed = _build(audit, actor, Path(folder))
         except Exception:
-            _require_no_erasure(audit, erasures)
+            _require_no_erasure(since=ledger)
             raise
         with transaction.atomic():
             # An erasure holds this lock while it deletes, so it comes wholly before or after.
             Ledger.objects.select_for_update(no_key=True).get(pk=audit.ledger_id)
-            _require_no_erasure(audit, erasures)
+            _require_no_erasure(since=ledger)
             return packed.replace(target)
 
 
@@ -90,40 +93,36 @@ def discard_full_bundles(audit: Audit) -> None:
 
 def _build(audit: Audit, actor: User, folder: Path) -> Path:
     study, designs = settled_study(audit, None)
-    draft = Draft(audit, study, designs, folder / "data", public=False)
-    add_evidence(draft, study, actor)
-    draft.prepare()
-    _require_sight(audit, actor)
-    with transaction.atomic():
-        policies.lock(audit)
-        entry = draft.seal(layout.EXPORTED, statement(audit, None), actor=actor)
-    packed = folder / "bundle.zip"
-    with packed.open("wb") as file:
-        draft.pack(entry, file)
-    return packed
+    with closing(Draft(audit, study, designs, folder, public=False)) as draft:
+        add_evidence(draft, study, actor)
+        draft.pack()
+        _require_sight(audit, actor)
+        with transaction.atomic():
+            policies.lock(audit)
+            draft.seal(layout.EXPORTED, statement(audit, None), actor=actor)
+    return draft.zip
 
 
 def _require_sight(audit: Audit, actor: User) -> None:
     """The bundle is whole or not at all, so whoever is blind to any of it gets none."""
     require(actor, Permission.READ_HISTORY, audit)
-    hidden = audit.observations.exclude(pk__in=visible_observations(actor, audit).values("pk"))
-    if not sees_verdicts(actor, audit) or hidden.exists():
+    require(actor, Permission.READ_FIELDWORK, audit)
+    to_rate = audit.observations.filter(
+        open_to(actor.pk), language__in=blind_languages(actor, audit)
+    )
+    if not sees_verdicts(actor, audit) or to_rate.exists():
         raise PermissionDenied(
             _("The full bundle holds answers or verdicts that you may not see yet.")
         )
 
 
-def _erasures(audit: Audit) -> int:
-    return LedgerEntry.objects.filter(ledger=audit.ledger_id, kind="participant.erased").count()
-
-
-def _require_no_erasure(audit: Audit, before: int) -> None:
-    if _erasures(audit) != before:
+def _require_no_erasure(since: Ledger) -> None:
+    if since.entries.filter(sequence__gt=since.length, kind="participant.erased").exists():
         raise Refused(_("A participant was erased meanwhile. Build the bundle again."))
 
 
 def _folder(audit: Audit) -> Path:
-    return Path(settings.MEDIA_ROOT, "full-bundles", str(audit.pk))
+    return Path(settings.MEDIA_ROOT, FOLDER, str(audit.pk))
 
 
 def _file(audit: Audit, user: User) -> Path:

@@ -1,10 +1,8 @@
-from datetime import UTC
-
 from django.conf import settings
 from django.db import models
 
 from panels.core.database.guards import APPEND_ONLY, NO_DELETE, Guard
-from panels.method.digests import GENESIS, Link
+from panels.method.digests import GENESIS, Link, stamp_of
 
 
 class Ledger(models.Model):
@@ -46,7 +44,7 @@ class LedgerEntry(models.Model):
 
     @property
     def stamp(self) -> str:
-        return self.at.astimezone(UTC).isoformat(timespec="microseconds")
+        return stamp_of(self.at)
 
     @property
     def link(self) -> Link:
