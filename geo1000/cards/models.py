@@ -36,6 +36,7 @@ class LoadedStudy(StoredCard):
     digest = models.CharField(max_length=64, help_text="SHA-256 of the file")
     fingerprint = models.CharField(max_length=64, blank=True, help_text="If it was a bundle.")
     reported_by = models.JSONField(help_text="Whose word its record is.")
+    waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
     loaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     loaded_at = models.DateTimeField(default=timezone.now)
 

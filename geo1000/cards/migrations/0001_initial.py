@@ -232,6 +232,10 @@ class Migration(migrations.Migration):
                     models.CharField(blank=True, help_text="If it was a bundle.", max_length=64),
                 ),
                 ("reported_by", models.JSONField(help_text="Whose word its record is.")),
+                (
+                    "waves",
+                    models.JSONField(default=dict, help_text="The scores of each wave alone."),
+                ),
                 ("loaded_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "audit",

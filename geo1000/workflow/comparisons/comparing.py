@@ -7,9 +7,8 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards.figures.compute import Card
 from geo1000.workflow.comparisons import designs
-from geo1000.workflow.comparisons.scores import Row, card_scores, side_by_side, wave_scores
+from geo1000.workflow.comparisons.scores import Row, card_scores, side_by_side
 from geo1000.workflow.figures.current import current_figures
-from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.audits.permissions import Permission, audits_for
 from panels.core.errors import Refused
@@ -45,7 +44,7 @@ def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
     if first == second or not {first, second} <= set(card["waves"]):
         raise ValidationError(_("Choose two different waves that have observations."))
     if audit.kind == Audit.Kind.LOADED:
-        waves = wave_scores(study_of(audit), [first, second])
+        waves = audit.loaded_study.waves
     else:
         waves = Snapshot.objects.values_list("waves", flat=True).get(audit=audit)
     return Comparison(

@@ -15,6 +15,7 @@ from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.figures.compute import compute_card
 from geo1000.cards.figures.conduct import REPORTED_BY
 from geo1000.cards.models import LoadedStudy
+from geo1000.workflow.comparisons.scores import wave_scores
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit
 from panels.core.models import User
@@ -91,7 +92,9 @@ def _store(source: Source, loaded: LoadedStudy) -> LoadedStudy:
     study = as_reported(read_study(source), loaded.reported_by)
     header = asdict(study.header)
     thresholds = header.pop("thresholds")
-    loaded.card_json = json.dumps(compute_card(study))
+    card = compute_card(study)
+    loaded.card_json = json.dumps(card)
+    loaded.waves = wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {}
     with source.opener() as archive:
         loaded.file.save(f"{digest}.zip", File(archive), save=False)
     try:

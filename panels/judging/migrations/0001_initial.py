@@ -505,4 +505,13 @@ class Migration(migrations.Migration):
                 name="ratings_of_item",
             ),
         ),
+        migrations.AddIndex(
+            model_name="rating",
+            index=models.Index(
+                models.F("fact"),
+                models.F("observation"),
+                condition=models.Q(("fact__isnull", False)),
+                name="ratings_of_fact",
+            ),
+        ),
     ]

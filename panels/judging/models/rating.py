@@ -84,6 +84,9 @@ class Rating(models.Model):
             models.Index("audit", "id", name="ratings_in_order"),
             models.Index("judge", "id", condition=Q(judge__isnull=False), name="ratings_of_judge"),
             models.Index("item", condition=Q(item__isnull=False), name="ratings_of_item"),
+            models.Index(
+                "fact", "observation", condition=Q(fact__isnull=False), name="ratings_of_fact"
+            ),
         ]
 
     def __str__(self) -> str:
