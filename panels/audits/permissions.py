@@ -42,8 +42,7 @@ def permissions_of(user: User, audit: Audit) -> set[Permission]:
 
 def is_capturing(user: User, audit: Audit) -> bool:
     """Whether this person records answers, and a wave is open."""
-    open_wave = audit.wave_set.filter(opened_at__isnull=False, closed_at=None)
-    return Permission.CAPTURE in permissions_of(user, audit) and open_wave.exists()
+    return Permission.CAPTURE in permissions_of(user, audit) and audit.has_open_wave()
 
 
 def require(actor: User, permission: Permission, audit: Audit) -> None:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.core.codes import choices
 from panels.core.forms import RecordForm, lines
 from panels.core.names import language_name, named_choices
+from panels.judging.judges import declared_before
 from panels.judging.models import Declaration, Proficiency
 from panels.judging.ratings import LONGEST_TEXT, Assessment
 from panels.judging.sheet import Sheet
@@ -107,12 +108,16 @@ class DeclarationForm(RecordForm[Declaration]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.tags = self.instance.languages_in_scope
+        self.tags, levels = self.instance.languages_in_scope, self.instance.languages
+        if self.instance.pk is None:
+            earlier = declared_before(self.instance.judge, self.instance.audit)
+            levels = earlier.pop("languages")
+            self.initial = {**self.initial, **earlier}
         for tag, name in named_choices(self.tags, language_name):
             self.fields[f"language_{tag}"] = forms.ChoiceField(
                 label=name,
                 choices=[("", _("I do not read it")), *Proficiency.choices],
-                initial=self.instance.languages.get(tag),
+                initial=levels.get(tag),
                 required=False,
             )
 

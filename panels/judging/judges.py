@@ -1,6 +1,7 @@
 """Who may judge which language (N24)."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -19,6 +20,19 @@ def declaration_of(judge: User, audit: Audit) -> Declaration:
     """The stored one, or an empty one to fill in."""
     stored = Declaration.objects.filter(audit=audit, judge=judge).first()
     return stored or Declaration(audit=audit, judge=judge)
+
+
+def declared_before(judge: User, audit: Audit) -> dict[str, Any]:
+    """For the judge to confirm: their latest word on each language, and on ties to this entity."""
+    earlier: dict[str, Any] = {"languages": {}}
+    for declaration in judge.declarations.select_related("audit").order_by("pk"):
+        earlier["languages"] |= declaration.languages
+        if declaration.audit.entity == audit.entity:
+            earlier |= {
+                "has_conflict": declaration.has_conflict,
+                "interests": declaration.interests,
+            }
+    return earlier
 
 
 def declarations_of(judge: User) -> list[Declaration]:

@@ -6,12 +6,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from geo1000.workflow.amendments.actions import mend_prompt
 from geo1000.workflow.freezing.actions import freeze
+from geo1000.workflow.starting.actions import Purpose, copy_audit
 from panels.audits.models import Audit, Prompt, PromptText, Role
+from panels.audits.waves import close_wave
+from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.method.study_format import pack_study
 from sentinels.cycle.design import raise_frequency
 from tests.factories import make_member, make_user
 from tests.fieldwork.helpers import observe
+from tests.judging.helpers import make_judge
 
 STUDY = Path(__file__).parents[1] / "studies" / "five-languages"
 NEW = {"name": "Vega audit", "entity": "Example Instruments", "product": "Vega Chat"}
@@ -55,6 +59,7 @@ def test_the_next_cycle_has_the_team_and_the_amended_design_but_no_answers(froze
     raise_frequency(frozen, "MT", "SF-4", reason="An incident", actor=lead)
     wording = PromptText(prompt=Prompt.objects.get(), language="tr", text="Ne iş yapar?")
     mend_prompt(frozen, wording, reason="A better word", actor=lead)
+    close_wave(frozen.wave_set.first(), reason="Full", actor=lead)
     following = copy("cycle")
     assert (following.previous, following.cycle, following.frozen) == (frozen, 2, False)
     assert following.code_name != frozen.code_name
@@ -64,6 +69,27 @@ def test_the_next_cycle_has_the_team_and_the_amended_design_but_no_answers(froze
     assert following.wave_set.first().starts_on > frozen.wave_set.last().ends_on
     assert not following.observations.exists()
     assert freeze(following, actor=lead).design["cell"] == frozen.versions.last().design["cell"]
+
+
+def test_the_next_cycle_waits_for_the_open_wave_whose_verdicts_it_would_show(frozen, lead):
+    with pytest.raises(Refused, match="Close the open wave"):
+        copy_audit(frozen, Purpose.CYCLE, name="Next", product="Orion AI", actor=lead)
+    assert Audit.objects.count() == 1
+
+
+def test_a_judge_confirms_a_filled_in_declaration_for_each_copy(frozen, copy, client):
+    ties = {"has_conflict": True, "interests": "I own shares."}
+    client.force_login(make_judge(frozen, languages=["tr"], **ties))
+    second, other_entity = copy("product"), copy("product")
+    Audit.objects.filter(pk=other_entity.pk).update(entity="Another Company")
+
+    def offered(audit):
+        form = client.get(f"/judging/declarations/{audit.code_name}/").context["form"]
+        return [form[name].value() for name in ("language_tr", "language_en", *ties)]
+
+    assert offered(second) == ["native", None, True, "I own shares."]
+    assert offered(other_entity) == ["native", None, False, ""]
+    assert not second.declarations.exists()
 
 
 def test_a_rehearsal_is_marked(copy):

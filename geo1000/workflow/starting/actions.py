@@ -1,5 +1,6 @@
 """Starting an audit: from nothing, or from another one's design."""
 
+from collections.abc import Iterable
 from copy import copy
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -24,11 +25,12 @@ from panels.audits.models import (
 from panels.audits.models.audit import new_code_name, new_seed
 from panels.audits.permissions import Permission, require
 from panels.core import editing
+from panels.core.errors import Refused
 from panels.core.models import Editable, User
 from panels.countries.models import Country
 from panels.countries.registry import fill_registry
 from panels.method.vocabulary import Frequency
-from sentinels.alarms.monitoring import proposals
+from sentinels.alarms.monitoring import visible_proposals
 from sentinels.models import FrequencyRaise
 
 Record = TypeVar("Record", bound=Editable)
@@ -60,6 +62,9 @@ def copy_audit(source: Audit, purpose: Purpose, *, name: str, product: str, acto
     audit.frozen_at, audit.registration_public = None, False
     audit.kind = Audit.Kind.REHEARSAL if purpose == Purpose.REHEARSAL else Audit.Kind.LIVE
     follows = purpose == Purpose.CYCLE
+    # Its classes follow from confirmed Critical events, which auditors must not learn of yet.
+    if follows and source.has_open_wave():
+        raise Refused(_("Close the open wave before you start the next cycle."))
     audit.previous, audit.cycle = (source, source.cycle + 1) if follows else (None, 1)
     create_audit(audit, actor=actor)
 
@@ -72,7 +77,7 @@ def copy_audit(source: Audit, purpose: Purpose, *, name: str, product: str, acto
     store(list(prompts.values()))
     store(_latest_wordings(source, prompts))
     store(_current_facts(source))
-    store(_countries(source, follows=follows))
+    store(_countries(source, incidents=visible_proposals(actor, source) if follows else ()))
     store(_waves(source, follows=follows))
     for model in design_models():
         if model not in (Prompt, Country, Wave) and not issubclass(model, Amendable):
@@ -107,11 +112,11 @@ def _current_facts(source: Audit) -> list[ReferenceFact]:
     return facts
 
 
-def _countries(source: Audit, *, follows: bool) -> list[Country]:
+def _countries(source: Audit, *, incidents: Iterable[str]) -> list[Country]:
     countries = {one.code: _unsaved(one) for one in Country.objects.filter(audit=source)}
     for raised in FrequencyRaise.objects.filter(audit=source).order_by("pk"):
         countries[raised.country].frequency = raised.frequency
-    for code in proposals(source) if follows else ():
+    for code in incidents:
         countries[code].frequency = Frequency.INCIDENT.value
     return list(countries.values())
 

@@ -175,6 +175,9 @@ class Audit(Editable):
             thresholds=Thresholds(**{f.name: getattr(self, f.name) for f in fields(Thresholds)}),
         )
 
+    def has_open_wave(self) -> bool:
+        return self.wave_set.filter(opened_at__isnull=False, closed_at=None).exists()
+
     def log(self, kind: str, /, *, actor: User | None, **details: Any) -> LedgerEntry:
         """Record an event, last in its transaction. This is also what makes the figures stale.
 
