@@ -13,6 +13,7 @@ from panels.audits import policies
 from panels.audits.design import drafts
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, require
+from panels.audits.reasons import check_reason
 from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
@@ -57,8 +58,8 @@ def close_wave(wave: Wave, *, actor: User, reason: str = "") -> None:
     if not wave.is_open:
         raise Refused(_("This wave is not open."))
     early = would_close_early(wave)
-    if early and not reason.strip():
-        raise ValidationError({"reason": _("Say why the wave closes before its last day.")})
+    missing = _("Say why the wave closes before its last day.") if early else None
+    check_reason(reason, if_missing=missing)
     wave.closed_at = timezone.now()
     wave.early_close_reason = reason if early else ""
     editing.save(wave, actor=actor, reason=reason)

@@ -1,10 +1,13 @@
 from hashlib import sha256
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.urls import reverse
 
+from geo1000.workflow.amendments.actions import add_reserves
 from panels.audits.design.prompts import wordings
 from panels.audits.models import Prompt, ReferenceFact
+from panels.audits.reasons import LONGEST_REASON
 from panels.audits.waves import close_wave, open_wave
 from panels.method.digests import digest
 from tests.fieldwork.helpers import observe
@@ -111,3 +114,11 @@ def test_a_registration_is_public_only_while_the_lead_says_so(frozen, lead, clie
         assert {page.status_code, file.status_code} == {200 if public else 404}
         if public:
             assert sha256(file.content).hexdigest() in page.text
+
+
+def test_the_actions_themselves_refuse_an_overlong_reason(frozen, lead):
+    signed = {"reason": "x" * (LONGEST_REASON + 1), "actor": lead}
+    with pytest.raises(ValidationError, match="at most 500"):
+        add_reserves(frozen, wave=1, count=1, **signed)
+    with pytest.raises(ValidationError, match="at most 500"):
+        close_wave(frozen.wave_set.first(), **signed)

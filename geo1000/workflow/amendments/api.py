@@ -14,6 +14,7 @@ from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.registration import show_registration
 from panels.audits.design.versions import additions
 from panels.audits.models import DesignVersion, PromptText, ReferenceFact
+from panels.audits.reasons import LONGEST_REASON
 from panels.core.api.endpoints import routes
 from panels.core.api.schema import Method
 from panels.core.codes import choices
@@ -39,7 +40,7 @@ class WholeVersionSerializer(VersionSerializer):
 
 
 class AmendmentSerializer(serializers.Serializer[Any]):
-    reason = serializers.CharField(max_length=500)
+    reason = serializers.CharField(max_length=LONGEST_REASON)
 
 
 class FrequencyAmendmentSerializer(AmendmentSerializer):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from geo1000.workflow.amendments import actions
 from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import Permission
+from panels.audits.reasons import LONGEST_REASON
 from panels.audits.web import AuditPage
 from panels.core.codes import choices
 from panels.core.forms import DateInput, lines
@@ -44,7 +45,7 @@ class AmendmentForm(forms.Form):
         self.fields["reason"] = forms.CharField(
             label=_("Why is the design amended?"),
             help_text=_("The card will show this."),
-            max_length=500,
+            max_length=LONGEST_REASON,
         )
 
 

@@ -15,6 +15,7 @@ from panels.audits import waves
 from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.serializers import WaveSerializer
 from panels.audits.models import Wave
+from panels.audits.reasons import LONGEST_REASON
 from panels.core.api.endpoints import routes, started
 from panels.core.api.schema import STARTED
 
@@ -42,7 +43,7 @@ class TopUpSerializer(serializers.Serializer[Any]):
 
 class ClosingSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(
-        default="", max_length=500, help_text="Needed before the wave's last day."
+        default="", max_length=LONGEST_REASON, help_text="Needed before the wave's last day."
     )
 
 

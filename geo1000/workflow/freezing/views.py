@@ -16,6 +16,7 @@ from geo1000.workflow.freezing.forecast import forecast, top_up
 from panels.audits import waves
 from panels.audits.models import Wave
 from panels.audits.permissions import Permission
+from panels.audits.reasons import LONGEST_REASON
 from panels.audits.web import AuditPage
 from panels.core.codes import meaning
 from panels.core.models import Job
@@ -115,7 +116,7 @@ class CloseWave(WavePage):
             form.fields["reason"] = forms.CharField(
                 label=gettext("Why does it close before its last day?"),
                 help_text=gettext("The card will show this."),
-                max_length=500,
+                max_length=LONGEST_REASON,
             )
         return form
 

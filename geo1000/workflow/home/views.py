@@ -7,7 +7,7 @@ from django.views.generic import TemplateView
 from geo1000.workflow.freezing.checklist import Checklist
 from geo1000.workflow.home.queues import queues_of
 from geo1000.workflow.home.steps import Progress, draft_steps
-from panels.audits.models import Audit, Snapshot, Wave
+from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.judging.blinding import sees_verdicts
@@ -30,7 +30,7 @@ class Home(AuditPage, TemplateView):
 
     def _fieldwork(self) -> dict[str, Any]:
         waves = list(Wave.objects.filter(audit=self.audit))
-        snapshot = Snapshot.objects.defer(*Snapshot.LARGE).get(audit=self.audit)
+        assert self.snapshot
         with_results = sees_verdicts(self.actor, self.audit)
         return {
             "wave": next((wave for wave in waves if not wave.closed_at), None),
@@ -38,5 +38,5 @@ class Home(AuditPage, TemplateView):
             "with_results": with_results and Permission.READ_RESULTS in self.granted,
             "queues": queues_of(self.actor, self.audit),
             "unjudged": languages_without_judge(self.audit),
-            "steps": Progress(self.audit, snapshot, waves).steps(with_results=with_results),
+            "steps": Progress(self.audit, self.snapshot, waves).steps(with_results=with_results),
         }

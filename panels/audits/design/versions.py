@@ -8,7 +8,6 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.apps import apps
-from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.db.models import Count, Model, Q
@@ -17,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from panels.audits import policies
 from panels.audits.models import Amendable, Audit, DesignRecord, DesignVersion
+from panels.audits.reasons import check_reason
 from panels.core import editing
 from panels.core.models import User
 from panels.method.digests import digest
@@ -46,8 +46,7 @@ class Amendment:
 @contextmanager
 def amending(audit: Audit, reason: str, *, actor: User) -> Iterator[Amendment]:
     """What is added inside is stored together with the next version, or not at all."""
-    if not reason.strip():
-        raise ValidationError({"reason": _("Say why the design is amended.")})
+    check_reason(reason, if_missing=_("Say why the design is amended."))
     with transaction.atomic():
         amendment = Amendment(policies.lock(audit), actor, reason)
         policies.require_frozen(amendment.audit)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from panels.audits import policies
 from panels.audits.models import Audit, Role
+from panels.audits.reasons import check_reason
 from panels.audits.team.members import active_leads, add_roles
 from panels.core.accounts.links import reset_link
 from panels.core.errors import Refused
@@ -65,8 +66,7 @@ def appoint_lead(audit: Audit, user: User, *, reason: str, actor: User) -> None:
         raise Refused(_("This audit has a lead, who manages its team."))
     if not user.is_active:
         raise ValidationError({"user": _("Choose someone whose account is active.")})
-    if not reason.strip():
-        raise ValidationError({"reason": _("Give the reason.")})
+    check_reason(reason, if_missing=_("Give the reason."))
     add_roles(audit, user, [Role.LEAD], actor=actor, reason=reason)
     audit.log("team.lead_appointed_by_administrator", actor=actor, user=user.pk)
 

@@ -5,6 +5,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Role
+from panels.audits.reasons import LONGEST_REASON
 from panels.core import mail
 from panels.core.forms import RevisionForm
 from panels.core.models import User
@@ -76,4 +77,4 @@ class PersonField(forms.ModelChoiceField[User]):
 
 class AppointmentForm(forms.Form):
     user = PersonField(User.objects.filter(is_active=True).order_by("name"), label=_("New lead"))
-    reason = forms.CharField(label=_("Reason"), max_length=500)
+    reason = forms.CharField(label=_("Reason"), max_length=LONGEST_REASON)

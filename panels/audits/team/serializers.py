@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from panels.audits.models import Audit, Invitation, Role
+from panels.audits.reasons import LONGEST_REASON
 from panels.core.models import User
 
 
@@ -67,4 +68,4 @@ class AuditWithoutLeadSerializer(serializers.ModelSerializer[Audit]):
 
 class AppointmentSerializer(serializers.Serializer[Any]):
     user = serializers.PrimaryKeyRelatedField(queryset=User.objects.all())
-    reason = serializers.CharField(max_length=500)
+    reason = serializers.CharField(max_length=LONGEST_REASON)
