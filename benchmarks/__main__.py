@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.harness import Comparison, Settings
+from benchmarks.harness import Comparison, Settings, print_row
 
 NAMES = sorted(
     path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
@@ -25,8 +25,8 @@ COLUMNS = ("Work", "GEO-1000", "Compared with", "Its figures", "Ratio", "Target"
 @click.option("--peers/--no-peers", default=True, help="Also run the peers that are installed.")
 def main(names: tuple[str, ...], scale: float, repeats: int, peers: bool) -> None:
     """Run the named benchmarks, or all of them."""
-    _print_row(*COLUMNS)
-    _print_row(*["---"] * len(COLUMNS))
+    print_row(*COLUMNS)
+    print_row(*["---"] * len(COLUMNS))
     with TemporaryDirectory() as folder, ExitStack() as kept:
         settings = Settings(Path(folder), scale, repeats, peers, kept)
         for name in names or NAMES:
@@ -39,13 +39,9 @@ def _print_comparison(row: Comparison) -> None:
     if row.ours and row.theirs:
         theirs, ratio = str(row.theirs), row.target.ratio(row.ours, row.theirs)
         result = "met" if row.target.is_met(row.ours, row.theirs) else "**missed**"
-    _print_row(
+    print_row(
         row.work, str(row.ours or "not run"), row.peer, theirs, ratio, str(row.target), result
     )
-
-
-def _print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -24,12 +24,12 @@ def run(settings: Settings) -> Iterator[Comparison]:
         return
     study = study_with(settings, LANGUAGES)
     with ExitStack() as stack:
-        sites = [stack.enter_context(new_site(settings)) for _ in range(2)]
+        sites = [stack.enter_context(new_site(settings.folder)) for _ in range(2)]
         with ThreadPoolExecutor() as both:
             made = list(
-                both.map(lambda s, n: s.prepare("stored_study", study, n), sites, (many, few))
+                both.map(lambda s, n: s.prepare("steps:stored_study", study, n), sites, (many, few))
             )
-        seconds, card = sites[0].prepare("timed_recompute", settings.repeats)
+        seconds, card = sites[0].prepare("steps:timed_recompute", settings.repeats)
         yield from beside_peers(settings, study, work, Measure(seconds, output=card), Target(5))
         timers = [
             _timers(stack.enter_context(site.serving()), audit)

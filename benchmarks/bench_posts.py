@@ -34,8 +34,8 @@ def run(settings: Settings) -> Iterator[Comparison]:
         work = f"One {what} posted, {CLIENTS} clients, on {DATABASE}"
         return Comparison(work, _send(posts), label_studio.NAME, theirs, Target(5))
 
-    with new_site(settings) as site:
-        made = site.prepare("audit_in_the_field", count, CLIENTS)
+    with new_site(settings.folder) as site:
+        made = site.prepare("steps:audit_in_the_field", count, CLIENTS)
         with site.serving() as server:
             auditors = [server.with_token(token) for token in made["tokens"]]
             address = f"/api/v1/audits/{made['slug']}/slots/%s/observations/"
@@ -46,10 +46,10 @@ def run(settings: Settings) -> Iterator[Comparison]:
             observing = compare("observation", captures)
             ratings = [
                 Post(server.with_token(token), f"/api/v1/judging/items/{item}/rating/", RATING)
-                for token, item in site.prepare("leased_items", count, CLIENTS)
+                for token, item in site.prepare("steps:leased_items", count, CLIENTS)
             ]
             rating = compare("rating", ratings)
-        require_same("records stored", site.prepare("stored"), [count, count])
+        require_same("records stored", site.prepare("steps:stored"), [count, count])
     yield from (observing, rating)
 
 

@@ -12,8 +12,8 @@ ROUNDS = 500
 def run(settings: Settings) -> Iterator[Comparison]:
     study = settings.folder / "published"
     write_study(study, 20_000, languages_per_country=6)
-    with new_site(settings) as site:
-        slug = site.run(*GEO1000, "load", study, "--publish").strip()
+    with new_site(settings.folder) as site:
+        slug = site.run(*GEO1000, "load", study, "--publish").output.strip()
         with site.serving() as server:
             reader = server.sending({"Accept-Encoding": "gzip"})
             timers = [reader.timer(f"/cards/{slug}/"), reader.timer("/healthz")]

@@ -54,8 +54,8 @@ def run(settings: Settings) -> Iterator[Comparison]:
     first, rest = answers[: (part := settings.scaled(ROWS_EXPORTED))], answers[part:]
     size = f"{len(answers):,} on {DATABASE}"
     peer = label_studio.new_project(settings)
-    with new_site(settings) as site:
-        made = site.prepare("empty_audit")
+    with new_site(settings.folder) as site:
+        made = site.prepare("steps:empty_audit")
         databases = [site.environment["DATABASE_URL"], *([peer.database] if peer else [])]
         with site.serving() as server:
             address = f"/api/v1/audits/{made['slug']}/observations/"

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,16 +100,25 @@ def medians(timers: Sequence[Callable[[], float]], rounds: int) -> list[Measure]
     return [Measure(statistics.median(column)) for column in zip(*times, strict=True)]
 
 
-def run_process(command: Sequence[str | Path], repeats: int = 1) -> Measure:
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def run_process(
+    command: Sequence[str | Path], repeats: int = 1, environment: Mapping[str, str] | None = None
+) -> Measure:
     """The fastest of `repeats` runs, with its peak memory and standard output."""
-    return min((_run_once(command) for _ in range(repeats)), key=lambda run: run.seconds)
+    runs = (_run_once(command, environment) for _ in range(repeats))
+    return min(runs, key=lambda run: run.seconds)
 
 
-def _run_once(command: Sequence[str | Path]) -> Measure:
+def _run_once(command: Sequence[str | Path], environment: Mapping[str, str] | None) -> Measure:
     # On Linux a child's peak starts from its parent's size, so a small launcher stands between.
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report")
         launcher = (sys.executable, "-S", Path(__file__).with_name("_launch.py"), report)
-        run = subprocess.run([*launcher, *command], stdout=subprocess.PIPE, text=True, check=True)
+        run = subprocess.run([*launcher, *command], env=environment, capture_output=True, text=True)
+        if run.returncode:
+            raise SystemExit(f"{command} failed:\n{run.stdout[-2000:]}{run.stderr}")
         seconds, megabytes = map(float, report.read_text().split())
     return Measure(seconds, megabytes, run.stdout)

@@ -22,7 +22,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-from benchmarks.harness import GEO1000, Measure, Settings, seconds_for
+from benchmarks.harness import GEO1000, Measure, run_process, seconds_for
 
 HOST = "127.0.0.1"
 POSTGRES = os.environ.get("GEO1000_BENCH_POSTGRES", "")
@@ -86,16 +86,21 @@ class Server:
 class Site:
     environment: dict[str, str]
 
-    def run(self, *command: str | Path) -> str:
-        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
-        if done.returncode:
-            raise SystemExit(done.stderr)
-        return done.stdout
+    def run(self, *command: str | Path) -> Measure:
+        return run_process(command, environment=self.environment)
 
     def prepare(self, step: str, *arguments: object) -> Any:
         """Call a function of `benchmarks.preparing` in a process that has the site's settings."""
+        return json.loads(self._call(step, arguments).output)
+
+    def measure(self, step: str, *arguments: object) -> Measure:
+        """The seconds that such a function returns, with the peak memory of its process."""
+        process = self._call(step, arguments)
+        return Measure(float(process.output), process.megabytes)
+
+    def _call(self, step: str, arguments: Sequence[object]) -> Measure:
         sent = json.dumps(arguments, default=str)
-        return json.loads(self.run(sys.executable, "-m", "benchmarks.preparing", step, sent))
+        return self.run(sys.executable, "-m", "benchmarks.preparing", step, sent)
 
     @contextmanager
     def serving(self) -> Iterator[Server]:
@@ -106,9 +111,9 @@ class Site:
 
 
 @contextmanager
-def new_site(settings: Settings) -> Iterator[Site]:
+def new_site(folder: Path) -> Iterator[Site]:
     """Records can never be removed from a real database, so none is used."""
-    own = {"GEO1000_DATA_DIR": mkdtemp(dir=settings.folder), "GEO1000_URL": "", "REDIS_URL": ""}
+    own = {"GEO1000_DATA_DIR": mkdtemp(dir=folder), "GEO1000_URL": "", "REDIS_URL": ""}
     with new_database() as address:
         yield Site(os.environ | own | {"DATABASE_URL": address})
 

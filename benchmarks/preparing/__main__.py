@@ -1,13 +1,11 @@
-"""Usage: python -m benchmarks.preparing STEP JSON_ARGUMENTS. Prints the step's result as JSON."""
+"""Usage: python -m benchmarks.preparing MODULE:FUNCTION JSON_ARGUMENTS. Prints the result."""
 
 import json
 import sys
+from pkgutil import resolve_name
 
 from geo1000.installation import open_site
 
 open_site()
-
-from benchmarks.preparing import steps  # noqa: E402
-
 step, arguments = sys.argv[1:]
-print(json.dumps(getattr(steps, step)(*json.loads(arguments)), default=str))
+print(json.dumps(resolve_name(f"{__package__}.{step}")(*json.loads(arguments)), default=str))

@@ -59,9 +59,10 @@ def select_frame(records: QuerySet[Any], columns: Mapping[str, str]) -> pl.DataF
         ]
         frame = pl.concat([pl.DataFrame(schema=schema), *frames])
     else:
-        sql, parameters = records.order_by().values_list(*columns.values()).query.sql_with_params()
+        query = records.order_by().values_list(*columns.values()).query
+        sql = connection.ops.compose_sql(*query.sql_with_params())  # type: ignore[attr-defined]
         with connection.cursor() as cursor, connection.wrap_database_errors, BytesIO() as text:
-            with cursor.copy(f"COPY ({sql}) TO STDOUT (FORMAT csv, HEADER)", parameters) as copy:
+            with cursor.copy(f"COPY ({sql}) TO STDOUT (FORMAT csv, HEADER)") as copy:
                 text.writelines(copy)
             frame = pl.read_csv(text.getvalue(), infer_schema=False, new_columns=list(columns))
     return frame.select(pl.all().replace("", None))

@@ -1,0 +1,182 @@
+"""The site that the access tests crawl, which has a record for every route, grown to a shape."""
+
+import json
+from collections.abc import Iterator
+from functools import reduce
+from itertools import count, islice, product
+from operator import add
+from typing import Any
+
+import numpy as np
+import polars as pl
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Max
+
+from benchmarks.answers import RARE_WORD, judged_answers
+from benchmarks.studies import COUNTRIES, OTHER_OUTCOMES
+from benchmarks.sweep.shapes import Shape
+from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.observations.imports.storing import store_observations
+from panels.audits.models import Audit, Language, Membership, Prompt, PromptText, Role
+from panels.core.database.bulk import insert_rows
+from panels.core.database.guards import drop_guards, install_guards
+from panels.core.models import Job, Ledger, LedgerEntry, User
+from panels.countries.models import Cell
+from panels.fieldwork.models import Assignment, Slot
+from panels.judging.models import Declaration, Proficiency, Rating
+from panels.method.cldr import languages_by_speakers
+from panels.method.digests import link_hash
+from tests.access.world import World
+from tests.factories import make_frozen
+
+WORLD_FILE = settings.DATA_DIR / "world.json"
+LANGUAGES_IN_A_COUNTRY = 50
+# The demo has two closed waves. In the third, which is open, the answers await judges.
+WAVES = {1: 0.49, 2: 0.49, 3: 0.02}
+RATED_TWICE = 0.2
+BATCH = 50_000
+
+
+def grown_site(*sizes: int) -> None:
+    shape, world = Shape(*sizes), World()
+    audit, lead = world.audit, world.team.lead
+    for number in range(shape.audits):
+        _join(make_frozen(lead, name=f"Audit {number}"), world.team.first_judge)
+    drop_guards()
+    with transaction.atomic():
+        cells = _widen(audit, shape)
+        _widen(world.draft, shape)
+        Audit.objects.filter(pk=world.draft.pk).update(
+            frame_source="supplied",
+            people_per_wave=shape.observations // shape.prompts // world.draft.wave_set.count(),
+        )
+        for rows in _observations(cells, shape):
+            store_observations(audit, rows, {}, lead, Job())
+            _add_slots_and_ratings(audit, rows)
+        _lengthen_ledger(audit, shape.observations)
+    install_guards()
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE")
+    recompute(audit)
+    users = {name: visitor.user.pk for name, visitor in world.callers.items() if visitor.user}
+    known = {"ids": world.ids, "admin_records": world.admin_records, "users": users}
+    WORLD_FILE.write_text(json.dumps(known, default=str))
+
+
+def _join(audit: Audit, judge: User) -> None:
+    Membership.objects.create(audit=audit, user=judge, role=Role.JUDGE)
+    Declaration.objects.create(audit=audit, judge=judge, languages={"en": Proficiency.HIGH})
+
+
+def _widen(audit: Audit, shape: Shape) -> pl.DataFrame:
+    """Adds languages, prompts and countries, and returns their cells."""
+    random = np.random.default_rng(1)
+    own = set(audit.language_set.values_list("tag", flat=True))
+    tags = [tag for tag, _ in languages_by_speakers() if tag not in own][: shape.languages]
+    Language.objects.bulk_create(
+        Language(audit=audit, tag=tag, sets=["CORE"], reason="A market") for tag in tags
+    )
+    for declaration in audit.declarations.all():
+        spoken = declaration.languages | dict.fromkeys(tags, Proficiency.HIGH)
+        audit.declarations.filter(pk=declaration.pk).update(languages=spoken, blind_to=list(spoken))
+    first = audit.prompt_set.get()
+    prompts = Prompt.objects.bulk_create(
+        Prompt(audit=audit, name=f"Prompt {n}", position=n) for n in range(2, shape.prompts + 1)
+    )
+    PromptText.objects.bulk_create(
+        PromptText(audit=audit, prompt=prompt, language=tag, text=f"{prompt} in {tag}?")
+        for prompt, tag in [*product([first], tags), *product(prompts, [*own, *tags])]
+    )
+    cells = []
+    for country in audit.country_set.filter(code__in=COUNTRIES).exclude(
+        status__in=["CE-4", "CE-3"]
+    ):
+        spoken = random.choice(tags, min(len(tags), LANGUAGES_IN_A_COUNTRY), replace=False)
+        here = [(country.code, str(tag), int(random.lognormal(13, 0.8))) for tag in spoken]
+        people = sum(population for *_, population in here)
+        audit.country_set.filter(pk=country.pk).update(status="CE-4", population=people)
+        cells += here
+    frame = pl.DataFrame(cells, ["country", "language", "population"], orient="row")
+    Cell.objects.bulk_create(Cell(audit=audit, **cell) for cell in frame.iter_rows(named=True))
+    return frame
+
+
+def _observations(cells: pl.DataFrame, shape: Shape) -> Iterator[pl.DataFrame]:
+    random = np.random.default_rng(1)
+    samples = judged_answers(1_000)[1:]
+    sentences = pl.Series([sample.answer for sample in samples])
+    chances = cells["population"] / cells["population"].sum()
+    outcomes = {"PASS": 0.8} | {code: share * 0.2 for code, share in OTHER_OUTCOMES.items()}
+    for start in range(0, shape.observations, BATCH):
+        size = min(BATCH, shape.observations - start)
+        people = cells[random.choice(cells.height, size // shape.prompts, p=chances)].with_columns(
+            participant=pl.format("p{}", start + pl.int_range(pl.len())),
+            wave=random.choice(list(WAVES), size // shape.prompts, p=list(WAVES.values())),
+        )
+        number, judged = start + pl.int_range(pl.len()), pl.col("wave") < max(WAVES)
+        parts = (
+            pl.lit(sentences.gather(random.choice(len(sentences), size)))
+            for _ in range(shape.answer_length // 600 + 1)
+        )
+        drawn = pl.Series(random.choice(list(outcomes), size, p=list(outcomes.values())))
+        outcome = pl.when(judged).then(drawn)
+        rare = pl.when(number % 1000 == 0).then(pl.lit(RARE_WORD)).otherwise(pl.lit(""))
+        yield people[np.arange(size) // shape.prompts].with_columns(
+            **dict.fromkeys(["observed_at", "invalid", "model_label", "plan", "tags"]),
+            id=pl.format("o{}", number),
+            panel=pl.lit("POPULATION"),
+            outcome=outcome,
+            error=pl.when(outcome == "ISSUE").then(pl.lit("FACT")),
+            drift=pl.when(outcome != "ACCESS_FAILURE").then(pl.lit("MATCHED_LANGUAGE")),
+            prompt=pl.lit(samples[0].prompt),
+            answer=(pl.format("{} {} ", number, rare) + reduce(add, parts)).str.head(
+                shape.answer_length
+            ),
+            links=pl.lit(None, pl.List(pl.String)),
+        )
+
+
+def _add_slots_and_ratings(audit: Audit, rows: pl.DataFrame) -> None:
+    columns = ("pk", "participant", "wave", "country", "language", "outcome", "error", "drift")
+    added = list(audit.observations.order_by("-pk").values_list(*columns)[: rows.height])[::-1]
+    waves = dict(audit.wave_set.values_list("number", "pk"))
+    people = {person: (waves[wave], *cell) for _, person, wave, *cell, _, _, _ in added}
+    last = audit.slots.aggregate(last=Max("number"))["last"]
+    insert_rows(
+        Slot,
+        ["audit", "panel", "number", "wave", "country", "language"],
+        ((audit.pk, "POPULATION", n, *at) for n, at in enumerate(people.values(), last + 1)),
+    )
+    slots = audit.slots.filter(number__gt=last).order_by("number").values_list("pk", flat=True)
+    insert_rows(
+        Assignment,
+        ["slot", "participant", "rank", "weighted"],
+        ((slot, person, 0, True) for slot, person in zip(list(slots), people, strict=True)),
+    )
+    verdicts = [(pk, *verdict) for pk, _, _, _, _, *verdict in added if verdict[-1]]
+    for judge, share in (("first", 1), ("second", RATED_TWICE)):
+        insert_rows(
+            Rating,
+            ["audit", "imported", "judge_label", "observation", "outcome", "error", "drift"],
+            ((audit.pk, True, judge, *one) for one in verdicts[: round(len(verdicts) * share)]),
+        )
+
+
+def _lengthen_ledger(audit: Audit, entries: int) -> None:
+    """One entry over and over, which leaves the chain whole."""
+    audit.log("alarms.updated", actor=None, joined=0, lapsed=0, ended=0)
+    entry = LedgerEntry.objects.filter(ledger=audit.ledger_id).latest("sequence")
+    at = connection.ops.adapt_datetimefield_value(entry.at)
+    alike = (audit.ledger_id, at, entry.kind, entry.digest, json.dumps(entry.details), entry.salt)
+    head, stamp = entry.hash, entry.stamp
+
+    def chain() -> Iterator[tuple[Any, ...]]:
+        nonlocal head
+        for sequence in count(entry.sequence + 1):
+            head = link_hash(head, sequence, stamp, entry.kind, entry.digest)
+            yield *alike, sequence, head
+
+    names = ["ledger", "at", "kind", "digest", "details", "salt", "sequence", "hash"]
+    insert_rows(LedgerEntry, names, islice(chain(), entries))
+    Ledger.objects.filter(pk=audit.ledger_id).update(length=entry.sequence + entries, head=head)

@@ -1,0 +1,1 @@
+"""Times every page, endpoint, job and command on sites of several shapes."""
