@@ -28,7 +28,9 @@ WORLD = json.loads(WORLD_FILE.read_text())
 # Of those who may call a route, the first of these does.
 CALLERS = ["lead", "reviewer", "auditor", "judge", "administrator", "anonymous"]
 ROUNDS = 3
-PSEUDONYM = Participant.objects.get(pk=WORLD["ids"]["participant"]).pseudonym
+# An erasure's files cannot be rolled back, so it gets someone who has none.
+ERASED = Participant.objects.get(pseudonym="p0")
+WORLD["ids"]["participant"] = ERASED.pk
 ANSWER = {"answer": "It makes telescopes. " * 30}
 RATING = {"outcome": "PASS", "drift": "MATCHED_LANGUAGE", "reason": "Read again."}
 WHY = {"reason": "To time it.", "evidence": "Read.", "note": "Read."}
@@ -51,11 +53,13 @@ WRITES: dict[str, dict[str, Any]] = {
     AUDIT + "slots/invite/": {"wave": 3},
     AUDIT + "observations/{observation}/validity/": WHY | {"reason": "WRONG_PROMPT"},
     AUDIT + "removals/{removal}/decision/": WHY | {"approve": True},
-    AUDIT + "participants/{participant}/erasure/": {"confirm": PSEUDONYM},
+    AUDIT + "participants/{participant}/erasure/": {"confirm": ERASED.pseudonym},
     AUDIT + "escalations/{escalation}/replication/": WHY,
     AUDIT + "full-bundle/": {},
 }
 SEARCHES = [f"{AUDIT}observations/?search={word}" for word in (RARE_WORD, "nowhere")]
+# Building the full bundle is timed, and undone.
+NOTHING_TO_FETCH = [("GET", f"{AUDIT}full-bundle/"), ("GET", "/audits/{audit}/full-bundle.zip")]
 LONG = re.compile(r"\.csv|\.zip|/export|POST .*(freeze|check|full-bundle)/")
 
 
@@ -109,9 +113,9 @@ def public_bundle() -> str:
 
 def _requests() -> Iterator[Request]:
     for row in ROWS:
-        if row.address.endswith("full-bundle.zip"):
-            continue  # Building it is timed, and is undone before it could be fetched.
         for method in ["GET", "POST"] if row.address in WRITES else ["GET"]:
+            if (method, row.address) in NOTHING_TO_FETCH:
+                continue
             order = ["judge", *CALLERS] if "/judging/" in row.address[:16] else CALLERS
             if caller := next((c for c in order if c in row.allowed.get(method, ())), None):
                 yield Request(method, row.address, caller)
