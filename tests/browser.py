@@ -2,6 +2,9 @@
 
 import os
 import shutil
+from functools import partial
+from threading import Semaphore
+from unittest.mock import patch
 
 import pytest
 from celery.contrib.testing.worker import start_worker
@@ -11,27 +14,46 @@ from playwright.sync_api import expect, sync_playwright
 
 from geo1000.celery import app
 
+# The first has no windows of its own to draw, and takes a quarter of the time.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 375, "height": 700}
 
 # Playwright keeps an event loop in the test's thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 expect.set_options(timeout=30_000)
+_idle = Semaphore(0)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="session")
+def _worker_queue():
+    """One worker for the run, since it takes seconds to stop. Only `worker` sends it anything."""
+    queue = f"{app.conf.task_default_queue}-worker"
+    with start_worker(app, perform_ping_check=False, shutdown_timeout=60, queues=[queue]):
+        yield queue
+
+
+@app.task
+def _report_idle():
+    _idle.release()
+
+
 @pytest.fixture
-def worker(transactional_db):
-    with start_worker(app, perform_ping_check=False, shutdown_timeout=60) as running:
-        yield running
+def worker(_worker_queue, transactional_db):
+    with patch.object(app, "send_task", partial(app.send_task, queue=_worker_queue)):
+        yield
+    # It takes one task at a time, in order, so none outlives the test.
+    _report_idle.apply_async(queue=_worker_queue)
+    assert _idle.acquire(timeout=60)
 
 
 @pytest.fixture
