@@ -6,7 +6,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -20,10 +20,6 @@ from panels.core.api.paging import OnePage
 from panels.core.api.schema import FILE, export_schema
 from panels.core.errors import Refused
 from panels.core.imports.api import import_schema, respond
-
-BASELINE = OpenApiParameter(
-    "baseline", description="The setting or run to compare the others with."
-)
 
 
 class EvaluationViewSet(
@@ -76,13 +72,13 @@ class EvaluationViewSet(
         )
         return self.retrieve(request)
 
-    @extend_schema(parameters=[BASELINE], responses=OpenApiTypes.OBJECT)
+    @extend_schema(parameters=[serializers.ReportQuerySerializer], responses=OpenApiTypes.OBJECT)
     @action(["GET"], detail=True)
     def report(self, request: Request, pk: int) -> Response:
         """Every figure, with paired comparisons."""
         return Response(self._report())
 
-    @export_schema(BASELINE)
+    @export_schema(serializers.ReportQuerySerializer)
     @action(["GET"], detail=True, url_path="export/<slug:extension>")
     def export(self, request: Request, pk: int, extension: str) -> HttpResponseBase:
         """The report as a csv, xlsx or json file."""
@@ -101,7 +97,9 @@ class EvaluationViewSet(
         return evaluation
 
     def _report(self) -> dict[str, Any]:
-        report = reports.report_of(self.get_object(), self.request.query_params.get("baseline"))
+        report = reports.report_of(
+            self.get_object(), **self.asked(serializers.ReportQuerySerializer)
+        )
         if report is None:
             raise Refused(_("There are no results yet. Add a file first."))
         return report

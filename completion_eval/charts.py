@@ -1,15 +1,14 @@
 """The risk-coverage curves, as coordinates for an SVG and a table of the same points."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from completion_eval.answers.curve import spread
 from completion_eval.wording import Cell, Figure, Section, Wording
 from panels.method.vocabulary import N_
 
 LEFT, RIGHT, TOP, BOTTOM = 56, 384, 14, 204
 TICKS = (0, 0.25, 0.5, 0.75, 1)
 RISK_AXES = (0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1)
-MOST_DRAWN = 300
 MOST_LISTED = 25
 
 Point = tuple[str, str]
@@ -55,39 +54,34 @@ def _curve(name: str, curve: Figure, top: float, least: float | None, say: Wordi
     )
     return Curve(
         finding=finding,
-        line=" ".join(",".join(place(point)) for point in _thinned(points, MOST_DRAWN)),
+        line=" ".join(",".join(place(point)) for point in points),
         dots=[place(point) for point in points if len(points) <= MOST_LISTED],
         best=place(curve["best"]) if curve["best"] else None,
         least_coverage=None if least is None else _x(least),
         coverage_ticks={_x(tick): say.percent(tick) for tick in TICKS},
         risk_ticks={_y(tick): say.percent(tick * top) for tick in TICKS},
-        table=_table(name, points, say),
+        table=_table(name, curve, say),
     )
 
 
-def _table(name: str, points: Sequence[Figure], say: Wording) -> Section:
+def _table(name: str, curve: Figure, say: Wording) -> Section:
+    points = curve["points"]
     rows = [
         [
             Cell(say.exact(point["threshold"])),
-            Cell(str(point["answered"]), say.percent(point["coverage"])),
+            Cell(say.count(point["answered"]), say.percent(point["coverage"])),
             Cell(say.percent(point["risk"]), say.counts(point["wrong"], point["answered"])),
         ]
-        for point in _thinned(points, MOST_LISTED)
+        for point in (points[at] for at in spread(len(points), MOST_LISTED))
     ]
     title = N_("Thresholds of %(name)s (%(counts)s)")
     header = (N_("Confidence of at least"), N_("Answered"), N_("Risk"))
     return Section(
-        say(title, name=name, counts=say.counts(len(rows), len(points))),
+        say(title, name=name, counts=say.counts(len(rows), curve["thresholds"])),
         (),
         list(map(say, header)),
         rows,
     )
-
-
-def _thinned(points: Sequence[Figure], most: int) -> Sequence[Figure]:
-    if len(points) <= most:
-        return points
-    return [points[step * (len(points) - 1) // (most - 1)] for step in range(most)]
 
 
 def _x(share: float) -> str:

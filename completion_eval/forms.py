@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from completion_eval.completions.metrics import LAST_RANK
 from completion_eval.models import RULE, Evaluation
+from completion_eval.reports import MOST_K
 from panels.audits.permissions import Permission, audits_for
 from panels.core.forms import RecordForm
 from panels.core.imports.forms import UploadForm
@@ -61,6 +63,24 @@ class FileForm(UploadForm):
         required=False,
         help_text=_("Leave this empty to use the file's name."),
     )
+
+
+class ReportForm(forms.Form):
+    """How a report is to be read. It changes nothing."""
+
+    baseline = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
+    k = forms.CharField(
+        label=_("Top-k for"), required=False, widget=forms.TextInput({"placeholder": "1, 5, 10"})
+    )
+    cutoff = forms.IntegerField(
+        label=_("Last rank that counts in MRR"), required=False, min_value=1, max_value=LAST_RANK
+    )
+
+    def clean_k(self) -> list[int]:
+        ranks = self.cleaned_data["k"].replace(",", " ").split()
+        if len(ranks) > MOST_K:
+            raise forms.ValidationError(_("Give at most %(most)s ranks.") % {"most": MOST_K})
+        return [self.fields["cutoff"].clean(rank) for rank in ranks]
 
 
 class WithdrawForm(forms.Form):

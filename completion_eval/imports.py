@@ -7,6 +7,7 @@ from io import BufferedReader
 from typing import Any, cast
 
 import polars as pl
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.utils.translation import gettext as _
@@ -83,7 +84,8 @@ class AnswersImport(ResultsImport):
         settings = self.rows["setting"].unique(maintain_order=True).to_list()
         summary = _("Questions for each setting: %(count)s.")
         return Report(
-            summary % {"count": self.rows.height // len(settings)}, {_("Settings"): settings}
+            summary % {"count": intcomma(self.rows.height // len(settings))},
+            {_("Settings"): settings},
         )
 
 
@@ -98,12 +100,12 @@ class RunImport(ResultsImport):
         else:
             self.file.is_judgments = True
             count = read_judgments(self.source)["query"].n_unique()
-            return Report(_("Queries with judgments: %(count)s.") % {"count": count})
+            return Report(_("Queries with judgments: %(count)s.") % {"count": intcomma(count)})
         if earlier := [file for file in self.files if not file.is_judgments]:
             completions.compare(reports.scores_of(earlier[0]), scores)
         self.rows, self.file.cautions = scores.queries, scores.cautions
         return Report(
-            _("Queries: %(count)s.") % {"count": self.rows.height},
+            _("Queries: %(count)s.") % {"count": intcomma(self.rows.height)},
             {_("Cautions"): reports.site_wording().cautions(scores.cautions)},
         )
 

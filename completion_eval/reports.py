@@ -1,10 +1,12 @@
 """A stored evaluation's report and history, for its pages and its endpoints alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import metadata
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import polars as pl
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.utils import formats, translation
 from django.utils.translation import gettext as _
@@ -13,8 +15,22 @@ from completion_eval import answers, completions
 from completion_eval.answers import sections as answer_sections
 from completion_eval.answers.reading import combine
 from completion_eval.completions import sections as completion_sections
+from completion_eval.completions.metrics import TOP_K
 from completion_eval.models import Evaluation, ResultsFile
 from completion_eval.wording import Figure, Section, Wording
+from panels.method.digests import digest
+
+RELEASE = metadata.version("geo1000")
+MOST_K = 10
+REMEMBERED_SECONDS = 30 * 24 * 3600
+
+T = TypeVar("T")
+
+
+def remembered(inputs: Any, compute: Callable[[], T]) -> T:
+    """Stored files never change, so their figures hold until a release computes them anew."""
+    key = f"evaluation:{digest([RELEASE, inputs])}"
+    return cast(T, cache.get_or_set(key, compute, REMEMBERED_SECONDS))
 
 
 def site_wording() -> Wording:
@@ -45,44 +61,57 @@ def first_rule(evaluation: Evaluation) -> dict[str, Any] | None:
     return dict(first.rule) if first else None
 
 
-def report_of(evaluation: Evaluation, baseline: str | None = None) -> dict[str, Any] | None:
+def report_of(
+    evaluation: Evaluation,
+    baseline: str = "",
+    k: Sequence[int] = (),
+    cutoff: int | None = None,
+) -> dict[str, Any] | None:
     """None until there are results. Each is compared with `baseline`, or else with the first."""
     files = [file for file in files_in_use(evaluation) if not file.is_judgments]
     if not files:
         return None
+    inputs = [[file.rows.name for file in files], baseline]
     if evaluation.kind == Evaluation.Kind.ANSWERS:
-        report = _answers(evaluation, files, baseline)
+        rule = evaluation.rule
+        report = remembered([inputs, rule], lambda: _answers(files, baseline, rule))
+        _add_first_rule(report, evaluation)
     else:
-        report = _completions(files, baseline)
+        top_k = sorted(set(k or TOP_K))
+        report = remembered(
+            [inputs, top_k, cutoff], lambda: _completions(files, baseline, top_k, cutoff)
+        )
     return report | {"withdrawn_files": evaluation.files.filter(withdrawn=True).count()}
 
 
-def _answers(
-    evaluation: Evaluation, files: list[ResultsFile], baseline: str | None
-) -> dict[str, Any]:
+def _answers(files: list[ResultsFile], baseline: str, rule: Figure) -> dict[str, Any]:
     results = combine([rows_of(file) for file in files])
-    rule, original = evaluation.rule, first_rule(evaluation)
+    return answers.report(results, answers.Rule(**rule), _chosen(baseline, results.settings))
+
+
+def _add_first_rule(report: dict[str, Any], evaluation: Evaluation) -> None:
+    original = first_rule(evaluation)
     assert original is not None
-    report = answers.report(results, answers.Rule(**rule), _chosen(baseline, results.settings))
     for figures in report["settings"].values():
         figures["accepted_by_first_rule"] = answers.Rule(**original).accepts(
             figures["coverage"]["value"], figures["wrong"], figures["critical"]
         )
-    return report | {"first_rule": original, "rule_changed": rule != original}
+    report.update(first_rule=original, rule_changed=evaluation.rule != original)
 
 
-def _completions(files: list[ResultsFile], baseline: str | None) -> dict[str, Any]:
+def _completions(
+    files: list[ResultsFile], baseline: str, top_k: Sequence[int], cutoff: int | None
+) -> dict[str, Any]:
     runs = {file.name: scores_of(file) for file in files}
     first = runs[_chosen(baseline, list(runs))]
+    others = (run for run in runs.values() if run is not first)
     return {
-        "runs": {name: completions.report(run) for name, run in runs.items()},
-        "comparisons": [
-            completions.compare(first, run) for run in runs.values() if run is not first
-        ],
+        "runs": {name: completions.report(run, top_k, cutoff) for name, run in runs.items()},
+        "comparisons": [completions.compare(first, run, top_k, cutoff) for run in others],
     }
 
 
-def _chosen(baseline: str | None, names: Sequence[str]) -> str:
+def _chosen(baseline: str, names: Sequence[str]) -> str:
     if baseline and baseline not in names:
         raise ValidationError({"baseline": _("No setting or run has this name.")})
     return baseline or names[0]

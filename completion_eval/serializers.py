@@ -2,7 +2,9 @@ from typing import Any
 
 from rest_framework import serializers
 
+from completion_eval.completions.metrics import LAST_RANK
 from completion_eval.models import RULE, Evaluation, ResultsFile
+from completion_eval.reports import MOST_K
 from panels.audits.design.serializers import VisibleAudit
 from panels.core.api.serializers import RecordSerializer
 from panels.core.imports.api import ImportSerializer
@@ -53,6 +55,26 @@ class ResultsImportSerializer(ImportSerializer):
     )
     number_rows = serializers.BooleanField(
         default=False, help_text="Tell questions apart by their order."
+    )
+
+
+class ReportQuerySerializer(serializers.Serializer[Any]):
+    baseline = serializers.CharField(
+        default="",
+        trim_whitespace=False,
+        help_text="The setting or run to compare the others with.",
+    )
+    k = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=LAST_RANK),
+        max_length=MOST_K,
+        required=False,
+        help_text="For runs: give top-k for each of these. By default 1, 5 and 10.",
+    )
+    cutoff = serializers.IntegerField(
+        min_value=1,
+        max_value=LAST_RANK,
+        required=False,
+        help_text="For runs: in MRR and PMRR, a rank past this is a miss.",
     )
 
 

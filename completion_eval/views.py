@@ -15,7 +15,13 @@ from django_stubs_ext import StrOrPromise
 
 from completion_eval import access, actions, charts, exports, reports
 from completion_eval.answers.sections import limits
-from completion_eval.forms import EvaluationForm, FileForm, NewEvaluationForm, WithdrawForm
+from completion_eval.forms import (
+    EvaluationForm,
+    FileForm,
+    NewEvaluationForm,
+    ReportForm,
+    WithdrawForm,
+)
 from completion_eval.imports import import_for
 from completion_eval.models import Evaluation, ResultsFile
 from completion_eval.wording import Figure
@@ -71,9 +77,16 @@ class EvaluationPage(SignedIn, ContextMixin, View):
     def file(self) -> ResultsFile:
         return get_object_or_404(self.evaluation.files, pk=self.kwargs["file"])
 
+    @cached_property
+    def asked(self) -> ReportForm:
+        """A value that is refused keeps its default, and the form says why."""
+        form = ReportForm(self.request.GET)
+        form.full_clean()
+        return form
+
     def report(self) -> dict[str, Any] | None:
         try:
-            return reports.report_of(self.evaluation, self.request.GET.get("baseline"))
+            return reports.report_of(self.evaluation, **self.asked.cleaned_data)
         except ValidationError:
             raise Http404 from None
 

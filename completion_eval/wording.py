@@ -38,16 +38,18 @@ class Wording:
 
     def __call__(self, message: str, /, **details: object) -> str:
         text = self.translate(message)
-        return text % details if details else text
+        counts = {name: self.count(n) for name, n in details.items() if isinstance(n, int)}
+        return text % (details | counts) if details else text
 
     def number(self, value: float, places: int = 3, sign: str = "") -> str:
-        return f"{value:{sign}.{places}f}".replace(".", self.decimal_mark)
+        text = f"{value:{sign},.{places}f}"
+        return text.translate(str.maketrans(".,", ",.")) if self.decimal_mark == "," else text
 
     def exact(self, value: float) -> str:
         return str(value).removesuffix(".0").replace(".", self.decimal_mark)
 
     def count(self, number: int) -> str:
-        return f"{number:,}".replace(",", "." if self.decimal_mark == "," else ",")
+        return self.number(number, 0)
 
     def counts(self, part: int, whole: int) -> str:
         return self(N_("%(part)s of %(whole)s"), part=part, whole=whole)
@@ -121,9 +123,9 @@ class Wording:
                 Cell(
                     show(change["value"]), self.between(show(change["low"]), show(change["high"]))
                 ),
-                Cell(str(change["higher"])),
-                Cell(str(change["lower"])),
-                Cell(str(change["n"] - change["higher"] - change["lower"])),
+                Cell(self.count(change["higher"])),
+                Cell(self.count(change["lower"])),
+                Cell(self.count(change["n"] - change["higher"] - change["lower"])),
                 Cell(self(N_("Yes") if change["established"] else N_("No"))),
             ]
             for metric, change in comparison["differences"].items()

@@ -23,7 +23,12 @@ from panels.method.estimator import beta_interval
 from panels.method.ratios import ratio
 
 BREAKDOWNS = ("language", "country")
-COUNTS = {"correct": CORRECT.sum(), "wrong": WRONG.sum(), "unanswered": (~ANSWERED).sum()}
+TIMES = pl.col("times")
+COUNTS = {
+    "correct": TIMES.filter(CORRECT).sum(),
+    "wrong": TIMES.filter(WRONG).sum(),
+    "unanswered": TIMES.filter(~ANSWERED).sum(),
+}
 PAIRED = {"coverage": ANSWERED, "correct_completion": CORRECT, "wrong": WRONG}
 
 
@@ -60,7 +65,8 @@ def _compare(answers: Answers, first: str, second: str) -> dict[str, Any]:
 def _setting(name: str, rows: pl.DataFrame, rule: Rule) -> dict[str, Any]:
     questions, to_refuse = rows.filter(~pl.col("should_refuse")), rows.filter("should_refuse")
     figures = _figures(**questions.select(**COUNTS).row(0, named=True))
-    critical = None if questions["critical"].has_nulls() else int(questions["critical"].sum())
+    known = not questions["critical"].has_nulls()
+    critical = questions.select(TIMES.filter("critical").sum()).item() if known else None
     judged = figures["coverage"]["value"], figures["wrong"], critical
     refused = to_refuse.filter(~ANSWERED).height
     return {

@@ -6,7 +6,7 @@ import polars as pl
 
 from completion_eval.answers.metrics import report
 from completion_eval.answers.sections import SHARES, sentence
-from completion_eval.answers.vocabulary import ANSWERED, COLUMNS, Answers, Result
+from completion_eval.answers.vocabulary import COLUMNS, Answers, Result
 from completion_eval.cautions import Caution, raised
 from completion_eval.wording import Wording
 from panels.method.estimator import beta_interval
@@ -20,41 +20,52 @@ RESULTS = {
     Outcome.CRITICAL: Result.WRONG,
     Outcome.NO_ANSWER: Result.UNANSWERED,
 }
+ANSWERS = [outcome for outcome, result in RESULTS.items() if result != Result.UNANSWERED]
 
 
 def observed_report(study: Study) -> dict[str, Any] | None:
     """Counts the same rows as the card's count rates. None while none of them is scored."""
     observations, header = study.observations, study.header
     eligible = [code for code, country in study.countries.items() if country.eligible]
-    outcome = pl.col("outcome").cast(pl.String).fill_null(Outcome.UNKNOWN.value)
-    country = pl.col("country").cast(pl.String)
-    responses = observations.filter(
+    outcome, country = pl.col("outcome"), pl.col("country")
+    responses = observations.lazy().filter(
         pl.col("invalid").is_null(),
         pl.col("panel").is_in([Panel.POPULATION, Panel.FAIRNESS]),
         country.is_in([*eligible, NO_COUNTRY]),
-        outcome != Outcome.ACCESS_FAILURE.value,
+        outcome.ne_missing(Outcome.ACCESS_FAILURE.value),
     )
-    scored = responses.filter(outcome != Outcome.UNKNOWN.value).select(
-        "participant",
+    is_scored, is_answered = outcome.is_in(list(RESULTS)), outcome.is_in(ANSWERS)
+    person = pl.col("participant")
+    tally = responses.group_by("language", "country", "outcome").len("times").collect()
+    people_scored, people_answered = (
+        responses.select(
+            scored=person.filter(is_scored).n_unique(),
+            answered=person.filter(is_answered).n_unique(),
+        )
+        .collect()
+        .row(0)
+    )
+    rows = tally.filter(is_scored).select(
+        "times",
         "language",
         setting=pl.lit(header.product),
-        question="id",
-        outcome=outcome.replace({found.value: result.value for found, result in RESULTS.items()}),
+        question=None,
+        outcome=outcome.cast(pl.String).replace(RESULTS),
         critical=outcome == Outcome.CRITICAL.value,
         should_refuse=False,
         confidence=None,
-        country=country.replace(NO_COUNTRY, None),
+        country=country.cast(pl.String).replace(NO_COUNTRY, None),
         completed_by=None,
     )
-    if scored.is_empty():
+    if rows.is_empty():
         return None
-    cautions = raised({Caution.NOT_SCORED: observations.height - scored.height})
-    result = report(Answers(scored.cast(COLUMNS), cautions))
+    scored = int(rows["times"].sum())
+    cautions = raised({Caution.NOT_SCORED: observations.height - scored})
+    result = report(Answers(rows.cast(COLUMNS), cautions))
     figures = result["settings"][header.product]
-    decided = reaches(header.thresholds.max_unknown, 1 - scored.height / responses.height)
+    decided = reaches(header.thresholds.max_unknown, 1 - scored / int(tally["times"].sum()))
     for name in SHARES:
-        rows = scored.filter(ANSWERED) if name == "conditional_accuracy" else scored
-        people = rows["participant"].n_unique()
+        people = people_answered if name == "conditional_accuracy" else people_scored
         enough = people and decided and reaches(people, header.thresholds.exploratory)
         _restate(figures[name], people if enough else None)
         # A language's or a country's score is the card's to give, with its weights and ladder.

@@ -68,7 +68,7 @@ def combine(parts: Sequence[pl.DataFrame]) -> Answers:
     if faults := _unusable_settings(rows) or _unshared_questions(rows):
         raise BadInput(faults)
     unpaired = int(rows["numbered"].sum()) if rows["setting"].n_unique() > 1 else 0
-    return Answers(rows.select(COLUMNS.names()), raised({Caution.NUMBERED: unpaired}))
+    return Answers(rows.select(*COLUMNS, times=1), raised({Caution.NUMBERED: unpaired}))
 
 
 def read_file(file: AnswersFile) -> pl.DataFrame:

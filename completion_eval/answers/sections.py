@@ -91,7 +91,7 @@ def sections(report: Figure, say: Wording) -> list[Section]:
 
 def _cells(figures: Figure, say: Wording) -> list[Cell]:
     return [
-        *(Cell(str(figures[name])) for name in COUNTS),
+        *(Cell(say.count(figures[name])) for name in COUNTS),
         say.share(figures["coverage"]),
         say.share(figures["conditional_accuracy"], N_("not computable: no answers")),
         say.share(figures["correct_completion"]),
@@ -101,7 +101,7 @@ def _cells(figures: Figure, say: Wording) -> list[Cell]:
 def _limit(condition: str, limit: float, say: Wording) -> str:
     if condition == "min_coverage":
         return say(N_("%(number)s%%"), number=say.exact(round(limit * 100, 9)))
-    return str(limit)
+    return say.count(int(limit))
 
 
 def _actual(condition: str, figures: Figure, say: Wording) -> str:
@@ -109,7 +109,7 @@ def _actual(condition: str, figures: Figure, say: Wording) -> str:
     if condition == "min_coverage":
         return say.counts(figures["coverage"]["numerator"], figures["coverage"]["denominator"])
     actual = figures["conditions"][condition]["actual"]
-    return say(N_("not recorded")) if actual is None else str(actual)
+    return say(N_("not recorded")) if actual is None else say.count(actual)
 
 
 def _verdicts(report: Figure, say: Wording) -> Section:
@@ -152,7 +152,7 @@ def _finishers(settings: Settings, say: Wording) -> Section:
         [say(N_("Work that a person finished does not count as the assistant's answer."))],
         [say(SETTING), *(say(who.label) for who in Finisher), say(N_("Not recorded"))],
         [
-            [Cell(name), *(Cell(str(count)) for count in figures["completed_by"].values())]
+            [Cell(name), *(Cell(say.count(count)) for count in figures["completed_by"].values())]
             for name, figures in settings.items()
             if figures["completed_by"]
         ],

@@ -44,7 +44,7 @@ COLUMNS = pl.Schema(
 
 @dataclass(frozen=True)
 class Answers:
-    """A row for each setting and question, in `COLUMNS`."""
+    """A row for each setting and question: `COLUMNS`, and `times`, above 1 only in a tally."""
 
     rows: pl.DataFrame
     cautions: Mapping[str, int] = field(default_factory=dict)

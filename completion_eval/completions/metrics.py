@@ -12,6 +12,7 @@ from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase
 from panels.method.vocabulary import N_
 
 TOP_K = (1, 5, 10)
+LAST_RANK = 10**9
 BREAKDOWNS = ("seen", "language", "country")
 PERCENTILES = (50, 90, 95, 99)
 LOWEST_LOGPROB = -700  # Beyond this, exp() leaves the floating-point range.

@@ -66,7 +66,7 @@ def _cells(figures: Figure, labels: Mapping[str, str], say: Wording) -> list[Cel
     means = means | {f"top_{k}": mean for k, mean in means["top_k"].items()}
     count = figures["count"]
     return [
-        Cell(str(count)),
+        Cell(say.count(count)),
         *(
             say.mean(means[name], count, 2 if name in {"mrl", "perplexity"} else 3)
             for name in labels
@@ -94,7 +94,7 @@ def _applicability(runs: Runs, say: Wording) -> Section:
         rows=[
             [
                 Cell(name),
-                Cell(str(run["latency_ms"]["n"] if run["latency_ms"] else 0)),
+                Cell(say.count(run["latency_ms"]["n"] if run["latency_ms"] else 0)),
                 *(milliseconds(run["latency_ms"], key) for key in titles),
                 _megabytes(run["peak_memory_bytes"], say),
             ]

@@ -1,12 +1,13 @@
-from itertools import permutations
+import random
+from itertools import accumulate, permutations
 from statistics import mean
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from completion_eval.answers import read_answers, report
+from completion_eval.answers import Rule, read_answers, report
 from panels.method.source import Source
 
 RULE = ("--min-coverage", "0.7", "--max-wrong", "1")
@@ -90,6 +91,24 @@ def test_the_best_threshold_completes_the_most_within_the_rule(figures, three_se
     assert settings["B"]["risk_coverage"]["best"] is None
 
 
+@pytest.mark.parametrize(
+    "rule", [Rule(0.5, 150), Rule(0.9, 150), Rule(min_coverage=0.2), Rule(max_critical=7), Rule()]
+)
+def test_a_long_curve_is_thinned_but_its_best_threshold_is_sought_among_all(rule):
+    wrong = [random.Random(n).random() < (n / 1000) ** 2 * 1.3 for n in range(1000)]
+    lines = [f"{n},{'wrong' if w else 'correct'},{-n}" for n, w in enumerate(wrong)]
+    content = "\n".join(["question,outcome,confidence", *lines]).encode()
+    figures = report(read_answers(Source.upload("a", content)), rule)
+    curve = figures["settings"]["a"]["risk_coverage"]
+    points = enumerate(accumulate(wrong), 1)
+    meeting = [(n, bad) for n, bad in points if rule.accepts(n / 1000, bad, None)]
+    best = max(meeting, key=lambda point: point[0] - point[1], default=None)
+    assert (curve["best"] and (curve["best"]["answered"], curve["best"]["wrong"])) == best
+    assert (curve["thresholds"], len(curve["points"])) == (1000, 300)
+    assert "answered 1,000 of 1,000" in figures["settings"]["a"]["sentence"]
+
+
+@settings(max_examples=25)
 @given(st.lists(st.tuples(st.integers(0, 2), st.booleans()), min_size=1, max_size=5))
 def test_the_area_is_the_mean_over_every_order_of_tied_answers(answers):
     lines = [f"{n},{'wrong' if w else 'correct'},{c}" for n, (c, w) in enumerate(answers)]

@@ -3,9 +3,12 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from completion_eval.answers.observations import observed_report
 from geo1000.cards.figures.compute import compute_card
+from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.starting.loading import load_study
 from panels.audits.models import Membership, Role
 from panels.fieldwork.models import Observation
@@ -65,6 +68,10 @@ def test_a_live_audit_shows_current_verdicts_to_those_who_may_see_them(api, clie
         last = judge(observe(frozen, panel="POPULATION"), outcome)
     Observation.objects.filter(pk=last.pk).update(invalid="DUPLICATE")
     observe(frozen, panel="POPULATION")
+    recompute(frozen)
+    with CaptureQueriesContext(connection) as made:
+        assert "Figures computed" in client.get(address).text
+    assert not any(Observation._meta.db_table in query["sql"] for query in made)
     report = api(lead).get(f"/api/v1{address}").json()
     figures = only_setting(report)
     assert [figures[count] for count in ("correct", "wrong", "critical", "unanswered")] == [1] * 4

@@ -4,9 +4,11 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
+from completion_eval import reports
 from completion_eval.models import ResultsFile
 from panels.audits.models import Membership, Role
 from panels.core.models import Job
@@ -142,10 +144,54 @@ def test_trec_runs_are_scored_with_the_judgments_that_came_first(
         "second": 1,
     }
     assert report["comparisons"][0]["differences"]["mrr"]["value"] == 0.75
+    strict = api(lead).get(f"{evaluation}report/?k=2&k=3&cutoff=1").json()["runs"]["first"]
+    assert (strict["top_k"], strict["mrr"]) == ({"2": 0.5, "3": 0.5}, 0)
+    assert api(lead).get(f"{evaluation}report/?k=0").status_code == 400
     withdrawal = f"{evaluation}files/{ResultsFile.objects.get(is_judgments=True).pk}/withdraw/"
     assert api(lead).post(withdrawal, {"reason": "Old"}).status_code == 409
     client.force_login(lead)
     assert "each scored 0: 1." in client.get(page_of(evaluation)).text
+    page = client.get(page_of(evaluation), {"k": "2, 3", "cutoff": "none"}).text
+    assert all(text in page for text in ("Top-2", "Top-3", "Enter a whole number"))
+
+
+@pytest.mark.parametrize("page", ["/evaluations/", "{}", "{}history/", EVALUATIONS])
+def test_queries_do_not_grow_with_evaluations_or_files(
+    lead, client, draft, start, add, write, page
+):
+    def queries():
+        address = page.format(page_of(first))
+        client.get(address)
+        with CaptureQueriesContext(connection) as made:
+            assert client.get(address).status_code == 200
+        return len(made)
+
+    client.force_login(lead)
+    first, file = start(audit=draft.slug), write("a.csv", "id,outcome", "1,wrong")
+    add(first, file)
+    few = queries()
+    for name in "bc":
+        add(first, file, name=name)
+        start(audit=draft.slug)
+    assert queries() == few
+
+
+def test_a_report_reads_its_files_once_and_follows_each_change(
+    api, lead, start, add, write, monkeypatch
+):
+    def report():
+        return api(lead).get(f"{evaluation}report/").json()["settings"]
+
+    evaluation = start(max_wrong=0)
+    add(evaluation, write("a.csv", "id,outcome", "1,wrong"))
+    first = report()
+    with monkeypatch.context() as patch:
+        patch.delattr(reports, "rows_of")
+        assert report() == first
+    api(lead).patch(evaluation, {"max_wrong": 1, "revision": 0, "reason": "Too strict"})
+    assert (first["a"]["accepted"], report()["a"]["accepted"]) == (False, True)
+    add(evaluation, write("b.csv", "id,outcome", "1,correct"))
+    assert list(report()) == ["a", "b"]
 
 
 def test_only_answers_take_a_rule(api, lead):

@@ -1,5 +1,6 @@
 """An audit's own observations in the evaluation's view, for a live audit or a loaded study."""
 
+import json
 from typing import Any
 
 from django.http import HttpRequest
@@ -7,16 +8,19 @@ from django.views.generic import TemplateView
 
 from completion_eval import exports
 from completion_eval.answers.observations import observed_report
-from completion_eval.reports import sections_of
+from completion_eval.reports import remembered, sections_of
 from geo1000.workflow.figures.studies import study_of
-from panels.audits.models import Audit
+from panels.audits.models import Audit, Snapshot
 from panels.audits.web import AuditPage
 from panels.judging.results import ShowsResults
 
 
 def answer_coverage(audit: Audit) -> dict[str, Any] | None:
-    has_study = audit.frozen or audit.kind == Audit.Kind.LOADED
-    return observed_report(study_of(audit)) if has_study else None
+    if audit.kind == Audit.Kind.LOADED:
+        return remembered(audit.loaded_study.digest, lambda: observed_report(study_of(audit)))
+    stored = Snapshot.objects.filter(audit=audit).values_list("answer_coverage_json", flat=True)
+    report: dict[str, Any] | None = json.loads(stored.first() or "null")
+    return report
 
 
 class AnswerCoveragePage(ShowsResults, AuditPage, TemplateView):

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
+from completion_eval.answers.observations import observed_report
 from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.figures.studies import study_of
@@ -35,6 +36,7 @@ def recompute(audit: Audit) -> Snapshot:
     card = compute_card(study)
     figures = {
         "card_json": json.dumps(card),
+        "answer_coverage_json": json.dumps(observed_report(study)),
         "findings": count_answers(audit, study),
         "to_do": to_do(card),
         "waves": wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {},

@@ -295,6 +295,7 @@ class Migration(migrations.Migration):
                 ("computed_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("card_json", models.TextField(default="null")),
+                ("answer_coverage_json", models.TextField(default="null")),
                 (
                     "waves",
                     models.JSONField(default=dict, help_text="The scores of each wave alone."),

@@ -17,6 +17,7 @@ class Snapshot(models.Model):
     due_at = models.DateTimeField(default=timezone.now)
     # Text, since PostgreSQL's JSON type would reorder the keys.
     card_json = models.TextField(default="null")
+    answer_coverage_json = models.TextField(default="null")
     waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
     findings = models.JSONField(default=list, help_text="Scored answers by fact, place and wave.")
     # The little that the home page needs of the card, which can run to megabytes.
@@ -25,7 +26,7 @@ class Snapshot(models.Model):
     funnel_file = models.BinaryField(default=bytes)
 
     # These grow with the audit, so a page that does not show them leaves them unread.
-    LARGE = ("card_json", "waves", "findings")
+    LARGE = ("card_json", "answer_coverage_json", "waves", "findings")
 
     def __str__(self) -> str:
         return f"{self.audit_id} at {self.ledger_length}"
