@@ -3,6 +3,8 @@
 A gate's evidence is about a whole language, so only the notes that hold their words go.
 """
 
+from collections.abc import Iterator
+
 from panels.fieldwork.models import Claim, Contact, ObservationText, Participant
 from panels.fieldwork.texts import fold
 
@@ -15,10 +17,12 @@ def erase_quoting_evidence(participant: Participant) -> None:
     """Part of an erasure, while their text is still there. The statements stay."""
     texts = [text for text in map(fold, _texts_of(participant)) if len(text) >= SHORTEST_NAME]
     short = [text for text in texts if len(text) < SHORTEST_QUOTE]
-    runs = {run for text in texts for run in _runs(text)}
-    for note in participant.audit.statement_notes.all():
-        evidence = fold(note.evidence)
-        if runs & _runs(evidence) or any(text in evidence for text in short):
+    notes = {note: fold(note.evidence) for note in participant.audit.statement_notes.all()}
+    # The notes are short and the answers may be long, so only the notes' runs are held.
+    written = {run for evidence in notes.values() for run in _runs(evidence)}
+    quoted = written.intersection(run for text in texts for run in _runs(text))
+    for note, evidence in notes.items():
+        if quoted.intersection(_runs(evidence)) or any(text in evidence for text in short):
             note.delete()
 
 
@@ -32,5 +36,5 @@ def _texts_of(participant: Participant) -> list[str]:
     ]
 
 
-def _runs(text: str) -> set[str]:
-    return {text[at : at + SHORTEST_QUOTE] for at in range(len(text) - SHORTEST_QUOTE + 1)}
+def _runs(text: str) -> Iterator[str]:
+    return (text[at : at + SHORTEST_QUOTE] for at in range(len(text) - SHORTEST_QUOTE + 1))

@@ -1,6 +1,6 @@
 """What every statement of a reviewer goes through."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,11 +9,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from languages.models import StatementNote
+from languages.models import Statement, StatementNote
 from panels.audits import policies
 from panels.audits.design.drafts import require_unchanged
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
+from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.blinding import sees_verdicts
@@ -44,3 +45,15 @@ def keep_evidence(audit: Audit, evidence: str, *, rule: str) -> StatementNote:
     note.full_clean()
     note.save()
     return note
+
+
+def sign_all(
+    statements: Sequence[Statement], fields: Sequence[str], note: StatementNote, actor: User
+) -> None:
+    """Store new and changed statements of one kind. `fields` are those that may have changed."""
+    for statement in statements:
+        statement.sign(note, actor)
+        statement.clean_fields(exclude=["audit", "note", "made_by", "fact"])
+    changed = [statement for statement in statements if statement.pk]
+    editing.create_all([statement for statement in statements if not statement.pk], actor=actor)
+    editing.update_all(changed, [*fields, "note", "made_by", "made_at"], actor=actor)

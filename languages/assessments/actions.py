@@ -2,18 +2,17 @@ from collections.abc import Collection
 from itertools import product
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from languages.gates import GATE_RULES
 from languages.models import GateAssessment
-from languages.reviewing import keep_evidence, reviewing
+from languages.reviewing import keep_evidence, reviewing, sign_all
 from panels.audits.models import Audit
 from panels.audits.models.language import require_in_scope
-from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.names import language_name
+from panels.core.names import language_name, some_names
 from panels.judging.judges import serving
 from panels.judging.models import Declaration
 from panels.method.vocabulary import RESPONSES, Gate, GateState
@@ -40,18 +39,19 @@ def assess_gates(
             raise ValidationError(_("Choose at least one language and one gate."))
         tags, chosen = sorted(set(languages)), [gate for gate in Gate if gate in map(Gate, gates)]
         note = keep_evidence(audit, evidence, rule=GATE_RULES[chosen[0]])
-        for tag in tags:
+        for tag in sorted({*tags} - {*audit.language_set.values_list("tag", flat=True)}):
             require_in_scope(audit, tag)
         if Gate.ADJUDICATION in chosen and state == GateState.PASSED:
             _require_judges(audit, tags, rated_by_speakers)
         after_verdict = _has_had_a_verdict(audit)
         known = {(one.language, one.gate): one for one in stored}
-        for tag, gate in product(tags, chosen):
-            new = GateAssessment(audit=audit, language=tag, gate=gate.value)
-            assessment = known.get((tag, gate), new)
+        assessments = [
+            known.get((tag, gate)) or GateAssessment(audit=audit, language=tag, gate=gate.value)
+            for tag, gate in product(tags, chosen)
+        ]
+        for assessment in assessments:
             assessment.state, assessment.after_verdict = state, after_verdict
-            assessment.sign(note, actor)
-            editing.save(assessment, actor=actor)
+        sign_all(assessments, ["state", "after_verdict"], note, actor)
         audit.log(
             "gates.assessed",
             actor=actor,
@@ -68,37 +68,35 @@ def reopen_prompt_gate(audit: Audit, tag: str, reason: str, *, actor: User) -> N
     if assessment := passed.filter(gate=Gate.PROMPT).first():
         assessment.state = GateState.NOT_ASSESSED
         assessment.after_verdict = _has_had_a_verdict(audit)
-        assessment.sign(keep_evidence(audit, reason, rule="N22"), actor)
-        editing.save(assessment, actor=actor)
+        note = keep_evidence(audit, reason, rule="N22")
+        sign_all([assessment], ["state", "after_verdict"], note, actor)
 
 
 def qualified_judges(audit: Audit) -> list[Declaration]:
     """Judges of today, and those who rated here before they left the team."""
-    present = set(serving().filter(audit=audit).values_list("pk", flat=True))
-    return [
-        declaration
-        for declaration in audit.declarations.select_related("judge").order_by("pk")
-        if declaration.qualified_for
-        and (declaration.pk in present or audit.ratings.filter(judge=declaration.judge).exists())
-    ]
+    present = Q(pk__in=serving().filter(audit=audit).values("pk"))
+    rated = Exists(audit.ratings.filter(judge=OuterRef("judge")))
+    declarations = audit.declarations.filter(present | rated).order_by("pk")
+    return [declaration for declaration in declarations if declaration.qualified_for]
 
 
 def _require_judges(audit: Audit, tags: list[str], rated_by_speakers: bool) -> None:
     judged = {tag for one in qualified_judges(audit) for tag in one.qualified_for}
-    imported = audit.ratings.filter(imported=True)
     without = [tag for tag in tags if tag not in judged]
-    if unrated := [t for t in without if not imported.filter(observation__language=t).exists()]:
+    answers = audit.observations.filter(language__in=without, ratings__imported=True)
+    imported = set(answers.values_list("language", flat=True).distinct())
+    if unrated := [tag for tag in without if tag not in imported]:
         message = _(
             "Adjudication parity cannot pass for %(languages)s: there is no qualified judge, and "
             "no imported rating. Machine translation does not replace a judge."
         )
-        raise Refused(message % {"languages": ", ".join(map(language_name, unrated))}, rule="N24")
+        raise Refused(message % {"languages": some_names(unrated, language_name)}, rule="N24")
     if without and not rated_by_speakers:
         message = _(
             "The ratings in %(languages)s were imported. Confirm that people who know the "
             "language made them. Machine translation does not replace a judge."
         )
-        raise Refused(message % {"languages": ", ".join(map(language_name, without))}, rule="N24")
+        raise Refused(message % {"languages": some_names(without, language_name)}, rule="N24")
 
 
 def _has_had_a_verdict(audit: Audit) -> bool:

@@ -24,7 +24,9 @@ def gates_of(audit: Audit) -> Gates:
     """Both come from one reading of the history, so they cannot disagree."""
     states: States = defaultdict(lambda: dict.fromkeys(Gate, GateState.NOT_ASSESSED))
     changes = []
-    for version in GateAssessment.history.filter(audit=audit).order_by("history_id"):
+    history = GateAssessment.history.filter(audit=audit).order_by("history_id")
+    fields = ("language", "gate", "state", "after_verdict", "made_at")
+    for version in history.values_list(*fields, named=True):
         tag, gate, after = version.language, Gate(version.gate), GateState(version.state)
         before, states[tag][gate] = states[tag][gate], after
         if version.after_verdict and before != after:

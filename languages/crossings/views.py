@@ -1,8 +1,9 @@
-from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.core.paginator import Paginator
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
@@ -12,9 +13,11 @@ from languages.crossings.reading import cells_of, get_cell
 from languages.web import ReviewPage, ShowsFigures, StatementForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.names import country_name, language_name, named_choices
+from panels.core.names import by_name, country_name, language_name, named_choices
 from panels.core.web import ActionView
 from panels.judging.results import ShowsResults
+
+CELLS = 100
 
 
 class ExplanationForm(StatementForm):
@@ -28,20 +31,30 @@ class ExplanationForm(StatementForm):
     field_order = ["fact", "evidence"]
 
 
+class CrossingsFilter(forms.Form):
+    language = forms.ChoiceField(label=_("Language"), required=False)
+
+    def __init__(self, data: Any, tags: Iterable[str]) -> None:
+        super().__init__(data)
+        field: Any = self.fields["language"]
+        field.choices = [("", _("All")), *named_choices(tags, language_name)]
+
+
 class CrossingsPage(ShowsFigures, AuditPage, TemplateView):
     template_name = "languages/crossings.html"
     title = _("Countries by language")
 
-    @cached_property
-    def by_language(self) -> list[tuple[str, list[dict[str, Any]]]]:
-        """In the order of the alphabet, since an exploratory score belongs in no ranking."""
-        cells: dict[str, dict[str, Any]] = defaultdict(dict)
-        for (country, language), cell in cells_of(self.card).items():
-            cells[language][country] = cell
-        return [
-            (tag, [cells[tag][code] for code, _name in named_choices(cells[tag], country_name)])
-            for tag, _name in named_choices(cells, language_name)
-        ]
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        cells = cells_of(self.card)
+        tags = by_name({tag for _country, tag in cells}, language_name)
+        countries = by_name({country for country, _tag in cells}, country_name)
+        filters = CrossingsFilter(self.request.GET, tags)
+        if filters.is_valid() and filters.cleaned_data["language"]:
+            tags = [filters.cleaned_data["language"]]
+        # In the order of the alphabet, since an exploratory score belongs in no ranking.
+        listed = [cells[code, tag] for tag in tags for code in countries if (code, tag) in cells]
+        page = Paginator(listed, CELLS).get_page(self.request.GET.get("page"))
+        return super().get_context_data(filters=filters, page_obj=page, **kwargs)
 
 
 class CrossingPage(ReviewPage):

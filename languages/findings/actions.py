@@ -8,7 +8,7 @@ from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
 from languages.gates import GATE_RULES, gates_against
 from languages.models import Tracing
-from languages.reviewing import keep_evidence, reviewing
+from languages.reviewing import keep_evidence, reviewing, sign_all
 from panels.audits.models import Audit, ReferenceFact
 from panels.core import editing
 from panels.core.codes import meaning
@@ -47,14 +47,18 @@ def trace(
         for tag in tags if owner else ():
             _require_gates(FixOwner(str(owner)), tag, states[tag])
         known = {(one.language, one.wave): one for one in stored}
-        for tag, wave in places:
-            tracing = known.get((tag, wave), Tracing(audit=audit, language=tag, wave=wave))
-            tracing.sign(note, actor)
-            if owner:
-                tracing.fact, tracing.owner = fact, owner
-                editing.save(tracing, actor=actor)
-            elif tracing.pk:
-                editing.delete(tracing, actor=actor)
+        if owner:
+            tracings = [
+                known.get((tag, wave)) or Tracing(audit=audit, fact=fact, language=tag, wave=wave)
+                for tag, wave in places
+            ]
+            for tracing in tracings:
+                tracing.owner = owner
+            sign_all(tracings, ["owner"], note, actor)
+        else:
+            for place in sorted(known.keys() & places):
+                known[place].sign(note, actor)
+                editing.delete(known[place], actor=actor)
         audit.log(
             "finding.traced",
             actor=actor,

@@ -64,7 +64,7 @@ class FindingSerializer(serializers.Serializer[Any]):
 
 class FindingDetailSerializer(FindingSerializer):
     shares = FindingShareSerializer(many=True)
-    links = CitedLinkSerializer(many=True)
+    links = CitedLinkSerializer(many=True, help_text="Counted in its latest 1,000 answers.")
     revision = serializers.SerializerMethodField()
 
     def get_revision(self, finding: Finding) -> int:

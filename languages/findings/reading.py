@@ -6,18 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from django.http import Http404
+from django.db.models import F
 
 from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
 from languages.gates import gates_against
 from languages.models import Tracing
 from panels.audits.models import Audit, ReferenceFact, Snapshot
+from panels.core.database.bulk import Among
+from panels.core.database.prepared import one_or_404
+from panels.fieldwork.models import ObservationText
 from panels.method.vocabulary import N_, Code, FixOwner, Gate, GateState, Outcome
 
 NO_FACT = 0  # stands for the fact's id in an address
 MOST_LINKS = 20
+LATEST = 1000  # answers whose links are counted
 
+Cell = tuple[str, str]  # country and language
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -87,7 +92,7 @@ class Finding:
 
     @property
     def critical(self) -> int:
-        return sum(place.critical for place in self.places)
+        return sum(one.answers for one in self.seen if one.outcome == Outcome.CRITICAL)
 
     @property
     def languages(self) -> list[str]:
@@ -118,22 +123,29 @@ class Finding:
         return self.answers - sum(self.owners.values())
 
     @cached_property
+    def latest(self) -> list[int]:
+        """The ids of its latest answers."""
+        answers = answers_of(self.audit, self.fact).order_by("-pk")
+        return list(answers.values_list("pk", flat=True)[:LATEST])
+
+    @cached_property
     def links(self) -> list[Link]:
-        """Read from the answers each time, so that an erasure leaves none behind."""
-        cited = answers_of(self.audit, self.fact).values_list("text__links", flat=True)
-        counts = Counter(link for links in cited for link in dict.fromkeys(links or ()))
+        """Read from the latest answers each time, so that an erasure leaves none behind."""
+        texts = ObservationText.objects.filter(Among(F("pk"), self.latest)).order_by("-pk")
+        cited = texts.values_list("links", flat=True)
+        counts = Counter(link for links in cited for link in dict.fromkeys(links))
         return [Link(*pair) for pair in counts.most_common(MOST_LINKS)]
 
 
-def findings_of(audit: Audit) -> list[Finding]:
-    """The gravest first, and last the answers for which no fact was cited."""
+def findings_of(audit: Audit, key: int | None = None) -> list[Finding]:
+    """All, or that of this key. The gravest come first, and last the one that has no fact."""
     seen: dict[int | None, list[Seen]] = defaultdict(list)
-    scored: list[Seen] = []
+    scored: dict[Cell, Counter[int]] = defaultdict(Counter)
     counted = Snapshot.objects.filter(audit=audit).values_list("findings", flat=True)
-    for fact, *row in counted.first() or []:
-        scored.append(Seen(*row))
-        if scored[-1].outcome != Outcome.PASS:
-            seen[fact].append(scored[-1])
+    for fact, country, language, wave, outcome, answers in counted.first() or []:
+        scored[country, language][wave] += answers
+        if outcome != Outcome.PASS and key in (None, fact or NO_FACT):
+            seen[fact].append(Seen(country, language, wave, outcome, answers))
     facts = ReferenceFact.objects.filter(audit=audit).in_bulk()
     states = gates_of(audit).states
     tracings = {
@@ -159,16 +171,15 @@ def findings_of(audit: Audit) -> list[Finding]:
 
 
 def get_finding(audit: Audit, key: int) -> Finding:
-    for finding in findings_of(audit):
-        if finding.key == key:
-            return finding
-    raise Http404
+    return one_or_404(findings_of(audit, key))
 
 
-def _waves(rows: list[Seen], scored: list[Seen]) -> list[InWave]:
+def _waves(rows: list[Seen], scored: dict[Cell, Counter[int]]) -> list[InWave]:
     """From the first wave that shows it. One that asked nobody in its cells says nothing."""
-    cells, found = set(map(_cell, rows)), _totals(rows, lambda one: one.wave)
-    there = _totals((one for one in scored if _cell(one) in cells), lambda one: one.wave)
+    found = _totals(rows, lambda one: one.wave)
+    there: Counter[int] = Counter()
+    for cell in set(map(_cell, rows)):
+        there.update(scored[cell])
     return [InWave(wave, found[wave], there[wave]) for wave in sorted(there) if wave >= min(found)]
 
 
@@ -180,7 +191,7 @@ def _share(
     return Share(tag, wave, answers, tracing, owner if stands else None)
 
 
-def _cell(one: Seen) -> tuple[str, str]:
+def _cell(one: Seen) -> Cell:
     return one.country, one.language
 
 

@@ -2,13 +2,13 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
 from languages.findings.actions import trace, tracings_of
-from languages.findings.answers import answers_of
-from languages.findings.reading import Finding, findings_of, get_finding
+from languages.findings.reading import LATEST, Finding, findings_of, get_finding
 from languages.models import Tracing
 from languages.web import ReviewPage, ShowsFigures, StatementForm, boxes
 from panels.audits.permissions import Permission
@@ -18,6 +18,7 @@ from panels.fieldwork.models import Observation
 from panels.method.vocabulary import FixOwner
 
 EXAMPLES = 20
+PLACES = 25
 NOBODY = "NOBODY"
 OWNERS = [
     (FixOwner.ENTITY.value, _("The entity: its own source is wrong or missing in this language")),
@@ -75,8 +76,12 @@ class FindingPage(ReviewPage):
     @cached_property
     def examples(self) -> QuerySet[Observation]:
         """An observation leads to its participant, so a viewer gets none."""
-        answers = answers_of(self.audit, self.finding.fact).order_by("-pk")
-        return answers[:EXAMPLES] if Permission.READ_FIELDWORK in self.granted else answers.none()
+        answers = Observation.objects.filter(pk__in=self.finding.latest[:EXAMPLES]).order_by("-pk")
+        return answers if Permission.READ_FIELDWORK in self.granted else answers.none()
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        places = Paginator(self.finding.places, PLACES).get_page(self.request.GET.get("page"))
+        return super().get_context_data(page_obj=places, latest=LATEST, **kwargs)
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"finding": self.finding}

@@ -5,8 +5,8 @@ Every page, endpoint, export and count outside the judges' queue starts from the
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from panels.audits.models import Audit
-from panels.audits.permissions import Permission, is_capturing, permissions_of
+from panels.audits.models import Audit, Wave
+from panels.audits.permissions import Permission, audits_for, is_capturing, permissions_of
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.models import Declaration, Rating
@@ -41,6 +41,14 @@ def sees_verdicts(user: User, audit: Audit) -> bool:
     if Permission.CAPTURE in granted:
         return not is_capturing(user, audit)
     return Permission.READ_RESULTS in granted
+
+
+def audits_with_results(user: User) -> QuerySet[Audit]:
+    """Those whose results the user may read today."""
+    capturing = Wave.objects.filter(
+        audit__in=audits_for(user, Permission.CAPTURE), opened_at__isnull=False, closed_at=None
+    )
+    return audits_for(user, Permission.READ_RESULTS).exclude(pk__in=capturing.values("audit"))
 
 
 def visible_ratings(user: User, audit: Audit) -> QuerySet[Rating]:

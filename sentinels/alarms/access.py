@@ -1,6 +1,6 @@
 """Which alarms a person may see. An alarm gives a verdict away, so blinding reaches it."""
 
-from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, Count, F, OuterRef, Prefetch, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 from django.http import Http404
 
@@ -10,7 +10,7 @@ from panels.audits.permissions import Permission, permissions_of, require
 from panels.core.models import User
 from panels.judging.blinding import blind_languages, sees_verdicts, visible_observations
 from sentinels.alarms.protocol import BY_SEVERITY
-from sentinels.models import Alarm, Escalation, Sighting
+from sentinels.models import Alarm, Escalation, Sighting, Step
 
 READING = Permission.READ_HISTORY
 
@@ -45,6 +45,11 @@ def with_counts(alarms: QuerySet[Alarm]) -> QuerySet[Alarm]:
     observations = Coalesce(Subquery(held.annotate(total=Count("pk")).values("total")), 0)
     counted = alarms.annotate(observations=observations, urgency=severity * 10**8 + F("number"))
     return counted.select_related("escalation").order_by("urgency")
+
+
+def with_history(escalations: QuerySet[Escalation]) -> QuerySet[Escalation]:
+    steps = Step.objects.select_related("made_by", "note")
+    return escalations.prefetch_related("alarms", Prefetch("steps", steps))
 
 
 def begin_review(audit: Audit, actor: User) -> None:

@@ -99,8 +99,7 @@ class EscalationViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Review
     early_end = step(serializers.EarlyEndSerializer, escalating.end_early, "early_end")
 
     def get_queryset(self) -> QuerySet[Escalation]:
-        found = access.visible_escalations(self.actor, self.audit)
-        return found.prefetch_related("alarms", "steps__made_by", "steps__note")
+        return access.with_history(access.visible_escalations(self.actor, self.audit))
 
     @extend_schema(request=serializers.EscalateSerializer)
     def create(self, request: Request, slug: str) -> Response:

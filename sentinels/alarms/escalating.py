@@ -98,7 +98,7 @@ def target(
         if not PREVALENCE[0] <= prevalence <= PREVALENCE[1]:
             raise ValidationError({"prevalence": _("Expect a prevalence from 0.01 to 0.5.")})
         critical = samples.is_critical(escalation)
-        cells = samples.targeted_cells(escalation, prevalence)
+        [cells] = samples.targeted_cells(escalation, prevalence)
         drawn = samples.draw(escalation, Panel.TARGETED, cells, actor) | {
             "prevalence": prevalence,
             "assurance": protocol.assurance(critical=critical),
@@ -192,8 +192,7 @@ def _store(escalation: Escalation, kind: Kind, evidence: str, actor: User, **det
 
 def _require_complete(escalation: Escalation, *kinds: Kind) -> None:
     """Moving on when the first answers look right would be choosing the result."""
-    for step in escalation.steps.filter(kind__in=kinds):
-        progress = samples.progress(step)
+    for step, progress in samples.progress_of(escalation.steps.filter(kind__in=kinds)).items():
         if not progress.complete:
             message = _(
                 "“%(step)s” is not finished. Slots without an answer: %(unanswered)s. "

@@ -118,9 +118,9 @@ class TargetedForm(StepForm):
         sizes = []
         if samples.sampling_wave(escalation.audit):
             label = gettext("1 in %(people)s people: draw %(slots)s slots")
-            for prevalence in PREVALENCES:
-                slots = sum(samples.targeted_cells(escalation, prevalence).values())
-                numbers = {"people": round(1 / prevalence), "slots": intcomma(slots)}
+            options = samples.targeted_cells(escalation, *PREVALENCES)
+            for prevalence, cells in zip(PREVALENCES, options, strict=True):
+                numbers = {"people": round(1 / prevalence), "slots": intcomma(sum(cells.values()))}
                 sizes.append((str(prevalence), label % numbers))
         fields["prevalence"].choices = [*sizes, ("none", _("Draw no targeted sample"))]
 

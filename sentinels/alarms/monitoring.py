@@ -27,7 +27,8 @@ def proposals(audit: Audit) -> dict[str, Escalation]:
 
 def visible_proposals(user: User, audit: Audit) -> dict[str, Escalation]:
     found = proposals(audit)
-    visible = set(visible_escalations(user, audit)) if found else set()
+    sources = [source.pk for source in found.values()]
+    visible = set(visible_escalations(user, audit).filter(pk__in=sources)) if found else set()
     return {country: source for country, source in found.items() if source in visible}
 
 

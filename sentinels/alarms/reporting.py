@@ -23,6 +23,8 @@ from sentinels.figures import with_alarm_types
 from sentinels.models import Alarm, Escalation, Sighting, Step
 
 Waves = defaultdict[tuple[int, bool], Counter[int]]  # by alarm, and whether by rule
+Progress = dict[Step, samples.Progress]
+NO_SAMPLE = record.Sample(slots=0, people=0, recurred=0)
 
 
 def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> dict[str, Any]:
@@ -38,12 +40,14 @@ def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> di
     named = {alarm.escalation_id for alarm in alarms if alarm.escalation_id}
     escalations = audit.escalations.filter(pk__in=named)
     by_id = {one.pk: one for one in escalations.prefetch_related("steps", "alarms").order_by("pk")}
+    steps = (step for one in by_id.values() for step in one.steps.all())
+    progress = samples.progress_of(steps, last_wave)
     part: dict[str, Any] = msgspec.to_builtins(
         {
             "alarms": [
                 _alarm(alarm, waves, by_id.get(alarm.escalation_id or 0)) for alarm in alarms
             ],
-            "escalations": [_escalation(one, under_way, last_wave) for one in by_id.values()],
+            "escalations": [_escalation(one, under_way, progress) for one in by_id.values()],
         },
         str_keys=True,
     )
@@ -92,7 +96,7 @@ def _alarm(alarm: Alarm, waves: Waves, escalation: Escalation | None) -> record.
 
 
 def _escalation(
-    escalation: Escalation, under_way: set[int | None], last_wave: int
+    escalation: Escalation, under_way: set[int | None], progress: Progress
 ) -> record.RecordedEscalation:
     steps = {EscalationStep(step.kind): step for step in escalation.steps.all()}
     if escalation.pk in under_way:
@@ -103,17 +107,17 @@ def _escalation(
         number=escalation.number,
         steps=[record.StepTaken(kind, day(step.made_at)) for kind, step in steps.items()],
         source=AlarmSource(recoding.details["source"]) if recoding else None,
-        replication=_sample(steps.get(EscalationStep.REPLICATION), last_wave),
-        targeted=_sample(steps.get(EscalationStep.TARGETED), last_wave),
+        replication=_sample(steps.get(EscalationStep.REPLICATION), progress),
+        targeted=_sample(steps.get(EscalationStep.TARGETED), progress),
         decision=_decision(decision.details) if decision else None,
     )
 
 
-def _sample(step: Step | None, last_wave: int) -> record.Sample | None:
+def _sample(step: Step | None, progress: Progress) -> record.Sample | None:
     if step is None:
         return None
-    progress = samples.progress(step, last_wave)
-    return record.Sample(progress.slots, progress.people, progress.recurred)
+    drawn = progress.get(step)
+    return record.Sample(drawn.slots, drawn.people, drawn.recurred) if drawn else NO_SAMPLE
 
 
 def _decision(details: dict[str, Any]) -> record.Decision:

@@ -1,17 +1,19 @@
 """An escalation's two samples: drawing their slots, and what their people saw."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.db.models import QuerySet
+from django.db.models import Count, F, QuerySet
 from django.utils.translation import gettext as _
 
 from panels.audits.design.scope import study_languages
 from panels.audits.design.versions import amending
 from panels.audits.models import Audit, Wave
+from panels.core.database.bulk import Among
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.countries.frame import current_frame
@@ -26,6 +28,7 @@ from sentinels.figures import with_alarm_types
 from sentinels.models import Escalation, Step
 
 MOST_SLOTS = 20_000
+AMENDMENT = "slot__amendment__number"
 
 Cells = dict[tuple[str, str], int]  # slots by country and language
 
@@ -56,20 +59,34 @@ def replication_cells(escalation: Escalation, people: int) -> Cells:
     return {(alarm.country, alarm.language): people for alarm in escalation.alarms.all()}
 
 
-def targeted_cells(escalation: Escalation, prevalence: float) -> Cells:
-    """Over each country's main languages, so that the sample can count towards its score."""
-    audit, asked = escalation.audit, replication_cells(escalation, 1)
-    respondents = protocol.respondents_needed(prevalence, critical=is_critical(escalation))
-    countries, languages = study_countries(audit), study_languages(audit)
-    frame = [c for c in current_frame(audit) if c.population and languages[c.language].main]
-    cells: Cells = {}
-    for country in sorted({country for country, _language in asked}):
-        speakers = {c.language: c.population for c in frame if c.country == country} or {
-            tag: max(countries[country].population, 1) for code, tag in asked if code == country
+def targeted_cells(escalation: Escalation, *prevalences: float) -> list[Cells]:
+    """For each prevalence, the slots that a sample would take."""
+    rate, critical = escalation.audit.expected_response, is_critical(escalation)
+    speakers, own = _speakers(escalation), replication_cells(escalation, 1)
+    return [
+        own
+        | {
+            (country, tag): slots
+            for country, populations in speakers.items()
+            for tag, slots in protocol.targeted_slots(respondents, rate, populations).items()
         }
-        slots = protocol.targeted_slots(respondents, audit.expected_response, speakers)
-        cells |= {(country, tag): number for tag, number in slots.items()}
-    return asked | cells
+        for respondents in (protocol.respondents_needed(p, critical=critical) for p in prevalences)
+    ]
+
+
+def _speakers(escalation: Escalation) -> dict[str, dict[str, int]]:
+    """Of each country's main languages, so that the sample can count towards its score."""
+    audit, asked = escalation.audit, replication_cells(escalation, 1)
+    countries, languages = study_countries(audit), study_languages(audit)
+    main: dict[str, dict[str, int]] = defaultdict(dict)
+    for cell in current_frame(audit):
+        if cell.population and languages[cell.language].main:
+            main[cell.country][cell.language] = cell.population
+    return {
+        country: main[country]
+        or {tag: max(countries[country].population, 1) for code, tag in asked if code == country}
+        for country, _language in asked
+    }
 
 
 def draw(escalation: Escalation, panel: Panel, cells: Cells, actor: User) -> dict[str, Any]:
@@ -88,22 +105,37 @@ def draw(escalation: Escalation, panel: Panel, cells: Cells, actor: User) -> dic
     return {"amendment": amendment.id, "wave": wave.number, "slots": total}
 
 
-def progress(step: Step, last_wave: int | None = None) -> Progress:
-    if step.amendment_id is None:
-        return Progress(0, 0, 0, 0, 0)
-    slots = Slot.objects.filter(amendment=step.amendment_id)
+def progress_of(steps: Iterable[Step], last_wave: int | None = None) -> dict[Step, Progress]:
+    """Of those of one audit's steps that drew a sample, in a few queries for any number."""
+    by_id = {step.pk: step for step in steps if step.amendment_id}
+    if not by_id:
+        return {}
+    stored = Step.objects.filter(Among(F("pk"), list(by_id)))
+    drawn = {number: by_id[pk] for number, pk in stored.values_list("amendment__number", "pk")}
+    slots = Slot.objects.filter(amendment__in=stored.values("amendment"))
     waiting = slots.filter(state__in=[Slot.State.OPEN, Slot.State.STARTED], wave__closed_at=None)
+    unanswered = dict(waiting.order_by().values_list("amendment__number").annotate(Count("pk")))
     answers = Observation.objects.filter(slot__in=slots, invalid="")
     if last_wave is not None:
         answers = answers.filter(wave__lte=last_wave)
-    known = codes_of(answers.exclude(outcome__in=["", Outcome.UNKNOWN]), "participant")
-    return Progress(
-        slots=step.details["slots"],
-        unanswered=waiting.count(),
-        unjudged=answers.filter(awaits_judges=True).count(),
-        people=known["participant"].n_unique(),
-        recurred=len(_showing_it(step.escalation, known)),
-    )
+    rows = codes_of(answers, "participant", AMENDMENT)
+    unjudged = Counter(rows.filter(pl.col("outcome").is_null())[AMENDMENT])
+    known = rows.filter(pl.col("outcome") != Outcome.UNKNOWN.value)
+    people = Counter(known.unique([AMENDMENT, "participant"])[AMENDMENT])
+    kinds = {amendment: _kinds(step.escalation) for amendment, step in drawn.items()}
+    raised = _as_sentinels(known).select(AMENDMENT, "participant", "type").iter_rows()
+    again = {(sample, person) for sample, person, kind in raised if kind in kinds[sample]}
+    recurred = Counter(sample for sample, _person in again)
+    return {
+        step: Progress(
+            slots=step.details["slots"],
+            unanswered=unanswered.get(amendment, 0),
+            unjudged=unjudged[amendment],
+            people=people[amendment],
+            recurred=recurred[amendment],
+        )
+        for amendment, step in drawn.items()
+    }
 
 
 def observations_of(escalation: Escalation) -> QuerySet[Observation]:
@@ -117,15 +149,18 @@ def observations_of(escalation: Escalation) -> QuerySet[Observation]:
 def witnesses(escalation: Escalation) -> Counter[str]:
     """By country, how many different people saw the event."""
     valid = observations_of(escalation).filter(invalid="")
-    people = _showing_it(escalation, codes_of(valid, "participant"))
+    raised = _as_sentinels(codes_of(valid, "participant"))
+    alike = raised.filter(pl.col("type").is_in(_kinds(escalation)))
+    people = dict(alike.select("participant", "country").iter_rows())
     named = standing().filter(alarm__escalation=escalation, added_by__isnull=False)
     people |= dict(named.values_list("observation__participant", "alarm__country"))
     return Counter(people.values())
 
 
-def _showing_it(escalation: Escalation, observations: pl.DataFrame) -> dict[int, str]:
-    """The people, with their countries, who would have raised the same alarm as sentinels."""
-    kinds = {alarm.type for alarm in escalation.alarms.all()}
-    rows = observations.with_columns(panel=pl.lit(Panel.SENTINEL.value))
-    alike = with_alarm_types(rows).filter(pl.col("type").is_in(kinds))
-    return dict(alike.select("participant", "country").iter_rows())
+def _kinds(escalation: Escalation) -> set[str]:
+    return {alarm.type for alarm in escalation.alarms.all()}
+
+
+def _as_sentinels(observations: pl.DataFrame) -> pl.DataFrame:
+    """Those that would have raised an alarm as a sentinel's answers, with its `type`."""
+    return with_alarm_types(observations.with_columns(panel=pl.lit(Panel.SENTINEL.value)))

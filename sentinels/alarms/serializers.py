@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -56,7 +57,14 @@ class StepSerializer(serializers.ModelSerializer[Step]):
 
     @extend_schema_field(SampleProgressSerializer(allow_null=True))
     def get_sample(self, step: Step) -> dict[str, int] | None:
-        return vars(samples.progress(step)) if step.amendment_id else None
+        return vars(self._progress[step]) if step.amendment_id else None
+
+    @cached_property
+    def _progress(self) -> dict[Step, samples.Progress]:
+        """Read once for all the escalations in the response."""
+        shown: Any = self.root.instance
+        escalations = [shown] if isinstance(shown, Escalation) else shown
+        return samples.progress_of(step for one in escalations for step in one.steps.all())
 
 
 class EscalationSerializer(serializers.ModelSerializer[Escalation]):

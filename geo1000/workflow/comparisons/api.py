@@ -8,10 +8,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.workflow.comparisons.comparing import (
-    comparable_audits,
-)
-from geo1000.workflow.comparisons.views import AuditsForm, WavesForm
+from geo1000.workflow.comparisons.comparing import comparable_audits
+from geo1000.workflow.comparisons.forms import AuditsForm, WavesForm
 from panels.core.api.endpoints import Endpoint
 from panels.judging.results import ShowsResults
 

@@ -1,4 +1,4 @@
-"""Comparisons read stored figures, so their cost does not grow with a live audit's size."""
+"""Comparisons read stored figures, so their cost does not grow with an audit's size."""
 
 from dataclasses import dataclass
 
@@ -6,14 +6,14 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from geo1000.cards.figures.compute import Card
+from geo1000.cards.models import LoadedStudy
 from geo1000.workflow.comparisons import designs
-from geo1000.workflow.comparisons.scores import Row, card_scores, side_by_side
+from geo1000.workflow.comparisons.scores import Row, WaveScores, card_scores, side_by_side
 from geo1000.workflow.figures.current import current_figures
 from panels.audits.models import Audit, Snapshot
-from panels.audits.permissions import Permission, audits_for
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.judging.blinding import sees_verdicts
+from panels.judging.blinding import audits_with_results
 
 
 @dataclass(frozen=True)
@@ -31,48 +31,49 @@ class Comparison:
 
 def comparable_audits(user: User, audit: Audit) -> list[Audit]:
     """The other audits with figures that this person may see today."""
-    others = audits_for(user, Permission.READ_RESULTS).exclude(pk=audit.pk).order_by("name", "pk")
-    return [
-        other
-        for other in others
-        if (other.frozen or other.kind == Audit.Kind.LOADED) and sees_verdicts(user, other)
-    ]
+    others = audits_with_results(user).exclude(pk=audit.pk).order_by("name", "pk")
+    return [other for other in others if other.frozen or other.kind == Audit.Kind.LOADED]
+
+
+def scores_by_wave(audit: Audit) -> dict[str, WaveScores]:
+    """Empty until two waves have observations."""
+    model = LoadedStudy if audit.kind == Audit.Kind.LOADED else Snapshot
+    return model.objects.filter(audit=audit).values_list("waves", flat=True).first() or {}
 
 
 def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
-    card = _card(audit)
-    if first == second or not {first, second} <= set(card["waves"]):
+    waves = scores_by_wave(audit)
+    if first == second or not {str(first), str(second)} <= waves.keys():
         raise ValidationError(_("Choose two different waves that have observations."))
-    if audit.kind == Audit.Kind.LOADED:
-        waves = audit.loaded_study.waves
-    else:
-        waves = Snapshot.objects.values_list("waves", flat=True).get(audit=audit)
+    snapshot = Snapshot.objects.filter(audit=audit).only("ledger_length").first()
     return Comparison(
         _("Wave %(number)s") % {"number": first},
         _("Wave %(number)s") % {"number": second},
         side_by_side(waves[str(first)], waves[str(second)]),
-        list(designs.between_waves(audit, card, first, second)),
+        list(designs.between_waves(audit, first, second)),
         waves[str(first)]["shared"].get(str(second), 0),
         audit.synthetic,
-        current_figures(audit).stale,
+        bool(snapshot and snapshot.stale),
     )
 
 
 def compare_audits(first: Audit, second: Audit) -> Comparison:
-    cards = _card(first), _card(second)
+    (one, one_stale), (other, other_stale) = _card(first), _card(second)
     same_product = first.product == second.product
     return Comparison(
         first.name if same_product else first.product,
         second.name if same_product else second.product,
-        side_by_side(*map(card_scores, cards)),
-        list(designs.between_audits(first, second, cards)),
+        side_by_side(card_scores(one), card_scores(other)),
+        list(designs.between_audits(first, second, (one, other))),
         None,
         first.synthetic or second.synthetic,
-        current_figures(first).stale or current_figures(second).stale,
+        one_stale or other_stale,
     )
 
 
-def _card(audit: Audit) -> Card:
-    if card := current_figures(audit).card:
-        return card
-    raise Refused(_("“%(name)s” has no figures yet.") % {"name": audit.name})
+def _card(audit: Audit) -> tuple[Card, bool]:
+    """And whether it is stale."""
+    figures = current_figures(audit)
+    if figures.card is None:
+        raise Refused(_("“%(name)s” has no figures yet.") % {"name": audit.name})
+    return figures.card, figures.stale

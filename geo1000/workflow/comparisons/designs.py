@@ -1,24 +1,25 @@
 """Where two sides were measured differently, so that a difference may not be the product's."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from geo1000.cards.display import words
 from geo1000.cards.figures.compute import Card
-from panels.audits.design.prompts import wordings
-from panels.audits.models import Audit, ReferenceFact
+from panels.audits.models import Audit, PromptText, ReferenceFact
 from panels.core.names import country_name, language_name, some_names
 
 
-def between_waves(audit: Audit, card: Card, first: int, second: int) -> Iterator[str]:
+def between_waves(audit: Audit, first: int, second: int) -> Iterator[str]:
     if audit.kind == Audit.Kind.LOADED:
         yield _("This is a loaded study, so its prompts and facts cannot be checked for changes.")
         return
-    tags = card["languages"]["rows"]
-    reworded = [tag for tag in tags if _asked(audit, first, tag) != _asked(audit, second, tag)]
-    if reworded:
+    amended = audit.prompttext_set.filter(from_wave__gt=1).values("language")
+    asked = _asked(audit.prompttext_set.filter(language__in=amended), [first, second])
+    if reworded := [tag for tag, versions in asked.items() if len(versions) > 1]:
         yield _("The prompts differ in: %(names)s.") % {
             "names": some_names(reworded, language_name)
         }
@@ -78,17 +79,16 @@ def _scopes(first: Card, second: Card) -> Iterator[str]:
 
 
 def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[str]:
-    def asked(audit: Audit, card: Card, tag: str) -> set[tuple[str, ...]]:
-        changes = audit.prompttext_set.filter(language=tag).values_list("from_wave", flat=True)
-        last = max(card["waves"], default=1)
-        return {_asked(audit, wave, tag) for wave in set(changes) if wave <= last}
-
     def facts(audit: Audit) -> set[tuple[str, str, str]]:
         current = ReferenceFact.objects.filter(audit=audit, superseded_by=None)
         return set(current.values_list("statement", "country", "language"))
 
+    asked = [
+        _asked(audit.prompttext_set.all(), card["waves"] or [1])
+        for audit, card in ((first, one), (second, other))
+    ]
     shared = one["languages"]["rows"].keys() & other["languages"]["rows"].keys()
-    if tags := [tag for tag in shared if asked(first, one, tag) != asked(second, other, tag)]:
+    if tags := [tag for tag in shared if asked[0][tag] != asked[1][tag]]:
         yield _("The prompts differ in: %(names)s.") % {"names": some_names(tags, language_name)}
     if facts(first) != facts(second):
         yield _("The reference facts differ.")
@@ -101,5 +101,16 @@ def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[s
         yield _("These settings differ: %(names)s.") % {"names": ", ".join(names)}
 
 
-def _asked(audit: Audit, wave: int, tag: str) -> tuple[str, ...]:
-    return tuple(wording.text for wording in wordings(audit, wave, tag))
+def _asked(texts: QuerySet[PromptText], waves: Iterable[int]) -> dict[str, set[tuple[str, ...]]]:
+    """By language, each different list of wordings that these waves asked."""
+    ordered = texts.filter(prompt__asked=True).order_by("prompt__position", "prompt_id", "pk")
+    rows = list(ordered.values_list("language", "prompt", "from_wave", "text"))
+    versions = defaultdict(set)
+    for wave in waves:
+        in_force: dict[str, dict[int, str]] = defaultdict(dict)
+        for tag, prompt, from_wave, text in rows:
+            if from_wave <= wave:
+                in_force[tag][prompt] = text
+        for tag, wordings in in_force.items():
+            versions[tag].add(tuple(wordings.values()))
+    return versions

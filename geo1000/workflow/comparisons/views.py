@@ -1,18 +1,10 @@
 from typing import Any
 
-from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
-from geo1000.workflow.comparisons.comparing import (
-    Comparison,
-    comparable_audits,
-    compare_audits,
-    compare_waves,
-)
-from geo1000.workflow.figures.current import current_figures
-from panels.audits.models import Audit
+from geo1000.workflow.comparisons.comparing import Comparison, comparable_audits
+from geo1000.workflow.comparisons.forms import AuditsForm, WavesForm
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
 from panels.core.names import by_name, language_name
@@ -21,39 +13,6 @@ from panels.judging.results import ShowsResults
 
 # Half the width of the picture of a difference: in shares at least, and in per cent of the picture.
 LEAST_REACH, HALF_WIDTH = 0.05, 47
-
-
-class WavesForm(forms.Form):
-    first = forms.TypedChoiceField(label=_("From wave"), coerce=int)
-    second = forms.TypedChoiceField(label=_("To wave"), coerce=int)
-
-    def __init__(self, audit: Audit, query: Any) -> None:
-        card = current_figures(audit).card
-        self.audit, self.waves = audit, card["waves"] if card else []
-        latest = dict(zip(("first", "second"), self.waves[-2:], strict=False))
-        super().__init__(query if "first" in query or "second" in query else latest)
-        field: Any
-        for field in self.fields.values():
-            field.choices = [(wave, wave) for wave in self.waves]
-
-    def compare(self) -> Comparison:
-        return compare_waves(self.audit, **self.cleaned_data)
-
-
-class AuditsForm(forms.Form):
-    other = forms.ChoiceField(
-        label=_("Other audit"),
-        error_messages={"invalid_choice": _("Choose an audit whose results you may read.")},
-    )
-
-    def __init__(self, audit: Audit, others: list[Audit], query: Any) -> None:
-        super().__init__(query if "other" in query else None)
-        self.audit, self.others = audit, {other.slug: other for other in others}
-        field: Any = self.fields["other"]
-        field.choices = [(other.slug, f"{other.name} ({other.product})") for other in others]
-
-    def compare(self) -> Comparison:
-        return compare_audits(self.audit, self.others[self.cleaned_data["other"]])
 
 
 class ComparePage(ShowsResults, AuditPage, TemplateView):

@@ -13,7 +13,7 @@ from panels.core.codes import meaning
 from panels.core.web import ActionView
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EscalationStep, EventFinding
 from sentinels.alarms import escalating, forms, protocol, samples
-from sentinels.alarms.access import visible_escalations
+from sentinels.alarms.access import visible_escalations, with_history
 from sentinels.alarms.views.base import AlarmsPage, proposal_context, with_first_sightings
 from sentinels.models import Escalation, Step
 
@@ -44,7 +44,7 @@ class Steps(AlarmsPage, ActionView[Any]):
 
     @cached_property
     def escalation(self) -> Escalation:
-        found = visible_escalations(self.actor, self.audit)
+        found = with_history(visible_escalations(self.actor, self.audit))
         return get_object_or_404(found, number=self.kwargs["number"])
 
     @cached_property
@@ -66,7 +66,9 @@ class Steps(AlarmsPage, ActionView[Any]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         escalation = self.escalation
-        taken = [_taken(step) for step in escalation.steps.select_related("made_by", "note")]
+        progress = samples.progress_of(escalation.steps.all())
+        taken = [_taken(step, progress.get(step)) for step in escalation.steps.all()]
+        alarms = self.alarms.filter(escalation=escalation)
         proposed = proposal_context(self.actor, self.audit)
         proposed["proposals"] = {
             country: source
@@ -74,10 +76,10 @@ class Steps(AlarmsPage, ActionView[Any]):
             if source == escalation
         }
         ongoing = bool(protocol.TRANSITIONS[escalation.last_step])
-        unfinished = any(row["progress"] and not row["progress"].complete for row in taken)
+        unfinished = not all(sample.complete for sample in progress.values())
         return super().get_context_data(
             escalation=escalation,
-            alarms=with_first_sightings(self.alarms.filter(escalation=escalation)),
+            alarms=with_first_sightings(alarms) if self.step == EscalationStep.RECODING else alarms,
             taken=taken,
             to_come=[meaning(step) for step in protocol.FIVE_STEPS[len(taken) :] if ongoing],
             step=self.step and meaning(self.step),
@@ -85,14 +87,14 @@ class Steps(AlarmsPage, ActionView[Any]):
             button=self.step and MOVES[self.step].button,
             waiting=ongoing and unfinished and self.step != EscalationStep.EARLY_END,
             no_wave=samples.sampling_wave(self.audit) is None,
-            witnesses=samples.witnesses(escalation).total(),
+            witnesses=self.step == EscalationStep.DECISION
+            and samples.witnesses(escalation).total(),
             **proposed,
             **kwargs,
         )
 
 
-def _taken(step: Step) -> dict[str, Any]:
+def _taken(step: Step, progress: samples.Progress | None) -> dict[str, Any]:
     details = step.details
     named = {key: meaning(kind(details[key])) for key, kind in CODES.items() if key in details}
-    progress = samples.progress(step) if step.amendment_id else None
     return {"step": step, "progress": progress, **details, **named}
