@@ -36,6 +36,17 @@ class DesignSite(admin.AdminSite):
         return [page for page in pages if getattr(page, "name", None) not in REMOVED_PAGES]
 
 
+class AuditFilter(admin.RelatedOnlyFieldListFilter):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.title = _("audit")
+
+
+@admin.display(description=_("audit"), ordering="audit")
+def audit_of(record: DesignRecord) -> Audit:
+    return record.audit
+
+
 class DesignAdmin(admin.ModelAdmin[Any]):
     actions = None
     view_on_site = False
@@ -68,6 +79,7 @@ site.register(Audit, DesignAdmin, list_display=["name", "entity", "product", "fr
 site.register(
     [model for model in shown_models().values() if issubclass(model, DesignRecord)],
     DesignAdmin,
-    list_display=["__str__", "audit"],
-    list_filter=[("audit", admin.RelatedOnlyFieldListFilter)],
+    list_display=["__str__", audit_of],
+    list_select_related=["audit"],
+    list_filter=[("audit", AuditFilter)],
 )

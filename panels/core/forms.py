@@ -1,14 +1,19 @@
 """How every form looks, and the base of forms for editable records."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from django import forms
+from django.db.models import Model
+from django.forms.models import ModelChoiceIterator
 from django.forms.renderers import TemplatesSetting
 from django.utils.formats import get_format
 
 from panels.core.models import Editable
+from panels.core.names import alphabetical
 
+AnyModel = TypeVar("AnyModel", bound=Model)
 Record = TypeVar("Record", bound=Editable)
 
 
@@ -50,6 +55,18 @@ class DateInput(forms.DateInput):
 
     def __init__(self) -> None:
         super().__init__(format="%Y-%m-%d")
+
+
+class _ByName(ModelChoiceIterator):
+    def __iter__(self) -> Iterator[Any]:
+        choices = super().__iter__()
+        return iter(sorted(choices, key=lambda pair: (pair[0] != "", alphabetical(pair[1]))))
+
+
+class NamedChoiceField(forms.ModelChoiceField[AnyModel]):
+    """Lists records in the reader's alphabet, which the database does not know."""
+
+    iterator = _ByName
 
 
 class LeftToTheAction(forms.Field):

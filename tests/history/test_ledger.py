@@ -1,10 +1,14 @@
+import re
+
 import pytest
 from django.urls import reverse
 
+from panels.audits.history.kinds import KINDS
 from panels.audits.models import Role
 from panels.core import ledger
 from panels.core.database.guards import drop_guards
 from panels.core.models import Ledger
+from scripts.messages import sources
 from tests.cards.publishing import close
 
 
@@ -66,7 +70,13 @@ def test_the_check_runs_as_a_job(api, draft, lead, stored, run_jobs):
 def test_the_page_starts_at_the_entry_asked_for(client, draft, lead, stored, entry, first, last):
     client.force_login(lead)
     page = client.get(reverse("audits:ledger", args=[draft.slug]), {"entry": entry})
-    assert [e.sequence for e, _ in page.context["entries"]] == list(range(first, last - 1, -1))
+    assert [e.sequence for e, *_ in page.context["entries"]] == list(range(first, last - 1, -1))
+
+
+def test_each_kind_of_entry_has_a_name():
+    logged = re.findall(r'(?:\.log\(\s*|kind = )"(\w+\.\w+)"', b"".join(sources()).decode())
+    assert set(logged) - KINDS.keys() == set()
+    assert len(logged) > 30
 
 
 def test_a_lead_who_captures_reads_ledger_and_history_only_between_waves(frozen, lead, client):

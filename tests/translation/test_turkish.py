@@ -12,7 +12,10 @@ from django.utils import translation
 from geo1000.cards.display import numbers
 from geo1000.cli import main
 from panels.audits.models import ReferenceFact
+from panels.audits.team.forms import AppointmentForm
+from panels.audits.team.members import members_of
 from panels.core.errors import messages_of
+from panels.core.models import User
 from panels.core.names import alphabetical
 from panels.core.templatetags.site import moment
 from panels.method import limits
@@ -48,6 +51,22 @@ def test_names_follow_the_turkish_alphabet():
     assert sorted(set(names), key=alphabetical) == names
     with translation.override("en"):
         assert sorted(["Curaçao", "Côte"], key=alphabetical) == ["Côte", "Curaçao"]
+
+
+def test_people_are_listed_and_found_in_turkish(client, draft, lead):
+    names = ["Cem", "Çağla", "Işıl", "İpek", "Lead", "Ömer", "Zeynep"]
+    for number, name in enumerate(sorted(set(names) - {"Lead"}, reverse=True)):
+        user = User.objects.create_superuser(f"{number}@example.org", name)
+        draft.memberships.create(user=user, role="viewer")
+    client.force_login(user)
+
+    def found(sought):
+        return [user.name for user in client.get(f"/people/?lang=tr&q={sought}").context["people"]]
+
+    assert (found(""), found("IŞIL"), found("ipek")) == (names, ["Işıl"], ["İpek"])
+    assert [member.user.name for member in members_of(draft)] == names
+    offered = [label.split()[0] for _, label in AppointmentForm().fields["user"].choices]
+    assert offered[1:] == names
 
 
 def test_a_label_that_django_capitalises_keeps_its_dot():

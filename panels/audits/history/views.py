@@ -10,6 +10,7 @@ from django.views.generic import TemplateView
 from panels.audits.history import events
 from panels.audits.history.changes import describe, versions_of
 from panels.audits.history.checking import check_ledger
+from panels.audits.history.kinds import KINDS
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage, RevealsVerdicts
 from panels.core.models import Job, User
@@ -83,7 +84,8 @@ class LedgerPage(RevealsVerdicts, AuditPage, ActionView[forms.Form]):
         return super().get_context_data(
             ledger=ledger,
             entries=[
-                (entry, _readable(entry.details)) for entry in entries.select_related("actor")
+                (entry, KINDS.get(entry.kind, ""), _readable(entry.details))
+                for entry in entries.select_related("actor")
             ],
             older=older,
             newer=last + ENTRIES_ON_A_PAGE if last < ledger.length else None,

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.models import Role
 from panels.audits.reasons import LONGEST_REASON
 from panels.core import mail
-from panels.core.forms import RevisionForm
+from panels.core.forms import NamedChoiceField, RevisionForm
 from panels.core.models import User
 
 DUTIES = {
@@ -70,11 +70,11 @@ class AccessForm(forms.Form):
     )
 
 
-class PersonField(forms.ModelChoiceField[User]):
+class PersonField(NamedChoiceField[User]):
     def label_from_instance(self, obj: User) -> str:
         return f"{obj.name} ({obj.email})"
 
 
 class AppointmentForm(forms.Form):
-    user = PersonField(User.objects.filter(is_active=True).order_by("name"), label=_("New lead"))
+    user = PersonField(User.objects.filter(is_active=True), label=_("New lead"))
     reason = forms.CharField(label=_("Reason"), max_length=LONGEST_REASON)

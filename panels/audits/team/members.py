@@ -15,6 +15,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Conflict, Refused
 from panels.core.models import User
+from panels.core.names import alphabetical
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,14 @@ class Member:
 
 
 def members_of(audit: Audit) -> list[Member]:
-    held = audit.memberships.select_related("user").order_by("user__name", "user")
+    held = audit.memberships.select_related("user").order_by("user")
     changes = Membership.history.filter(audit=audit).order_by("history_id")
     revisions = dict(changes.values_list("user", "history_id"))
-    return [
+    members = [
         Member(user, in_order([row.role for row in rows]), revisions.get(user.pk, 0))
         for user, rows in groupby(held, key=lambda row: row.user)
     ]
+    return sorted(members, key=lambda member: alphabetical(member.user.name))
 
 
 def get_member(audit: Audit, user_id: int) -> Member:

@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet
 from django.forms import Form, model_to_dict
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -19,7 +18,9 @@ from panels.audits.team.forms import AccessForm, AppointmentForm, SiteInvitation
 from panels.audits.team.views import Inviting, Revoking
 from panels.core.accounts.views import SecretPage
 from panels.core.models import User
+from panels.core.names import alphabetical
 from panels.core.web import ActionView, SignedIn
+from panels.method.spelling import words
 
 
 class SitePage(SignedIn, View):
@@ -39,10 +40,12 @@ class People(SitePage, ListView[User]):
     context_object_name = "people"
     paginate_by = 100
 
-    def get_queryset(self) -> QuerySet[User]:
-        sought = self.request.GET.get("q", "").replace("\0", "").strip()
-        found = User.objects.filter(Q(name__icontains=sought) | Q(email__icontains=sought))
-        return found.order_by("-is_active", "name", "pk")
+    def get_queryset(self) -> list[User]:  # type: ignore[override]
+        # The databases know neither Turkish case nor the reader's alphabet.
+        sought = " ".join(words(self.request.GET.get("q", "")))
+        everyone = User.objects.order_by("pk")
+        found = [user for user in everyone if sought in " ".join(words(f"{user} {user.email}"))]
+        return sorted(found, key=lambda user: (not user.is_active, alphabetical(user.name)))
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(

@@ -12,6 +12,7 @@ from panels.audits.models import ApiToken, Audit
 from panels.audits.permissions import audits_for
 from panels.audits.tokens import actions
 from panels.core.accounts.views import SecretPage
+from panels.core.forms import NamedChoiceField
 from panels.core.web import SignedIn
 
 
@@ -23,7 +24,7 @@ class TokenForm(forms.Form):
         initial=ApiToken.Scope.READ,
         widget=forms.RadioSelect,
     )
-    audit = forms.ModelChoiceField(
+    audit = NamedChoiceField(
         Audit.objects.none(),
         label=_("Only for this audit"),
         empty_label=_("All my audits"),
@@ -61,7 +62,7 @@ class Tokens(SecretPage[TokenForm]):
         return reverse("tokens:list")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"audits": audits_for(self.actor).order_by("name")}
+        return super().get_form_kwargs() | {"audits": audits_for(self.actor)}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(tokens=actions.tokens_of(self.actor), **kwargs)
