@@ -9,12 +9,14 @@ from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef
 from django.utils import timezone
 
 from panels.core.models import Job
+from panels.fieldwork import evidence
 
 JOBS_KEPT_FOR = timedelta(days=30)
 
 
 def tidy() -> None:
     _clear_jobs()
+    evidence.settle_all()
     call_command("clearsessions")
     with connection.cursor() as cursor:
         table = settings.CACHES["default"]["LOCATION"]

@@ -1,5 +1,6 @@
 """Recording an observation. Sending the same one again is safe."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -23,13 +24,15 @@ from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork import evidence, slots
 from panels.fieldwork.evidence import Screenshot
+from panels.fieldwork.lasting import CONTACT_DETAILS
 from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.models.observation import WAVE_NOT_OPEN
 from panels.fieldwork.texts import TextRow, seal
 from panels.method.limits import CELL_CHARACTERS
 from panels.method.vocabulary import Outcome
 
-LONGEST = {"answer": CELL_CHARACTERS, "model_label": 100, "plan": 100}
+LABELS = ("model_label", "plan")
+LONGEST = {"answer": CELL_CHARACTERS, **dict.fromkeys(LABELS, 100)}
 MOST_LINKS = 100
 CLOCK_ERROR = timedelta(minutes=10)
 _check_link = URLValidator(schemes=["http", "https"])
@@ -76,6 +79,9 @@ def check(capture: Capture) -> list[Screenshot]:
             raise ValidationError({field: message})
         if "\0" in text:
             raise ValidationError({field: _("This holds a null character. Copy it again.")})
+        if field in LABELS and re.search(CONTACT_DETAILS, text):
+            message = _("This is kept for good, so leave e-mail addresses and phone numbers out.")
+            raise ValidationError({field: message})
     if not capture.access_failure and not capture.answer.strip():
         raise ValidationError({"answer": _("Paste the answer, or say that you had no access.")})
     _check_links(capture.links)

@@ -18,9 +18,9 @@ from panels.fieldwork.models import (
 
 @transaction.atomic
 def erase_participant(participant: Participant, *, actor: User) -> None:
-    """Remove a person's contact details, vendor id, text, tags and files. Verdicts stay.
+    """Remove a person's contact details, vendor id, text, tags and links to files. Verdicts stay.
 
-    Call this last in a transaction: it writes the ledger, and a deleted file is not rolled back.
+    Call this last in a transaction, since it writes the ledger, and `evidence.settle` after it.
     """
     audit = participant.audit
     require(actor, Permission.MANAGE, audit)
@@ -33,10 +33,5 @@ def erase_participant(participant: Participant, *, actor: User) -> None:
     ValidityNote.objects.filter(validity_check__observation__participant=participant).delete()
     Tag.objects.filter(observation__participant=participant).delete()
     ObservationText.objects.filter(observation__participant=participant).delete()
-    # Someone else's capture may be about to rely on one of the same files.
-    list(audit.wave_set.select_for_update(no_key=True))
-    links = Evidence.objects.filter(observation__participant=participant)
-    removed = list(links)
-    links.delete()
+    evidence.unlink(audit.pk, Evidence.objects.filter(observation__participant=participant))
     audit.log("participant.erased", actor=actor, participant=participant.pk)
-    evidence.discard(removed)

@@ -1,20 +1,27 @@
 """Screenshots: checked, and kept privately under their digest.
 
-Store a file only after its observation, whose guard takes a shared lock on the wave, and discard
-files only with the audit's waves locked. An erasure then cannot remove a file that a capture is
-about to rely on, and captures do not wait for each other's files.
+A file cannot be rolled back. So it is marked as unsettled before it is stored or loses a link, and
+`settle` deletes the marked files that have no link, however their transaction ended.
+
+Mark a file only under a lock on its wave: a capture has a shared one from its observation's guard.
+`settle` then waits for those that are under way, and captures do not wait for each other's files.
 """
 
-from collections.abc import Iterable
+import secrets
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from PIL import Image
 
+from panels.audits.models import Wave
 from panels.core.storage import flush
 from panels.fieldwork.models import Evidence
 from panels.method.limits import MB
@@ -23,6 +30,7 @@ MOST_FILES = 5
 FILE_BYTES = 10 * MB
 PIXELS = 40_000_000
 MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
+UNSETTLED = "unsettled"
 
 
 @dataclass(frozen=True)
@@ -56,19 +64,59 @@ def store(link: Evidence, file: File[bytes]) -> None:
         if default_storage.size(link.path) == link.size:
             return
         default_storage.delete(link.path)  # A crash cut it short.
+    transaction.on_commit(partial(default_storage.delete, _mark(link)), robust=True)
     file.seek(0)
     name = default_storage.save(link.path, file)
     if name != link.path:
-        # Another capture stored the same file just now. No erasure would find this copy.
-        default_storage.delete(name)
+        default_storage.delete(name)  # Another capture stored the same file just now.
     flush(link.path)
 
 
-def discard(removed: Iterable[Evidence]) -> None:
-    """Delete the files of removed links, except those that another observation still shows."""
-    for link in removed:
-        if not Evidence.objects.filter(audit=link.audit_id, digest=link.digest).exists():
-            default_storage.delete(link.path)
+def unlink(audit_id: int, links: QuerySet[Evidence]) -> None:
+    """Remove links. Their files stay until the transaction has committed and `settle` runs."""
+    _lock_waves(audit_id)
+    for link in links:
+        _mark(link)
+    links.delete()
+
+
+def settle(audit_id: int) -> None:
+    """Delete an audit's marked files, except those that an observation shows."""
+    folder = f"{UNSETTLED}/{audit_id}"
+    for mark in _listed(folder)[1]:
+        link = Evidence(audit_id=audit_id, digest=mark.partition(".")[0])
+        neighbours = link.path.rpartition("/")[0]
+        with transaction.atomic():
+            _lock_waves(audit_id)
+            shown = Evidence.objects.filter(audit=audit_id, digest=link.digest).exists()
+            # The storage gives a second copy the same name with an ending.
+            for name in _listed(neighbours)[1]:
+                if name.startswith(link.digest) and not (shown and name == link.digest):
+                    default_storage.delete(f"{neighbours}/{name}")
+        default_storage.delete(f"{folder}/{mark}")
+
+
+def settle_all() -> None:
+    for audit_id in filter(str.isdecimal, _listed(UNSETTLED)[0]):
+        settle(int(audit_id))
+
+
+def _lock_waves(audit_id: int) -> None:
+    list(Wave.objects.filter(audit=audit_id).select_for_update(no_key=True))
+
+
+def _mark(link: Evidence) -> str:
+    name = f"{UNSETTLED}/{link.audit_id}/{link.digest}.{secrets.token_hex(8)}"
+    default_storage.save(name, ContentFile(b""))
+    flush(name)
+    return name
+
+
+def _listed(folder: str) -> tuple[list[str], list[str]]:
+    try:
+        return default_storage.listdir(folder)
+    except FileNotFoundError:
+        return [], []
 
 
 def _refusal(message: str, file: File[bytes]) -> ValidationError:

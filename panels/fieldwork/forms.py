@@ -141,7 +141,12 @@ class CaptureForm(forms.Form):
         widget=lines(2, dir="ltr", autocapitalize="none"),
         required=False,
     )
-    model_label = forms.CharField(label=_("Model name on the screen"), required=False)
+    model_label = forms.CharField(
+        label=_("Model name on the screen"),
+        help_text=_("This and the plan are kept for good, so write nothing about yourself."),
+        widget=forms.TextInput({"autocomplete": "off"}),
+        required=False,
+    )
     plan = forms.CharField(label=_("Plan, such as free or paid"), required=False)
     observed_at = forms.DateTimeField(label=_("When you asked"), widget=LocalTime, required=False)
     zone = forms.CharField(widget=forms.HiddenInput, max_length=60, required=False)

@@ -14,8 +14,8 @@ from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork import slots
+from panels.fieldwork.lasting import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
 from panels.fieldwork.models import Assignment, Claim, Contact, Participant, Slot
-from panels.fieldwork.models.participant import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
 from panels.fieldwork.private_links import give_links
 from panels.fieldwork.texts import fold
 from panels.method.vocabulary import HOME_PANELS, Panel

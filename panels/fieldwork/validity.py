@@ -5,12 +5,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from panels.audits import policies
 from panels.audits.models import Audit, Role
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork import slots
 from panels.fieldwork.models import Observation, ValidityCheck, ValidityNote
+from panels.fieldwork.occasions import stand_in
 from panels.method.vocabulary import Invalidity
 
 Result = ValidityCheck.Result
@@ -34,7 +36,7 @@ def check_validity(
             _("Only a breach of the protocol makes an observation invalid. No answer does."),
             rule="N32",
         )
-    observation = _lock(observation)
+    observation = _lock(observation, reason)
     if waiting_requests(observation.audit).filter(observation=observation).exists():
         raise Refused(_("A request about this observation already waits for a reviewer."))
     check = _new_check(observation, reason, actor)
@@ -52,7 +54,7 @@ def decide_request(
     request: ValidityCheck, *, approve: bool, note: str = "", actor: User
 ) -> ValidityCheck:
     require(actor, Permission.REVIEW, request.audit)
-    observation = _lock(request.observation)
+    observation = _lock(request.observation, request.reason)
     if not waiting_requests(request.audit).filter(pk=request.pk).exists():
         raise Refused(_("This request has been decided."))
     independent = actor != request.made_by
@@ -65,8 +67,10 @@ def decide_request(
     return _store(check, note)
 
 
-def _lock(observation: Observation) -> Observation:
+def _lock(observation: Observation, reason: str) -> Observation:
     """The slot first, as in a capture. The observation's own lock orders this with its verdict."""
+    if observation.invalid and not reason:
+        policies.lock(observation.audit)  # An import may be storing its stand-in.
     slot = slots.lock(observation.slot_id) if observation.slot_id else None
     stored = Observation.objects.select_for_update(no_key=True).get(pk=observation.pk)
     stored.slot = slot
@@ -91,6 +95,10 @@ def _has_other_reviewer(audit: Audit, actor: User) -> bool:
 
 def _store(check: ValidityCheck, note: str) -> ValidityCheck:
     observation = check.observation
+    returns = observation.invalid and not check.reason and check.result != Result.DECLINED
+    if returns and (other := stand_in(observation)):
+        message = _("%(id)s has taken this answer’s place. Mark that one invalid first.")
+        raise Refused(message % {"id": other})
     check.save()
     if note:
         if observation.participant.erased_at:

@@ -19,7 +19,7 @@ from panels.fieldwork.capture import Capture, record_observation
 from panels.fieldwork.columns import observation_frame
 from panels.fieldwork.erasure import erase_participant
 from panels.fieldwork.funnel import funnel
-from panels.fieldwork.models import Contact, Evidence, Observation, ObservationText, Slot
+from panels.fieldwork.models import Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.people import Person, name_people
 from panels.fieldwork.search import containing, with_reuse_flags
 from panels.fieldwork.tags import set_tags
@@ -120,6 +120,8 @@ def test_an_access_failure_ends_the_turn_and_calls_no_reserve(lead):
         ("links", ["javascript:alert(1)"]),
         ("links", ["https://example.org/\0"]),
         ("model_label", "m" * 101),
+        ("model_label", "Orion, as someone@example.org"),
+        ("plan", "+90 555 010 00 00"),
         ("prompt", 0),
         ("observed_at", timezone.now() + timedelta(days=1)),
         ("observed_at", timezone.now() - timedelta(days=1)),
@@ -237,23 +239,6 @@ def test_tags_leave_the_role_alone(frozen, lead):
     assert seen.tags.count() == 1
 
 
-def test_erasure_keeps_a_shared_file_until_its_last_link_goes(frozen, lead):
-    name_people(open_slot(frozen), [Person("A", "a@example.org")], actor=lead)
-    first, second = (observe(frozen, screenshots=[screenshot("olive")]) for _ in range(2))
-    check_validity(first, "", note="Her name shows in the picture", actor=lead)
-    path = first.evidence.get().path
-
-    erase_participant(first.participant, actor=lead)
-    assert not Contact.objects.exists()
-    assert not first.validity_checks.exclude(note=None).exists()
-    assert [text.observation for text in ObservationText.objects.all()] == [second]
-    assert frozen.observations.get(pk=first.pk).digest == first.digest
-    assert default_storage.exists(path)
-
-    erase_participant(second.participant, actor=lead)
-    assert not default_storage.exists(path)
-
-
 def test_the_funnel_counts_each_cell(frozen, lead):
     cell = {"panel": "POPULATION", "country": "US", "language": "en"}
     check_validity(observe(frozen, **cell), "DUPLICATE", actor=lead)
@@ -289,9 +274,15 @@ def test_an_erasure_leaves_no_tag_behind_and_admits_no_new_one(frozen, lead):
         set_tags(seen, ["the baker"], actor=lead)
 
 
-def test_an_address_is_no_pseudonym_since_no_erasure_could_remove_it(frozen, lead):
-    with pytest.raises(ValidationError, match="not an e-mail address"):
-        name_people(open_slot(frozen), [Person("participant@example.org")], actor=lead)
+@pytest.mark.parametrize("name", ["someone@example.org", "(555) 010-0000", "Ayşe Yılmaz"])
+def test_what_names_a_person_is_no_pseudonym_since_no_erasure_removes_it(frozen, lead, name):
+    with pytest.raises(ValidationError, match="Use a pseudonym"):
+        name_people(open_slot(frozen), [Person(name)], actor=lead)
+
+
+def test_a_models_dates_and_versions_are_not_taken_for_contact_details():
+    for label in ("orion-4.1-2025-04-14", "orion-3-5@20240620", "Orion 2.5 (0125)", "Pro+ 200"):
+        assert capture.check(Capture(answer=ANSWER, model_label=label)) == []
 
 
 def test_two_captures_of_one_screenshot_at_once_leave_one_file(frozen, monkeypatch):

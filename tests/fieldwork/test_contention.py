@@ -8,9 +8,9 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from geo1000.workflow.observations.erasure import erase
 from panels.core.errors import Refused
 from panels.fieldwork import evidence, keys, vendors
-from panels.fieldwork.erasure import erase_participant
 from panels.fieldwork.models import Claim, Evidence
 from panels.method.digests import first_broken
 from tests.factories import make_frozen
@@ -119,7 +119,7 @@ def test_a_file_being_stored_holds_up_an_erasure_but_no_other_capture(frozen, le
         assert storing.wait(30)
         observe(frozen, slot=quick)
         assert not capture.done()
-        erasure = pool.submit(apart, erase_participant, leaving, actor=lead)
+        erasure = pool.submit(apart, erase, leaving, actor=lead)
         wait([erasure], timeout=0.3)
         may_finish.set()
     erasure.result()

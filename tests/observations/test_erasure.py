@@ -1,13 +1,20 @@
+import sys
 from pathlib import Path
 
 import pytest
-from django.db import connection
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
 
+from geo1000.operations.tidying import tidy
 from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.observations import erasure
 from geo1000.workflow.observations.erasure import erase, find_participants
 from languages.assessments.actions import assess_gates
 from languages.findings.actions import trace
 from languages.models import GateAssessment
+from panels.core import jobs
+from panels.core.models import Job
+from panels.fieldwork import evidence
 from panels.fieldwork.models import Claim, Contact
 from panels.fieldwork.validity import check_validity
 from sentinels.alarms.escalating import CHECKLIST, escalate
@@ -75,7 +82,7 @@ def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp
     assert api(auditor_of(frozen)).post(url, confirmed).status_code == 403
     assert api(lead).post(url, {"confirm": "yes"}).status_code == 400
     for _ in range(2):
-        assert api(lead).post(url, confirmed).data["erased_at"]
+        jobs.run(api(lead).post(url, confirmed).data["id"])
 
     assert traces(tmp_path) == set()
     assert frozen.ledger.entries.count() == entries + 1
@@ -83,6 +90,46 @@ def test_erasure_leaves_no_trace_but_verdicts_and_digests(frozen, lead, api, tmp
     assert (kept["answer"], kept["outcome"], kept["digest"]) == (None, "CRITICAL", digest)
     assert recompute(frozen).card == card
     assert (tmp_path / other.evidence.get().path).exists()
+
+
+@pytest.mark.parametrize(
+    ("module", "step"), [(erasure, "discard_full_bundles"), (evidence, "settle")]
+)
+def test_an_erasure_that_is_killed_finishes_by_itself(
+    frozen, lead, tmp_path, monkeypatch, module, step
+):
+    seen = known_person(frozen)
+    job = erasure.start_erasing(seen.participant, actor=lead)
+    with monkeypatch.context() as patch:
+        patch.setattr(module, step, sys.exit)
+        with pytest.raises(SystemExit):
+            jobs.run(job.pk)
+    assert "evidence" in traces(tmp_path)
+    Job.objects.update(heard_at=job.heard_at - jobs.SILENCE)
+    jobs.run(jobs.unfinished().get(jobs.silent()).pk)
+    assert traces(tmp_path) == set()
+
+
+@pytest.mark.parametrize("healer", ["the clock", "an erasure"])
+def test_the_screenshot_of_a_capture_that_never_committed_goes(frozen, lead, tmp_path, healer):
+    kept, other = observe(frozen, screenshots=[screenshot("blue")]), observe(frozen)
+    with transaction.atomic():
+        lost = observe(frozen, screenshots=[screenshot("red"), screenshot("blue")])
+        # As when two captures store one file at the same moment.
+        default_storage.save(lost.evidence.earliest("pk").path, screenshot("red"))
+        transaction.set_rollback(True)
+    assert traces(tmp_path) == {"evidence"}
+    tidy() if healer == "the clock" else erase(other.participant, actor=lead)
+    files = [file for file in tmp_path.rglob("*") if file.is_file()]
+    assert files == [tmp_path / kept.evidence.get().path]
+
+
+def test_a_shared_file_stays_until_its_last_link_goes(frozen, lead, tmp_path):
+    first, second = (observe(frozen, screenshots=[screenshot("red")]) for _ in range(2))
+    erase(first.participant, actor=lead)
+    assert traces(tmp_path) == {"evidence"}
+    erase(second.participant, actor=lead)
+    assert traces(tmp_path) == set()
 
 
 def test_an_import_does_not_bring_erased_text_back(frozen, lead, tmp_path):

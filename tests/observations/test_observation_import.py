@@ -10,14 +10,17 @@ from django.utils import timezone
 from geo1000.workflow.observations.imports import observations
 from geo1000.workflow.observations.imports.storing import STORED
 from panels.audits.waves import close_wave
+from panels.core.errors import Refused
 from panels.fieldwork.texts import seal
+from panels.fieldwork.validity import check_validity
 from panels.judging.queue import waiting_count
 from tests.factories import make_frozen
-from tests.fieldwork.helpers import auditor_of, observe
+from tests.fieldwork.helpers import auditor_of, close_first_wave, observe
 from tests.judging.helpers import judge, make_judge
 from tests.observations.helpers import (
     MATCHED,
     exported,
+    ids,
     imported,
     listed,
     refusal,
@@ -72,6 +75,8 @@ def test_a_repeat_is_skipped_even_after_judging_and_other_content_is_refused(fro
         ({"drift": MATCHED}, "but no outcome"),
         ({"participant": "good", "country": "MT"}, "CH07-N21"),
         ({"participant": "someone@example.org"}, "pseudonym"),
+        ({"participant": "Ayşe Yılmaz"}, "pseudonym"),
+        ({"plan": "free, call +90 555 010 00 00"}, "phone numbers out"),
         ({"answer": "a\0b"}, "under answer holds a null character"),
         ({"id": "a\0b"}, "null character"),
         ({"id": "x" * 101}, "more than 100 characters"),
@@ -107,6 +112,23 @@ def test_a_closed_wave_takes_only_what_was_observed_before_its_close(frozen, lea
         assert "has closed" in refusal(frozen, [row(observed_at=late)])
     assert imported(frozen, [row(observed_at=during)]) == (1, 0)
     assert frozen.ledger.entries.get(kind="observations.imported").details["into_closed_waves"] == 1
+
+
+def test_a_correction_after_the_close_counts_once(frozen, lead):
+    seen = observe(frozen, "It makes telscopes.")
+    close_first_wave(frozen)
+    [stored] = json.loads(exported(frozen))
+    corrected = stored | {"answer": "It makes telescopes."}
+    assert "mark the stored one invalid" in refusal(frozen, [corrected])
+    assert "own captures" in refusal(frozen, [corrected], id_prefix="x-")
+    corrected["id"] = "corrected"
+    assert "count twice" in refusal(frozen, [corrected])
+
+    check_validity(seen, "INCOMPLETE_EVIDENCE", actor=lead)
+    assert imported(frozen, [corrected]) == (1, 0)
+    with pytest.raises(Refused, match="corrected has taken"):
+        check_validity(seen, "", actor=lead)
+    assert ids(frozen, validity="valid") == ["corrected"]
 
 
 def test_the_preview_counts_early_rows_and_names_cells_outside_the_frame(frozen):

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from geo1000.workflow.observations import files, serializers
-from geo1000.workflow.observations.erasure import erase, find_participants
+from geo1000.workflow.observations.erasure import find_participants, start_erasing
 from geo1000.workflow.observations.filters import ObservationFilter, Observations
 from geo1000.workflow.observations.funnel import stored_funnel
 from geo1000.workflow.observations.history import history
@@ -23,9 +23,9 @@ from geo1000.workflow.observations.web import Blinded
 from panels.audits.models import Snapshot
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet, audit_routes
-from panels.core.api.endpoints import routes
+from panels.core.api.endpoints import routes, started
 from panels.core.api.paging import OnePage
-from panels.core.api.schema import FILE, export_schema
+from panels.core.api.schema import FILE, STARTED, export_schema
 from panels.core.imports.api import import_schema, respond
 from panels.core.imports.base import Import
 from panels.fieldwork.models import Observation, Participant, ValidityCheck
@@ -156,15 +156,14 @@ class ParticipantViewSet(AuditViewSet[Participant]):
         found = find_participants(self.audit, **self.sent(serializers.KnownAsSerializer))
         return self.listed(found)
 
-    @extend_schema(request=serializers.ErasureSerializer)
+    @extend_schema(request=serializers.ErasureSerializer, responses=STARTED)
     @action(["post"], detail=True)
     def erasure(self, request: Request, slug: str, key: int) -> Response:
         """Remove their contact details, text and files for good. Verdicts and digests stay."""
         participant = self.get_object()
         if self.sent(serializers.ErasureSerializer)["confirm"] != participant.pseudonym:
             raise ValidationError({"confirm": _("Give the participant’s pseudonym to confirm.")})
-        erase(participant, actor=self.actor)
-        return Response(self.get_serializer(participant).data)
+        return started(start_erasing(participant, actor=self.actor))
 
 
 class FunnelViewSet(AuditViewSet[Snapshot]):

@@ -1,17 +1,22 @@
 """Erasing a participant from fieldwork and judging at once."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from geo1000.workflow.publication.full_bundle import discard_full_bundles
 from languages.erasure import erase_quoting_evidence
 from panels.audits import policies
 from panels.audits.models import Audit, Membership
 from panels.audits.permissions import Permission, require
+from panels.core import jobs
 from panels.core.api.idempotency import erase_replies
 from panels.core.imports.base import discard
-from panels.core.models import Upload, User
-from panels.fieldwork import slots
+from panels.core.models import Job, Upload, User
+from panels.fieldwork import evidence, slots
 from panels.fieldwork.erasure import erase_participant
 from panels.fieldwork.models import Claim, Contact, Participant
 from panels.fieldwork.texts import fold
@@ -37,11 +42,30 @@ def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
     )
 
 
-@transaction.atomic
+def start_erasing(participant: Participant, *, actor: User) -> Job:
+    """As a job, an erasure that is cut short runs again by itself."""
+    require(actor, Permission.MANAGE, participant.audit)
+    return jobs.enqueue(erase_job, _("Erasing a participant"), actor=actor, key=participant.pk)
+
+
+def erase_job(job: Job, key: int) -> dict[str, Any]:
+    assert job.actor
+    participant = Participant.objects.get(pk=key)
+    erase(participant, actor=job.actor)
+    url = reverse("observations:erasure", args=[participant.audit.slug])
+    return {"message": _("The participant is erased."), "url": url}
+
+
 def erase(participant: Participant, *, actor: User) -> None:
     """Their contact details, text and files go, and so does what the team wrote about them."""
+    require(actor, Permission.MANAGE, participant.audit)
+    _erase_records(participant, actor)
+    evidence.settle(participant.audit_id)
+
+
+@transaction.atomic
+def _erase_records(participant: Participant, actor: User) -> None:
     audit = participant.audit
-    require(actor, Permission.MANAGE, audit)
     # A file that waits to be imported may hold their text too.
     for upload in Upload.objects.filter(options__slug=audit.slug):
         discard(upload)

@@ -27,7 +27,7 @@ class ValidityForm(NoteForm):
 class TagsForm(forms.Form):
     tags = forms.CharField(
         label=_("Tags"),
-        help_text=_("One on each line. Auditors see them, and an erasure leaves them."),
+        help_text=_("One on each line. Auditors see them, so keep verdicts out."),
         widget=lines(3),
         required=False,
         max_length=LONGEST_NOTE,

@@ -3,12 +3,6 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit
 from panels.core.database.guards import ERASABLE, fixed_except
-from panels.method.vocabulary import N_
-
-NOT_A_PSEUDONYM = r"\S@\S+\.\S"
-USE_A_PSEUDONYM = N_(
-    "A participant’s name is kept for good. Use a pseudonym, not an e-mail address."
-)
 
 
 class Participant(models.Model):

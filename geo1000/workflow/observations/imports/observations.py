@@ -22,9 +22,9 @@ from geo1000.workflow.observations.sight import CONTENT, Sight
 from panels.core.models import Job
 from panels.core.names import country_name, language_name
 from panels.countries.frame import current_frame
-from panels.fieldwork.capture import CLOCK_ERROR
+from panels.fieldwork import lasting, occasions
+from panels.fieldwork.capture import CLOCK_ERROR, LABELS
 from panels.fieldwork.models import Assignment, Observation, ObservationText, Participant
-from panels.fieldwork.models.participant import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
 from panels.method.faults import Phrase
 from panels.method.study_format.observations import check_observations, observation_columns
 from panels.method.study_format.registries import country_column, language_column
@@ -48,6 +48,7 @@ COMPARED = {
     **{name: field for name, field in CONTENT.items() if name not in ("origin", "digest")},
     **{name: name for name in VERDICT},
 }
+VALID = pl.col("invalid").is_null()
 PLACE = ("panel", "country", "language")
 CAPTURED_ID = r"^S\d{7,}-\d{2,}-\d{2,}$"
 # The mapping form reads any country and language; the audit's own registries are checked after it.
@@ -95,6 +96,7 @@ class ObservationImport(RecordImport):
         self.refuse_new(pl.col("id").str.contains(CAPTURED_ID), "id", remedy)
         self._admit_to_waves()
         self._admit_people()
+        self._refuse_copies()
 
     def notes(self) -> Iterable[tuple[str, int]]:
         unjudged, time = pl.col("outcome").is_null(), pl.col("observed_at")
@@ -157,7 +159,7 @@ class ObservationImport(RecordImport):
         )
         other = N_(
             "This id is stored already, with other content under %(columns)s. A record is never"
-            " changed: remove the row, or give it a new id."
+            " changed. To correct it, mark the stored one invalid, and give this row a new id."
         )
         for columns, numbers in refused.items():
             remedy = Phrase(other, columns=", ".join(columns)) if columns else hidden
@@ -190,7 +192,7 @@ class ObservationImport(RecordImport):
         )
         self.refuse_new(pl.col("participant").is_in(erased), "participant", remedy)
 
-        weighted = pl.col("panel").is_in(HOME_PANELS) & pl.col("invalid").is_null()
+        weighted = pl.col("panel").is_in(HOME_PANELS) & VALID
         places = self.new.filter(weighted).select(pl.col("participant", *PLACE).cast(pl.String))
         held = pl.DataFrame(self._places_held(), places.schema, orient="row")
         everyone = pl.concat([places, held]).unique()["participant"]
@@ -201,8 +203,35 @@ class ObservationImport(RecordImport):
         )
         self.refuse_new(weighted & pl.col("participant").is_in(twice), "participant", remedy)
 
+    def _refuse_copies(self) -> None:
+        """Under a new id or a prefix, a stored answer would count twice."""
+        valid = Observation.objects.filter(invalid="").values_list(*occasions.FIELDS)
+        stored = {occasions.occasion(*row) for row in look_up(valid, "participant", self._keys)}
+        stored.discard(None)
+        known = self.new.filter(pl.col("participant").is_in(list(self.people)), VALID)
+        given = known.select(ROW, "participant", "wave", "panel", "prompt", "observed_at")
+        copies = [row for row, *rest in given.iter_rows() if occasions.occasion(*rest) in stored]
+        remedy = N_(
+            "This participant’s answer to this prompt in this wave is stored already, and would"
+            " count twice. Mark the stored one invalid first, or remove the row."
+        )
+        self.refuse_rows(copies, "id", remedy)
+
+        bare = pl.col("id", "participant").str.strip_prefix(self.options.get("id_prefix", ""))
+        given = self.new.select(ROW, bare, "observed_at")
+        given = given.filter(pl.col("id").str.contains(CAPTURED_ID))
+        own = self.audit.observations.values_list("code", "participant__pseudonym", "observed_at")
+        captures = set(look_up(own, "code", given["id"]))
+        copies = [row[0] for row in given.iter_rows() if row[1:] in captures]
+        remedy = N_("This is one of the audit’s own captures. Upload the file without a prefix.")
+        self.refuse_rows(copies, "id", remedy)
+
+    @property
+    def _keys(self) -> pl.Series:
+        return pl.Series(list(self.people.values()), dtype=pl.Int64)
+
     def _places_held(self) -> list[tuple[str, ...]]:
-        keys = pl.Series(list(self.people.values()), dtype=pl.Int64)
+        keys = self._keys
         answered = Observation.objects.filter(panel__in=HOME_PANELS, invalid="")
         assigned = Assignment.objects.filter(weighted=True)
         by_slot = (f"slot__{name}" for name in PLACE)
@@ -222,7 +251,14 @@ def _refuse_malformed(table: Table) -> None:
     table.refuse(
         pl.col("outcome").is_null() & half_judged & ~pl.col(ROW).is_in(unread), "id", remedy
     )
-    table.refuse(pl.col("participant").str.contains(NOT_A_PSEUDONYM), "id", USE_A_PSEUDONYM)
+    named = pl.col("participant").str.contains(lasting.NOT_A_PSEUDONYM)
+    table.refuse(named, "id", lasting.USE_A_PSEUDONYM)
+    remedy = N_(
+        "The cell under %(column)s is kept for good. Leave e-mail addresses and phone numbers out."
+    )
+    for name in ("id", *LABELS):
+        reachable = pl.col(name).str.contains(lasting.CONTACT_DETAILS)
+        table.refuse(reachable & ~named, "id", Phrase(remedy, column=table.headers.get(name, name)))
     remedy = N_("Each link must start with http or https. Put one on each line of the cell.")
     table.refuse(any_in("links", ~pl.element().str.contains("(?i)^https?://")), "id", remedy)
     remedy = N_("A tag has more than %(limit)s characters. Put one on each line of the cell.")

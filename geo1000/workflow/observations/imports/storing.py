@@ -11,11 +11,11 @@ from geo1000.workflow.observations.imports.base import BATCH, Digest, look_up
 from panels.audits.models import Audit, PromptText
 from panels.core.database.bulk import insert_rows
 from panels.core.models import Job, User
+from panels.fieldwork.capture import LABELS
 from panels.fieldwork.models import Observation, ObservationText, Participant, Tag
 from panels.fieldwork.texts import TextRow, seal
 
 CODES = ("panel", "country", "language", "outcome", "error", "drift", "invalid")
-LABELS = ("model_label", "plan")
 # In this order, and followed by the text's salted digest, they enter the ledger's digest.
 STORED = ("id", "participant", "observed_at", "wave", *CODES, *LABELS)
 FIELDS = ("audit", "origin", "recorded_by", "prompt", "awaits_judges", "digest")

@@ -2,14 +2,14 @@ from functools import cached_property
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import FormView
 
-from geo1000.workflow.observations.erasure import erase, find_participants
+from geo1000.workflow.observations.erasure import find_participants, start_erasing
 from geo1000.workflow.observations.forms import ErasureForm, FindParticipantForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.models import Job
 from panels.core.web import ActionView
 from panels.fieldwork.models import Participant
 
@@ -33,7 +33,6 @@ class ErasurePage(AuditPage, ActionView[ErasureForm]):
     permission = Permission.MANAGE
     template_name = "observations/erase.html"
     form_class = ErasureForm
-    done = _("The participant is erased.")
 
     @cached_property
     def participant(self) -> Participant:
@@ -42,6 +41,5 @@ class ErasurePage(AuditPage, ActionView[ErasureForm]):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(participant=self.participant, **kwargs)
 
-    def perform(self, form: ErasureForm) -> str:
-        erase(self.participant, actor=self.actor)
-        return reverse("observations:erasure", args=[self.audit.slug])
+    def perform(self, form: ErasureForm) -> Job:
+        return start_erasing(self.participant, actor=self.actor)
