@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import TypeVar
 
 from django.apps import apps
 from django.core.files.storage import default_storage
-from django.db.models import FileField, Model, QuerySet
+from django.db.models import FileField
 
+from panels.core.database.bulk import row_batches
 from panels.fieldwork.models import Evidence
 
-BATCH = 500
-
-Row = TypeVar("Row", bound=Model)
-
-
-def in_batches(records: QuerySet[Row]) -> Iterator[list[Row]]:
-    """Short reads, since on SQLite an open one holds up every commit."""
-    rest = records = records.order_by("pk")
-    while batch := list(rest[:BATCH]):
-        yield batch
-        rest = records.filter(pk__gt=batch[-1].pk)
+BATCH = 2000
 
 
 def stored_names(folder: str = "") -> Iterator[str]:
@@ -38,14 +28,14 @@ def field_names() -> Iterator[str]:
     for model in apps.get_models():
         for field in model._meta.concrete_fields:
             if isinstance(field, FileField):
-                for batch in in_batches(model._base_manager.only(field.name)):
-                    yield from filter(None, (getattr(row, field.name).name for row in batch))
+                for batch in row_batches(model._base_manager.all(), BATCH, "pk", field.name):
+                    yield from (name for _key, name in batch if name)
 
 
 def needed_names() -> Iterator[str]:
     yield from field_names()
-    for batch in in_batches(Evidence.objects.all()):
-        yield from (link.path for link in batch)
+    for batch in row_batches(Evidence.objects.all(), BATCH, "pk", "audit", "digest"):
+        yield from (Evidence(audit_id=audit, digest=digest).path for _key, audit, digest in batch)
 
 
 def digest_of_file(name: str) -> str | None:

@@ -1,6 +1,8 @@
 """Whether the stored records are still what was written. It only reads, and can run at any time."""
 
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from hashlib import sha256
@@ -8,31 +10,36 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from completion_eval.models import ResultsFile
 from geo1000.cards.bundle import layout
 from geo1000.cards.bundle.bag import open_bag
 from geo1000.cards.bundle.verifying import Checks, Report
 from geo1000.cards.models import LoadedStudy, PublishedCard
-from geo1000.operations.files import digest_of_file, field_names, in_batches
+from geo1000.operations.files import digest_of_file, field_names
 from panels.audits.models import Audit
+from panels.core.database.bulk import Among, row_batches
 from panels.core.database.guards import require_guards
 from panels.core.ledger import first_altered
 from panels.core.models import LedgerEntry
+from panels.core.storage import stored_file
 from panels.fieldwork.models import Evidence, Observation
 from panels.fieldwork.texts import seal
-from panels.judging.models import RatingText
 from panels.judging.ratings import Assessment, seal_of
 from panels.method.digests import digest
 from panels.method.faults import BadInput, quoted
-from panels.method.source import Source
+
+BATCH = 1000
+
+# What entries name, each with the digest that they give it.
+Recorded = list[tuple[str, str]]
 
 
 def faults() -> Iterator[str]:
     yield from _guards()
     for audit in Audit.objects.order_by("pk"):
-        for check in (_ledger, _designs, _captures, _texts, _evidence, _ratings, _cards):
+        for check in (_ledger, _designs, _captures, _texts_and_files, _ratings, _cards):
             yield from (f"{audit.slug}: {fault}" for fault in check(audit))
     yield from _files()
 
@@ -51,7 +58,7 @@ def _ledger(audit: Audit) -> Iterator[str]:
 
 def _designs(audit: Audit) -> Iterator[str]:
     for entry in _entries(audit, *layout.DESIGN_ENTRIES):
-        number, recorded = _detail(entry, "version"), _detail(entry, "design")
+        number, recorded = _detail(entry.details, "version"), _detail(entry.details, "design")
         version = audit.versions.filter(digest=recorded).first()
         # PostgreSQL gives 1e21 back as an integer; to canonical JSON every number is a float.
         design = version and json.loads(json.dumps(version.design), parse_int=float)
@@ -62,59 +69,61 @@ def _designs(audit: Audit) -> Iterator[str]:
 def _captures(audit: Audit) -> Iterator[str]:
     # Counted before the ledger is read, since both may grow meanwhile.
     unaccounted = audit.observations.exclude(origin=Observation.Origin.IMPORT).count()
-    for entries in in_batches(_entries(audit, "observation.recorded")):
-        unaccounted -= len(entries)
-        recorded = {_detail(entry, "observation"): _detail(entry, "digest") for entry in entries}
-        stored = dict(audit.observations.filter(code__in=recorded).values_list("code", "digest"))
-        for code, expected in recorded.items():
-            if stored.get(code) != expected:
-                yield f"Observation {quoted(code)} is missing, or is not the one in the ledger."
+    for recorded in _recorded(audit, "observation.recorded", "observation"):
+        unaccounted -= len(recorded)
+        named = audit.observations.filter(Among(F("code"), [code for code, _digest in recorded]))
+        yield from _unlike("Observation", recorded, dict(named.values_list("code", "digest")))
     if unaccounted > 0:
         yield f"Captured observations that are not in the ledger: {unaccounted}."
 
 
-def _texts(audit: Audit) -> Iterator[str]:
-    observations = audit.observations.select_related("text").prefetch_related("evidence")
-    for batch in in_batches(observations):
-        unlike = [observation.pk for observation in batch if not _is_sealed(observation)]
-        # Asked afterwards, since an erasure may have come in between.
-        altered = audit.observations.filter(pk__in=unlike, participant__erased_at=None)
+def _texts_and_files(audit: Audit) -> Iterator[str]:
+    parts = ("text__prompt", "text__answer", "text__links", "text__salt")
+    for batch in row_batches(audit.observations.all(), BATCH, "pk", "digest", *parts):
+        links = list(Evidence.objects.filter(Among(F("observation"), [row[0] for row in batch])))
+        files = defaultdict(list)
+        for link in links:
+            files[link.observation_id].append(link.digest)
+        unsealed = [
+            key
+            for key, sealed, prompt, answer, cited, salt in batch
+            if salt is None or seal(prompt, answer, cited, files[key], salt)[1] != sealed
+        ]
+        unlike = [link.pk for link in links if digest_of_file(link.path) != link.digest]
+        # Both are asked for again, since an erasure may have come in between.
+        altered = Observation.objects.filter(pk__in=unsealed, participant__erased_at=None)
         for code in altered.values_list("code", flat=True):
             yield f"The text or list of files of observation {quoted(code)} is missing or altered."
-
-
-def _is_sealed(observation: Observation) -> bool:
-    text = getattr(observation, "text", None)
-    if text is None:
-        return False
-    files = [link.digest for link in observation.evidence.all()]
-    return seal(text.prompt, text.answer, text.links, files, text.salt)[1] == observation.digest
-
-
-def _evidence(audit: Audit) -> Iterator[str]:
-    for batch in in_batches(Evidence.objects.filter(audit=audit)):
-        unlike = [link.pk for link in batch if digest_of_file(link.path) != link.digest]
-        for link in Evidence.objects.filter(pk__in=unlike):  # those not erased meanwhile
+        for link in Evidence.objects.filter(pk__in=unlike):
             yield f"The file {link.path} is missing or altered."
 
 
 def _ratings(audit: Audit) -> Iterator[str]:
     unaccounted = audit.ratings.filter(imported=False).count()
-    for entries in in_batches(_entries(audit, "rating.made")):
-        unaccounted -= len(entries)
-        recorded = {_detail(entry, "rating"): _detail(entry, "digest") for entry in entries}
-        ratings = audit.ratings.filter(pk__in=filter(str.isdecimal, recorded)).exclude(item=None)
-        stored = {str(one.pk): seal_of(one) for one in ratings.select_related("observation")}
-        for number, expected in recorded.items():
-            if stored.get(number) != expected:
-                yield f"Rating {quoted(number)} is missing, or is not the one in the ledger."
+    unread = [f"observation__{f.name}" for f in Observation._meta.fields if f.name != "code"]
+    judged = audit.ratings.exclude(item=None).select_related("observation", "text").defer(*unread)
+    for recorded in _recorded(audit, "rating.made", "rating"):
+        unaccounted -= len(recorded)
+        keys = [int(key) for key, _digest in recorded if re.fullmatch("[0-9]{1,18}", key)]
+        ratings = list(judged.filter(Among(F("pk"), keys)))
+        yield from _unlike("Rating", recorded, {str(one.pk): seal_of(one) for one in ratings})
+        for rating in ratings:
+            text = getattr(rating, "text", None)
+            if text and digest(Assessment.of(rating).texts, text.salt) != rating.digest:
+                yield f"The text of rating {rating.pk} was altered."
     if unaccounted > 0:
         yield f"Ratings that are not in the ledger: {unaccounted}."
-    texts = RatingText.objects.filter(rating__audit=audit, rating__imported=False)
-    for batch in in_batches(texts.select_related("rating")):
-        for text in batch:
-            if digest(Assessment.of(text.rating).texts, text.salt) != text.rating.digest:
-                yield f"The text of rating {text.pk} was altered."
+
+
+def _recorded(audit: Audit, kind: str, name: str) -> Iterator[Recorded]:
+    for batch in row_batches(_entries(audit, kind), BATCH, "sequence", "details"):
+        yield [(_detail(details, name), _detail(details, "digest")) for _place, details in batch]
+
+
+def _unlike(kind: str, recorded: Recorded, stored: dict[str, str]) -> Iterator[str]:
+    for name, expected in recorded:
+        if stored.get(name) != expected:
+            yield f"{kind} {quoted(name)} is missing, or is not the one in the ledger."
 
 
 def _cards(audit: Audit) -> Iterator[str]:
@@ -122,8 +131,8 @@ def _cards(audit: Audit) -> Iterator[str]:
     entries = list(_entries(audit, layout.PUBLISHED))
     for entry in entries:
         card = audit.cards.filter(fingerprint=entry.hash).first()
-        if card is None or not _is_published_as(card, entry):
-            number = quoted(_detail(entry, "version"))
+        if card is None or not _is_published_as(card, entry.details):
+            number = quoted(_detail(entry.details, "version"))
             yield f"Card version {number} is missing, or is not the one in the ledger."
     for card in cards:
         if card.fingerprint not in {entry.hash for entry in entries}:
@@ -132,15 +141,14 @@ def _cards(audit: Audit) -> Iterator[str]:
             yield f"The file {card.bundle} was altered."
 
 
-def _is_published_as(card: PublishedCard, entry: LedgerEntry) -> bool:
+def _is_published_as(card: PublishedCard, details: Any) -> bool:
     stored = (str(card.version), sha256(card.card_json.encode()).hexdigest(), card.seal)
-    return stored == (_detail(entry, "version"), _detail(entry, "card"), entry.details)
+    return stored == (_detail(details, "version"), _detail(details, "card"), details)
 
 
 def _bundle_holds(card: PublishedCard) -> bool:
     """The figures are not computed again, since a later release may have another method."""
-    name, report = str(card.bundle), Report()
-    source = Source(name, card.bundle.size, lambda: default_storage.open(name))
+    source, report = stored_file(str(card.bundle)), Report()
     try:
         with open_bag(source) as bag:
             checks = Checks(source, bag, report)
@@ -166,7 +174,6 @@ def _entries(audit: Audit, *kinds: str) -> QuerySet[LedgerEntry]:
     return LedgerEntry.objects.filter(ledger=audit.ledger_id, kind__in=kinds)
 
 
-def _detail(entry: LedgerEntry, name: str) -> str:
+def _detail(details: Any, name: str) -> str:
     """An altered entry can hold anything."""
-    details: Any = entry.details
     return str(details.get(name, "") if isinstance(details, dict) else "")

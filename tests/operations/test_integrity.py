@@ -4,6 +4,7 @@ from zipfile import ZipFile
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from geo1000.operations.integrity import faults
 from geo1000.workflow.observations.erasure import erase
@@ -60,6 +61,14 @@ def test_honest_use_and_an_erasure_are_no_fault(answer, lead):
 def test_a_change_behind_the_guards_is_found(answer, statement, fault):
     behind_the_guards(statement)
     assert fault in "\n".join(faults())
+
+
+def test_more_answers_cost_no_more_queries(answer, django_assert_num_queries):
+    with CaptureQueriesContext(connection) as first:
+        assert list(faults()) == []
+    judge(observe(answer.audit, screenshots=[screenshot("red")]), "ISSUE", note="Another note")
+    with django_assert_num_queries(len(first)):
+        assert list(faults()) == []
 
 
 def test_a_changed_or_lost_screenshot_is_found(answer):
