@@ -1,1 +1,1 @@
-"""One module for each command of the command line."""
+"""One module for each command. `--help` imports them all, so each imports its work late."""

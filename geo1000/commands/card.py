@@ -3,15 +3,17 @@
 import json
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from geo1000 import paths
-from geo1000.cards.figures.compute import Card, compute_card
 from geo1000.commands.progress import working
 from geo1000.site_languages import SITE_LANGUAGES
 from panels.method.faults import BadInput, Fault
-from panels.method.study_format import read_study
+
+if TYPE_CHECKING:
+    from geo1000.cards.figures.compute import Card
 
 
 @click.command("card")
@@ -32,6 +34,9 @@ def command(study: Path, as_json: bool, page: Path | None, language: str | None)
     """Compute the result card of STUDY, a folder or a zip."""
     if language and not page:
         raise click.UsageError("--language is the language of the page. Add --html FILE.")
+    from geo1000.cards.figures.compute import compute_card
+    from panels.method.study_format import read_study
+
     with working("Computing the card"):
         card = compute_card(read_study(study))
     if page:
@@ -53,14 +58,14 @@ def _start_django(*, translated: bool = False) -> None:
             django.setup(set_prefix=False)
 
 
-def _print_summary(card: Card) -> None:
+def _print_summary(card: "Card") -> None:
     _start_django()
     from geo1000.cards.display.terminal import print_summary
 
     print_summary(card)
 
 
-def _write_page(card: Card, page: Path, language: str) -> None:
+def _write_page(card: "Card", page: Path, language: str) -> None:
     _start_django(translated=True)
     from django.utils import translation
 

@@ -7,13 +7,14 @@ from pathlib import Path
 import click
 
 from panels.method.faults import BadInput, Fault
-from panels.method.study_format.files import role
 
 
 @click.command("init")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def command(folder: Path) -> None:
     """Write a small, commented study into FOLDER."""
+    from panels.method.study_format.files import role
+
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if taken := [path for path in sorted(folder.iterdir()) if role(path.name.lower())]:

@@ -6,9 +6,7 @@ import sys
 from importlib.util import find_spec
 
 import click
-import waitress
 from django.conf import settings
-from django.db import connection
 
 from geo1000.installation import Unusable, open_site
 
@@ -34,6 +32,8 @@ def command(demo: bool, host: str, port: int, workers: int) -> None:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     os.environ["GEO1000_URL"] = os.environ.get("GEO1000_URL") or f"http://{address}"
     open_site()
+    from django.db import connection
+
     from geo1000.operations import services
     from panels.core.accounts.links import setup_link
 
@@ -62,6 +62,8 @@ def command(demo: bool, host: str, port: int, workers: int) -> None:
 
 
 def _serve_here(listener: socket.socket) -> None:
+    import waitress
+
     from geo1000.wsgi import application
 
     waitress.serve(

@@ -5,13 +5,15 @@ import sys
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from geo1000.cards.bundle.tokens import TOKEN_BYTES, read_certificates
-from geo1000.cards.bundle.verifying import Report, verify
 from geo1000.commands.progress import working
 from panels.method.faults import quoted
+
+if TYPE_CHECKING:
+    from geo1000.cards.bundle.verifying import Report
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 CHECK_FAILED = 1
@@ -37,9 +39,12 @@ def command(
     """Check BUNDLE, a zip or a folder, and compute its card again. Needs no database."""
     if tokens and not certificate:
         raise click.UsageError("To check a timestamp, name its authority with --certificate.")
+    from geo1000.cards.bundle.tokens import read_certificates, read_token
+    from geo1000.cards.bundle.verifying import verify
+
     authority = read_certificates(certificate) if certificate else None
     with working("Checking the bundle"):
-        report = verify(bundle, fingerprint, authority, {str(p): _token(p) for p in tokens})
+        report = verify(bundle, fingerprint, authority, {str(p): read_token(p) for p in tokens})
     if report.faults:
         click.echo("FAILED: do not rely on this bundle.")
         for fault in report.faults:
@@ -48,12 +53,7 @@ def command(
     click.echo("\n".join([*_verdict(report), "", *_findings(report)]))
 
 
-def _token(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(TOKEN_BYTES)
-
-
-def _verdict(report: Report) -> Iterator[str]:
+def _verdict(report: "Report") -> Iterator[str]:
     if report.fingerprint_matches:
         yield "VERIFIED: this is the bundle of the card with that fingerprint."
     elif report.card_stamped_at:
@@ -64,7 +64,7 @@ def _verdict(report: Report) -> Iterator[str]:
         yield "To rule that out, give the fingerprint on the card's page with --fingerprint."
 
 
-def _findings(report: Report) -> Iterator[str]:
+def _findings(report: "Report") -> Iterator[str]:
     seal = report.seal
     assert seal
     yield f"Fingerprint: {report.fingerprint}"

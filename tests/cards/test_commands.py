@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -44,6 +45,12 @@ def test_a_studys_text_cannot_drive_the_terminal(tmp_path):
         'format = 1\nname = "\\u001b[2J[/bold]"\nentity = "e"\nproduct = "p"\nowner = "o"'
     )
     assert card(study).stdout.startswith(" [2J[/bold]")
+
+
+def test_help_loads_no_tables_or_statistics(fresh_install):
+    result = fresh_install("--help")
+    assert "verify" in result.stdout
+    assert not re.search("numpy|polars", result.stderr)
 
 
 def test_json_needs_no_django(fresh_install):

@@ -25,6 +25,11 @@ def read_certificates(path: Path) -> Certificates:
         raise BadInput(Fault(str(path), remedy)) from None
 
 
+def read_token(path: Path) -> bytes:
+    with damage_reported(str(path)), path.open("rb") as file:
+        return file.read(TOKEN_BYTES)
+
+
 def stamped_at(
     token: bytes, subject: str, authority: Certificates, nonce: int | None = None
 ) -> datetime | None:
