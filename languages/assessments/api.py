@@ -58,7 +58,7 @@ class GateViewSet(ReviewViewSet):
 
     def list(self, request: Request, slug: str) -> Response:
         stored = tuple(self.get_queryset())
-        rows = gate_overview(self.audit, stored, self.card)
+        rows = gate_overview(self.audit, self.actor, stored, self.card)
         overview = {"revision": joint_revision(stored), "languages": rows}
         return Response(GatesSerializer(overview).data)
 

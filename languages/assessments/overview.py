@@ -1,5 +1,6 @@
 """Each language's gates, with what a reviewer needs beside them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,9 @@ from django.db.models import Max
 from languages.assessments.actions import qualified_judges
 from languages.models import GateAssessment
 from panels.audits.models import Audit, PromptText
+from panels.core.models import User
 from panels.core.names import language_name, named_choices
+from panels.judging.blinding import blinded_card
 from panels.judging.models import Proficiency
 from panels.method.agreement import Agreement
 from panels.method.vocabulary import Gate, GateState
@@ -35,13 +38,14 @@ class LanguageGates:
 
 
 def gate_overview(
-    audit: Audit, assessments: Sequence[GateAssessment], card: Any
+    audit: Audit, reader: User, assessments: Sequence[GateAssessment], card: Any
 ) -> list[LanguageGates]:
     stored = {(one.language, one.gate): one for one in assessments}
+    card = blinded_card(reader, audit, card)
     figures = card["languages"]["rows"] if card else {}
     loaded = audit.kind == Audit.Kind.LOADED
     tags = figures if loaded else audit.language_set.values_list("tag", flat=True)
-    judges = qualified_judges(audit)
+    judges = Counter(pair for one in qualified_judges(audit) for pair in one.languages.items())
     wordings = PromptText.objects.filter(audit=audit, amendment__isnull=False)
     amended = dict(wordings.values_list("language").annotate(Max("amendment__made_at")))
 
@@ -52,15 +56,12 @@ def gate_overview(
         state = figures[tag]["gates"][gate] if loaded else GateState.NOT_ASSESSED
         return Standing(gate, state, None, outdated=False)
 
-    def judges_of(tag: str, level: Proficiency) -> int:
-        return sum(judge.languages.get(tag) == level for judge in judges)
-
     return [
         LanguageGates(
             tag,
             [standing(tag, gate) for gate in Gate],
-            judges_of(tag, Proficiency.NATIVE),
-            judges_of(tag, Proficiency.HIGH),
+            judges[tag, Proficiency.NATIVE],
+            judges[tag, Proficiency.HIGH],
             figures[tag]["agreement"] if figures else None,
         )
         for tag, _name in named_choices(tags, language_name)

@@ -10,6 +10,7 @@ from languages.assessments.overview import LanguageGates, gate_overview
 from languages.models import GateAssessment
 from languages.web import ReviewPage, StatementForm, boxes
 from panels.core.codes import choices, meaning
+from panels.judging.results import ShowsAgreement
 from panels.method.vocabulary import Gate, GateState
 
 QUESTIONS = {
@@ -38,7 +39,7 @@ class GatesForm(StatementForm):
     )
 
 
-class GatesPage(ReviewPage):
+class GatesPage(ShowsAgreement, ReviewPage):
     template_name = "languages/gates.html"
     form_class = GatesForm
     title = _("Language gates")
@@ -51,7 +52,7 @@ class GatesPage(ReviewPage):
 
     @cached_property
     def rows(self) -> list[LanguageGates]:
-        return gate_overview(self.audit, self.statements, self.card)
+        return gate_overview(self.audit, self.actor, self.statements, self.card)
 
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)

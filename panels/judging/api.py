@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import StreamingHttpResponse
 from django.urls import path
 from django_filters import CharFilter, FilterSet
@@ -17,7 +17,6 @@ from panels.audits.web import AuditViewSet, InAudit, audit_routes
 from panels.core.api.endpoints import Endpoint, ViewSet, routes
 from panels.core.api.paging import Cursor, OnePage
 from panels.core.api.schema import export_schema
-from panels.core.downloads import table_download
 from panels.judging import judges, queue, ratings, reports, serializers
 from panels.judging.blinding import visible_ratings
 from panels.judging.disputes import disputes_of
@@ -119,7 +118,9 @@ class DeclarationViewSet(mixins.RetrieveModelMixin, ViewSet[Declaration]):
         return judges.get_declaration(self.actor, self.kwargs["code"])
 
     def list(self, request: Request) -> Response:
-        return self.listed(judges.declarations_of(self.actor))
+        declarations = judges.declarations_of(self.actor)
+        prefetch_related_objects([one.audit for one in declarations], "language_set")
+        return self.listed(declarations)
 
     def update(self, request: Request, code: str) -> Response:
         sent = self.checked(instance=self.get_object())
@@ -130,12 +131,12 @@ class DeclarationViewSet(mixins.RetrieveModelMixin, ViewSet[Declaration]):
 class JudgingView(InAudit, Endpoint[Any]):
     @extend_schema(responses=serializers.JudgingSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        """Judges, backlog and agreement by language, and the counts for paying judges."""
+        """Judges, backlog and agreement by language."""
         self.require(Permission.READ_HISTORY)
+        declarations = judges.serving().filter(audit=self.audit).select_related("judge")
         overview = {
             "languages": reports.progress_by_language(self.audit, self.actor, self.snapshot),
-            "declarations": judges.serving().filter(audit=self.audit).order_by("pk"),
-            "workloads": reports.workloads(self.audit),
+            "declarations": declarations.prefetch_related("audit__language_set").order_by("pk"),
         }
         return Response(serializers.JudgingSerializer(overview).data)
 
@@ -145,8 +146,7 @@ class WorkloadExport(InAudit, Endpoint[Any]):
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The counts for paying judges."""
         self.require(Permission.READ_HISTORY)
-        rows = reports.workloads(self.audit)
-        return table_download(f"{slug}-judges", extension, reports.Workload._fields, rows)
+        return reports.workload_download(self.audit, extension)
 
 
 class RatingFilter(FilterSet):  # type: ignore[misc]

@@ -3,6 +3,8 @@
 Every page, endpoint, export and count outside the judges' queue starts from these functions.
 """
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from panels.audits.models import Audit, Wave
@@ -23,6 +25,23 @@ def blind_languages(user: User, audit: Audit) -> list[str]:
     """All that the user ever offered to judge here, whatever they have dropped since."""
     declared = Declaration.objects.filter(audit=audit, judge=user)
     return declared.values_list("blind_to", flat=True).first() or []
+
+
+def unsettled_languages(user: User, audit: Audit) -> list[str]:
+    """Those of the user's blind languages in which an answer still awaits its verdict."""
+    waiting = audit.observations.filter(awaits_judges=True, language=OuterRef("tag"))
+    languages = audit.language_set.filter(Exists(waiting), tag__in=blind_languages(user, audit))
+    return list(languages.values_list("tag", flat=True))
+
+
+def blinded_card(user: User, audit: Audit, card: Any) -> Any:
+    """Without the agreement of those languages: among few answers, it tells who rated what."""
+    hidden = unsettled_languages(user, audit) if card else []
+    if not hidden:
+        return card
+    rows = card["languages"]["rows"]
+    blinded = rows | {tag: rows[tag] | {"agreement": None} for tag in hidden}
+    return card | {"languages": card["languages"] | {"rows": blinded}}
 
 
 def visible_observations(user: User, audit: Audit) -> QuerySet[Observation]:

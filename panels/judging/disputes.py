@@ -1,43 +1,64 @@
 """What happens to an answer when its language runs out of judges."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 
 from panels.core.models import User
 from panels.fieldwork.models import Observation
-from panels.judging.judges import judges_by_language, serving
-from panels.judging.models import Rating
+from panels.judging.judges import judges_by_audit
+from panels.judging.models import Item, Rating
 from panels.judging.verdicts import Stage
 
 
 class Dispute(NamedTuple):
     item: UUID
+    reference: str
     audit: str
     language: str
     partner: str
     your_turn: bool
 
 
-def disputes_of(judge: User) -> Iterator[Dispute]:
+def disputes_of(judge: User) -> list[Dispute]:
     """The answers on which this judge has to reach a consensus with another."""
-    for declaration in serving().filter(judge=judge).select_related("audit"):
-        audit = declaration.audit
-        judges = judges_by_language(audit)
-        own = Rating.objects.filter(judge=judge, audit=audit)
-        others = Rating.objects.filter(observation=OuterRef("pk")).exclude(judge=judge)
-        answers = Observation.objects.filter(
-            Exists(others), pk__in=own.values("observation"), awaits_judges=True
-        )
-        for answer in with_standing(answers.order_by("pk")):
-            standing = list(answer.ratings.all())
-            if partner := partner_in_consensus(answer, standing, judges[answer.language], judge):
-                item = next(r.item_id for r in standing if r.judge_id == judge.pk and r.item_id)
-                last = standing[-1]
-                spoke_last = last.stage == Stage.CONSENSUS and last.judge_id == judge.pk
-                yield Dispute(item, audit.code_name, answer.language, partner.name, not spoke_last)
+    return _disputes(judge, Rating.objects.filter(judge=judge))
+
+
+def dispute_over(item: Item) -> Dispute | None:
+    return next(iter(_disputes(item.judge, item.ratings.all())), None)
+
+
+def _disputes(judge: User, own: QuerySet[Rating]) -> list[Dispute]:
+    others = Rating.objects.filter(observation=OuterRef("pk")).exclude(judge=judge)
+    rated = Observation.objects.filter(pk__in=own.values("observation"), awaits_judges=True)
+    unsettled = rated.filter(Exists(others)).annotate(code_name=F("audit__code_name"))
+    answers: list[Any] = list(with_standing(unsettled.order_by("pk")))
+    judges = judges_by_audit({answer.audit_id for answer in answers})
+    disputes = []
+    for answer in answers:
+        standing, qualified = list(answer.ratings.all()), judges[answer.audit_id][answer.language]
+        if partner := partner_in_consensus(answer, standing, qualified, judge):
+            items = {rating.judge_id: rating.item_id for rating in standing}
+            last = standing[-1]
+            disputes.append(
+                Dispute(
+                    item=items[judge.pk],
+                    reference=_reference(items[judge.pk], items[partner.pk]),
+                    audit=answer.code_name,
+                    language=answer.language,
+                    partner=partner.name,
+                    your_turn=last.stage != Stage.CONSENSUS or last.judge_id != judge.pk,
+                )
+            )
+    return disputes
+
+
+def _reference(item: UUID, other: UUID) -> str:
+    """What the two can call the answer when they talk, since each knows it by another id."""
+    return f"{(item.int ^ other.int) % 10**4:04}"
 
 
 def with_standing(observations: QuerySet[Observation]) -> QuerySet[Observation]:

@@ -1,6 +1,7 @@
 """Who may judge which language (N24)."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -36,8 +37,22 @@ def declared_before(judge: User, audit: Audit) -> dict[str, Any]:
 
 
 def declarations_of(judge: User) -> list[Declaration]:
+    stored = {one.audit_id: one for one in judge.declarations.select_related("audit", "judge")}
     judged = audits_for(judge, Permission.JUDGE).order_by("code_name")
-    return [declaration_of(judge, audit) for audit in judged]
+    return [stored.get(audit.pk) or Declaration(audit=audit, judge=judge) for audit in judged]
+
+
+def declarations_in(audit: Audit) -> list[tuple[Declaration, list[Any]]]:
+    """Each judge's declaration, or an empty one, with its versions from the newest on."""
+    stored = {one.judge_id: one for one in audit.declarations.select_related("judge")}
+    versions = defaultdict(list)
+    for version in Declaration.history.filter(audit=audit):
+        versions[version.judge_id].append(version)
+    members = audit.memberships.filter(role=Role.JUDGE).select_related("user")
+    return [
+        (stored.get(judge.pk) or Declaration(audit=audit, judge=judge), versions[judge.pk])
+        for judge in (member.user for member in members)
+    ]
 
 
 def get_declaration(judge: User, code_name: str) -> Declaration:
@@ -72,13 +87,17 @@ def serving() -> QuerySet[Declaration]:
     )
 
 
-def judges_by_language(audit: Audit) -> dict[str, list[User]]:
-    """Qualified judges without a conflict. A language with none gives an empty list."""
-    judges = defaultdict(list)
-    for declaration in serving().filter(audit=audit).select_related("judge").order_by("pk"):
+def judges_by_audit(audits: Iterable[int]) -> dict[int, dict[str, list[User]]]:
+    """By language, the qualified judges without a conflict. One with none gives an empty list."""
+    judges: dict[int, dict[str, list[User]]] = defaultdict(lambda: defaultdict(list))
+    for declaration in serving().filter(audit__in=audits).select_related("judge").order_by("pk"):
         for tag in declaration.qualified_for:
-            judges[tag].append(declaration.judge)
+            judges[declaration.audit_id][tag].append(declaration.judge)
     return judges
+
+
+def judges_by_language(audit: Audit) -> dict[str, list[User]]:
+    return judges_by_audit([audit.pk])[audit.pk]
 
 
 def languages_without_judge(audit: Audit) -> list[str]:

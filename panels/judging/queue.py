@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from random import SystemRandom
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from panels.audits.models import Audit, Language
+from panels.core.database.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.blinding import open_to
@@ -22,7 +24,8 @@ LEASE = timedelta(minutes=20)
 # answers, and few enough that judges meet on the same ones and verdicts keep coming.
 WINDOW = 200
 MOST_COUNTED = 1000
-READABLE = Q(text__answer__gt="")
+# "Not equal" is told from the length alone, so a long answer stays unread.
+READABLE = Q(text__isnull=False) & ~Q(text__answer="")
 
 
 def plan_of(audit: Audit, language: str) -> Plan:
@@ -32,17 +35,17 @@ def plan_of(audit: Audit, language: str) -> Plan:
 
 def waiting_count(judge: User, audit: Audit | None = None) -> int:
     """How many answers the judge could rate now. Counting stops at `MOST_COUNTED`."""
-    count = 0
-    for answers in _waiting(judge, audit):
-        count += answers[: MOST_COUNTED - count].count()
-    return count
+    languages = [language.pk for language in _busy_languages(judge, _qualified(judge, audit))]
+    if not languages:
+        return 0
+    chosen = Language.objects.filter(Among(F("pk"), languages))
+    answers = _waiting(judge).filter(audit__language__in=chosen, audit__language__tag=F("language"))
+    return answers[:MOST_COUNTED].count()
 
 
 def next_item(*, actor: User) -> Item | None:
     """The item that the judge has open, or a newly leased one."""
-    queues = list(_waiting(actor))
-    SystemRandom().shuffle(queues)
-    for observation_id in _candidates(actor, queues):
+    for observation_id in _candidates(actor):
         if item := _lease(observation_id, actor):
             return item
     return None
@@ -67,24 +70,45 @@ def _leases() -> QuerySet[Item]:
     return Item.objects.filter(leased_until__gt=timezone.now())
 
 
-def _waiting(judge: User, audit: Audit | None = None) -> Iterator[QuerySet[Observation]]:
-    """One query for each audit and language, so that each walks an index from its start."""
-    declarations = serving().filter(judge=judge)
-    for declaration in declarations.filter(audit=audit) if audit else declarations:
-        for language in declaration.qualified_for:
-            yield Observation.objects.filter(
-                open_to(judge.pk), READABLE, audit=declaration.audit_id, language=language
-            ).order_by("pk")
+def _waiting(judge: User) -> QuerySet[Observation]:
+    return Observation.objects.filter(open_to(judge.pk), READABLE)
 
 
-def _candidates(judge: User, queues: Sequence[QuerySet[Observation]]) -> Iterator[int]:
+def _qualified(judge: User, audit: Audit | None = None) -> set[tuple[int, str]]:
+    """The audits and languages that the judge may rate."""
+    declarations = serving().filter(judge=judge).only("audit", "languages", "has_conflict")
+    return {
+        (declaration.audit_id, tag)
+        for declaration in (declarations.filter(audit=audit) if audit else declarations)
+        for tag in declaration.qualified_for
+    }
+
+
+def _busy_languages(judge: User, qualified: set[tuple[int, str]]) -> list[Any]:
+    """Those in which an answer waits. For each, the database walks an index to its first one."""
+    waiting = _waiting(judge).filter(audit=OuterRef("audit"), language=OuterRef("tag"))
+    languages = Language.objects.alias(first=Subquery(waiting.order_by("pk").values("pk")[:1]))
+    busy = languages.filter(
+        audit__in={audit for audit, _tag in qualified},
+        tag__in={tag for _audit, tag in qualified},
+        first__isnull=False,
+    )
+    rows = busy.order_by().values_list("pk", "audit", "tag", named=True)
+    return [row for row in rows if (row.audit, row.tag) in qualified]
+
+
+def _candidates(judge: User) -> Iterator[int]:
+    qualified, waiting = _qualified(judge), _waiting(judge)
     unrated = Item.objects.filter(judge=judge, leased_until__isnull=False)
     for held in unrated.order_by("-leased_until").values_list("observation", flat=True)[:1]:
-        if any(answers.filter(pk=held).exists() for answers in queues):
+        if waiting.filter(pk=held).values_list("audit", "language").first() in qualified:
             yield held
-    for answers in queues:
-        busy = Exists(_leases().filter(observation=OuterRef("pk")))
-        window = list(answers.values_list("pk", busy)[:WINDOW])
+    languages = _busy_languages(judge, qualified)
+    SystemRandom().shuffle(languages)
+    for language in languages:
+        answers = waiting.filter(audit=language.audit, language=language.tag).order_by("pk")
+        taken = Exists(_leases().filter(observation=OuterRef("pk")))
+        window = list(answers.values_list("pk", taken)[:WINDOW])
         SystemRandom().shuffle(window)
         yield from (pk for pk, _ in sorted(window, key=lambda row: row[1]))
 

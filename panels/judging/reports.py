@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import polars as pl
 from django.db.models import Count
+from django.http import StreamingHttpResponse
 
 from panels.audits.models import Audit, Snapshot
 from panels.core.database.bulk import select_frame
+from panels.core.downloads import table_download
 from panels.core.models import User
-from panels.judging.blinding import blind_languages, open_to
+from panels.judging.blinding import blinded_card
 from panels.judging.judges import judges_by_language
 from panels.judging.models import Rating
 from panels.judging.verdicts import Stage
@@ -47,13 +49,11 @@ def study_ratings(audit: Audit) -> pl.DataFrame:
 def progress_by_language(
     audit: Audit, reader: User, snapshot: Snapshot | None
 ) -> list[LanguageProgress]:
-    """Agreement is the snapshot's, left out while the reader has that language still to rate."""
+    """Agreement is the snapshot's, as far as the reader may see it."""
     judges = judges_by_language(audit)
-    figures = snapshot.card["languages"]["rows"] if snapshot and snapshot.card else {}
+    card = blinded_card(reader, audit, snapshot and snapshot.card)
+    figures = card["languages"]["rows"] if card else {}
     agreement = {tag: row["agreement"] for tag, row in figures.items()}
-    for language in blind_languages(reader, audit):
-        if audit.observations.filter(open_to(reader.pk), language=language).exists():
-            agreement.pop(language, None)
     awaiting = audit.observations.filter(awaits_judges=True).values_list("language")
     waiting = Counter(dict(awaiting.annotate(Count("pk"))))
     return [
@@ -74,3 +74,7 @@ def workloads(audit: Audit) -> list[Workload]:
     columns = ("judge__name", "judge__email", "observation__language")
     counts = rated.values_list(*columns).annotate(Count("pk")).order_by(*columns)
     return [Workload(*row) for row in counts]
+
+
+def workload_download(audit: Audit, extension: str) -> StreamingHttpResponse:
+    return table_download(f"{audit.slug}-judges", extension, Workload._fields, workloads(audit))

@@ -80,6 +80,7 @@ class SheetSerializer(serializers.Serializer[Any]):
 
 class DisputeSerializer(serializers.Serializer[Any]):
     item = serializers.UUIDField()
+    reference = serializers.CharField(help_text="The same for both judges.")
     audit = serializers.CharField()
     language = serializers.CharField()
     partner = serializers.CharField()
@@ -119,17 +120,9 @@ class LanguageProgressSerializer(serializers.Serializer[Any]):
     agreement = serializers.DictField(allow_null=True)
 
 
-class WorkloadSerializer(serializers.Serializer[Any]):
-    judge = serializers.CharField()
-    email = serializers.CharField()
-    language = serializers.CharField()
-    ratings = serializers.IntegerField()
-
-
 class JudgingSerializer(serializers.Serializer[Any]):
     languages = LanguageProgressSerializer(many=True)
     declarations = DeclarationSerializer(many=True)
-    workloads = WorkloadSerializer(many=True)
 
 
 class ClosureSerializer(serializers.ModelSerializer[Closure]):

@@ -14,6 +14,7 @@ from tests.fieldwork.helpers import auditor_of, observe
 from tests.judging.helpers import judge, make_judge, rate_as
 
 API = "/api/v1/judging"
+AGREEMENT_ON = {"figures": "agreed on 0 of 1", "judging": "0 of 1", "gates": "Agreed on 0 of 1"}
 
 
 def test_a_lead_who_judges_sees_nothing_of_what_they_have_to_rate(frozen, lead, answer, judges):
@@ -29,6 +30,31 @@ def test_a_lead_who_judges_sees_nothing_of_what_they_have_to_rate(frozen, lead, 
     rate_as(lead, answer, "ISSUE")
     assert visible_observations(lead, frozen).count() == 2
     assert visible_ratings(lead, frozen).count() == 3
+
+
+def test_agreement_gives_no_dispute_away_to_a_judge_with_a_second_role(
+    client, frozen, lead, answer, judges
+):
+    def agreements(user):
+        client.force_login(user)
+        root = f"/api/v1/audits/{frozen.slug}"
+        rows = [
+            client.get(f"{root}/figures/").json()["card"]["languages"]["rows"]["en"],
+            client.get(f"{root}/judging/").json()["languages"][1],
+            client.get(f"{root}/gates/").json()["languages"][1],
+        ]
+        return [bool(row["agreement"]) for row in rows] + [
+            words in client.get(f"/audits/{frozen.slug}/{page}/").text
+            for page, words in AGREEMENT_ON.items()
+        ]
+
+    rate_as(make_judge(frozen, "lead", ["en"]), answer, "PASS")
+    rate_as(judges[0], answer, "CRITICAL")
+    recompute(frozen)
+    assert agreements(make_member(frozen, Role.REVIEWER)) == [True] * 6
+    assert agreements(lead) == [False] * 6
+    rate_as(judges[1], answer, "CRITICAL")
+    assert agreements(lead) == [True] * 6
 
 
 @pytest.mark.parametrize(

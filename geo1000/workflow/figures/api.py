@@ -13,7 +13,7 @@ from completion_eval import exports
 from geo1000.cards.conformance.checks import Standing
 from geo1000.cards.conformance.listing import rule_rows
 from geo1000.workflow.figures.answer_coverage import answer_coverage
-from geo1000.workflow.figures.current import current_figures, study_download
+from geo1000.workflow.figures.current import current_figures, figures_for, study_download
 from panels.audits.web import AuditViewSet
 from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
@@ -43,7 +43,7 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
 
     def figures(self, request: Request, slug: str) -> Response:
         """The card as it stands. It catches up with changes by itself."""
-        return Response(self.get_serializer(current_figures(self.audit)).data)
+        return Response(self.get_serializer(figures_for(self.actor, self.audit)).data)
 
     @extend_schema(responses=RuleSerializer(many=True))
     def conformance(self, request: Request, slug: str) -> Response:

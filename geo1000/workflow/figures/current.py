@@ -13,7 +13,7 @@ from geo1000.cards.figures.compute import Card
 from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import User
-from panels.judging.blinding import blind_languages
+from panels.judging.blinding import blind_languages, blinded_card
 from panels.method.study import Study
 from panels.method.study_format import pack_study, write_study
 
@@ -30,6 +30,11 @@ def current_figures(audit: Audit) -> Figures:
         return Figures(audit.loaded_study.card, audit.loaded_study.loaded_at)
     snapshot = Snapshot.objects.filter(audit=audit).first()
     return Figures(snapshot.card, snapshot.computed_at, snapshot.stale) if snapshot else Figures()
+
+
+def figures_for(user: User, audit: Audit) -> Figures:
+    figures = current_figures(audit)
+    return replace(figures, card=blinded_card(user, audit, figures.card))
 
 
 def study_download(audit: Audit, *, actor: User) -> FileResponse:

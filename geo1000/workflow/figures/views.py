@@ -8,16 +8,16 @@ from django.views.generic import TemplateView
 
 from geo1000.cards.conformance.listing import rule_rows
 from geo1000.workflow.figures.answer_coverage import AnswerCoveragePage
-from geo1000.workflow.figures.current import current_figures, study_download
+from geo1000.workflow.figures.current import current_figures, figures_for, study_download
 from panels.audits.web import AuditPage
-from panels.judging.results import ShowsResults
+from panels.judging.results import ShowsAgreement, ShowsResults
 
 
-class Dashboard(ShowsResults, AuditPage, TemplateView):
+class Dashboard(ShowsAgreement, ShowsResults, AuditPage, TemplateView):
     template_name = "workflow/figures.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        figures = current_figures(self.audit)
+        figures = figures_for(self.actor, self.audit)
         return super().get_context_data(figures=figures, card=figures.card, **kwargs)
 
 

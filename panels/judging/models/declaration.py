@@ -40,7 +40,7 @@ class Declaration(Editable):
 
     @property
     def languages_in_scope(self) -> list[str]:
-        return list(self.audit.language_set.values_list("tag", flat=True))
+        return [language.tag for language in self.audit.language_set.all()]
 
     @property
     def levels(self) -> list[tuple[str, StrOrPromise]]:

@@ -35,7 +35,7 @@ class QueuePage(SignedIn, TemplateView):
             declarations=declarations_of(self.actor),
             waiting=queue.waiting_count(self.actor),
             most_counted=queue.MOST_COUNTED,
-            disputes=list(disputes_of(self.actor)),
+            disputes=disputes_of(self.actor),
         )
 
     def post(self, request: HttpRequest) -> HttpResponse:

@@ -7,31 +7,32 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
-from panels.audits.models import Language, Role
+from panels.audits.models import Language
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.downloads import table_download
+from panels.core.names import language_name, some_names
 from panels.core.templatetags.site import by_language
 from panels.core.web import ActionView
 from panels.judging import reports
 from panels.judging.forms import ClosureForm
-from panels.judging.judges import declaration_of, languages_without_judge
+from panels.judging.judges import declarations_in
+from panels.judging.results import ShowsAgreement
 from panels.judging.settling import close_judging
 
 
-class OverviewPage(AuditPage, TemplateView):
+class OverviewPage(ShowsAgreement, AuditPage, TemplateView):
     permission = Permission.READ_HISTORY
     template_name = "judging/overview.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         plans = dict(Language.JudgingPlan.choices)
         progress = reports.progress_by_language(self.audit, self.actor, self.snapshot)
-        judges = self.audit.memberships.filter(role=Role.JUDGE).select_related("user")
         return super().get_context_data(
             languages=[(row, plans[row.plan]) for row in by_language(progress)],
-            without_judge=languages_without_judge(self.audit),
-            declarations=[declaration_of(member.user, self.audit) for member in judges],
-            workloads=reports.workloads(self.audit),
+            without_judge=some_names(
+                (row.language for row in progress if not row.judges), language_name
+            ),
+            declarations=declarations_in(self.audit),
             closures=self.audit.closures.select_related("made_by").order_by("pk"),
         )
 
@@ -40,8 +41,7 @@ class WorkloadDownload(AuditPage):
     permission = Permission.READ_HISTORY
 
     def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        rows = reports.workloads(self.audit)
-        return table_download(f"{slug}-judges", extension, reports.Workload._fields, rows)
+        return reports.workload_download(self.audit, extension)
 
 
 class ClosurePage(AuditPage, ActionView[ClosureForm]):
