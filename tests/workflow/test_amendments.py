@@ -5,20 +5,24 @@ from django.core.exceptions import ValidationError
 from django.urls import reverse
 
 from geo1000.workflow.amendments.actions import add_reserves
+from geo1000.workflow.amendments.differences import versions_with_differences
 from panels.audits.design.prompts import wordings
 from panels.audits.models import Prompt, ReferenceFact
 from panels.audits.reasons import LONGEST_REASON
 from panels.audits.waves import close_wave, open_wave
+from panels.core.models import Job
 from panels.method.digests import digest
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 
 
 @pytest.fixture
-def amend(frozen, lead, api):
+def amend(frozen, lead, api, run_jobs):
     def post(kind, **fields):
         address = f"/api/v1/audits/{frozen.slug}/versions/{kind}/"
-        return api(lead).post(address, {"reason": "New information"} | fields)
+        reply = api(lead).post(address, {"reason": "New information"} | fields)
+        run_jobs()
+        return reply
 
     return post
 
@@ -60,15 +64,17 @@ def test_a_superseded_fact_sends_its_answers_back_to_judging(frozen, amend):
     judge(observation, "ISSUE")
     fact = {"statement": "It also makes microscopes.", "source": "Catalogue", "as_of": "2027-01-01"}
     wrong = ReferenceFact.objects.get().pk
-    assert amend("fact", **fact, supersedes=wrong).status_code == 201
+    assert amend("fact", **fact, supersedes=wrong).status_code == 202
     observation.refresh_from_db()
     assert (observation.awaits_judges, observation.outcome) == (True, "")
     assert amend("fact", **fact, supersedes=wrong).status_code == 400
 
 
 def test_reserves_are_added_to_the_chosen_slots(frozen, amend):
-    added = amend("reserves", wave=1, country="TR", count=2).json()["added"]
-    assert added == {"added_reserves": [{"wave": 1, "country": "TR", "count": 2}]}
+    amend("reserves", wave=1, country="TR", count=2)
+    assert frozen.versions.last().design["added_reserves"] == [
+        {"wave": 1, "country": "TR", "count": 2}
+    ]
     slot = frozen.slots.filter(wave__number=1, country="TR").first()
     assert slot.assignments.count() == 1 + frozen.reserves + 2
 
@@ -98,12 +104,39 @@ def test_a_faulty_amendment_leaves_no_version(frozen, amend, kind, fields):
         ("reserves", {"language": "tr", "count": 1}, ["Wave 1, Turkish"]),
     ],
 )
-def test_the_pages_amend_and_show_the_difference(frozen, lead, client, kind, fields, shown):
+def test_the_pages_amend_and_show_the_difference(
+    frozen, lead, client, run_jobs, kind, fields, shown
+):
     client.force_login(lead)
     records = {"prompt": Prompt.objects.get().pk, "wave": frozen.wave_set.first().pk}
     address = reverse(f"workflow:amend-{kind}", args=[frozen.slug])
-    page = client.post(address, {"reason": "Asked for"} | records | fields, follow=True).text
+    client.post(address, {"reason": "Asked for"} | records | fields)
+    run_jobs()
+    page = client.get(reverse("workflow:versions", args=[frozen.slug])).text
     assert all(text in page for text in ["Version 2: an amendment", "Asked for", *shown])
+
+
+def test_each_version_shows_its_own_difference_even_if_its_job_ran_twice(frozen, amend, run_jobs):
+    prompt = {"prompt": Prompt.objects.get().pk, "language": "tr"}
+    amend("reserves", wave=1, count=1)
+    amend("prompt", **prompt, text="Bir")
+    amend("fact", statement="Moved", source="Web", as_of="2027-01-01")
+    amend("reserves", wave=2, count=2)
+    amend("prompt", **prompt, text="İki")
+    Job.objects.update(state=Job.State.QUEUED)
+    run_jobs()
+    assert sorted(job.result["version"] for job in Job.objects.all()) == [2, 4, 5]
+    assert [
+        [(one.before, one.after) for one in differences]
+        for _, differences in versions_with_differences(frozen)
+    ] == [
+        [("Bir", "İki")],
+        [("", "Reserves for each slot: +2")],
+        [("", "Moved")],
+        [("What does Example Instruments do? (tr)", "Bir")],
+        [("", "Reserves for each slot: +1")],
+        [],
+    ]
 
 
 def test_a_registration_is_public_only_while_the_lead_says_so(frozen, lead, client, api):

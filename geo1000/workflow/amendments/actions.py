@@ -1,32 +1,31 @@
-"""What a lead may add to a frozen design. Each call is one new version."""
+"""What a lead may add to a frozen design. Each call is one new version.
+
+Reserves and facts can touch every slot or answer, so a job adds them. Its id becomes that of the
+version, which makes it safe to repeat.
+"""
+
+from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from languages.assessments.actions import reopen_prompt_gate
-from panels.audits.design.versions import amending
-from panels.audits.models import Audit, PromptText, ReferenceFact, Wave
+from panels.audits.design.versions import amending, require_amendable
+from panels.audits.models import Audit, PromptText, ReferenceFact
 from panels.audits.permissions import Permission, require
 from panels.audits.waves import next_wave
+from panels.core import jobs
 from panels.core.errors import Refused
-from panels.core.models import User
+from panels.core.models import Job, User
 from panels.fieldwork import slots
+from panels.fieldwork.models import Slot
 from panels.judging.settling import reopen_answers
 
 MOST_RESERVES_ADDED = 10
-
-
-def add_fact(audit: Audit, fact: ReferenceFact, *, reason: str, actor: User) -> None:
-    """A fact that supersedes another sends the answers judged under the old one back to judging."""
-    require(actor, Permission.MANAGE, audit)
-    with amending(audit, reason, actor=actor) as amendment:
-        current = ReferenceFact.objects.filter(audit=audit, superseded_by=None)
-        wrong = current.filter(pk=fact.supersedes_id or 0).first()
-        if fact.supersedes_id is not None and wrong is None:
-            raise ValidationError({"supersedes": _("Choose a fact that is still in force.")})
-        amendment.add(fact)
-        if wrong:
-            reopen_answers(wrong, actor=actor)
+FACT_FIELDS = ("statement", "source", "country", "language", "supersedes_id")
 
 
 def mend_prompt(audit: Audit, wording: PromptText, *, reason: str, actor: User) -> None:
@@ -40,6 +39,32 @@ def mend_prompt(audit: Audit, wording: PromptText, *, reason: str, actor: User) 
         reopen_prompt_gate(audit, wording.language, reason, actor=actor)
 
 
+@transaction.atomic
+def add_fact(audit: Audit, fact: ReferenceFact, *, reason: str, actor: User) -> Job:
+    """A fact that supersedes another sends the answers judged under the old one back to judging."""
+    require(actor, Permission.MANAGE, audit)
+    require_amendable(audit, reason)
+    _superseded(audit, fact)
+    fact.audit = audit
+    fact.full_clean()
+    values = {name: getattr(fact, name) for name in FACT_FIELDS} | {"as_of": str(fact.as_of)}
+    title = _("Amending the design")
+    return jobs.enqueue(fact_job, title, actor=actor, audit_id=audit.pk, reason=reason, **values)
+
+
+def fact_job(job: Job, audit_id: int, reason: str, **values: Any) -> dict[str, Any]:
+    audit, actor = _audit_and_lead(job, audit_id)
+    if not audit.versions.filter(pk=job.pk).exists():
+        with amending(audit, reason, actor=actor, version=job.pk) as amendment:
+            fact = ReferenceFact(**values)
+            wrong = _superseded(audit, fact)
+            amendment.add(fact)
+            if wrong:
+                reopen_answers(wrong, actor=actor)
+    return _result(job, audit)
+
+
+@transaction.atomic
 def add_reserves(
     audit: Audit,
     *,
@@ -49,18 +74,60 @@ def add_reserves(
     language: str = "",
     reason: str,
     actor: User,
-) -> None:
+) -> Job:
     """To every slot of a wave, or to those in one country or language."""
     require(actor, Permission.MANAGE, audit)
+    require_amendable(audit, reason)
     if not 1 <= count <= MOST_RESERVES_ADDED:
         message = _("Add from 1 to %(most)s reserves at a time.") % {"most": MOST_RESERVES_ADDED}
         raise ValidationError({"count": message})
     where = {name: code for name, code in [("country", country), ("language", language)] if code}
-    with amending(audit, reason, actor=actor) as amendment:
-        if Wave.objects.filter(audit=audit, number=wave, closed_at__isnull=False).exists():
-            raise Refused(_("This wave is closed."))
-        chosen = audit.slots.filter(wave__number=wave, **where)
-        if not chosen.exists():
-            raise ValidationError(_("This wave has no such slot."))
-        slots.add_reserves(audit, chosen, count, amendment_id=amendment.id)
-        amendment.stated["added_reserves"] = [{"wave": wave, **where, "count": count}]
+    _chosen_slots(audit, wave, where)
+    asked = {"audit_id": audit.pk, "reason": reason, "wave": wave, "count": count, **where}
+    return jobs.enqueue(reserves_job, _("Amending the design"), actor=actor, **asked)
+
+
+def reserves_job(
+    job: Job, audit_id: int, reason: str, wave: int, count: int, **where: str
+) -> dict[str, Any]:
+    audit, actor = _audit_and_lead(job, audit_id)
+    if not audit.versions.filter(pk=job.pk).exists():
+        with amending(audit, reason, actor=actor, version=job.pk) as amendment:
+            chosen = _chosen_slots(audit, wave, where)
+            slots.add_reserves(audit, chosen, count, amendment_id=amendment.id)
+            amendment.stated["added_reserves"] = [{"wave": wave, **where, "count": count}]
+    return _result(job, audit)
+
+
+def _superseded(audit: Audit, fact: ReferenceFact) -> ReferenceFact | None:
+    if fact.supersedes_id is None:
+        return None
+    wrong = audit.referencefact_set.filter(pk=fact.supersedes_id, superseded_by=None).first()
+    if wrong is None:
+        raise ValidationError({"supersedes": _("Choose a fact that is still in force.")})
+    return wrong
+
+
+def _chosen_slots(audit: Audit, wave: int, where: dict[str, str]) -> QuerySet[Slot]:
+    if audit.wave_set.filter(number=wave, closed_at__isnull=False).exists():
+        raise Refused(_("This wave is closed."))
+    chosen = audit.slots.filter(wave__number=wave, **where)
+    if not chosen.exists():
+        raise ValidationError(_("This wave has no such slot."))
+    return chosen
+
+
+def _audit_and_lead(job: Job, audit_id: int) -> tuple[Audit, User]:
+    """The role may have been taken away while the job waited."""
+    assert job.actor
+    audit = Audit.objects.get(pk=audit_id)
+    require(job.actor, Permission.MANAGE, audit)
+    return audit, job.actor
+
+
+def _result(job: Job, audit: Audit) -> dict[str, Any]:
+    return {
+        "version": audit.versions.values_list("number", flat=True).get(pk=job.pk),
+        "url": reverse("workflow:versions", args=[audit.slug]),
+        "message": _("The design is amended."),
+    }

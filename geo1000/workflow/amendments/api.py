@@ -15,8 +15,8 @@ from panels.audits.design.registration import show_registration
 from panels.audits.design.versions import additions
 from panels.audits.models import DesignVersion, PromptText, ReferenceFact
 from panels.audits.reasons import LONGEST_REASON
-from panels.core.api.endpoints import routes
-from panels.core.api.schema import Method
+from panels.core.api.endpoints import routes, started
+from panels.core.api.schema import STARTED, Method
 from panels.core.codes import choices
 from panels.method.vocabulary import Frequency
 from sentinels.cycle.design import raise_frequency
@@ -82,7 +82,7 @@ def amendment(serializer: type[AmendmentSerializer]) -> Callable[[Method], Metho
 class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     """The frozen design and its amendments. `digest` is the SHA-256 of `design` (RFC 8785)."""
 
-    queryset = DesignVersion.objects.all()
+    queryset = DesignVersion.objects.defer("design")
     lookup_field = "number"
     lookup_url_kwarg = "version"
 
@@ -98,14 +98,14 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
         raise_frequency(self.audit, **sent, actor=self.actor)
         return self._newest()
 
-    @amendment(FactAmendmentSerializer)
+    @extend_schema(request=FactAmendmentSerializer, responses=STARTED)
     @action(["POST"], detail=False)
     def fact(self, request: Request, slug: str) -> Response:
         """Add a reference fact. Superseding one sends its answers back to the judges."""
         sent = self.sent(FactAmendmentSerializer)
         reason = sent.pop("reason")
-        actions.add_fact(self.audit, ReferenceFact(**sent), reason=reason, actor=self.actor)
-        return self._newest()
+        fact = ReferenceFact(**sent)
+        return started(actions.add_fact(self.audit, fact, reason=reason, actor=self.actor))
 
     @amendment(PromptAmendmentSerializer)
     @action(["POST"], detail=False)
@@ -116,12 +116,12 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
         actions.mend_prompt(self.audit, PromptText(**sent), reason=reason, actor=self.actor)
         return self._newest()
 
-    @amendment(ReservesAmendmentSerializer)
+    @extend_schema(request=ReservesAmendmentSerializer, responses=STARTED)
     @action(["POST"], detail=False)
     def reserves(self, request: Request, slug: str) -> Response:
-        """Add reserves to a wave's slots."""
-        actions.add_reserves(self.audit, **self.sent(ReservesAmendmentSerializer), actor=self.actor)
-        return self._newest()
+        """Add reserves to a wave's slots. The job's result names the version."""
+        sent = self.sent(ReservesAmendmentSerializer)
+        return started(actions.add_reserves(self.audit, **sent, actor=self.actor))
 
     def _newest(self) -> Response:
         newest = self.audit.versions.latest("number")

@@ -1,19 +1,22 @@
-"""What each version of a design added, in words."""
+"""What each version of a design added, in words.
 
-from collections import Counter
-from collections.abc import Iterator
+It is read from the records, since each version's whole design can run to megabytes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
+from uuid import UUID
 
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from panels.audits.design.versions import additions
 from panels.audits.models import Audit, DesignVersion
 from panels.core.codes import meaning
 from panels.core.names import country_name, language_name
+from panels.fieldwork.models import Slot
 from panels.method.vocabulary import Frequency, Panel
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -23,45 +26,71 @@ class Difference:
     before: str = ""
 
 
+ByVersion = Iterator[tuple[UUID | None, Difference]]
+
+
 def versions_with_differences(audit: Audit) -> list[tuple[DesignVersion, list[Difference]]]:
     """Newest first."""
-    versions = list(audit.versions.select_related("made_by", "timestamp"))
-    return [
-        (after, list(_differences(before, after)) if before else [])
-        for before, after in zip([None, *versions], versions, strict=False)
-    ][::-1]
+    versions = list(audit.versions.select_related("made_by", "timestamp").defer("design"))
+    amendments = [version.pk for version in versions[1:]]
+    found = defaultdict(list)
+    for version, difference in chain(
+        _classes(audit), _wordings(audit, amendments), _facts(audit), _slots(amendments)
+    ):
+        found[version].append(difference)
+    for version, difference in _reserves(audit, [one for one in amendments if one not in found]):
+        found[version].append(difference)
+    return [(version, found[version.pk]) for version in reversed(versions)]
 
 
-def _differences(before: DesignVersion, after: DesignVersion) -> Iterator[Difference]:
-    added, old = additions(before, after), before.design
-    for row in added.get("frequency_raise", []):
-        subject = _("%(country)s, from wave %(from_wave)s") % _named(row)
-        earlier = [r for r in old["country"] if r["code"] == row["country"]]
-        earlier += [r for r in old["frequency_raise"] if r["country"] == row["country"]]
-        new, was = (str(meaning(Frequency(r["frequency"]))) for r in (row, earlier[-1]))
-        yield Difference(subject, new, was)
-    for row in added.get("prompt_text", []):
-        subject = _("A prompt in %(language)s, from wave %(from_wave)s") % _named(row)
-        wordings = {(r["prompt"], r["language"]): r["text"] for r in old["prompt_text"]}
-        yield Difference(subject, row["text"], wordings.get((row["prompt"], row["language"]), ""))
-    for row in added.get("reference_fact", []):
-        statements = {r["id"]: r["statement"] for r in old["reference_fact"]}
-        yield Difference(
-            _("Reference fact"), row["statement"], statements.get(row["supersedes"], "")
+def _classes(audit: Audit) -> ByVersion:
+    in_force = dict(audit.country_set.values_list("code", "frequency"))
+    for raised in audit.frequencyraise_set.order_by("pk"):
+        named = {"country": country_name(raised.country), "from_wave": raised.from_wave}
+        new, was = (
+            str(meaning(Frequency(f))) for f in (raised.frequency, in_force[raised.country])
         )
-    for row in added.get("added_reserves", []):
-        named = _named(row)
-        where = [_("Wave %(number)s") % {"number": row["wave"]}]
-        where += [named[name] for name in ("country", "language") if name in row]
-        yield Difference(", ".join(where), _("Reserves for each slot: +%(count)s") % row)
-    people: Counter[tuple[str, str]] = Counter()
-    for row in added.get("slots", []):
-        people[row["panel"], row["country"]] += row["people"]
-    for (panel, country), count in people.items():
+        subject = _("%(country)s, from wave %(from_wave)s") % named
+        yield raised.amendment_id, Difference(subject, new, was)
+        in_force[raised.country] = raised.frequency
+
+
+def _wordings(audit: Audit, amendments: Sequence[UUID]) -> ByVersion:
+    mended = audit.prompttext_set.filter(amendment__in=amendments)
+    related = audit.prompttext_set.filter(
+        prompt__in=mended.values("prompt"), language__in=mended.values("language")
+    )
+    in_force: dict[tuple[int, str], str] = {}
+    for text in related.order_by("pk"):
+        place = (text.prompt_id, text.language)
+        named = {"language": language_name(text.language), "from_wave": text.from_wave}
+        subject = _("A prompt in %(language)s, from wave %(from_wave)s") % named
+        yield text.amendment_id, Difference(subject, text.text, in_force.get(place, ""))
+        in_force[place] = text.text
+
+
+def _facts(audit: Audit) -> ByVersion:
+    added = audit.referencefact_set.filter(amendment__isnull=False)
+    for version, new, wrong in added.values_list("amendment", "statement", "supersedes__statement"):
+        yield version, Difference(_("Reference fact"), new, wrong or "")
+
+
+def _slots(amendments: Sequence[UUID]) -> ByVersion:
+    added = Slot.objects.filter(amendment__in=amendments)
+    counted = added.values_list("amendment", "panel", "country").annotate(Count("pk"))
+    for version, panel, country, count in sorted(counted):
         subject = f"{country_name(country)}, {meaning(Panel(panel))}"
-        yield Difference(subject, _("Slots: +%(count)s") % {"count": count})
+        yield version, Difference(subject, _("Slots: +%(count)s") % {"count": count})
 
 
-def _named(row: Row) -> Row:
-    names = {"country": country_name, "language": language_name}
-    return row | {key: name(row[key]) for key, name in names.items() if key in row}
+def _reserves(audit: Audit, amendments: Sequence[UUID]) -> ByVersion:
+    """These have no record, so they are looked for in the amendments that added none."""
+    stated = audit.versions.filter(pk__in=amendments).values_list("pk", "design__added_reserves")
+    names, seen = {"country": country_name, "language": language_name}, 0
+    for version, rows in stated:
+        for row in (rows or [])[seen:]:
+            seen += 1
+            where = [_("Wave %(number)s") % {"number": row["wave"]}]
+            where += [name(row[key]) for key, name in names.items() if key in row]
+            added = _("Reserves for each slot: +%(count)s") % row
+            yield version, Difference(", ".join(where), added)

@@ -41,14 +41,14 @@ class DesignFile(AuditPage):
 @require_safe
 def registration(request: HttpRequest, slug: str) -> HttpResponse:
     audit = get_object_or_404(Audit, slug=slug, registration_public=True)
-    versions = versions_with_differences(audit)
-    first = versions[-1][0]
+    eligible = audit.country_set.filter(status__in=ELIGIBLE)
+    # Slots are numbered from 1 as they are drawn, so the last of the freeze's gives their count.
+    drawn = audit.slots.filter(amendment=None).order_by("-number")
     context = {
         "audit": audit,
-        "versions": versions,
-        "design": first.design,
-        "eligible": [row["code"] for row in first.design["country"] if row["status"] in ELIGIBLE],
-        "slots": sum(row["people"] for row in first.design["slots"]),
+        "versions": versions_with_differences(audit),
+        "eligible": list(eligible.values_list("code", flat=True)),
+        "slots": drawn.values_list("number", flat=True).first(),
     }
     return render(request, "workflow/registration.html", context)
 

@@ -13,6 +13,7 @@ from panels.audits.reasons import LONGEST_REASON
 from panels.audits.web import AuditPage
 from panels.core.codes import choices
 from panels.core.forms import DateInput, lines
+from panels.core.models import Job
 from panels.core.names import country_name, language_name, named_choices
 from panels.core.web import ActionView
 from panels.countries.models import Country
@@ -57,12 +58,13 @@ class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"audit": self.audit}
 
-    def amend(self, *, reason: str, **values: Any) -> None:
+    def amend(self, *, reason: str, **values: Any) -> Job | None:
         raise NotImplementedError
 
-    def perform(self, form: AmendmentForm) -> str:
-        self.amend(**form.cleaned_data)
-        return reverse("workflow:versions", args=[self.audit.slug])
+    def perform(self, form: AmendmentForm) -> str | Job:
+        return self.amend(**form.cleaned_data) or reverse(
+            "workflow:versions", args=[self.audit.slug]
+        )
 
 
 class FrequencyForm(AmendmentForm):
@@ -100,8 +102,10 @@ class AddFact(AmendmentPage):
     form_class = FactForm
     title = _("Add or replace a reference fact")
 
-    def amend(self, *, reason: str, **values: Any) -> None:
-        actions.add_fact(self.audit, ReferenceFact(**values), reason=reason, actor=self.actor)
+    def amend(self, *, reason: str, **values: Any) -> Job:
+        return actions.add_fact(
+            self.audit, ReferenceFact(**values), reason=reason, actor=self.actor
+        )
 
 
 class WordingForm(AmendmentForm):
@@ -130,9 +134,9 @@ class AddReserves(AmendmentPage):
     form_class = ReservesForm
     title = _("Add reserves")
 
-    def amend(self, *, reason: str, **values: Any) -> None:
+    def amend(self, *, reason: str, **values: Any) -> Job:
         values["wave"] = values["wave"].number
-        actions.add_reserves(self.audit, **values, reason=reason, actor=self.actor)
+        return actions.add_reserves(self.audit, **values, reason=reason, actor=self.actor)
 
 
 urlpatterns = [

@@ -34,7 +34,7 @@ class Amendment:
     audit: Audit
     actor: User
     reason: str
-    id: UUID = field(default_factory=uuid4)
+    id: UUID
     stated: Sections = field(default_factory=dict)
 
     def add(self, record: Amendable) -> None:
@@ -43,20 +43,26 @@ class Amendment:
         editing.create_all([record], actor=self.actor, reason=self.reason)
 
 
-@contextmanager
-def amending(audit: Audit, reason: str, *, actor: User) -> Iterator[Amendment]:
-    """What is added inside is stored together with the next version, or not at all."""
+def require_amendable(audit: Audit, reason: str) -> None:
     check_reason(reason, if_missing=_("Say why the design is amended."))
+    policies.require_frozen(audit)
+
+
+@contextmanager
+def amending(
+    audit: Audit, reason: str, *, actor: User, version: UUID | None = None
+) -> Iterator[Amendment]:
+    """What is added inside is stored together with the next version, or not at all."""
     with transaction.atomic():
-        amendment = Amendment(policies.lock(audit), actor, reason)
-        policies.require_frozen(amendment.audit)
+        amendment = Amendment(policies.lock(audit), actor, reason, version or uuid4())
+        require_amendable(amendment.audit, reason)
         yield amendment
         latest = audit.versions.latest("number")
         design = latest.design | {"version": latest.number + 1}
         for name, rows in (_sections(audit, amendment.id) | amendment.stated).items():
             design[name] = [*design.get(name, []), *rows]
-        version = _store(audit, design, actor, id=amendment.id, reason=reason)
-        audit.log("design.amended", actor=actor, version=version.number, design=version.digest)
+        stored = _store(audit, design, actor, id=amendment.id, reason=reason)
+        audit.log("design.amended", actor=actor, version=stored.number, design=stored.digest)
 
 
 def store_first_version(audit: Audit, *, actor: User) -> DesignVersion:
