@@ -30,8 +30,7 @@ def schedule_waves(audit: Audit, periods: Sequence[Period], revision: int, *, ac
         drafts.require_unchanged(waves, revision)
         if faults := list(_faults(periods)):
             raise ValidationError(faults)
-        for wave in waves[len(periods) :]:
-            editing.delete(wave, actor=actor)
+        editing.delete_all(waves[len(periods) :], actor=actor)
         waves += [Wave(audit=audit, number=n + 1) for n in range(len(waves), len(periods))]
         for wave, period in zip(waves, periods, strict=False):
             if (wave.starts_on, wave.ends_on) != period:

@@ -5,6 +5,8 @@ Call these inside the action's transaction.
 
 from collections.abc import Sequence
 
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models.deletion import Collector
 from django.http import Http404
 from simple_history.utils import bulk_create_with_history, bulk_update_with_history
 
@@ -52,6 +54,19 @@ def update_all(
         default_user=actor,
         default_change_reason=reason,
     )
+
+
+def delete_all(records: Sequence[Editable], *, actor: User | None) -> None:
+    """Remove records of one model."""
+    if not records:
+        return
+    _lock_as_read(records)
+    for record in records:
+        _sign(record, actor, "")
+    # A queryset would delete copies of its own, which are not signed.
+    collector = Collector(DEFAULT_DB_ALIAS)
+    collector.collect(records)
+    collector.delete()
 
 
 def _lock_as_read(records: Sequence[Editable]) -> None:

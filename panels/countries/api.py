@@ -70,7 +70,7 @@ class FrameViewSet(DesignViewSet):
         state = {
             "revision": frame.frame_revision(cells),
             "frame_source": self.audit.frame_source,
-            "faults": frame.frame_faults(self.audit),
+            "faults": frame.frame_faults(self.audit, cells),
             "cells": cells,
         }
         return Response(self.get_serializer(state).data)

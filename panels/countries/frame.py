@@ -58,7 +58,7 @@ def set_cell(audit: Audit, cell: study.Cell, revision: int, *, actor: User) -> N
         neighbours = [other for other in others if other.country == cell.country]
         # Lowering a cell must stay possible where a smaller population has left too little room.
         is_raised = _people([*others, cell]) > _people(cells)
-        if is_raised and (faults := _overfull(stored, [*neighbours, cell])):
+        if is_raised and (faults := frame_faults(stored, [*neighbours, cell])):
             raise ValidationError({"population": faults})
         replace_frame(stored, [*others, cell], FrameSource.SUPPLIED, actor=actor)
 
@@ -78,12 +78,8 @@ def replace_frame(
         editing.save(audit, actor=actor)
 
 
-def frame_faults(audit: Audit) -> list[str]:
+def frame_faults(audit: Audit, cells: Iterable[study.Cell]) -> list[str]:
     """What must be mended before the freeze. The registries can change under a reviewed frame."""
-    return _overfull(audit, current_frame(audit))
-
-
-def _overfull(audit: Audit, cells: Iterable[study.Cell]) -> list[str]:
     totals: Counter[str] = Counter()
     for cell in cells:
         totals[cell.country] += cell.population
@@ -140,8 +136,7 @@ def _store_cells(audit: Audit, cells: Sequence[study.Cell], actor: User | None) 
         elif row.population != cell.population:
             row.population = cell.population
             changed.append(row)
-    for row in old.values():
-        editing.delete(row, actor=actor)
+    editing.delete_all(list(old.values()), actor=actor)
     editing.update_all(changed, ["population"], actor=actor)
     editing.create_all(new, actor=actor)
 

@@ -69,7 +69,7 @@ def test_a_population_lowered_under_the_frame_is_a_fault_until_mended(draft, res
     cell = {"revision": read["revision"], "country": "MT", "language": "en", "population": 0}
     assert rest.post(f"{frame}cell/", cell | {"language": "de"}).status_code == 400
     assert len(rest.post(f"{frame}cell/", cell).json()["cells"]) == 3
-    assert frame_faults(draft) == []
+    assert frame_faults(draft, current_frame(draft)) == []
 
 
 def test_an_import_replaces_the_whole_frame_and_names_what_it_leaves_out(

@@ -83,3 +83,12 @@ def test_only_ce4_and_ce5_countries_get_survey_slots():
 def test_impossible_design_is_refused_by_name(option):
     with pytest.raises(ValueError, match=next(iter(option))):
         design(**option)
+
+
+@pytest.mark.parametrize("people", [2, 150, 11_571, 30_000])
+def test_the_draw_takes_equal_steps_along_the_population(people):
+    plan = design(SPREAD, people_per_wave=people)
+    everyone = [code for (code, _), size in sorted(SPREAD.items()) for _ in range(size)]
+    start = plan.lot("POPULATION", "en", 1) % len(everyone)
+    reached = Counter(everyone[(start + n * len(everyone)) // people] for n in range(people))
+    assert people_by("country", draw(plan), "POPULATION") == reached

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from panels.audits.admin import site
 from panels.audits.design.drafts import delete_record, save_record
+from panels.audits.design.prompts import delete_prompt
 from panels.audits.history import changes, events
 from panels.audits.models import Prompt, PromptText, Role
 from panels.audits.permissions import permissions_of
@@ -91,6 +92,12 @@ def test_a_removed_record_keeps_its_history(client, draft, lead):
     page = client.get(record_url(draft, wording)).text
     assert "Removed" in page
     assert wording.text in page
+
+
+def test_records_removed_together_each_name_who_removed_them(draft, lead):
+    delete_prompt(Prompt.objects.get(audit=draft), actor=lead)
+    removals = PromptText.history.filter(history_type="-")
+    assert [version.history_user for version in removals] == [lead] * 3
 
 
 def test_another_audits_record_is_not_found(client, api, draft, lead):

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from panels.audits.models import Audit, Prompt, PromptText, ReferenceFact, Wave
+from panels.audits.design.prompts import unworded_languages
+from panels.audits.models import Audit, Prompt, ReferenceFact, Wave
 from panels.core.names import country_name, language_name, some_names
 from panels.countries.frame import frame_faults
 from panels.method.draws import Design, Slots, draw
@@ -95,7 +96,7 @@ class Checklist:
 
     def _frame(self) -> Iterator[Gap]:
         route = "countries:frame"
-        for fault in frame_faults(self.audit):
+        for fault in frame_faults(self.audit, self.design.frame):
             yield Gap(route, fault)
         if not self._has_population:
             yield Gap(route, _("Nobody in the eligible countries speaks a supported language."))
@@ -112,10 +113,10 @@ class Checklist:
     def _content(self) -> Iterator[Gap]:
         audit = self.audit
         asked = set(Prompt.objects.filter(audit=audit, asked=True).values_list("pk", flat=True))
-        worded = set(PromptText.objects.filter(audit=audit).values_list("prompt", "language"))
+        missing = unworded_languages(audit)
         if not asked:
             yield Gap("audits:prompts", _("Add a prompt for people to ask."))
-        if unworded := {t for t in self.design.languages for p in asked if (p, t) not in worded}:
+        if unworded := {tag for prompt in asked & missing.keys() for tag in missing[prompt]}:
             message = _("Word each prompt in these languages: %(names)s.")
             yield Gap("audits:prompts", message % _languages(unworded))
         if not ReferenceFact.objects.filter(audit=audit).exists():

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from geo1000.workflow.freezing.checklist import Checklist
 from geo1000.workflow.freezing.planner import Plan, plan
-from panels.audits.design.drafts import designing
+from panels.audits.design.drafts import designing, store_all
 from panels.audits.models import Audit, Language, Prompt
-from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.judges import languages_without_judge
@@ -50,7 +49,8 @@ def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:
     """Give these languages the target that the plan suggests, where it suggests one."""
     with designing(audit, "language", actor=actor, rule=Language.rule) as stored:
         plans = forecast(Checklist(stored)).plan.languages
-        for language in Language.objects.filter(audit=audit, tag__in=tags):
-            if target := plans[language.tag].suggested_target:
-                language.fairness_target = target
-                editing.save(language, actor=actor)
+        chosen = Language.objects.filter(audit=audit, tag__in=tags)
+        short = [language for language in chosen if plans[language.tag].suggested_target]
+        for language in short:
+            language.fairness_target = plans[language.tag].suggested_target
+        store_all(short, actor=actor)

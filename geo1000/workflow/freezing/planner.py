@@ -201,15 +201,18 @@ def _effective_n(
     result is exactly what the card will show.
     """
     sizes, size = np.unique(slots.astype(np.int64), return_inverse=True)
-    mean_inverse = np.array(
-        [
-            np.diff(bdtr(np.arange(n + 1), n, design.response_rate)) @ (1 / np.arange(1, n + 1))
-            for n in sizes
-        ]
-    )
+    mean_inverse = np.array([_mean_inverse(int(n), design.response_rate) for n in sizes])
     total = np.bincount(row, population * _chance_of_anyone(design, slots), rows)
     squares = np.bincount(row, population**2 * mean_inverse[size], rows)
     return _divide(total.astype(np.float64) ** 2, squares.astype(np.float64))
+
+
+def _mean_inverse(slots: int, rate: float) -> float:
+    """The expectation of 1 / respondents, taken as 0 where nobody responds."""
+    # By Hoeffding's inequality, counts further from the mean have a chance under 1e-21.
+    mean, reach = round(slots * rate), 5 * math.isqrt(slots) + 7
+    counts = np.arange(max(mean - reach, 0), min(mean + reach, slots) + 1)
+    return float(np.diff(bdtr(counts, slots, rate)) @ (1 / counts[1:]))
 
 
 def _chance_of_anyone(design: Design, slots: Floats) -> Floats:

@@ -35,7 +35,7 @@ class ReferenceFactViewSet(RecordViewSet):
 class PromptViewSet(RecordViewSet):
     """Prompts with their wordings."""
 
-    queryset = Prompt.objects.all()
+    queryset = Prompt.objects.prefetch_related("texts")
     serializer_class = serializers.PromptSerializer
     filterset_fields = ["asked"]
     remove = staticmethod(prompts.delete_prompt)

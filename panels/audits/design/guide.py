@@ -20,7 +20,8 @@ def save_guide(
         if (stored.judging_guide, stored.double_rated_share) != (text, share):
             stored.judging_guide, stored.double_rated_share = text, share
             editing.save(stored, actor=actor)
-        for language in stored.language_set.filter(tag__in=plans):
-            if language.judging_plan != plans[language.tag]:
-                language.judging_plan = plans[language.tag]
-                editing.save(language, actor=actor)
+        languages = stored.language_set.filter(tag__in=plans)
+        changed = [one for one in languages if one.judging_plan != plans[one.tag]]
+        for language in changed:
+            language.judging_plan = plans[language.tag]
+        drafts.store_all(changed, actor=actor)

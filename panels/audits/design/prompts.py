@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from panels.audits.design import drafts
 from panels.audits.models import Audit, Prompt, PromptText
+from panels.audits.models.language import require_in_scope
 from panels.core import editing
 from panels.core.models import User
 
@@ -30,8 +31,7 @@ def save_prompt(prompt: Prompt, *, wordings: Mapping[str, str], actor: User) -> 
 
 def delete_prompt(prompt: Prompt, *, actor: User) -> None:
     with drafts.designing(prompt.audit, "prompt", actor=actor):
-        for text in prompt.texts.all():
-            editing.delete(text, actor=actor)
+        editing.delete_all(list(prompt.texts.all()), actor=actor)
         editing.delete(prompt, actor=actor)
 
 
@@ -41,10 +41,27 @@ def store_prompt(prompt: Prompt, wordings: Mapping[str, str], actor: User) -> No
         raise ValidationError(_("An audit has at most %(most)s prompts.") % {"most": MOST_PROMPTS})
     editing.save(prompt, actor=actor)
     stored = {text.language: text for text in prompt.texts.all()}
+    new: list[PromptText] = []
+    changed: list[PromptText] = []
+    removed = []
     for tag, wording in wordings.items():
         text = stored.get(tag) or PromptText(audit=prompt.audit, prompt=prompt, language=tag)
         if wording and wording != text.text:
             text.text = wording
-            editing.save(text, actor=actor)
+            text.clean_fields(exclude=["audit", "prompt"])
+            (changed if text.pk else new).append(text)
         elif text.pk and not wording:
-            editing.delete(text, actor=actor)
+            removed.append(text)
+    require_in_scope(prompt.audit, *(text.language for text in new))
+    editing.create_all(new, actor=actor)
+    editing.update_all(changed, ["text"], actor=actor)
+    editing.delete_all(removed, actor=actor)
+
+
+def unworded_languages(audit: Audit) -> dict[int, set[str]]:
+    """By prompt, the languages in scope in which it has no wording."""
+    tags = set(audit.language_set.values_list("tag", flat=True))
+    missing = {prompt: set(tags) for prompt in audit.prompt_set.values_list("pk", flat=True)}
+    for prompt, tag in audit.prompttext_set.values_list("prompt", "language"):
+        missing.get(prompt, set()).discard(tag)
+    return missing

@@ -10,7 +10,11 @@ urlpatterns = [
         "names", views.NAMES, template="audits/names.html", following="countries:registry"
     ),
     *record_urls(
-        "prompts", views.PROMPTS, template="audits/prompts.html", following="audits:facts"
+        "prompts",
+        views.PROMPTS,
+        template="audits/prompts.html",
+        following="audits:facts",
+        view=views.PromptList,
     ),
     path("prompts/import/", views.ImportWordings.as_view(), name="prompts-import"),
     path(
@@ -18,7 +22,13 @@ urlpatterns = [
         DesignExport.as_view(table=export_wordings),
         name="prompts-export",
     ),
-    *record_urls("facts", views.FACTS, template="audits/facts.html", following="audits:waves"),
+    *record_urls(
+        "facts",
+        views.FACTS,
+        template="audits/facts.html",
+        following="audits:waves",
+        view=views.FactList,
+    ),
     path("waves/", views.Waves.as_view(), name="waves"),
     path("guide/", views.Guide.as_view(), name="guide"),
     path("method/", views.Method.as_view(), name="method"),

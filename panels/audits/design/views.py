@@ -1,14 +1,17 @@
 from copy import copy
+from functools import cached_property
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design import drafts, forms, prompts, wording_tables
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
-from panels.audits.design.bases.pages import DesignAction, Part
+from panels.audits.design.bases.pages import DesignAction, Part, RecordList
 from panels.audits.design.guide import save_guide
 from panels.audits.models import EntityName, Prompt, ReferenceFact
 from panels.audits.waves import MOST_WAVES, schedule_waves
+from panels.core.names import language_name, some_names
 
 NAMES = Part(model=EntityName, form=forms.EntityNameForm, route="audits:names")
 FACTS = Part(model=ReferenceFact, form=forms.FactForm, route="audits:facts")
@@ -20,6 +23,32 @@ PROMPTS = Part(
     delete=prompts.delete_prompt,
     dependants=lambda prompt: list(prompt.texts.all()),
 )
+
+
+class FactList(RecordList):
+    @property
+    def records(self) -> QuerySet[ReferenceFact]:
+        return super().records.select_related("superseded_by")
+
+
+class PromptList(RecordList):
+    """With the wordings of one prompt, since all of them can run to tens of thousands."""
+
+    @cached_property
+    def records(self) -> list[Any]:  # type: ignore[override]
+        listed: list[Any] = list(super().records)
+        missing = prompts.unworded_languages(self.audit)
+        for prompt in listed:
+            prompt.missing = some_names(missing.get(prompt.pk, ()), language_name)
+        return listed
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        asked = [one for one in self.records if str(one.pk) == self.request.GET.get("prompt")]
+        return super().get_context_data(
+            shown=next(iter(asked or self.records), None),
+            has_languages=self.audit.language_set.exists(),
+            **kwargs,
+        )
 
 
 class AuditFields(DesignAction):

@@ -22,9 +22,11 @@ from panels.method.vocabulary import N_
 def export_wordings(audit: Audit, extension: str) -> StreamingHttpResponse:
     """A row for each prompt and language, also where the wording is still to be written."""
     tags = list(audit.language_set.values_list("tag", flat=True))
+    designed = audit.prompttext_set.filter(amendment=None).values_list("prompt", "language", "text")
+    wordings = {(prompt, tag): text for prompt, tag, text in designed}
     rows = [
-        (prompt.name, tag, language_name(tag), prompt.wordings.get(tag, ""))
-        for prompt in audit.prompt_set.prefetch_related("texts")
+        (prompt.name, tag, language_name(tag), wordings.get((prompt.pk, tag), ""))
+        for prompt in audit.prompt_set.all()
         for tag in tags
     ]
     return table_download("wordings", extension, ("prompt", "language", "name", "wording"), rows)
@@ -51,10 +53,11 @@ class WordingImport(DesignImport):
         if len(self.wordings.keys() | self.prompts.keys()) > MOST_PROMPTS:
             remedy = Phrase(N_("An audit has at most %(most)s prompts."), most=MOST_PROMPTS)
             raise BadInput(Fault(self.source.name, remedy))
+        stored = self.audit.prompttext_set.values_list("prompt__name", "language", "text")
         replaced = [
-            str(text)
-            for text in self.audit.prompttext_set.select_related("prompt")
-            if self.wordings.get(text.prompt.name, {}).get(text.language, text.text) != text.text
+            f"{name} ({language_name(tag)})"
+            for name, tag, text in stored
+            if self.wordings.get(name, {}).get(tag, text) != text
         ]
         count = sum(map(len, self.wordings.values()))
         return Report(

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -13,7 +13,7 @@ from panels.audits.history.checking import check_ledger
 from panels.audits.history.kinds import KINDS
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage, RevealsVerdicts
-from panels.core.models import Job, User
+from panels.core.models import Job, LedgerEntry, User
 from panels.core.web import ActionView
 
 ENTRIES_ON_A_PAGE = 50
@@ -63,12 +63,24 @@ class RecordHistory(HistoryPage):
         return super().get_context_data(changes=list(map(describe, page)), page_obj=page)
 
 
-def _readable(details: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    for name, value in details.items():
-        if name == "user" and isinstance(value, int):
-            yield name, User.objects.filter(pk=value).first() or value
-        else:
-            yield name, ", ".join(map(str, value)) if isinstance(value, list) else value
+def _rows(entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:
+    """Each entry with its kind and details in words."""
+    named = [entry.details.get("user") for entry in entries]
+    users = User.objects.in_bulk([user for user in named if isinstance(user, int)])
+
+    def readable(name: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return ", ".join(map(str, value))
+        return users.get(value, value) if name == "user" and isinstance(value, int) else value
+
+    return [
+        (
+            entry,
+            KINDS.get(entry.kind, ""),
+            [(name, readable(name, value)) for name, value in entry.details.items()],
+        )
+        for entry in entries
+    ]
 
 
 class LedgerPage(RevealsVerdicts, AuditPage, ActionView[forms.Form]):
@@ -83,10 +95,7 @@ class LedgerPage(RevealsVerdicts, AuditPage, ActionView[forms.Form]):
         entries = ledger.entries.filter(sequence__range=(older + 1, last)).order_by("-sequence")
         return super().get_context_data(
             ledger=ledger,
-            entries=[
-                (entry, KINDS.get(entry.kind, ""), _readable(entry.details))
-                for entry in entries.select_related("actor")
-            ],
+            entries=_rows(list(entries.select_related("actor"))),
             older=older,
             newer=last + ENTRIES_ON_A_PAGE if last < ledger.length else None,
             **kwargs,

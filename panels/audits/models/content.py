@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit, between
 from panels.audits.models.base import Amendable, DesignRecord
-from panels.audits.models.language import Language, require_in_scope
-from panels.core.names import alphabetical, language_name, scripts
+from panels.audits.models.language import require_in_scope
+from panels.core.names import language_name, scripts
 from panels.method.cldr import territories
 
 LAST_POSITION = 1_000
@@ -50,9 +50,6 @@ class Prompt(DesignRecord):
     def wordings(self) -> dict[str, str]:
         """By language, as designed: without amendments."""
         return {text.language: text.text for text in self.texts.all() if not text.amendment_id}
-
-    def languages_without_wording(self) -> list[Language]:
-        return sorted(self.audit.language_set.exclude(tag__in=self.wordings), key=alphabetical)
 
 
 class PromptText(Amendable):

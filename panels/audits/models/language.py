@@ -81,7 +81,7 @@ class Language(DesignRecord):
         return [str(meaning(LanguageSet(code))) for code in self.sets]
 
 
-def require_in_scope(audit: Audit, tag: str) -> None:
-    if not audit.language_set.filter(tag=tag).exists():
-        message = _("“%(tag)s” is not in the language registry.") % {"tag": tag[:35]}
+def require_in_scope(audit: Audit, *tags: str) -> None:
+    if unknown := set(tags).difference(audit.language_set.values_list("tag", flat=True)):
+        message = _("“%(tag)s” is not in the language registry.") % {"tag": min(unknown)[:35]}
         raise ValidationError({"language": message})

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
@@ -13,6 +14,8 @@ from panels.countries import frame
 from panels.countries.forms import CellForm
 from panels.countries.imports import FrameImport
 from panels.method.study import Cell
+
+LANGUAGES_ON_A_PAGE = 50
 
 
 class FrameAction(DesignAction):
@@ -48,12 +51,16 @@ class Frame(FrameAction):
             {"tag": tag, "cells": cells, "people": sum(cell.population for cell in cells)}
             for tag, cells in by_language.items()
         ]
+        languages.sort(key=lambda language: -language["people"])
         return super().get_context_data(
-            languages=sorted(languages, key=lambda language: -language["people"]),
+            languages=languages,
+            page_obj=Paginator(languages, LANGUAGES_ON_A_PAGE).get_page(
+                self.request.GET.get("page")
+            ),
             people=sum(cell.population for cell in counted),
             eligible=sum(country.population for country in countries.values() if country.eligible),
             uncounted=len(self.cells) - len(counted),
-            faults=frame.frame_faults(self.audit),
+            faults=frame.frame_faults(self.audit, self.cells),
             gaps=frame.frame_gaps(self.audit, self.cells),
             **kwargs,
         )

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
 
@@ -73,10 +72,10 @@ def _over_countries(design: Design, panel: Panel, language: str, by_wave: list[i
     slots = []
     for wave, people in enumerate(by_wave, start=1):
         start = design.lot(panel, language, wave) % population
-        hits = Counter(
-            bisect_right(ends, (start + step * population) // people) for step in range(people)
-        )
-        slots += [
-            Slots(wave, panel, cells[cell].country, language, count) for cell, count in hits.items()
-        ]
+        step = 0
+        while step < people:
+            cell = bisect_right(ends, (start + step * population) // people)
+            first_beyond = -((start - ends[cell] * people) // population)
+            slots.append(Slots(wave, panel, cells[cell].country, language, first_beyond - step))
+            step = first_beyond
     return slots

@@ -128,9 +128,11 @@ class RecordDelete(RecordAction):
         return self.address(self.parent)
 
 
-def record_urls(name: str, part: Part, *, template: str, following: str) -> list[URLPattern]:
+def record_urls(
+    name: str, part: Part, *, template: str, following: str, view: type[RecordList] = RecordList
+) -> list[URLPattern]:
     """The list `name`, and `name-add`, `name-edit` and `name-delete`."""
-    listing = RecordList.as_view(part=part, template_name=template, following=following)
+    listing = view.as_view(part=part, template_name=template, following=following)
     return [
         path(f"{name}/", listing, name=name),
         path(f"{name}/add/", RecordEdit.as_view(part=part), name=f"{name}-add"),
