@@ -75,7 +75,7 @@ class CardViewSet(Public):
     lookup_value_converter = "slug"
 
     def get_queryset(self) -> QuerySet[PublishedCard]:
-        return newest_cards().defer("card_json")
+        return newest_cards()
 
 
 class VersionViewSet(Public):
@@ -84,7 +84,7 @@ class VersionViewSet(Public):
     lookup_field = "version"
 
     def get_queryset(self) -> QuerySet[PublishedCard]:
-        return published_cards().filter(audit__slug=self.kwargs.get("slug")).defer("card_json")
+        return published_cards().filter(audit__slug=self.kwargs.get("slug"))
 
 
 urlpatterns = [

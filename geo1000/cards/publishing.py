@@ -27,11 +27,11 @@ Result = PublicationDecision.Result
 
 
 def published_cards() -> QuerySet[PublishedCard]:
-    """With all that a list shows of each."""
+    """With all that a list shows of each, but not their figures, which can be megabytes."""
     siblings = PublishedCard.objects.filter(audit=OuterRef("audit")).order_by().values("audit")
     cards = PublishedCard.objects.select_related("audit", "withdrawal", "timestamp")
     newest = Subquery(siblings.annotate(n=Count("pk")).values("n"))
-    return cards.annotate(newest_version=newest)  # type: ignore[no-redef]
+    return cards.defer("card_json").annotate(newest_version=newest)  # type: ignore[no-redef]
 
 
 def newest_cards() -> QuerySet[PublishedCard]:

@@ -1,11 +1,11 @@
 """The public pages. A published card never changes, so each process renders it once."""
 
 import gzip
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from hashlib import sha256
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -20,11 +20,13 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from geo1000.cards.display.headline import headline
 from geo1000.cards.models import PublishedCard, Timestamp
 from geo1000.cards.publishing import newest_cards, published_cards
 
 CARDS_IN_A_LIST = 20
 RENDERINGS_KEPT = 64
+GISTS_KEPT = 2000
 # Building this query with the ORM would take longer than all the rest of the request.
 VERSIONS = """SELECT card.version, card.fingerprint, withdrawal.id, stamp.id
     FROM cards_publishedcard card JOIN audits_audit audit ON audit.id = card.audit_id
@@ -56,12 +58,20 @@ class Rendering(NamedTuple):
     etag: str
 
 
+class Gist(NamedTuple):
+    """What the list shows of a card's figures."""
+
+    header: Mapping[str, Any]
+    headline: str
+
+
 @login_not_required
 @require_safe
 def card_list(request: HttpRequest) -> HttpResponse:
     newest = newest_cards().order_by("-pk")
     page = Paginator(newest, CARDS_IN_A_LIST).get_page(request.GET.get("page"))
-    return render(request, "cards/list.html", {"page_obj": page})
+    rows = [(card, _gist(card.pk, card.fingerprint, get_language())) for card in page]
+    return render(request, "cards/list.html", {"page_obj": page, "rows": rows})
 
 
 @login_not_required
@@ -144,6 +154,12 @@ def _page(edition: Edition) -> str:
             "earlier_versions": range(1, edition.version),
         },
     )
+
+
+@lru_cache(maxsize=GISTS_KEPT)
+def _gist(key: int, fingerprint: str, language: str | None) -> Gist:
+    card = PublishedCard.objects.get(pk=key, fingerprint=fingerprint).card
+    return Gist(card["header"], " ".join(headline(card)))
 
 
 def _json(edition: Edition) -> str:

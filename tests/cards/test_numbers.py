@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 from django.utils import translation
+from django.utils.formats import date_format
 
 from geo1000.cards.display import numbers, words
 from panels.core.names import country_name, language_name
@@ -41,3 +44,17 @@ def test_numbers_and_names_follow_the_active_language():
 
 def test_names_with_accents_keep_their_place_in_the_alphabet():
     assert words.countries(["ZW", "AL", "AX"]) == "Åland Islands, Albania, Zimbabwe"
+
+
+@pytest.mark.parametrize(
+    ("language", "day", "share"), [("en", "2 Sep 2027", "31.7%"), ("tr", "2 Eyl 2027", "%31,7")]
+)
+def test_days_and_percentages_are_written_as_on_the_site(language, day, share):
+    with translation.override(language):
+        assert words.day("2027-09-02") == date_format(date(2027, 9, 2), "j M Y") == day
+        assert numbers.percent(0.317) == share
+
+
+def test_a_period_names_both_of_its_days():
+    card = {"measured": {"first": "2027-01-02", "last": "2027-02-09"}}
+    assert words.measured(card) == "2 Jan 2027 to 9 Feb 2027"

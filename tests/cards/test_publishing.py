@@ -1,4 +1,5 @@
 import json
+import re
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -102,6 +103,25 @@ def test_an_open_wave_or_an_unjudged_answer_blocks_publishing(frozen, lead):
     with pytest.raises(ValidationError, match="has closed"):
         ask(frozen, 2, actor=lead)
     assert publish(frozen).version == 1
+
+
+def test_the_page_offers_only_the_waves_whose_answers_all_have_a_verdict(client, frozen, lead):
+    def page():
+        return client.get(f"/audits/{frozen.slug}/publish/").text
+
+    client.force_login(lead)
+    first = observe(frozen)
+    close(frozen)
+    assert "Wave 1: 1 answer has none yet." in page()
+    assert "Publish without approval" not in page()
+    judge(first)
+    open_wave(frozen.wave_set.get(number=2), actor=lead)
+    observe(frozen)
+    assert "none yet" not in page()
+    observe(frozen)
+    close(frozen)
+    assert "Wave 2: 2 answers have none yet." in page()
+    assert re.findall(r'<option value="(\d)"', page()) == ["1"]
 
 
 def test_a_new_version_needs_a_reason_and_a_change_and_drops_no_wave(client, published, lead):

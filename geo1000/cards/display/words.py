@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from babel.dates import format_date, format_interval
+from babel.dates import format_date
 from django.utils.translation import gettext as _
 
 from geo1000.cards.display.numbers import active_locale
@@ -45,14 +45,11 @@ def seen(counts: Mapping[str, int]) -> list[tuple[str, int]]:
 def day(when: date | str) -> str:
     """A card's JSON has its dates as text."""
     shown = date.fromisoformat(when) if isinstance(when, str) else when
-    return format_date(shown, "medium", locale=active_locale())
+    return format_date(shown, "d MMM y", locale=active_locale())
 
 
 def measured(card: Card) -> str:
     if not card["measured"]:
         return _("Not recorded")
-    first = date.fromisoformat(card["measured"]["first"])
-    last = date.fromisoformat(card["measured"]["last"])
-    if first == last:
-        return day(first)
-    return format_interval(first, last, "yMMMd", locale=active_locale())
+    first, last = day(card["measured"]["first"]), day(card["measured"]["last"])
+    return first if first == last else _("%(low)s to %(high)s") % {"low": first, "high": last}

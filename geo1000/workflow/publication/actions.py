@@ -8,6 +8,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
+from django.db.models import Count
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -29,6 +30,16 @@ from panels.method.study import Study
 
 def closed_waves(audit: Audit) -> int:
     return audit.wave_set.filter(closed_at__isnull=False).count()
+
+
+def unjudged_by_wave(audit: Audit, last_wave: int) -> dict[int, int]:
+    """In order, the waves up to this one that have answers without a verdict."""
+    waiting = audit.observations.filter(wave__lte=last_wave, awaits_judges=True)
+    return dict(waiting.values_list("wave").annotate(Count("pk")).order_by("wave"))
+
+
+def last_published_wave(audit: Audit) -> int:
+    return audit.cards.values_list("request__last_wave", flat=True).last() or 0
 
 
 def require_publishable(audit: Audit) -> None:
@@ -160,8 +171,7 @@ def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | Non
     if actor:
         require(actor, Permission.MANAGE, audit)
     require_publishable(audit)
-    newest = audit.cards.select_related("request").last()
-    if newest:
+    if audit.cards.exists():
         publishing.require_reason(reason, _("Say why there is a new version."))
     if audit.kind == Audit.Kind.LOADED:
         if last_wave is not None:
@@ -171,12 +181,11 @@ def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | Non
     last_wave = closed if last_wave is None else last_wave
     if not 1 <= last_wave <= closed:
         raise ValidationError({"last_wave": _("Choose a wave that has closed.")})
-    if newest and last_wave < (newest.request.last_wave or 0):
+    if last_wave < last_published_wave(audit):
         raise Refused(_("A new version cannot leave out a wave that has been published."))
-    covered = audit.observations.filter(wave__lte=last_wave)
-    if not covered.exists():
+    if not audit.observations.filter(wave__lte=last_wave).exists():
         raise Refused(_("These waves have no observations."))
-    _require_judged(covered.filter(awaits_judges=True).count())
+    _require_judged(sum(unjudged_by_wave(audit, last_wave).values()))
     return last_wave
 
 

@@ -112,7 +112,7 @@ class OwnCardViewSet(mixins.ListModelMixin, AuditViewSet[PublishedCard]):
     """The audit's published versions."""
 
     permission = Permission.READ_DESIGN
-    queryset = publishing.published_cards().defer("card_json")
+    queryset = publishing.published_cards()
     serializer_class = CardSerializer
     lookup_field = "version"
 

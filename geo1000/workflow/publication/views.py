@@ -51,14 +51,29 @@ class PublicationPage(ShowsResults, AuditPage, ActionView[forms.Form]):
 class Publish(PublicationPage):
     template_name = "publishing/overview.html"
 
+    @cached_property
+    def closed(self) -> int:
+        return actions.closed_waves(self.audit)
+
+    @cached_property
+    def unjudged(self) -> dict[int, int]:
+        return actions.unjudged_by_wave(self.audit, self.closed)
+
+    @cached_property
+    def last_waves(self) -> range:
+        """Those that a new version could end with."""
+        earliest = max(actions.last_published_wave(self.audit), 1)
+        return range(earliest, min(self.unjudged, default=self.closed + 1))
+
     def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
         form = super().get_form(form_class)
-        if closed := actions.closed_waves(self.audit):
+        if self.last_waves:
+            waves = self.audit.wave_set.filter(number__in=self.last_waves)
             form.fields["last_wave"] = forms.TypedChoiceField(
                 label=gettext("Publish every wave up to"),
-                choices=[(wave.number, str(wave)) for wave in self.audit.wave_set.all()[:closed]],
+                choices=[(wave.number, str(wave)) for wave in waves],
                 coerce=int,
-                initial=closed,
+                initial=self.last_waves[-1],
             )
         if self.audit.cards.exists():
             label = gettext("Why is there a new version?")
@@ -74,10 +89,9 @@ class Publish(PublicationPage):
         except Refused as obstacle:
             kwargs["obstacle"] = obstacle
         return super().get_context_data(
-            cards=publishing.published_cards()
-            .filter(audit=self.audit)
-            .defer("card_json")
-            .reverse(),
+            cards=publishing.published_cards().filter(audit=self.audit).reverse(),
+            unjudged=self.unjudged,
+            ready=bool(self.last_waves) or not self.unjudged,
             requests=self.requests.defer("card_json").order_by("-pk"),
             waiting=publishing.waiting(self.audit).first(),
             reviewed=publishing.has_other_reviewer(self.audit, self.actor),
