@@ -2,7 +2,7 @@ from collections.abc import Collection
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,7 +11,7 @@ from geo1000.workflow.webhooks.sending import secret_of
 from geo1000.workflow.webhooks.targets import target_of
 from panels.audits import policies
 from panels.audits.models import Audit
-from panels.audits.permissions import Permission, permissions_of, require
+from panels.audits.permissions import GRANTS, Permission, permissions_of, require
 from panels.core.errors import Refused
 from panels.core.models import Ledger, User
 from sentinels.alarms.access import visible_alarms, visible_escalations
@@ -41,7 +41,7 @@ def add_webhook(
             last_alarm=audit.alarms.aggregate(last=Max("number", default=0))["last"],
         )
         audit.log("webhook.added", actor=actor, webhook=webhook.pk, events=chosen)
-    return webhook, secret_of(webhook)
+    return webhooks_of(audit).get(pk=webhook.pk), secret_of(webhook)
 
 
 def stop_webhook(webhook: Webhook, *, actor: User) -> None:
@@ -68,9 +68,11 @@ def resend(delivery: Delivery, *, actor: User) -> None:
     delivery.save(update_fields=["state", "due_at"])
 
 
-def is_paused(webhook: Webhook) -> bool:
-    """Someone who has left must not go on hearing of the audit."""
-    return Permission.MANAGE not in permissions_of(webhook.made_by, webhook.audit)
+def webhooks_of(audit: Audit) -> QuerySet[Webhook]:
+    """Each is `paused` or not: someone who has left must not go on hearing of the audit."""
+    leads = audit.memberships.filter(role__in=GRANTS[Permission.MANAGE], user__is_active=True)
+    paused = ~Exists(leads.filter(user=OuterRef("made_by")))
+    return audit.webhooks.select_related("made_by").annotate(paused=paused)
 
 
 def visible_deliveries(user: User, webhook: Webhook) -> QuerySet[Delivery]:

@@ -19,15 +19,12 @@ from panels.core.api.paging import NewestFirst
 class WebhookSerializer(serializers.ModelSerializer[Webhook]):
     events = serializers.ListField(child=serializers.ChoiceField(Event.choices))
     secret = serializers.CharField(read_only=True, allow_null=True, help_text="Given once.")
-    paused = serializers.SerializerMethodField(help_text="Its maker is no longer a lead.")
+    paused = serializers.BooleanField(read_only=True, help_text="Its maker is no longer a lead.")
 
     class Meta:
         model = Webhook
         read_only_fields = ["made_by", "made_at", "ended_at"]
         fields = ["id", "url", "events", "secret", "paused", *read_only_fields]
-
-    def get_paused(self, webhook: Webhook) -> bool:
-        return actions.is_paused(webhook)
 
 
 class AttemptSerializer(serializers.ModelSerializer[Attempt]):
@@ -48,9 +45,12 @@ class WebhookViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, AuditView
     """Addresses that are told of alarms, decisions and cards (Standard Webhooks)."""
 
     permission = Permission.MANAGE
-    queryset = Webhook.objects.select_related("audit", "made_by")
+    queryset = Webhook.objects.none()
     serializer_class = WebhookSerializer
     lookup_url_kwarg = "webhook"
+
+    def get_queryset(self) -> QuerySet[Webhook]:
+        return actions.webhooks_of(self.audit)
 
     def create(self, request: Request, slug: str) -> Response:
         webhook, secret = actions.add_webhook(self.audit, **self.sent(), actor=self.actor)

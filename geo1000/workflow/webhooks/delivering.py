@@ -6,6 +6,7 @@ from datetime import timedelta
 from http import HTTPStatus
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from geo1000.workflow.models import Delivery
@@ -37,7 +38,10 @@ def deliver_due() -> None:
 
 def _deliver(delivery: Delivery) -> None:
     webhook = delivery.webhook
-    if not visible_deliveries(webhook.made_by, webhook).filter(pk=delivery.pk).exists():
+    visible = visible_deliveries(webhook.made_by, webhook)
+    if not visible.filter(pk=delivery.pk).exists():
+        # All at once, or a paused webhook's messages would take every round to pass over.
+        _rest(webhook.deliveries.exclude(pk__in=visible.values("pk")))
         return
     attempt = send(delivery)
     row = Delivery.objects.filter(pk=delivery.pk)
@@ -55,5 +59,9 @@ def _deliver(delivery: Delivery) -> None:
             row.filter(state=Delivery.State.WAITING).update(due_at=timezone.now() + pause)
     if attempt.status is None:
         # A receiver that is away would cost the full wait for each of its other messages.
-        now = timezone.now()
-        webhook.deliveries.filter(due_at__lte=now).update(due_at=now + REST)
+        _rest(webhook.deliveries.all())
+
+
+def _rest(deliveries: QuerySet[Delivery]) -> None:
+    now = timezone.now()
+    deliveries.filter(due_at__lte=now).update(due_at=now + REST)

@@ -52,9 +52,8 @@ class Webhooks(AuditPage, SecretPage[WebhookForm]):
         return reverse("workflow:webhooks", args=[self.audit.slug])
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        webhooks = self.audit.webhooks.select_related("made_by").order_by("-pk")
-        rows = [(webhook, actions.is_paused(webhook)) for webhook in webhooks]
-        return super().get_context_data(rows=rows, **kwargs)
+        webhooks = actions.webhooks_of(self.audit).order_by("-pk")
+        return super().get_context_data(webhooks=webhooks, **kwargs)
 
     def perform(self, form: WebhookForm) -> str:
         self.secret = actions.add_webhook(self.audit, **form.cleaned_data, actor=self.actor)[1]
@@ -66,7 +65,7 @@ class WebhookPage(AuditPage, ActionView[Any]):
 
     @cached_property
     def webhook(self) -> Webhook:
-        return get_object_or_404(self.audit.webhooks, pk=self.kwargs["webhook"])
+        return get_object_or_404(actions.webhooks_of(self.audit), pk=self.kwargs["webhook"])
 
 
 class Log(WebhookPage):
@@ -77,8 +76,7 @@ class Log(WebhookPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         log = actions.visible_deliveries(self.actor, self.webhook).prefetch_related("attempts")
         page = Paginator(log.order_by("-pk"), PAGE_SIZE).get_page(self.request.GET.get("page"))
-        paused = actions.is_paused(self.webhook)
-        return super().get_context_data(page_obj=page, paused=paused, **kwargs)
+        return super().get_context_data(page_obj=page, **kwargs)
 
     def perform(self, form: ResendForm) -> str:
         log = actions.visible_deliveries(self.actor, self.webhook)
