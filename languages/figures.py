@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from typing import TypedDict
 
 import numpy as np
-import polars as pl
 
 from languages.gaps import Gaps, floor_and_gaps
 from languages.gates import Attribution, attribution, earned_support, gate_failures
@@ -181,7 +180,7 @@ def _language_rows(
     errors = counts_by(survey, "language", "error")
     drift = counts_by(survey, "language", "drift")
     response_rates = tally.response_rates("language")
-    agreement = _agreement(tally)
+    agreement = agreement_by_language(tally.ratings)
 
     rows: dict[str, LanguageRow] = {}
     for position, tag in enumerate(weights.languages):
@@ -234,13 +233,6 @@ def _count_rates(outcomes: Counter[str]) -> CountRates:
         "answer_coverage": ratio(answers, _total(outcomes, SCORED)),
         "conditional_accuracy": ratio(outcomes[Outcome.PASS], answers),
     }
-
-
-def _agreement(tally: Tally) -> dict[str, Agreement]:
-    if tally.study.ratings.is_empty():
-        return {}
-    languages = tally.rows.select("language", observation=pl.col("id"))
-    return agreement_by_language(tally.study.ratings.join(languages, on="observation"))
 
 
 def _critical_spread(rows: Mapping[str, LanguageRow], compared: list[str]) -> CriticalSpread:

@@ -26,31 +26,22 @@ def agreement_by_language(ratings: pl.DataFrame) -> dict[str, Agreement]:
     Only observations with two or more ratings enter the measures; `raw` is the share of them on
     which all judges agree.
     """
-    outcome = pl.col("outcome").cast(pl.String)
-    ratings = ratings.drop_nulls("outcome")
-    rated = ratings.group_by("language").agg(pl.col("observation").n_unique())
-    ratings = (
-        ratings.filter(pl.col("observation").is_duplicated())
-        .sort("observation", "judge", "outcome")
-        .with_columns(size=pl.len().over("observation"))
-    )
+    ratings = ratings.drop_nulls("outcome").with_columns(size=pl.len().over("observation"))
+    starts = pl.col("observation").is_first_distinct()
+    rated = ratings.filter(starts).group_by("language").len("rated")
+    ratings = ratings.filter(pl.col("size") > 1).sort("observation", "judge", "outcome")
     # Counting the outcomes before each rating finds every pair without listing them.
-    earlier = ratings.with_columns(
-        ((outcome == code.value).cum_sum() - (outcome == code.value))
-        .over("observation")
-        .cast(pl.Int64)
-        .alias(code.value)
-        for code in Outcome
-    )
+    earlier = ratings.with_columns(start=starts).with_columns(map(_earlier, Outcome))
     pairs: dict[str, Pairs] = defaultdict(Counter)
     sums = earlier.group_by("language", "size", "outcome").agg(pl.col(*Outcome).sum())
     for language, size, second, *counts in sums.iter_rows():
         for first, count in zip(Outcome, counts, strict=True):
             pairs[language][size, first, second] = count
 
+    outcome = pl.col("outcome").to_physical()
     twice_rated = (
         ratings.group_by("language", "observation")
-        .agg(unanimous=pl.col("outcome").n_unique() == 1)
+        .agg(unanimous=outcome.min() == outcome.max())
         .group_by("language")
         .agg(pl.len(), pl.col("unanimous").sum())
     )
@@ -64,6 +55,13 @@ def agreement_by_language(ratings: pl.DataFrame) -> dict[str, Agreement]:
         }
         for language, count, repeated, unanimous in sorted(totals.iter_rows())
     }
+
+
+def _earlier(code: Outcome) -> pl.Expr:
+    """How many earlier ratings of the same observation have this outcome."""
+    matches = (pl.col("outcome") == code.value).cast(pl.Int64)
+    so_far = matches.cum_sum() - matches
+    return (so_far - pl.when("start").then(so_far).forward_fill()).alias(code.value)
 
 
 def _krippendorff_alpha(pairs: Pairs) -> float | None:

@@ -23,12 +23,14 @@ class Tally:
     """`rows` are the observations that count: valid, and in an eligible country.
 
     They gain `person` (a number for the participant) and `cell` (a position in `weights.cells`,
-    or -1), and an answer not judged yet is UNKNOWN.
+    or -1), and an answer not judged yet is UNKNOWN. `ratings` are those of these rows, each with
+    its language and wave, and a number for its observation.
     """
 
     study: Study
     weights: Weights
     rows: pl.DataFrame
+    ratings: pl.DataFrame
     all_waves: bool = True
 
     @classmethod
@@ -46,10 +48,18 @@ class Tally:
             .filter(pl.col("invalid").is_null(), pl.col("country").is_not_null())
         )
         cell = weights.cell_at(_numbers(rows, "country"), _numbers(rows, "language"))
-        return cls(study, weights, rows.with_columns(cell=pl.Series(cell, dtype=pl.Int32)))
+        rated = rows.select("id", "language", "wave").with_row_index("observation")
+        ratings = study.ratings.rename({"observation": "id"}).join(rated, on="id").drop("id")
+        return cls(study, weights, rows.with_columns(cell=pl.Series(cell, dtype=pl.Int32)), ratings)
 
     def only_wave(self, wave: int) -> Self:
-        return replace(self, rows=self.rows.filter(pl.col("wave") == wave), all_waves=False)
+        rows, ratings = (one.filter(pl.col("wave") == wave) for one in (self.rows, self.ratings))
+        return replace(self, rows=rows, ratings=ratings, all_waves=False)
+
+    @cached_property
+    def waves(self) -> list[int]:
+        """Those with any observation, whether or not it counts."""
+        return self.study.observations["wave"].unique().sort().to_list()
 
     @property
     def _person_limit(self) -> int:

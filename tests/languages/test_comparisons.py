@@ -14,6 +14,7 @@ from geo1000.workflow.starting.loading import load_study
 from panels.audits.design.versions import amending
 from panels.audits.models import ApiToken, Membership, PromptText, Role
 from panels.method.study_format import write_study
+from panels.method.tally import Tally
 from tests.factories import make_frozen, make_user
 from tests.fieldwork.helpers import observe
 from tests.figures.made_up import rows, scoring, study
@@ -67,7 +68,7 @@ def test_a_wave_scores_as_on_the_card_and_returning_people_are_counted(load, lea
     observations = first + again + scoring(20, 40, wave=2)
     given = study(observations, FRAME)
     latest = compute_card(given)["latest_wave"]["population_score"]
-    assert wave_scores(given, [1, 2])["2"]["population"]["score"] == latest
+    assert wave_scores(Tally.of(given))["2"]["population"]["score"] == latest
     client.force_login(lead)
     page = text_of(client.get(reverse("workflow:compare", args=[load(observations).slug])))
     assert "People who took part in both waves: 7." in page

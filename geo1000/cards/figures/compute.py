@@ -59,8 +59,11 @@ class Card(Figures, AlarmFigures, ReviewFigures):
 
 
 def compute_card(study: Study) -> Card:
-    header, tally = study.header, Tally.of(study)
-    waves = study.observations["wave"].unique().sort().to_list()
+    return card_of(Tally.of(study))
+
+
+def card_of(tally: Tally) -> Card:
+    study, header, waves = tally.study, tally.study.header, tally.waves
     measured, figures, alarms = study.measured, _figures(tally), alarm_figures(tally)
     unobserved = len(figures["countries"]["not_observed"])
     return {

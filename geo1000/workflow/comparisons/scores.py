@@ -1,6 +1,5 @@
 """The scores that a comparison sets side by side. Pure, and small enough to store."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypedDict
 
@@ -10,7 +9,6 @@ from geo1000.cards.figures.compute import Figures
 from languages.figures import LanguageFigures, language_figures
 from panels.method.estimator import Difference, Interval, difference
 from panels.method.scores import PopulationFigures, population_figures
-from panels.method.study import RATINGS, Study
 from panels.method.tally import IN_SURVEY, Tally
 from panels.method.vocabulary import Gate, GateState, LanguageStatus
 
@@ -47,14 +45,15 @@ def card_scores(card: Figures) -> Scores:
     return _scores(card, card["languages"])
 
 
-def wave_scores(study: Study, waves: Iterable[int]) -> dict[str, WaveScores]:
-    """Each wave alone, keyed by its number as text, as JSON will have it."""
-    cycle = Tally.of(replace(study, ratings=RATINGS.to_frame()))
-    chosen = list(waves)
-    visits = cycle.rows.filter(IN_SURVEY, pl.col("wave").is_in(chosen)).select("person", "wave")
+def wave_scores(cycle: Tally) -> dict[str, WaveScores]:
+    """Each wave alone, if there are several, keyed by its number as text, as JSON will have it."""
+    if len(cycle.waves) < 2:
+        return {}
+    cycle = replace(cycle, ratings=cycle.ratings.clear())  # No score needs the judges' agreement.
+    visits = cycle.rows.select("person", "wave", "panel").filter(IN_SURVEY).drop("panel")
     returning = visits.filter(pl.col("person").is_duplicated()).unique()
     found: dict[str, WaveScores] = {}
-    for wave in chosen:
+    for wave in cycle.waves:
         tally, here = cycle.only_wave(wave), pl.col("wave") == wave
         elsewhere = returning.filter(~here).join(returning.filter(here), on="person", how="semi")
         found[str(wave)] = {

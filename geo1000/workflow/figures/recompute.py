@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from completion_eval.answers.observations import observed_report
-from geo1000.cards.figures.compute import compute_card
+from geo1000.cards.figures.compute import card_of
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.figures.studies import study_of
 from geo1000.workflow.home.steps import to_do
@@ -16,6 +16,7 @@ from languages.findings.answers import count_answers
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel
+from panels.method.tally import Tally
 from sentinels.alarms.raising import ALARMS_UPDATED, raise_alarms
 
 RETRY_AFTER = timedelta(seconds=30)
@@ -33,13 +34,14 @@ def recompute(audit: Audit) -> Snapshot:
     own_entry = ledger.entries.filter(sequence=ledger.length + 1, kind=ALARMS_UPDATED)
     length = ledger.length + own_entry.count()
     study = study_of(audit)
-    card = compute_card(study)
+    tally = Tally.of(study)
+    card = card_of(tally)
     figures = {
         "card_json": json.dumps(card),
         "answer_coverage_json": json.dumps(observed_report(study)),
         "findings": count_answers(audit, study),
         "to_do": to_do(card),
-        "waves": wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {},
+        "waves": wave_scores(tally),
         "funnel_file": as_file(funnel(audit, study.observations)),
     }
     finished = timezone.now()
@@ -49,7 +51,7 @@ def recompute(audit: Audit) -> Snapshot:
         due_at=finished + (finished - started) * REST,
         **figures,
     )
-    return Snapshot.objects.get(audit=audit)
+    return Snapshot.objects.defer(*Snapshot.LARGE).get(audit=audit)
 
 
 def catch_up() -> None:

@@ -12,7 +12,7 @@ from django.db import IntegrityError, transaction
 
 from geo1000.cards.bundle.bag import is_bag
 from geo1000.cards.bundle.verifying import verify
-from geo1000.cards.figures.compute import compute_card
+from geo1000.cards.figures.compute import card_of
 from geo1000.cards.figures.conduct import REPORTED_BY
 from geo1000.cards.models import LoadedStudy
 from geo1000.workflow.comparisons.scores import wave_scores
@@ -23,6 +23,7 @@ from panels.method.faults import BadInput, Fault
 from panels.method.source import Source
 from panels.method.study import Study
 from panels.method.study_format import pack_study, read_study
+from panels.method.tally import Tally
 from panels.method.vocabulary import N_
 
 LONGEST_SITE = 200
@@ -92,9 +93,8 @@ def _store(source: Source, loaded: LoadedStudy) -> LoadedStudy:
     study = as_reported(read_study(source), loaded.reported_by)
     header = asdict(study.header)
     thresholds = header.pop("thresholds")
-    card = compute_card(study)
-    loaded.card_json = json.dumps(card)
-    loaded.waves = wave_scores(study, card["waves"]) if len(card["waves"]) > 1 else {}
+    tally = Tally.of(study)
+    loaded.card_json, loaded.waves = json.dumps(card_of(tally)), wave_scores(tally)
     with source.opener() as archive:
         loaded.file.save(f"{digest}.zip", File(archive), save=False)
     try:
