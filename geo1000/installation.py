@@ -1,5 +1,6 @@
 """What an installation needs before its first request, made without configuration."""
 
+import gc
 import os
 import secrets
 import sqlite3
@@ -72,3 +73,11 @@ def open_site() -> None:
 
     with schema.lock():
         schema.migrate()
+
+
+def warm_up() -> None:
+    """Load every page's code before the first request."""
+    import geo1000.urls  # noqa: F401
+
+    # Or a full collection, which walks all of it, stalls a request now and then for 0.3 s.
+    gc.freeze()

@@ -39,7 +39,17 @@ BATCH = 50_000
 
 
 def grown_site(*sizes: int) -> None:
-    shape, world = Shape(*sizes), World()
+    world = World()
+    grow(world, Shape(*sizes))
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE")
+    recompute(world.audit)
+    users = {name: visitor.user.pk for name, visitor in world.callers.items() if visitor.user}
+    known = {"ids": world.ids, "admin_records": world.admin_records, "users": users}
+    WORLD_FILE.write_text(json.dumps(known, default=str))
+
+
+def grow(world: World, shape: Shape) -> None:
     audit, lead = world.audit, world.team.lead
     for number in range(shape.audits):
         _join(make_frozen(lead, name=f"Audit {number}"), world.team.first_judge)
@@ -56,12 +66,6 @@ def grown_site(*sizes: int) -> None:
             _add_slots_and_ratings(audit, rows)
         _lengthen_ledger(audit, shape.observations)
     install_guards()
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE")
-    recompute(audit)
-    users = {name: visitor.user.pk for name, visitor in world.callers.items() if visitor.user}
-    known = {"ids": world.ids, "admin_records": world.admin_records, "users": users}
-    WORLD_FILE.write_text(json.dumps(known, default=str))
 
 
 def _join(audit: Audit, judge: User) -> None:

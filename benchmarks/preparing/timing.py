@@ -5,6 +5,7 @@ import re
 import statistics
 import time
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -25,8 +26,6 @@ from tests.access.table import ROWS
 from tests.access.visitor import undone
 
 WORLD = json.loads(WORLD_FILE.read_text())
-# Of those who may call a route, the first of these does.
-CALLERS = ["lead", "reviewer", "auditor", "judge", "administrator", "anonymous"]
 ROUNDS = 3
 # An erasure's files cannot be rolled back, so it gets someone who has none.
 ERASED = Participant.objects.get(pseudonym="p0")
@@ -79,17 +78,17 @@ def long_requests() -> list[str]:
 
 def long_request(name: str) -> float:
     [request] = [one for one in _requests() if str(one) == name]
-    return _send(_client(request.caller), request)[0]
+    return _send(request)[0]
 
 
 def short_requests(pattern: str = "") -> dict[str, tuple[float, int]]:
     """The median seconds of each, and its number of queries."""
-    clients, found = {caller: _client(caller) for caller in CALLERS}, {}
+    found = {}
     for request in _requests():
         if re.search(pattern, str(request)) and not LONG.search(str(request)):
-            runs = [_send(clients[request.caller], request)]
+            runs = [_send(request)]
             if runs[0][0] < 2:
-                runs = [_send(clients[request.caller], request) for _ in range(ROUNDS)]
+                runs = [_send(request) for _ in range(ROUNDS)]
             found[str(request)] = statistics.median(seconds for seconds, _ in runs), runs[-1][1]
     return found
 
@@ -114,15 +113,14 @@ def public_bundle() -> str:
 def _requests() -> Iterator[Request]:
     for row in ROWS:
         for method in ["GET", "POST"] if row.address in WRITES else ["GET"]:
-            if (method, row.address) in NOTHING_TO_FETCH:
-                continue
-            order = ["judge", *CALLERS] if "/judging/" in row.address[:16] else CALLERS
-            if caller := next((c for c in order if c in row.allowed.get(method, ())), None):
+            caller = row.usual_caller(method)
+            if caller and (method, row.address) not in NOTHING_TO_FETCH:
                 yield Request(method, row.address, caller)
     yield from (Request("GET", address, "lead") for address in SEARCHES)
 
 
-def _send(client: Client, request: Request) -> tuple[float, int]:
+def _send(request: Request) -> tuple[float, int]:
+    client = _client(request.caller)
     address = request.route.format(**WORLD["ids"], **WORLD["admin_records"][0])
     body = json.dumps(WRITES[request.route]) if request.method == "POST" else ""
     link = {LINK_HEADER: address.partition("?key=")[2]}
@@ -143,6 +141,7 @@ def _send(client: Client, request: Request) -> tuple[float, int]:
     return seconds, made
 
 
+@cache
 def _client(caller: str) -> Client:
     client = Client(headers={"Host": "127.0.0.1"})
     if caller in WORLD["users"]:

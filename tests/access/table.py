@@ -13,6 +13,13 @@ class Row(NamedTuple):
     def names(self):
         return {name for _, name, _, _ in Formatter().parse(self.address) if name}
 
+    def usual_caller(self, method):
+        """The one who sees most of it, if anyone may call it."""
+        order = ["lead", "reviewer", "auditor", "judge", "administrator", "anonymous"]
+        if self.address.startswith(("/judging/", "/api/v1/judging/")):
+            order.insert(0, "judge")
+        return next((name for name in order if name in self.allowed.get(method, ())), None)
+
 
 def _read():
     groups, rows, heading = {}, [], ""
