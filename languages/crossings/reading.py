@@ -10,24 +10,24 @@ from panels.audits.models import Audit
 
 
 def cells_of(card: Any) -> dict[tuple[str, str], dict[str, Any]]:
-    """By country and language. A cell that scores below its language has a `shortfall`."""
-    if not card:
-        return {}
-    crossings = card["crossings"]
-    shortfalls = {(one["country"], one["language"]): one for one in crossings["differences"]}
-    cells = {(cell["country"], cell["language"]): cell for cell in crossings["cells"]}
-    return {place: cell | {"shortfall": shortfalls.get(place)} for place, cell in cells.items()}
+    return _by_place(card["crossings"]["cells"]) if card else {}
 
 
 def get_cell(audit: Audit, card: Any, country: str, language: str) -> dict[str, Any]:
+    """One that scores below the rest of its language has a `shortfall`."""
     cell = cells_of(card).get((country, language))
     if cell is None:
         raise Http404
     stored = list(explanation_of(audit, country, language).select_related("fact", "made_by"))
     facts = list(local_facts(audit, country, language))
     return cell | {
+        "shortfall": _by_place(card["crossings"]["differences"]).get((country, language)),
         "explanation": stored[0] if stored else None,
         "explained": any(one.fact in facts for one in stored),
         "local_facts": facts,
         "revision": joint_revision(stored),
     }
+
+
+def _by_place(rows: list[dict[str, Any]]) -> dict[tuple[str, str], dict[str, Any]]:
+    return {(row["country"], row["language"]): row for row in rows}

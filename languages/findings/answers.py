@@ -2,18 +2,15 @@
 
 from typing import Any
 
-import polars as pl
 from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 
 from languages.record import NOT_PASSED
 from panels.audits.models import Audit, ReferenceFact
-from panels.core.database.bulk import select_frame
 from panels.countries.models import Country
 from panels.fieldwork.models import Observation
 from panels.judging.models import Rating
 from panels.judging.verdicts import FAULTY
-from panels.method.study import Study
-from panels.method.vocabulary import ELIGIBLE, SCORED
+from panels.method.vocabulary import ELIGIBLE
 
 
 def failing_answers(audit: Audit) -> QuerySet[Observation]:
@@ -36,27 +33,10 @@ def answers_of(audit: Audit, fact: ReferenceFact | None) -> QuerySet[Observation
     """With None, the answers that did not pass and for which no judge cited a fact."""
     if fact is None:
         return failing_answers(audit).filter(Q(("fact", None)))
-    return _cited(audit, fact=fact).filter(Q(("fact", fact.pk)))
+    return cited_answers(audit, fact=fact).filter(Q(("fact", fact.pk)))
 
 
-def count_answers(audit: Audit, study: Study) -> list[tuple[Any, ...]]:
-    """For the snapshot: scored answers by fact, country, language, wave and outcome."""
-    eligible = [code for code, country in study.countries.items() if country.eligible]
-    scored = study.observations.filter(
-        pl.col("invalid").is_null(),
-        pl.col("outcome").is_in(SCORED),
-        pl.col("country").is_in(eligible),
-    )
-    facts = select_frame(_cited(audit, fact__isnull=False), {"id": "code", "fact": "fact"})
-    return (
-        scored.join(facts.cast({"fact": pl.Int64}), on="id", how="left")
-        .group_by("fact", "country", "language", "wave", "outcome")
-        .len()
-        .rows()
-    )
-
-
-def _cited(audit: Audit, **lookup: Any) -> QuerySet[Observation]:
+def cited_answers(audit: Audit, **lookup: Any) -> QuerySet[Observation]:
     """Starting from the ratings spares reading every answer."""
     ratings = audit.ratings.filter(**lookup)
     return failing_answers(audit).filter(pk__in=ratings.values("observation"))

@@ -55,7 +55,6 @@ class FindingSerializer(serializers.Serializer[Any]):
     statement = serializers.CharField(source="fact.statement", allow_null=True)
     answers = serializers.IntegerField()
     critical = serializers.IntegerField()
-    places = FindingPlaceSerializer(many=True)
     waves = FindingWaveSerializer(many=True)
     course = serializers.ChoiceField(choices(Course))
     owners = serializers.DictField(child=serializers.IntegerField())
@@ -63,6 +62,7 @@ class FindingSerializer(serializers.Serializer[Any]):
 
 
 class FindingDetailSerializer(FindingSerializer):
+    places = FindingPlaceSerializer(many=True)
     shares = FindingShareSerializer(many=True)
     links = CitedLinkSerializer(many=True, help_text="Counted in its latest 1,000 answers.")
     revision = serializers.SerializerMethodField()

@@ -1,29 +1,26 @@
 """Findings as pages and endpoints show them: counts, never rates."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db.models import F
 
 from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
+from languages.findings.counting import NO_FACT
 from languages.gates import gates_against
 from languages.models import Tracing
 from panels.audits.models import Audit, ReferenceFact, Snapshot
 from panels.core.database.bulk import Among
 from panels.core.database.prepared import one_or_404
 from panels.fieldwork.models import ObservationText
-from panels.method.vocabulary import N_, Code, FixOwner, Gate, GateState, Outcome
+from panels.method.vocabulary import N_, Code, FixOwner
 
-NO_FACT = 0  # stands for the fact's id in an address
 MOST_LINKS = 20
 LATEST = 1000  # answers whose links are counted
-
-Cell = tuple[str, str]  # country and language
-Key = TypeVar("Key", bound=Hashable)
 
 
 class Course(Code):
@@ -32,16 +29,7 @@ class Course(Code):
     NOT_SEEN_SINCE = "NOT_SEEN_SINCE", N_("Not in the latest wave")
 
 
-class Seen(NamedTuple):
-    country: str
-    language: str
-    wave: int
-    outcome: str
-    answers: int
-
-
-@dataclass(frozen=True)
-class InWave:
+class InWave(NamedTuple):
     """`scored` counts every scored answer in the cells where the finding was ever seen."""
 
     wave: int
@@ -49,16 +37,14 @@ class InWave:
     scored: int
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     country: str
     language: str
     answers: int
     critical: int
 
 
-@dataclass(frozen=True)
-class Share:
+class Share(NamedTuple):
     """A finding's answers in one language and wave. `owner` is None unless the tracing stands."""
 
     language: str
@@ -68,8 +54,7 @@ class Share:
     owner: FixOwner | None
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     link: str
     answers: int
 
@@ -78,31 +63,32 @@ class Link:
 class Finding:
     audit: Audit
     fact: ReferenceFact | None
-    seen: list[Seen]
-    waves: list[InWave]
+    counts: dict[str, Any]
     shares: list[Share]
 
     @property
     def key(self) -> int:
         return self.fact.pk if self.fact else NO_FACT
 
-    @property
+    @cached_property
     def answers(self) -> int:
-        return sum(one.answers for one in self.seen)
+        return sum(self.counts["places"]["answers"])
 
-    @property
+    @cached_property
     def critical(self) -> int:
-        return sum(one.answers for one in self.seen if one.outcome == Outcome.CRITICAL)
+        return sum(self.counts["places"]["critical"])
 
     @property
     def languages(self) -> list[str]:
-        return sorted({one.language for one in self.seen})
+        return sorted({share.language for share in self.shares})
 
     @cached_property
     def places(self) -> list[Place]:
-        critical = _totals((one for one in self.seen if one.outcome == Outcome.CRITICAL), _cell)
-        found = _totals(self.seen, _cell).most_common()
-        return [Place(*cell, answers, critical[cell]) for cell, answers in found]
+        return [Place(*row) for row in _rows(self.counts["places"], Place._fields)]
+
+    @cached_property
+    def waves(self) -> list[InWave]:
+        return [InWave(*row) for row in _rows(self.counts["waves"], InWave._fields)]
 
     @property
     def course(self) -> Course:
@@ -139,33 +125,29 @@ class Finding:
 
 def findings_of(audit: Audit, key: int | None = None) -> list[Finding]:
     """All, or that of this key. The gravest come first, and last the one that has no fact."""
-    seen: dict[int | None, list[Seen]] = defaultdict(list)
-    scored: dict[Cell, Counter[int]] = defaultdict(Counter)
-    counted = Snapshot.objects.filter(audit=audit).values_list("findings", flat=True)
-    for fact, country, language, wave, outcome, answers in counted.first() or []:
-        scored[country, language][wave] += answers
-        if outcome != Outcome.PASS and key in (None, fact or NO_FACT):
-            seen[fact].append(Seen(country, language, wave, outcome, answers))
+    stored = Snapshot.objects.filter(audit=audit).values_list("findings", flat=True).first()
     facts = ReferenceFact.objects.filter(audit=audit).in_bulk()
     states = gates_of(audit).states
     tracings = {
-        (one.fact_id, one.language, one.wave): one
+        (one.fact_id or NO_FACT, one.language, one.wave): one
         for one in Tracing.objects.filter(audit=audit).select_related("made_by", "note")
     }
+
+    def share(finding: int, tag: str, wave: int, answers: int) -> Share:
+        tracing = tracings.get((finding, tag, wave))
+        owner = FixOwner(tracing.owner) if tracing else None
+        stands = owner and not gates_against(owner, states[tag])
+        return Share(tag, wave, answers, tracing, owner if stands else None)
+
     findings = [
         Finding(
             audit,
-            facts.get(fact),
-            sorted(rows),
-            _waves(rows, scored),
-            [
-                _share(tag, wave, answers, tracings.get((fact, tag, wave)), states[tag])
-                for (tag, wave), answers in sorted(
-                    _totals(rows, lambda one: (one.language, one.wave)).items()
-                )
-            ],
+            facts.get(counts["key"]),
+            counts,
+            [share(counts["key"], *row) for row in _rows(counts["shares"], Share._fields[:3])],
         )
-        for fact, rows in seen.items()
+        for counts in stored or []
+        if key in (None, counts["key"])
     ]
     return sorted(findings, key=lambda one: (not one.fact, -one.critical, -one.answers, one.key))
 
@@ -174,29 +156,5 @@ def get_finding(audit: Audit, key: int) -> Finding:
     return one_or_404(findings_of(audit, key))
 
 
-def _waves(rows: list[Seen], scored: dict[Cell, Counter[int]]) -> list[InWave]:
-    """From the first wave that shows it. One that asked nobody in its cells says nothing."""
-    found = _totals(rows, lambda one: one.wave)
-    there: Counter[int] = Counter()
-    for cell in set(map(_cell, rows)):
-        there.update(scored[cell])
-    return [InWave(wave, found[wave], there[wave]) for wave in sorted(there) if wave >= min(found)]
-
-
-def _share(
-    tag: str, wave: int, answers: int, tracing: Tracing | None, gates: dict[Gate, GateState]
-) -> Share:
-    owner = FixOwner(tracing.owner) if tracing else None
-    stands = owner and not gates_against(owner, gates)
-    return Share(tag, wave, answers, tracing, owner if stands else None)
-
-
-def _cell(one: Seen) -> Cell:
-    return one.country, one.language
-
-
-def _totals(rows: Iterable[Seen], key: Callable[[Seen], Key]) -> Counter[Key]:
-    totals: Counter[Key] = Counter()
-    for one in rows:
-        totals[key(one)] += one.answers
-    return totals
+def _rows(columns: dict[str, list[Any]], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    return zip(*(columns[name] for name in names), strict=True)

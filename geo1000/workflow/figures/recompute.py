@@ -12,7 +12,7 @@ from geo1000.cards.figures.compute import card_of
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.figures.studies import study_of
 from geo1000.workflow.home.steps import to_do
-from languages.findings.answers import count_answers
+from languages.findings.counting import count_findings
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel
@@ -39,7 +39,7 @@ def recompute(audit: Audit) -> Snapshot:
     figures = {
         "card_json": json.dumps(card),
         "answer_coverage_json": json.dumps(observed_report(study)),
-        "findings": count_answers(audit, study),
+        "findings": count_findings(audit, study),
         "to_do": to_do(card),
         "waves": wave_scores(tally),
         "funnel_file": as_file(funnel(audit, study.observations)),
