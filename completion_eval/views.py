@@ -26,7 +26,6 @@ from completion_eval.imports import import_for
 from completion_eval.models import Evaluation, ResultsFile
 from completion_eval.wording import Figure
 from panels.core.imports.views import ImportView
-from panels.core.models import Job
 from panels.core.web import ActionView, SignedIn
 
 EVENTS = {
@@ -182,11 +181,6 @@ class AddFile(ChangePage, ImportView):
             )
             self.upload.options["number_rows"] = bool(form["number_rows"].value())
         return form
-
-    def perform(self, form: Any) -> str | Job:
-        if self.upload:
-            self.upload.save(update_fields=["options"])
-        return super().perform(form)
 
 
 class WithdrawFile(ChangePage, ActionView[WithdrawForm]):

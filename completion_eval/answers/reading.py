@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
+from unicodedata import normalize
 
 import polars as pl
 
@@ -29,9 +30,9 @@ OTHER_OUTCOMES = {
 }
 OTHER_FINISHERS = {"human": Finisher.PERSON, "none": Finisher.NOBODY}
 EXPECTED = (
-    Column("question", aliases=("question_id", "id")),
+    Column("question", parsers.NAME, aliases=("question_id", "id")),
     Column("outcome", parsers.code(Result, OTHER_OUTCOMES), required=True),
-    Column("setting"),
+    Column("setting", parsers.NAME),
     Column("confidence", parsers.decimal()),
     Column("language", parsers.LANGUAGE),
     Column("country", parsers.COUNTRY),
@@ -112,10 +113,8 @@ def _identify(table: Table, file: AnswersFile) -> None:
     for name in ("question", "setting"):
         if name in table.headers:
             table.refuse(pl.col(name).is_null(), name, N_("This cell is empty. Fill it in."))
-    question = pl.col("question").str.normalize("NFC")
-    table.rows = table.rows.with_columns(
-        question, pl.col("setting").fill_null(file.setting or stem(table.file)).str.normalize("NFC")
-    )
+    question, named = pl.col("question"), normalize("NFC", file.setting or stem(table.file))
+    table.rows = table.rows.with_columns(pl.col("setting").fill_null(named))
     key = ["setting", *QUESTION]
     repeat = pl.int_range(1, pl.len() + 1).over(key)
     if file.number_rows and "question" in table.headers:

@@ -19,10 +19,31 @@ from panels.method.vocabulary import N_
 
 BLOCK_BYTES = 4 * limits.MB
 GZIP_MARK = b"\x1f\x8b"
+ZIP_MARK = b"PK\x03\x04"
 SAMPLE_LINES = 1_000
 UTF16_START = re.compile(rb"\xff\xfe|\xfe\xff|.?\x00", re.DOTALL)
 CELL_BORDER = re.compile(rb"[,;\t\r\n]")
+ENCODINGS = (
+    *("utf-8", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp1258", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+)
+UNSHARED = re.compile(r"[^\x00-\x7fÄÖÜÇÉäöüçéß]")
+WORDS_SHOWN = 6
+LONGEST_WORD = 20
 NOT_TEXT = N_("This is not text in one encoding. Save it as UTF-8, or a table as XLSX.")
+
+
+@dataclass(frozen=True)
+class CodePage:
+    encoding: str
+    sample: bytes
+
+    def words(self, encoding: str = "") -> list[str]:
+        """A few words that show whether an encoding, by default this one, is right."""
+        found = self.sample.decode(encoding or self.encoding, "replace").split()
+        telling = dict.fromkeys(word[:LONGEST_WORD] for word in found if not word.isascii())
+        # The letters of Western Europe are the same in several code pages, so others come first.
+        return sorted(telling, key=lambda word: not UNSHARED.search(word))[:WORDS_SHOWN]
 
 
 @dataclass(frozen=True)
@@ -31,6 +52,7 @@ class Source:
     size: int
     opener: Callable[[], AbstractContextManager[IO[bytes]]]
     limit: int = limits.FILE_BYTES  # also once unpacked
+    encoding: str | None = None  # where a person has named it
 
     @classmethod
     def at(cls, path: Path, limit: int = limits.FILE_BYTES) -> Self:
@@ -61,7 +83,7 @@ class Source:
         """The content in UTF-8. ASCII says nothing of the encoding, so it passes straight on."""
         blocks = self.blocks()
         for block in blocks:
-            if block.isascii() and not UTF16_START.match(block):
+            if _is_ascii(block):
                 yield block
             else:
                 with damage_reported(self.name):
@@ -71,22 +93,41 @@ class Source:
         with damage_reported(self.name):
             return b"".join(self.utf8_blocks()).decode()
 
-    def _recoded(self, first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
-        import chardet
+    def code_page(self) -> CodePage | None:
+        """For text that is not Unicode, where only a person can be sure of the encoding."""
+        with self.open() as stream:
+            if stream.read(len(ZIP_MARK)) == ZIP_MARK:
+                return None
+        blocks = self.blocks()
+        first = next((block + next(blocks, b"") for block in blocks if not _is_ascii(block)), b"")
+        detected = _detect(first) if first else None
+        if detected is None or (detected.startswith("utf") and not self.encoding):
+            return None
+        return CodePage(self.encoding or detected, _sample(first))
 
-        # Among all encodings, tables from Turkish Windows are sometimes taken for classic Mac ones.
-        era = chardet.EncodingEra.MODERN_WEB
-        encoding = chardet.detect(_sample(first), encoding_era=era, prefer_superset=True)[
-            "encoding"
-        ]
+    def _recoded(self, first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
+        encoding = self.encoding or _detect(first)
         if encoding is None:
             raise BadInput(Fault(self.name, NOT_TEXT))
-        if codecs.lookup(encoding).name.startswith("utf-8"):
+        if encoding.startswith("utf-8"):
             yield first.removeprefix(codecs.BOM_UTF8)
             yield from rest
         else:
             texts = codecs.iterdecode((b for part in ([first], rest) for b in part), encoding)
             yield from (text.encode() for text in texts)
+
+
+def _is_ascii(block: bytes) -> bool:
+    return block.isascii() and not UTF16_START.match(block)
+
+
+def _detect(block: bytes) -> str | None:
+    import chardet
+
+    # Among all encodings, tables from Turkish Windows are sometimes taken for classic Mac ones.
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(_sample(block), encoding_era=era, prefer_superset=True)["encoding"]
+    return found and codecs.lookup(found).name
 
 
 def _sample(block: bytes) -> bytes:

@@ -20,13 +20,15 @@ pytestmark = pytest.mark.urls(__name__)
 
 
 class Verdicts(Import):
-    columns = (Column("outcome", code(Outcome), required=True),)
+    columns = (Column("outcome", code(Outcome), required=True), Column("judge"))
 
     def check(self):
         self.rows = read_table(self.source, self.columns, **self.layout)
         return Report(f"{self.rows.height} verdicts")
 
     def apply(self, job):
+        if self.rows["judge"].count():
+            return {"judges": self.rows["judge"].to_list()}
         return {"outcomes": self.rows["outcome"].to_list()}
 
 
@@ -94,6 +96,32 @@ def test_an_import_that_runs_again_adds_nothing_and_leaves_no_file(
     job = Job.objects.get()
     assert carry_out(job, **job.arguments) == {"outcomes": ["PASS", "PASS"]}
     assert not default_storage.exists(kept)
+
+
+def turkish():
+    return SimpleUploadedFile("t.csv", "outcome,judge\nPASS,Sudan’ın\n".encode("cp1254"))
+
+
+def test_a_person_sees_the_guessed_letters_and_chooses_the_right_ones(lead, client, run_jobs):
+    client.force_login(lead)
+    address = client.post("/verdicts/", {"file": turkish()}).url
+    page = client.get(address).text
+    assert all(words in page for words in ("Sudan’ın (cp1254)", "Sudan’ýn (cp1252)"))
+    assert "not text in one encoding" in client.get(f"{address}&encoding=utf-8").text
+    client.post(
+        f"{address}&encoding=cp1252", {"outcome": "outcome", "judge": "judge", "import": ""}
+    )
+    run_jobs()
+    assert Job.objects.get().result == {"judges": ["Sudan’ýn"]}
+    unicode = client.post("/verdicts/", {"file": grades()}, follow=True)
+    assert "encoding_form" not in unicode.context
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("cp1254", "Sudan’ın"), ("cp1252", "Sudan’ýn")])
+def test_the_api_takes_an_encoding_and_shows_its_words(lead, api, encoding, word):
+    fields = {"file": turkish(), "encoding": encoding, "preview": True}
+    report = api(lead).post("/api/verdicts/", fields, format="multipart").json()
+    assert list(report["lists"].values()) == [[word]]
 
 
 def test_many_faults_do_not_push_the_form_out_of_sight(lead, client):

@@ -29,6 +29,11 @@ def test_a_pasted_table_fills_the_only_prompt(draft, import_through_page):
     assert draft.prompttext_set.count() == 3
 
 
+def test_a_prompts_name_in_another_case_is_the_same_prompt(draft, send_file):
+    send_file(draft, "prompts/import", "prompt,language,wording\nIDENTITY,tr,Kim?\n")
+    assert draft.prompt_set.get().wordings["tr"] == "Kim?"
+
+
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 def test_an_export_imports_as_it_was(draft, rest, send_file, extension):
     draft.prompttext_set.filter(language="en").update(text='=Who, "really"?')

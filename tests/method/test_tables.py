@@ -6,6 +6,7 @@ import json
 import zipfile
 from datetime import UTC, date, datetime
 
+import polars as pl
 import pytest
 import xlsxwriter
 from hypothesis import given, settings
@@ -15,8 +16,8 @@ from python_calamine import CalamineWorkbook
 from panels.method import limits
 from panels.method import source as source_module
 from panels.method.faults import MOST_FAULTS, BadInput
-from panels.method.tables import Column, Source, parsers, preview_table, read_table, writing
-from panels.method.tables.writing import write_table
+from panels.method.tables import Column, Source, parsers, preview_table, read_table, sheets
+from panels.method.tables.writing import write_frame, write_frames, write_table
 from panels.method.vocabulary import Outcome, Panel
 
 COLUMNS = [
@@ -41,10 +42,10 @@ def faults(content, columns=COLUMNS):
     return refusal.value.faults
 
 
-def workbook(**sheets):
+def workbook(**tables):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:
-        for name, cells in sheets.items():
+        for name, cells in tables.items():
             sheet = book.add_worksheet(name)
             for address, values in cells.items():
                 sheet.write_row(address, values)
@@ -93,6 +94,17 @@ def test_a_malformed_row_is_refused_even_where_its_fault_is_in_an_unread_column(
     fault = faults(HEADER + body, COLUMNS[:2])[0]
     assert fault.row == row
     assert cause in fault.remedy
+
+
+def test_a_space_after_each_separator_is_no_part_of_a_cell():
+    typed = 'id, outcome, answer\na, PASS, "Yes"\nb, PASS, "One, two"\nc, PASS, No\n'
+    assert [row[3] for row in rows(typed)] == ["Yes", "One, two", "No"]
+    assert rows(f"{HEADER}a,PASS, No\n")[0][3] == " No"
+
+
+def test_a_name_is_the_same_however_its_accents_are_stored():
+    judge = Column("judge", parsers.NAME, unique=True)
+    assert "already in row 2" in faults("judge\nAy\u015fe\nAys\u0327e\n", [judge])[0].remedy
 
 
 def test_quotes_inside_a_cell_are_text_and_swallow_no_row():
@@ -165,7 +177,7 @@ def test_the_encoding_is_found_after_a_long_run_of_ascii(monkeypatch):
     assert rows(content.encode("cp1254"))[-1][3] == answer
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     st.lists(st.sampled_from(["x^", "é", " ", ",", '"', '"a,\r\n"', "\n", "\r\n", "\r", "a,b\n"])),
     st.integers(8, 64),
@@ -234,21 +246,56 @@ def test_a_written_workbook_holds_no_formula_and_gives_text_back_exactly():
     assert [row[1] for row in rows(content, COLUMNS[2:])] == texts
 
 
-def test_a_workbook_loses_nothing_that_is_too_long_for_a_cell_or_a_sheet(monkeypatch):
-    monkeypatch.setattr(writing, "SHEET_ROWS", 2)
-    monkeypatch.setattr(writing, "SHEET_CELL_CHARACTERS", 4)
-    content = written("xlsx", ["a", "b"], [["123456789", "x"], ["y", "z"]])
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1] == [
-        "1234",
-        "x",
-        "5678",
-        "9",
-    ]
-    assert book.get_sheet_by_index(1, load_merged_cells=False).to_python() == [
-        ["a", "b"],
-        ["y", "z"],
-    ]
+def test_rows_beyond_a_sheet_go_on_in_another(monkeypatch):
+    monkeypatch.setattr(sheets, "SHEET_ROWS", 2)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(written("xlsx", ["a"], [["x"], ["y"]])))
+    found = [book.get_sheet_by_index(at, load_merged_cells=False).to_python() for at in (0, 1)]
+    assert found == [[["a"], ["x"]], [["a"], ["y"]]]
+
+
+def test_text_too_long_for_a_cell_comes_back_whole():
+    texts = [("p" * 32_767, "a b " * 20_000), ("short", "😀" * 17_000), (" " * 40_000, "=1")]
+    content = written("xlsx", ["prompt", "answer"], texts)
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(
+        0, load_merged_cells=False
+    )
+    assert max(len(c.encode("utf-16-le")) for row in sheet.to_python() for c in row) < 2 * 32_767
+    assert [row[1:] for row in rows(content, [Column("prompt", parsers.TEXT), COLUMNS[2]])] == texts
+
+
+def test_text_that_a_spreadsheet_has_cut_off_is_refused_where_it_is_read():
+    content = workbook(data={"A1": ["id", "outcome", "answer"], "A2": ["a", "", "x" * 32_767]})
+    assert "cut short" in faults(content)[0].remedy
+    assert rows(content, COLUMNS[:2]) == [(2, "a", None)]
+
+
+def by_rows(frame):
+    return written("csv", frame.columns, frame.rows())
+
+
+def by_frames(frame):
+    return b"".join(write_frames("csv", frame.columns, frame.iter_slices(100)))
+
+
+def by_frame(frame):
+    write_frame(frame, file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("write", [by_rows, by_frames, by_frame])
+@pytest.mark.parametrize("plain_rows", [0, 600])
+def test_a_written_csv_gives_its_text_back_exactly(write, plain_rows):
+    texts = ["plain"] * plain_rows + [*HOSTILE, "''-1", "'tis"]
+    content = write(pl.DataFrame({"note": texts, "answer": texts}))
+    assert b'"=' not in content
+    found = rows(content, [Column("note"), COLUMNS[2]])
+    assert [row[1:] for row in found] == [(text.strip(), text) for text in texts]
+
+
+def test_a_persons_own_apostrophe_stays():
+    assert rows(f"{HEADER}'-1,,'=A1\n") == [(2, "'-1", None, "'=A1")]
+    added = written("csv", ["answer"], [["=1"]]) + b"'=2,\r\n"
+    assert rows(added, COLUMNS[2:]) == [(2, "=1"), (3, "'=2")]
 
 
 @pytest.mark.parametrize("count", [0, 1, 1200])

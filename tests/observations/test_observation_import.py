@@ -172,10 +172,9 @@ def test_csv_guards_formulas_but_a_foreign_apostrophe_is_kept(frozen):
     assert b'"=1+1' not in exported(frozen, "csv")
 
 
-def test_text_that_a_sheet_has_split_is_refused(frozen, lead):
+def test_text_that_a_sheet_has_split_is_joined_again(frozen):
     imported(frozen, [row(answer="x" * 40_000)])
-    copy = make_frozen(lead, name="Copy")
-    assert "cut short" in refusal(copy, exported(frozen, "xlsx"), name="rows.xlsx")
+    assert imported(frozen, exported(frozen, "xlsx"), name="rows.xlsx") == (0, 1)
 
 
 @pytest.mark.parametrize(

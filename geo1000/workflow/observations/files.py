@@ -18,8 +18,6 @@ from panels.judging.models import Rating
 
 # No read stays open between batches, since on SQLite it would hold up captures.
 BATCH = 2_000
-# In CSV, text that a spreadsheet would run gets an apostrophe. This column lets an import undo it.
-GUARDED = "formulas_guarded"
 NOT_TEXT: dict[str, pl.DataType] = {
     "key": pl.Int64(),
     "wave": pl.Int64(),
@@ -63,8 +61,7 @@ def export_observations(
 ) -> StreamingHttpResponse:
     columns = {"key": "pk", **sight.columns, "links": Cast("text__links", TextField())}
     schema = {name: NOT_TEXT.get(name, pl.String()) for name in columns}
-    guarded = _guarded(extension)
-    header = [*sight.columns, "tags", *guarded]
+    header = [*sight.columns, "tags"]
 
     def as_frame(batch: list[tuple[Any, ...]]) -> pl.DataFrame:
         keys = [row[0] for row in batch]
@@ -74,7 +71,6 @@ def export_observations(
             pl.col("links").str.json_decode(pl.List(pl.String)).list.join("\n"),
             pl.col("observed_at").dt.to_string(ISO_TIME),
             tags=pl.Series(["\n".join(tags.get(key, ())) for key in keys]),
-            **{name: pl.lit(value) for name, value in guarded.items()},
         ).select(header)
 
     frames = map(as_frame, _batches(found, columns.values()))
@@ -85,23 +81,17 @@ def export_ratings(
     sight: Sight, found: QuerySet[Observation], extension: str
 ) -> StreamingHttpResponse:
     """The ratings that the verdicts of `found` rest on."""
-    guarded = _guarded(extension)
     ratings = standing_ratings(sight, found)
     rows = (
-        (*row[:-1], ", ".join(row[-1]), *guarded.values())
+        (*row[:-1], ", ".join(row[-1]))
         for batch in _batches(ratings, RATING_COLUMNS.values())
         for row in batch
     )
-    header = [*RATING_COLUMNS, *guarded]
-    return table_download(f"{sight.audit.slug}-ratings", extension, header, rows)
+    return table_download(f"{sight.audit.slug}-ratings", extension, list(RATING_COLUMNS), rows)
 
 
 def standing_ratings(sight: Sight, found: QuerySet[Observation]) -> QuerySet[Rating]:
     return (sight.ratings & Rating.objects.standing()).filter(observation__in=found.values("pk"))
-
-
-def _guarded(extension: str) -> dict[str, str]:
-    return {GUARDED: "yes"} if extension == "csv" else {}
 
 
 def _batches(records: QuerySet[Any], fields: Iterable[Any]) -> Iterator[list[tuple[Any, ...]]]:

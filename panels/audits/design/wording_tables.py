@@ -36,7 +36,7 @@ class WordingImport(DesignImport):
     model = PromptText
     route = "audits:prompts"
     columns = (
-        Column("prompt", aliases=("prompt name", "short name")),
+        Column("prompt", parsers.NAME, aliases=("prompt name", "short name")),
         Column("language", parsers.LANGUAGE, required=True, aliases=LANGUAGE_ALIASES),
         Column("wording", required=True, may_be_empty=True, aliases=("text", "metin", "question")),
     )
@@ -81,6 +81,13 @@ class WordingImport(DesignImport):
         if len(self.prompts) == 1:
             (only,) = self.prompts
             table.rows = table.rows.with_columns(pl.col("prompt").fill_null(pl.lit(only)))
+        spellings = {name.casefold(): name for name in self.prompts}
+        retyped = {
+            name: spellings.get(name.casefold(), name)
+            for name in table.rows["prompt"].drop_nulls().unique()
+            if name not in self.prompts
+        }
+        table.rows = table.rows.with_columns(pl.col("prompt").replace(retyped))
         table.refuse(pl.col("prompt").is_null(), "prompt", N_("Give the prompt's short name."))
         for column, most in (("prompt", LONGEST_NAME), ("wording", LONGEST_WORDING)):
             remedy = Phrase(N_("Use at most %(most)s characters."), most=most)

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.response import Response
@@ -9,6 +10,7 @@ from rest_framework.response import Response
 from panels.core.api.endpoints import Endpoint, started
 from panels.core.api.schema import STARTED, Method
 from panels.core.imports import base
+from panels.method.source import ENCODINGS
 
 
 class LayoutPart(serializers.JSONField):
@@ -30,6 +32,9 @@ class ImportSerializer(serializers.Serializer[Any]):
 
     file = serializers.FileField()
     preview = serializers.BooleanField(default=False, help_text="Check and report; store nothing.")
+    encoding = serializers.ChoiceField(
+        ENCODINGS, required=False, help_text="Of a text file. By default it is detected."
+    )
     mapping = LayoutPart(serializers.CharField(allow_null=True), "The header for each column.")
     values = LayoutPart(
         serializers.DictField(child=serializers.CharField(allow_blank=True)),
@@ -64,6 +69,10 @@ def respond(
     if not preview:
         return started(base.start(upload, layout))
     try:
-        return Response(asdict(kind(upload, layout).check()))
+        report = kind(upload, layout).check()
+        if code_page := upload.source.code_page():
+            heading = _("Read as %(encoding)s. If these words are wrong, name the encoding")
+            report.lists[heading % {"encoding": code_page.encoding}] = code_page.words()
+        return Response(asdict(report))
     finally:
         base.discard(upload)

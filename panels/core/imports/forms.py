@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 from panels.core.imports.base import Layout
 from panels.method.digests import digest
 from panels.method.faults import Unreadable
+from panels.method.source import ENCODINGS, CodePage
 from panels.method.tables import Column, Preview
 
 MOST_VALUES_ASKED = 30
@@ -20,12 +21,37 @@ class UploadForm(forms.Form):
     file = forms.FileField(label=gettext_lazy("File"))
 
 
+class EncodingForm(forms.Form):
+    """Offers each encoding as the file's own words would read in it."""
+
+    encoding = forms.ChoiceField(
+        label=gettext_lazy("Which spelling is right?"),
+        help_text=gettext_lazy(
+            "This file does not say how its letters are encoded, so that was guessed."
+            " A file saved as UTF-8 or XLSX needs no guess."
+        ),
+    )
+
+    def __init__(self, code_page: CodePage) -> None:
+        super().__init__(initial={"encoding": code_page.encoding})
+        readings = {
+            name: ", ".join(code_page.words(name)) for name in (code_page.encoding, *ENCODINGS)
+        }
+        field = self.fields["encoding"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [
+            (name, f"{words} ({name})")
+            for name, words in readings.items()
+            if name == code_page.encoding or "\N{REPLACEMENT CHARACTER}" not in words
+        ]
+
+
 class LayoutForm(forms.Form):
     """Asks where each column is, and what each value means that cannot be read as it stands."""
 
     def __init__(self, columns: Sequence[Column], preview: Preview | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.columns = columns
+        self.columns = columns if preview else ()
         self.unread: dict[str, tuple[str, str]] = {}
         if preview is None:
             return

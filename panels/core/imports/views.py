@@ -9,10 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.core.errors import Refused, messages_of
 from panels.core.imports import base
-from panels.core.imports.forms import LayoutForm, UploadForm
+from panels.core.imports.forms import EncodingForm, LayoutForm, UploadForm
 from panels.core.models import Job, Upload
 from panels.core.web import ActionView
 from panels.method.faults import BadInput
+from panels.method.source import ENCODINGS
 from panels.method.tables import Preview, preview_table
 
 
@@ -36,13 +37,19 @@ class ImportView(ActionView[Any]):
             raise Http404 from None
         same_place = {f"options__{name}": value for name, value in self.kwargs.items()}
         kind = base.name_of(self.kind)
-        return get_object_or_404(Upload, pk=key, actor=self.actor, kind=kind, **same_place)
+        upload = get_object_or_404(Upload, pk=key, actor=self.actor, kind=kind, **same_place)
+        if self.request.GET.get("encoding") in ENCODINGS:
+            upload.options["encoding"] = self.request.GET["encoding"]
+        return upload
 
     @cached_property
     def preview(self) -> Preview | None:
         if self.upload is None or not self.kind.columns:
             return None
-        return preview_table(self.upload.source, self.kind.columns)
+        try:
+            return preview_table(self.upload.source, self.kind.columns)
+        except BadInput:  # in the encoding that was named; the check will say so
+            return None
 
     def get_template_names(self) -> list[str]:
         return ["core/import_preview.html"] if self.upload else super().get_template_names()
@@ -56,6 +63,8 @@ class ImportView(ActionView[Any]):
         context = super().get_context_data(**kwargs)
         if self.upload:
             try:
+                if code_page := self.upload.source.code_page():
+                    context["encoding_form"] = EncodingForm(code_page)
                 context["report"] = self.kind(self.upload, context["form"].layout()).check()
             except (BadInput, Refused) as error:
                 context["faults"] = messages_of(error)
@@ -67,6 +76,7 @@ class ImportView(ActionView[Any]):
 
     def perform(self, form: Any) -> str | Job:
         if self.upload:
+            self.upload.save(update_fields=["options"])
             return base.start(self.upload, form.layout())
         options = form.cleaned_data | self.kwargs
         upload = base.receive(self.kind, options.pop("file"), options, actor=self.actor)

@@ -28,4 +28,5 @@ class Upload(models.Model):
     @property
     def source(self) -> Source:
         size = default_storage.size(self.path)
-        return Source(self.name, size, lambda: default_storage.open(self.path))
+        encoding = self.options.get("encoding")
+        return Source(self.name, size, lambda: default_storage.open(self.path), encoding=encoding)

@@ -16,7 +16,7 @@ MOST_WAVES = 10_000
 TEXT_COLUMNS = (Column("prompt", parsers.TEXT), Column("answer", parsers.TEXT))
 RATING_COLUMNS = (
     Column("observation", required=True, aliases=("observation id",)),
-    Column("judge", required=True),
+    Column("judge", parsers.NAME, required=True),
     Column("outcome", parsers.code(Outcome), required=True),
 )
 

@@ -53,11 +53,13 @@ class Delimited(Grid):
         self._row = self.header_row
         reader = _reader(lines, self._separator, "replace")
         list(islice(reader, self.header_row))
+        # Someone who types "a, b" in the header means no space to start a cell.
+        self._spaced = len(self.header) > 1 and all(name[:1] == " " for name in top[index][1:])
         self._pending = first[sum(map(len, lines[: reader.line_num])) :]
 
-    def frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
+    def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         for piece, regular in _ahead(self._pieces()):
-            frame = self._quickly(piece, positions) if regular else None
+            frame = self._quickly(piece, positions) if regular and not self._spaced else None
             if frame is None:
                 yield from self._batched(self._rows(self._lines([piece])), positions)
             else:
@@ -111,7 +113,7 @@ class Delimited(Grid):
 
     def _rows(self, lines: Iterable[bytes]) -> Iterator[tuple[int, Cells]]:
         try:
-            for cells in _reader(lines, self._separator):
+            for cells in _reader(lines, self._separator, spaced=self._spaced):
                 self._row += 1
                 yield self._row, cells
         except csv.Error:
@@ -149,9 +151,11 @@ def _top(lines: list[bytes], separator: str) -> list[Cells]:
     return top
 
 
-def _reader(lines: Iterable[bytes], separator: str, errors: str = "strict") -> Any:
+def _reader(
+    lines: Iterable[bytes], separator: str, errors: str = "strict", *, spaced: bool = False
+) -> Any:
     texts = (line.decode(errors=errors) for line in lines)
-    return csv.reader(texts, delimiter=separator, strict=True)
+    return csv.reader(texts, delimiter=separator, strict=True, skipinitialspace=spaced)
 
 
 def _evenness(top: list[Cells]) -> tuple[int, int]:

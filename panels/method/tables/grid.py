@@ -8,6 +8,7 @@ import polars as pl
 from panels.method import limits
 from panels.method.faults import MOST_FAULTS, BadInput, Fault
 from panels.method.tables.columns import ROW, Cells
+from panels.method.tables.formulas import GUARDED, unguarded
 from panels.method.vocabulary import N_
 
 BATCH_ROWS = 10_000
@@ -24,9 +25,14 @@ class Grid(ABC):
         self.header_row = header_index + 1
         self.faults: list[Fault] = []
 
-    @abstractmethod
     def frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         """The filled rows, in batches: `ROW` and the named cells, with null for an empty one."""
+        if GUARDED not in self.header:
+            return self._frames(positions)
+        return map(unguarded, self._frames({**positions, GUARDED: self.header.index(GUARDED)}))
+
+    @abstractmethod
+    def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]: ...
 
     def _batched(
         self, rows: Iterable[tuple[int, Cells]], positions: Mapping[str, int]

@@ -16,9 +16,6 @@ from panels.method.vocabulary import N_
 
 Read = Callable[[str], object]
 
-# What a spreadsheet would take for a formula, or already carries the apostrophe that stops it.
-FORMULA = r"'*[=+\-@\t\r]"
-
 
 @dataclass(frozen=True)
 class Parser:
@@ -119,13 +116,13 @@ def boolean(text: str) -> bool:
 
 def _labels(cells: pl.Series) -> pl.Series:
     cells = cells.str.strip_chars()
-    if cells.str.starts_with("'").any():
-        cells = cells.str.replace(f"^'({FORMULA})", "$1")
     return cells.replace("", None) if (cells == "").any() else cells
 
 
 TEXT = Parser(pl.String())  # exactly as written
 LABEL = Parser(pl.String(), bulk=_labels)  # ids and short notes, trimmed
+# What people call things by. macOS stores an accent apart from its letter.
+NAME = Parser(pl.String(), bulk=lambda cells: _labels(cells).str.normalize("NFC"))
 BOOLEAN = each(pl.Boolean(), boolean)
 TIME = Parser(pl.Datetime("us", "UTC"), dates.time_reader, dates.iso_times)
 COUNTRY = each(pl.Categorical(), names.country_code)

@@ -7,14 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase, Unreadable
-from panels.method.source import Source
+from panels.method.source import ZIP_MARK, Source
 from panels.method.tables.columns import ROW, Cells, Column, HeaderMapping, Wanted
 from panels.method.tables.delimited import Delimited
 from panels.method.tables.grid import Grid
 from panels.method.tables.records import OPENING, Records
 from panels.method.vocabulary import N_
 
-ZIP_MARK = b"PK\x03\x04"
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 MARK_BYTES = 100
 PREVIEW_ROWS = 10

@@ -32,7 +32,7 @@ class Records(Grid):
             raise BadInput(Fault(source.name, remedy)) from None
         super().__init__(source.name, [self._keys], 0)
 
-    def frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
+    def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         rows = ([_text(record.get(key)) for key in self._keys] for record in self._records)
         return self._batched(enumerate(rows, 1), positions)
 

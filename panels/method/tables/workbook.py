@@ -4,7 +4,7 @@ import io
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from zipfile import ZipFile
@@ -18,9 +18,11 @@ from panels.method.source import Source, damage_reported
 from panels.method.tables import trial_load
 from panels.method.tables.columns import Cells, Wanted, filled, find_header
 from panels.method.tables.grid import Grid
+from panels.method.tables.sheets import CELL_UNITS, continuation, is_full
 from panels.method.vocabulary import N_
 
 LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+CUT_SHORT = N_("This text fills a whole cell of a sheet, and may be cut short. Use CSV or JSON.")
 
 
 class Workbook(Grid):
@@ -33,10 +35,25 @@ class Workbook(Grid):
         super().__init__(source.name, top, find_header(top, wanted)[1])
         self._sheet = next(sheet for sheet in sheets if sheet.name == name)
 
-    def frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
+    def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         parsed = {at for name, at in positions.items() if name not in self._verbatim}
-        rows = enumerate(_rows(self._sheet, parsed), 1)
-        return self._batched(islice(rows, self.header_row, None), positions)
+        rows = islice(enumerate(_rows(self._sheet, parsed), 1), self.header_row, None)
+        return self._batched(self._whole(rows, positions.values()), positions)
+
+    def _whole(
+        self, rows: Iterable[tuple[int, list[str]]], read: Collection[int]
+    ) -> Iterator[tuple[int, Cells]]:
+        """Joins what an export has split. Text that a spreadsheet has cut off is a fault."""
+        unnamed = [at for at, name in enumerate(self.header[:-1]) if not name]
+        continued = {continuation(self.header[at]): at for at in read}
+        for number, cells in rows:
+            if max(map(len, cells)) > CELL_UNITS // 2 and any(is_full(cells[at]) for at in read):
+                self._refuse(number, CUT_SHORT)
+                continue
+            for at in unnamed:
+                if cells[at] in continued:
+                    cells[continued[cells[at]]] += cells[at + 1]
+            yield number, cells
 
 
 def _sheet_with_table(file: str, tops: Mapping[str, list[Cells]], wanted: Wanted) -> str:
@@ -51,7 +68,7 @@ def _top(sheet: CalamineSheet) -> list[Cells]:
     return list(islice(_rows(sheet, set()), limits.TITLE_ROWS + 1))
 
 
-def _rows(sheet: CalamineSheet, parsed: set[int]) -> Iterator[Cells]:
+def _rows(sheet: CalamineSheet, parsed: set[int]) -> Iterator[list[str]]:
     if sheet.start is not None:
         for cells in sheet.iter_rows(preserve_errors=True):
             yield [

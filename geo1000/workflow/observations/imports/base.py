@@ -15,7 +15,6 @@ from django.db.models import F, Model, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from geo1000.workflow.observations.files import GUARDED
 from geo1000.workflow.observations.sight import Sight
 from panels.audits import policies
 from panels.audits.models import Audit
@@ -24,12 +23,11 @@ from panels.core.database.bulk import Among
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job
 from panels.method.faults import Phrase
-from panels.method.tables import ROW, Column, Table, parsers
+from panels.method.tables import ROW, Table
 from panels.method.vocabulary import N_, Drift, Outcome
 
 BATCH = 10_000
 PLANNED_ANEW = 1_000
-GUARDED_COLUMN = Column(GUARDED, parsers.BOOLEAN, default=False)
 JUDGED = pl.col("outcome").is_not_null() & (pl.col("outcome") != Outcome.ACCESS_FAILURE)
 
 _line = json.JSONEncoder(
@@ -92,12 +90,7 @@ class RecordImport(Import):
         return {**self._counts, "message": message % self._counts_shown, "url": url}
 
     def tidy(self, table: Table, longest: Mapping[str, int], prefixed: Sequence[str]) -> None:
-        """Undo an export's apostrophes, add the prefix, and refuse text that cannot be stored."""
-        for name in (column.name for column in self.columns if column.parser is parsers.TEXT):
-            if table.rows[GUARDED].any():
-                bare = pl.col(name).str.replace(f"^'({parsers.FORMULA})", "$1")
-                text = pl.when(GUARDED).then(bare).otherwise(name)
-                table.rows = table.rows.with_columns(text.alias(name))
+        """Add the prefix, and refuse text that cannot be stored."""
         prefix = self.options.get("id_prefix", "")
         table.rows = table.rows.with_columns((prefix + pl.col(n)).alias(n) for n in prefixed)
         # A fault names the row by its first column, so that no text is left behind in a job.

@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from geo1000.workflow.observations.imports.base import (
-    GUARDED_COLUMN,
     JUDGED,
     RecordImport,
     differences,
@@ -29,7 +28,6 @@ from panels.method.faults import Phrase
 from panels.method.study_format.observations import check_observations, observation_columns
 from panels.method.study_format.registries import country_column, language_column
 from panels.method.tables import ROW, Column, Table, parsers
-from panels.method.tables.writing import SHEET_CELL_CHARACTERS
 from panels.method.vocabulary import HOME_PANELS, N_, Outcome
 
 MORE_COLUMNS = (
@@ -37,7 +35,6 @@ MORE_COLUMNS = (
     Column("plan"),
     Column("links"),
     Column("tags"),
-    GUARDED_COLUMN,
 )
 OPTIONAL_OUTCOME = Column("outcome", parsers.code(Outcome))
 LONGEST = {"id": 100, "participant": 100, "model_label": 100, "plan": 100}
@@ -264,9 +261,3 @@ def _refuse_malformed(table: Table) -> None:
     remedy = N_("A tag has more than %(limit)s characters. Put one on each line of the cell.")
     long_tag = any_in("tags", pl.element().str.len_chars() > LONGEST_TAG)
     table.refuse(long_tag, "id", Phrase(remedy, limit=LONGEST_TAG))
-    if table.file.lower().endswith(".xlsx"):
-        remedy = N_(
-            "This text fills a whole cell of a sheet, and may be cut short. Use CSV or JSON."
-        )
-        full = pl.col("prompt", "answer").str.len_chars() == SHEET_CELL_CHARACTERS
-        table.refuse(pl.any_horizontal(full), "id", remedy)

@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 
 from geo1000.workflow.observations.imports.base import (
     BATCH,
-    GUARDED_COLUMN,
     Digest,
     RecordImport,
     differences,
@@ -77,7 +76,6 @@ class RatingImport(RecordImport):
         Column("stage", parsers.code(Stage), default=Stage.FIRST),
         *(Column(name, parsers.TEXT) for name in TEXTS),
         Column("fact", parsers.TEXT),
-        GUARDED_COLUMN,
     )
     ledger_kind = "ratings.imported"
     fills = (Rating,)
