@@ -30,4 +30,5 @@ def queries_by_route(world, shape):
 def test_more_observations_languages_prompts_and_audits_cost_no_further_query(world):
     few = queries_by_route(world, Shape(300, languages=2, prompts=2, audits=1))
     many = queries_by_route(world, Shape(900, languages=9, prompts=5, audits=4))
+    assert few["/audits/{audit}/observations/"] > 0
     assert {route: (few[route], many[route]) for route in few if many[route] > few[route]} == {}
