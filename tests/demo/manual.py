@@ -10,7 +10,8 @@ from tests.operations.sites import ROOT, wait_for
 def commands_in(page):
     """The `geo1000` commands of a page's shell examples, each as its arguments."""
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    lines = [shlex.split(line, comments=True) for line in "".join(blocks).splitlines()]
+    script = "".join(blocks).replace("\\\n", "")
+    lines = [shlex.split(line, comments=True) for line in script.splitlines()]
     return [words[words.index("geo1000") + 1 :] for words in lines if "geo1000" in words]
 
 

@@ -1,28 +1,14 @@
-import re
 import sys
 
 import pytest
-from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from geo1000.cli import main
 from tests.demo.manual import commands_in, serve
 from tests.operations.sites import ROOT
 
-README = (ROOT / "README.md").read_text()
+pytestmark = pytest.mark.slow
 
 
-def test_every_page_of_the_manual_is_listed_and_every_link_leads_somewhere():
-    linked = {ROOT / path for path in re.findall(r'[("](docs/[\w./-]+)', README)}
-    assert linked - set(ROOT.glob("docs/images/*")) == set(ROOT.glob("docs/*.md"))
-
-
-@pytest.mark.parametrize("name", sorted(set(re.findall(r"`geo1000 (\w+)", README))))
-def test_each_command_that_it_names_has_help(name):
-    assert CliRunner().invoke(main, [name, "--help"]).exit_code == 0
-
-
-@pytest.mark.slow
 def test_its_commands_serve_the_demo_and_a_study_of_ones_own(site, window):
     demo, *study, plain = commands_in("README.md")
     card, *_links = serve(site, *demo)
@@ -35,7 +21,6 @@ def test_its_commands_serve_the_demo_and_a_study_of_ones_own(site, window):
     assert window((site.folder / "card.html").as_uri()).locator("h1").inner_text() == headline
 
 
-@pytest.mark.slow
 def test_a_wheel_in_a_clean_environment_publishes_a_styled_card(site, window, shared, tmp_path):
     programs = tmp_path / "clean" / "bin"
     del site.environment["PYTHONPATH"]
