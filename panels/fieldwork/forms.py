@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.text import format_lazy
 from django.utils.translation import gettext
@@ -59,11 +60,22 @@ class SlotsForm(CellForm):
         self.waves = {str(wave.number): wave for wave in Wave.objects.filter(audit=self.audit)}
         self.offer("wave", [(number, str(wave)) for number, wave in self.waves.items()])
 
-    def slots(self) -> QuerySet[Slot]:
+    def choice(self) -> dict[str, Any]:
+        """The lookups that narrow slots, or entry links, to those chosen. A job can keep them."""
         if not self.is_valid():
             raise forms.ValidationError(self.errors.as_data())
-        chosen = self.cleaned_data | {"wave": self.waves.get(self.cleaned_data["wave"])}
-        return self.audit.slots.filter(**{name: value for name, value in chosen.items() if value})
+        wave = self.waves.get(self.cleaned_data["wave"])
+        chosen = self.cleaned_data | {"wave": wave and wave.pk}
+        return {name: value for name, value in chosen.items() if value}
+
+    def slots(self) -> QuerySet[Slot]:
+        return self.audit.slots.filter(**self.choice())
+
+
+def at_open_wave(audit: Audit, query: QueryDict) -> dict[str, str]:
+    """A page's query, in which no word about the wave means the one that is open."""
+    wave = audit.wave_set.filter(closed_at=None).exclude(opened_at=None).first()
+    return {"wave": str(wave.number) if wave else ""} | query.dict()
 
 
 class PeopleForm(forms.Form):

@@ -1,15 +1,21 @@
 """Private links: a lead makes, exports and revokes them."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
+from panels.core import jobs
 from panels.core.errors import Refused
-from panels.core.models import User
+from panels.core.models import Job, User
 from panels.fieldwork import slots
 from panels.fieldwork.keys import private_url
 from panels.fieldwork.models import Assignment, Slot
@@ -20,19 +26,41 @@ COLUMNS = (
 )  # fmt: skip
 
 
-def invite(audit: Audit, chosen: QuerySet[Slot], *, actor: User) -> int:
+def start_inviting(audit: Audit, choice: dict[str, Any], *, actor: User) -> Job:
+    """`choice` holds lookups on the audit's slots."""
+    require(actor, Permission.MANAGE, audit)
+    policies.require_frozen(audit)
+    return jobs.enqueue(invite_job, _("Making links"), actor=actor, audit=audit.pk, choice=choice)
+
+
+def invite_job(job: Job, audit: int, choice: dict[str, Any]) -> dict[str, Any]:
+    assert job.actor
+    stored = Audit.objects.get(pk=audit)
+    count = invite(stored, stored.slots.filter(**choice), actor=job.actor, job=job)
+    message = ngettext(
+        "%(count)s more slot has private links.", "%(count)s more slots have private links.", count
+    )
+    url = reverse("fieldwork:links", args=[stored.slug])
+    return {"count": count, "message": message % {"count": intcomma(count)}, "url": url}
+
+
+def invite(audit: Audit, chosen: QuerySet[Slot], *, actor: User, job: Job | None = None) -> int:
     """Give links to the people of the chosen slots that are free, and count those slots.
 
     Each batch is a transaction, so capture goes on meanwhile, and a repeat does what is left.
     """
     require(actor, Permission.MANAGE, audit)
+    free = slots.free(chosen.filter(audit=audit, wave__closed_at=None))
+    total = free.count()
     invited = 0
-    for batch in slots.in_batches(slots.free(chosen.filter(audit=audit, wave__closed_at=None))):
+    for batch in slots.in_batches(free):
         with transaction.atomic():
             if found := list(slots.locked(batch)):
                 give_links(audit, found)
                 audit.log("slots.invited", actor=actor, slots=[slot.number for slot in found])
                 invited += len(found)
+        if job:
+            job.progress = invited / max(total, invited, 1)
     return invited
 
 

@@ -45,6 +45,11 @@ def revoke_entry_link(entry: EntryLink, *, actor: User) -> None:
         entry.audit.log("entry_link.revoked", actor=actor, link=entry.pk)
 
 
+def live_links(audit: Audit) -> QuerySet[EntryLink]:
+    live = audit.entry_links.filter(revoked_at=None, wave__closed_at=None)
+    return live.select_related("wave").order_by("pk")
+
+
 def check_vendor_id(vendor_id: str) -> str:
     if not VENDOR_ID.fullmatch(vendor_id := vendor_id.strip()):
         raise ValidationError(
@@ -61,8 +66,9 @@ def claim_slot(key: str, vendor_id: str, device: str) -> str:
     """
     entry = keys.entry_with(key)
     vendor_id = check_vendor_id(vendor_id)
-    # One arrival at a time in an audit keeps the order, and lets no id in twice.
-    policies.lock(entry.audit)
+    # One arrival at a time in an audit keeps the order, and lets no id in twice. They queue at its
+    # first entry link, since an import holds the audit's own row for as long as it takes.
+    entry.audit.entry_links.select_for_update(no_key=True).earliest("pk")
     device = sha256(device.encode()).hexdigest()
     if claim := Claim.objects.filter(audit=entry.audit, vendor_id=vendor_id).first():
         if claim.device != device or not _cell(entry).filter(pk=claim.assignment.slot_id).exists():
@@ -73,6 +79,8 @@ def claim_slot(key: str, vendor_id: str, device: str) -> str:
     if slot is None:
         raise Refused(_("This study has all the people it needs for now. Thank you."))
     person = slots.person_at(slot, slot.turn)
+    if person.participant.erased_at:  # just now, after the slot was chosen
+        raise slots.participant_erased()
     Claim.objects.create(
         audit=entry.audit,
         assignment=person,

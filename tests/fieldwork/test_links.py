@@ -217,6 +217,9 @@ def test_a_revoked_entry_link_lets_nobody_else_in(frozen, entry, lead, api, phon
     place = arrive(phone, entry, "V1").redirect_chain[-1][0]
     links = f"/api/v1/audits/{frozen.slug}/entry-links/"
     assert api(lead).get(links).json()["results"][0]["url"] == keys.entry_url(entry)
+    phone.force_login(lead)
+    file = phone.get(f"/audits/{frozen.slug}/entry-links.json").getvalue()
+    assert [row["link"] for row in json.loads(file)] == [keys.entry_url(entry)]
     assert api(lead).delete(f"{links}{entry.pk}/").status_code == 204
     assert "was revoked" in arrive(Client(), entry, "V2").text
     assert "What does Example" in phone.get(place).text

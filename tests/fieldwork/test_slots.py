@@ -4,8 +4,10 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
+from geo1000.workflow.figures.recompute import recompute
 from panels.audits.design.versions import amending
 from panels.audits.models import Role
+from panels.audits.waves import open_wave
 from panels.core.errors import Refused
 from panels.fieldwork import slots
 from panels.fieldwork.drawn import add_slots
@@ -16,7 +18,14 @@ from panels.fieldwork.views import slots as pages
 from panels.method.draws import Slots
 from panels.method.vocabulary import Panel
 from tests.factories import make_frozen, make_member
-from tests.fieldwork.helpers import auditor_of, frozen_with_two_prompts, invited, observe, open_slot
+from tests.fieldwork.helpers import (
+    auditor_of,
+    close_first_wave,
+    frozen_with_two_prompts,
+    invited,
+    observe,
+    open_slot,
+)
 
 
 def line_of(slot):
@@ -182,6 +191,18 @@ def test_the_slots_page_goes_on_by_number_and_counts_nothing(
     assert not client.get(address, {"wave": "x", "start": "9" * 30}).context["slots"]
 
 
+def test_slots_and_funnel_open_at_the_open_wave(frozen, lead, client):
+    close_first_wave(frozen)
+    open_wave(frozen.wave_set.get(number=2), actor=lead)
+    recompute(frozen)
+    client.force_login(lead)
+    for query, waves in [({}, {2}), ({"wave": 1}, {1}), ({"wave": ""}, {1, 2})]:
+        page = client.get(reverse("fieldwork:slots", args=[frozen.slug]), query)
+        assert {slot.wave.number for slot in page.context["slots"]} == waves
+        page = client.get(reverse("observations:funnel", args=[frozen.slug]), query)
+        assert {cell["wave"] for cell, *_ in page.context["rows"]} == waves
+
+
 def test_only_leads_see_links_and_contact_details(frozen, lead, client):
     slot = open_slot(frozen)
     client.force_login(lead)
@@ -198,11 +219,17 @@ def test_only_leads_see_links_and_contact_details(frozen, lead, client):
         assert client.get(reverse(download, args=[frozen.slug, "csv"])).status_code == 403
 
 
-def test_a_lead_runs_participants_through_the_api(frozen, lead, api):
+def test_a_lead_runs_participants_through_the_api(frozen, lead, api, run_jobs):
     client, base = api(lead), f"/api/v1/audits/{frozen.slug}"
     cell = {"wave": 1, "country": "TR", "panel": "POPULATION"}
     number = client.get(f"{base}/slots/", cell).json()["results"][0]["number"]
-    assert [client.post(f"{base}/slots/invite/", cell).json()["count"] for _ in range(2)] == [3, 0]
+    started = [client.post(f"{base}/slots/invite/", cell).json()["id"] for _ in range(2)]
+    assert not frozen.participants.exists()
+    run_jobs()
+    assert [client.get(f"/api/v1/jobs/{job}/").json()["result"]["count"] for job in started] == [
+        3,
+        0,
+    ]
     named = client.put(f"{base}/slots/{number}/people/", {"people": [{"pseudonym": "A"}]}).json()
     assert named["people"][0]["participant"] == "A"
 

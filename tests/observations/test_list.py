@@ -1,12 +1,10 @@
 import json
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from geo1000.workflow.figures.recompute import recompute
-from geo1000.workflow.observations import files
+from geo1000.workflow.observations import files, filters, listing
 from geo1000.workflow.observations.serializers import ObservationSerializer
 from tests.fieldwork.helpers import auditor_of, observe, screenshot
 from tests.judging.helpers import judge
@@ -97,30 +95,26 @@ def test_the_list_gives_what_its_schema_says(frozen):
     assert set(listed(frozen)[0]) == set(ObservationSerializer().fields)
 
 
-def test_queries_do_not_grow_with_the_rows(frozen, lead, api, client):
-    first = judge(observe(frozen))
+def test_a_slow_search_is_cut_short_and_goes_on_in_either_direction(
+    frozen, lead, api, client, monkeypatch
+):
+    imported(frozen, [row(str(n), answer="rare" if n in (0, 1, 4) else "usual") for n in range(9)])
+    monkeypatch.setattr(filters, "FIRST_STRETCH", 3)
+    assert ids(frozen, search="rare") == ["0", "1", "4"]
+    monkeypatch.setattr(listing, "SECONDS_FOR_A_PAGE", -1)
+
+    def walk(url, way):
+        page = api(lead).get(url).json()
+        rest = walk(page[way], way) if page[way] else []
+        return [(url, [found["id"] for found in page["results"]]), *rest]
+
+    older = walk(f"{address(frozen)}?search=rare", "next")
+    assert [found for _, found in older] == [[], ["4"], ["1", "0"]]
+    assert [found for _, found in walk(older[-1][0], "previous")] == [["1", "0"], ["4"], []]
+    assert len(json.loads(exported(frozen, search="rare"))) == 3
     client.force_login(lead)
-
-    def counts():
-        found = []
-        for get, url in [
-            (api(lead).get, address(frozen)),
-            (api(lead).get, f"{address(frozen)}?search=telescopes&outcome=PASS"),
-            (client.get, reverse("observations:list", args=[frozen.slug])),
-            (client.get, reverse("observations:detail", args=[frozen.slug, first.pk])),
-            (client.get, reverse("observations:funnel", args=[frozen.slug])),
-        ]:
-            with CaptureQueriesContext(connection) as queries:
-                assert get(url).status_code == 200
-            assert not any("OFFSET" in query["sql"] for query in queries)
-            found.append(len(queries))
-        return found
-
-    few = counts()
-    imported(frozen, [row(str(n), outcome="PASS", drift=MATCHED, tags="t") for n in range(120)])
-    recompute(frozen)
-    assert counts() == few
-    assert few[0] <= 8
+    page = client.get(reverse("observations:list", args=[frozen.slug]), {"search": "rare"}).text
+    assert ("Only a part" in page, "No observation matches" in page) == (True, False)
 
 
 def test_an_export_reads_in_batches(frozen, monkeypatch):

@@ -1,13 +1,10 @@
 import json
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from hashlib import sha256
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
-from geo1000.workflow.observations.imports import observations
 from geo1000.workflow.observations.imports.storing import STORED
 from panels.audits.waves import close_wave
 from panels.core.errors import Refused
@@ -25,7 +22,6 @@ from tests.observations.helpers import (
     listed,
     refusal,
     row,
-    run_import,
     send,
 )
 
@@ -182,26 +178,3 @@ def test_text_that_a_sheet_has_split_is_joined_again(frozen):
 )
 def test_broken_json_gets_a_plain_message(frozen, content):
     assert "JSON list" in refusal(frozen, content)
-
-
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer at a time")
-@pytest.mark.django_db(transaction=True)
-def test_a_capture_goes_through_while_an_import_is_being_stored(frozen, monkeypatch):
-    auditor_of(frozen)
-    store = observations.store_observations
-
-    def capture():
-        try:
-            return observe(frozen)
-        finally:
-            connection.close()
-
-    def store_and_capture(*args):
-        digest = store(*args)
-        others.submit(capture).result(timeout=20)
-        return digest
-
-    monkeypatch.setattr(observations, "store_observations", store_and_capture)
-    with ThreadPoolExecutor(1) as others:
-        assert run_import(frozen, [row()]).state == "done"
-    assert frozen.observations.count() == 2

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from geo1000.workflow.observations import files, serializers
 from geo1000.workflow.observations.erasure import find_participants, start_erasing
-from geo1000.workflow.observations.filters import ObservationFilter, Observations
+from geo1000.workflow.observations.filters import ObservationFilter
 from geo1000.workflow.observations.funnel import stored_funnel
 from geo1000.workflow.observations.history import history
 from geo1000.workflow.observations.imports.observations import ObservationImport
@@ -34,7 +34,7 @@ from panels.fieldwork.validity import check_validity, decide_request
 
 
 class ObservationViewSet(Blinded, AuditViewSet[Observation]):
-    """The observations that you may see, newest first."""
+    """The observations that you may see, newest first. A page can be short, and have a `next`."""
 
     write_permission = Permission.READ_FIELDWORK
     queryset = Observation.objects.none()
@@ -44,8 +44,8 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     lookup_url_kwarg = "key"
 
     @property
-    def matches(self) -> Observations:
-        return ObservationFilter.within(self.sight, self.request.query_params).matches()
+    def filters(self) -> ObservationFilter:
+        return ObservationFilter.within(self.sight, self.request.query_params).require_valid()
 
     def get_object(self) -> Observation:
         return get_object_or_404(self.sight.observations, pk=self.kwargs["key"])
@@ -53,7 +53,7 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     def list(self, request: Request, slug: str) -> Response:
         pages = NewestFirst()
         # The rows are plain values already; a serializer would double the page's time.
-        return pages.get_paginated_response(pages.rows(self.sight, self.matches, request))
+        return pages.get_paginated_response(pages.rows(self.filters, request))
 
     @extend_schema(responses=serializers.WholeObservationSerializer)
     def retrieve(self, request: Request, slug: str, key: int) -> Response:
@@ -89,14 +89,14 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     @action(detail=False, url_path="export/<str:extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """All that match, as `csv`, `xlsx` or `json`."""
-        return files.export_observations(self.sight, self.matches, extension)
+        return files.export_observations(self.filters, extension)
 
     @export_schema(filters=True)
     @action(detail=False, url_path="export-ratings/<str:extension>")
     def export_ratings(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The ratings behind the verdicts of all that match, as `csv`, `xlsx` or `json`."""
         self.require(Permission.READ_HISTORY)
-        return files.export_ratings(self.sight, self.matches, extension)
+        return files.export_ratings(self.filters, extension)
 
     @import_schema(serializers.RecordImportSerializer)
     @action(["post"], detail=False, url_path="import", url_name="import")

@@ -1,17 +1,17 @@
 """What leaves as a file: evidence, and tables that the imports read again."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 import polars as pl
 from django.core.files.storage import default_storage
-from django.db.models import F, QuerySet, TextField
+from django.db.models import F, TextField
 from django.db.models.functions import Cast
 from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
+from geo1000.workflow.observations.filters import ObservationFilter
 from geo1000.workflow.observations.sight import Sight, tags_by_observation
-from panels.core.database.bulk import Among, key_batches
+from panels.core.database.bulk import Among
 from panels.core.downloads import frames_download, table_download
 from panels.fieldwork.models import Evidence, Observation
 from panels.judging.models import Rating
@@ -56,15 +56,15 @@ def evidence_file(sight: Sight, key: int, digest: str) -> FileResponse:
     )
 
 
-def export_observations(
-    sight: Sight, found: QuerySet[Observation], extension: str
-) -> StreamingHttpResponse:
+def export_observations(filters: ObservationFilter, extension: str) -> StreamingHttpResponse:
+    sight = filters.sight
     columns = {"key": "pk", **sight.columns, "links": Cast("text__links", TextField())}
     schema = {name: NOT_TEXT.get(name, pl.String()) for name in columns}
     header = [*sight.columns, "tags"]
+    rows = Observation.objects.order_by("pk").values_list(*columns.values())
 
-    def as_frame(batch: list[tuple[Any, ...]]) -> pl.DataFrame:
-        keys = [row[0] for row in batch]
+    def as_frame(keys: list[int]) -> pl.DataFrame:
+        batch = rows.filter(Among(F("pk"), keys))
         tags = tags_by_observation(keys)
         frame = pl.DataFrame(list(zip(*batch, strict=True)), schema, orient="col")
         return frame.with_columns(
@@ -73,28 +73,25 @@ def export_observations(
             tags=pl.Series(["\n".join(tags.get(key, ())) for key in keys]),
         ).select(header)
 
-    frames = map(as_frame, _batches(found, columns.values()))
+    frames = map(as_frame, _key_batches(filters))
     return frames_download(f"{sight.audit.slug}-observations", extension, header, frames)
 
 
-def export_ratings(
-    sight: Sight, found: QuerySet[Observation], extension: str
-) -> StreamingHttpResponse:
-    """The ratings that the verdicts of `found` rest on."""
-    ratings = standing_ratings(sight, found)
+def export_ratings(filters: ObservationFilter, extension: str) -> StreamingHttpResponse:
+    """The ratings that the verdicts of the matching observations rest on."""
+    sight = filters.sight
+    standing = sight.ratings & Rating.objects.standing()
+    ratings = standing.order_by("observation", "pk").values_list(*RATING_COLUMNS.values())
     rows = (
         (*row[:-1], ", ".join(row[-1]))
-        for batch in _batches(ratings, RATING_COLUMNS.values())
-        for row in batch
+        for keys in _key_batches(filters)
+        for row in ratings.filter(Among(F("observation"), keys))
     )
     return table_download(f"{sight.audit.slug}-ratings", extension, list(RATING_COLUMNS), rows)
 
 
-def standing_ratings(sight: Sight, found: QuerySet[Observation]) -> QuerySet[Rating]:
-    return (sight.ratings & Rating.objects.standing()).filter(observation__in=found.values("pk"))
-
-
-def _batches(records: QuerySet[Any], fields: Iterable[Any]) -> Iterator[list[tuple[Any, ...]]]:
+def _key_batches(filters: ObservationFilter) -> Iterator[list[int]]:
     """Keys first: a join in key order would start from the table's first row for each batch."""
-    rows = records.model.objects.order_by("pk").values_list(*fields)
-    return (list(rows.filter(Among(F("pk"), keys))) for keys in key_batches(records, BATCH))
+    for stretch, _end in filters.stretches():
+        keys = list(stretch)
+        yield from (keys[start : start + BATCH] for start in range(0, len(keys), BATCH))

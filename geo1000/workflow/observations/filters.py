@@ -1,6 +1,6 @@
 """Narrowing the list of observations, alike for the page, the endpoint and the export."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from django import forms
@@ -22,6 +22,8 @@ from panels.method.vocabulary import Invalidity, Outcome, Panel
 Observations = QuerySet[Observation]
 
 ANY = _("Any")
+# In keys. Stretches start short, since a page is often full soon and answers can be long.
+FIRST_STRETCH, LONGEST_STRETCH = 8_000, 64_000
 NOT_JUDGED = "NOT_JUDGED"
 VALIDITIES = [
     ("valid", _("Valid")),
@@ -56,6 +58,8 @@ class WholeNumberFilter(Filter):  # type: ignore[misc]
 
 
 class ObservationFilter(FilterSet):  # type: ignore[misc]
+    sight: Sight
+
     search = CharFilter(label=_("Words in the answer"), method="_search", max_length=200)
     id = CharFilter("code", label=_("Id"))
     participant = CharFilter("participant__pseudonym", label=_("Participant"))
@@ -79,18 +83,40 @@ class ObservationFilter(FilterSet):  # type: ignore[misc]
     @classmethod
     def within(cls, sight: Sight, query: Mapping[str, Any]) -> "ObservationFilter":
         found = cls(query, sight.observations)
+        found.sight = sight
         if not sight.sees_verdicts:
             if query.get("outcome"):
                 raise PermissionDenied(gettext("Auditors see no verdicts while a wave is open."))
             del found.filters["outcome"]
         return found
 
-    def matches(self) -> Observations:
+    def require_valid(self) -> "ObservationFilter":
         """A filter that cannot be read must not pass for no filter."""
         if not self.is_valid():
             raise ValidationError(self.errors.as_data())
-        found: Observations = self.qs
-        return found
+        return self
+
+    def stretches(
+        self, after: int | None = None, *, ascending: bool = True
+    ) -> Iterator[tuple[QuerySet[Observation, int], int]]:
+        """The keys that match, by stretches of the audit, each with the key at which it ends.
+
+        However few match, no statement runs for long. On SQLite it would hold up captures.
+        """
+        order, beyond, sign = ("pk", "pk__gt", 1) if ascending else ("-pk", "pk__lt", -1)
+        every = self.sight.audit.observations.order_by(order).values_list("pk", flat=True)
+        matches = self.require_valid().qs.order_by(order).values_list("pk", flat=True)
+        chosen, width = self.form.cleaned_data, FIRST_STRETCH
+        if chosen["id"] or chosen["participant"]:  # An index leads straight to these.
+            yield matches if after is None else matches.filter(**{beyond: after}), 0
+            return
+        while start := (every if after is None else every.filter(**{beyond: after})).first():
+            after = start + sign * (width - 1)
+            low, high = sorted([start, after])
+            # Without its own bounds, the table of texts would be read whole.
+            texts = {"text__pk__gte": low, "text__pk__lte": high} if chosen["search"] else {}
+            yield matches.filter(pk__range=(low, high), **texts), after
+            width = min(2 * width, LONGEST_STRETCH)
 
     def _search(self, found: Observations, name: str, words: str) -> Observations:
         return containing(found, words)

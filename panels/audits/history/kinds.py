@@ -41,6 +41,7 @@ KINDS = {
     "registration.hidden": _("Registration made private"),
     "registration.shown": _("Registration made public"),
     "slot.named": _("People named for a slot"),
+    "contacts.imported": _("Contact details imported"),
     "slots.invited": _("Private links made"),
     "study.loaded": _("Study loaded"),
     "team.invitation_revoked": _("Invitation withdrawn"),

@@ -1,5 +1,6 @@
 """The API's one error shape (RFC 9457)."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import asdict
 from http import HTTPStatus
@@ -8,6 +9,7 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.core.exceptions import ValidationError as ModelValidationError
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views import defaults
@@ -24,6 +26,8 @@ from panels.method.faults import BadInput
 
 MEDIA_TYPE = "application/problem+json"
 NOT_FOUND = "Not found."
+
+logger = logging.getLogger(__name__)
 
 
 class FieldErrorSerializer(serializers.Serializer[Any]):
@@ -61,6 +65,10 @@ def as_problem(error: Exception, context: dict[str, Any]) -> Response | None:
         return _problem(Response(status=HTTPStatus.BAD_REQUEST), str(error), faults=faults)
     if isinstance(error, Refused):
         return _problem(Response(status=HTTPStatus.CONFLICT), str(error), rule=error.rule)
+    if isinstance(error, OperationalError):
+        logger.warning("The database is busy or away.", exc_info=error)
+        busy = Response(status=HTTPStatus.SERVICE_UNAVAILABLE, headers={"Retry-After": "30"})
+        return _problem(busy, _("The site is busy. Send this again in a minute."))
     response = exception_handler(error, context)
     if response is None:
         return None

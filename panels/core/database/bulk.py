@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 from django.db import connection
-from django.db.models import Field, Lookup, Model, QuerySet
+from django.db.models import F, Field, Lookup, Model, QuerySet
 
 BATCH = 20_000
 
@@ -85,3 +85,12 @@ def row_batches(
 
 def key_batches(records: QuerySet[Any], size: int, key: str = "pk") -> Iterator[list[Any]]:
     return ([value for (value,) in batch] for batch in row_batches(records, size, key))
+
+
+def look_up(rows: QuerySet[Any, Any], field: str, values: pl.Series) -> Iterator[Any]:
+    """The rows whose `field` has one of the values, read in batches."""
+    wanted = values.drop_nulls().unique().sort()
+    if wanted.dtype == pl.String:
+        wanted = wanted.filter(~wanted.str.contains("\0", literal=True))
+    for start in range(0, len(wanted), BATCH):
+        yield from rows.filter(Among(F(field), wanted.slice(start, BATCH).to_list()))

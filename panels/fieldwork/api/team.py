@@ -13,12 +13,14 @@ from rest_framework.response import Response
 
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet, InAudit
-from panels.core.api.endpoints import Endpoint
+from panels.core.api.endpoints import Endpoint, started
 from panels.core.api.paging import Cursor
-from panels.core.api.schema import export_schema
+from panels.core.api.schema import STARTED, export_schema
 from panels.core.downloads import table_download
+from panels.core.imports.api import import_schema, respond
 from panels.fieldwork import capture, payments, people, private_links, serializers, slots, vendors
 from panels.fieldwork.capture import Receipt
+from panels.fieldwork.contacts import ContactImport
 from panels.fieldwork.forms import SlotsForm
 from panels.fieldwork.models import EntryLink, Slot
 from panels.fieldwork.serializers import (
@@ -82,12 +84,12 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
         cell = self.sent(serializers.CellSerializer)
         return self.describe(slots.take_slot(self.audit, actor=self.actor, **cell))
 
-    @extend_schema(request=ChoiceOfSlotsSerializer, responses=CountSerializer)
+    @extend_schema(request=ChoiceOfSlotsSerializer, responses=STARTED)
     @action(methods=["post"], detail=False)
     def invite(self, request: Request, slug: str) -> Response:
         """Make private links for the free slots among these."""
-        chosen = chosen_slots(self, self.sent(ChoiceOfSlotsSerializer))
-        return Response({"count": private_links.invite(self.audit, chosen, actor=self.actor)})
+        choice = SlotsForm(self.sent(ChoiceOfSlotsSerializer), audit=self.audit).choice()
+        return started(private_links.start_inviting(self.audit, choice, actor=self.actor))
 
     @extend_schema(request=serializers.PeopleSerializer, responses=SlotDetailSerializer)
     @action(methods=["put"], detail=True)
@@ -146,6 +148,14 @@ class Links(InAudit, Endpoint[Any]):
         chosen = chosen_slots(self, self.asked(ChoiceOfSlotsSerializer))
         rows = private_links.link_rows(self.audit, chosen, actor=self.actor)
         return table_download(f"{slug}-links", extension, private_links.COLUMNS, rows)
+
+
+class Contacts(InAudit, Endpoint[Any]):
+    @import_schema()
+    def post(self, request: Request, slug: str) -> Response:
+        """Add or replace contact details, from a table with `participant` and `contact`."""
+        self.require(Permission.MANAGE)
+        return respond(self, ContactImport, slug=self.audit.slug)
 
 
 class Payments(InAudit, Endpoint[Any]):

@@ -6,6 +6,7 @@ from panels.fieldwork.api import participants, team
 in_audit = [
     path("slots/<int:number>/observations/", team.RecordObservation.as_view(), name="record"),
     path("links/export/<extension>/", team.Links.as_view(), name="links"),
+    path("contacts/import/", team.Contacts.as_view(), name="contacts-import"),
     path("participant-counts/export/<extension>/", team.Payments.as_view(), name="payments"),
     *routes("slots", team.SlotViewSet, "slot"),
     *routes("entry-links", team.EntryLinkViewSet, "entry-link"),

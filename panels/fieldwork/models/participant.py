@@ -4,6 +4,8 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.models import Audit
 from panels.core.database.guards import ERASABLE, fixed_except
 
+LONGEST_CONTACT = 200
+
 
 class Participant(models.Model):
     """A person, known only by a pseudonym."""
@@ -27,7 +29,7 @@ class Contact(models.Model):
     participant = models.OneToOneField(
         Participant, models.PROTECT, primary_key=True, related_name="contact"
     )
-    details = models.CharField(_("contact details"), max_length=200)
+    details = models.CharField(_("contact details"), max_length=LONGEST_CONTACT)
     folded = models.TextField(db_index=True)
 
     guards = ERASABLE

@@ -1,10 +1,12 @@
 """The form on which an answer is captured, and the auditor's pages around it."""
 
+import logging
 from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -21,7 +23,8 @@ from panels.fieldwork.forms import CaptureForm, CellForm
 from panels.fieldwork.models import Slot
 
 MOST_LISTED = 20
-CARRIED_OVER = ("model_label", "plan")
+
+logger = logging.getLogger(__name__)
 
 
 def by_script(request: HttpRequest) -> bool:
@@ -37,10 +40,10 @@ class CaptureView(ActionView[CaptureForm]):
     draft: str
 
     def get_initial(self) -> dict[str, Any]:
-        return {name: self.request.GET.get(name) for name in CARRIED_OVER}
+        return {name: self.request.GET.get(name) for name in capture.LABELS}
 
     def carried_over(self, form: CaptureForm) -> dict[str, str]:
-        return {name: form.cleaned_data[name] for name in CARRIED_OVER if form.cleaned_data[name]}
+        return {name: form.cleaned_data[name] for name in capture.LABELS if form.cleaned_data[name]}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)
@@ -58,10 +61,22 @@ class CaptureView(ActionView[CaptureForm]):
         }
 
     def form_valid(self, form: CaptureForm) -> HttpResponse:
-        response = super().form_valid(form)
+        try:
+            response = super().form_valid(form)
+        except OperationalError:
+            return self.try_again(form)
         if by_script(self.request) and not form.errors:
             return JsonResponse({"next": response["Location"]})
         return response
+
+    def try_again(self, form: CaptureForm) -> HttpResponse:
+        """The database is busy, as SQLite is during a large import. The script retries."""
+        logger.warning("A capture must be sent again.", exc_info=True)
+        if by_script(self.request):
+            return JsonResponse({}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+        form.add_error(None, gettext("The site is busy. Send your answer again in a minute."))
+        context = self.get_context_data(form=form)
+        return self.render_to_response(context, status=HTTPStatus.SERVICE_UNAVAILABLE)
 
     def form_invalid(self, form: CaptureForm) -> HttpResponse:
         if by_script(self.request):

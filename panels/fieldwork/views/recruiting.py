@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -14,9 +15,15 @@ from django.utils.translation import ngettext
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.downloads import table_download
+from panels.core.imports.views import ImportView
+from panels.core.models import Job
 from panels.core.web import ActionView
 from panels.fieldwork import keys, payments, private_links, vendors
+from panels.fieldwork.contacts import ContactImport
 from panels.fieldwork.forms import SlotsForm
+from panels.fieldwork.funnel import CELL
+
+PAGE = 50
 
 
 class Recruiting(AuditPage, ActionView[SlotsForm]):
@@ -27,36 +34,36 @@ class Recruiting(AuditPage, ActionView[SlotsForm]):
         form = SlotsForm(**self.get_form_kwargs(), audit=self.audit)
         del form.fields["state"]
         coming = (number for number, wave in form.waves.items() if not wave.closed_at)
-        form.initial = self.request.GET.dict() or {"wave": next(coming, "")}
+        form.initial = {"wave": next(coming, "")} | self.request.GET.dict()
         return form
-
-    def again(self, form: SlotsForm) -> str:
-        return f"{self.request.path}?{urlencode(form.cleaned_data)}"
 
 
 class Links(Recruiting):
     template_name = "fieldwork/links.html"
 
-    def perform(self, form: SlotsForm) -> str:
-        count = private_links.invite(self.audit, form.slots(), actor=self.actor)
-        message = ngettext(
-            "%(count)s more slot has private links.",
-            "%(count)s more slots have private links.",
-            count,
-        )
-        messages.success(self.request, message % {"count": count})
-        return self.again(form)
+    def perform(self, form: SlotsForm) -> Job:
+        return private_links.start_inviting(self.audit, form.choice(), actor=self.actor)
+
+
+class ImportContacts(AuditPage, ImportView):
+    permission = Permission.MANAGE
+    kind = ContactImport
+    title = _("Import contact details")
+    explanation = _(
+        "Download the participants’ links, fill in the column “contact”, and upload that file. "
+        "Only the columns “participant” and “contact” are read, and an empty cell changes nothing."
+    )
 
 
 class EntryLinks(Recruiting):
     template_name = "fieldwork/entry_links.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        live = self.audit.entry_links.filter(revoked_at=None, wave__closed_at=None)
-        entries = [
-            (entry, keys.entry_url(entry)) for entry in live.select_related("wave").order_by("pk")
-        ]
-        return super().get_context_data(entries=entries, **kwargs)
+        page = Paginator(vendors.live_links(self.audit), PAGE).get_page(
+            self.request.GET.get("page")
+        )
+        entries = [(entry, keys.entry_url(entry)) for entry in page]
+        return super().get_context_data(entries=entries, page_obj=page, **kwargs)
 
     def perform(self, form: SlotsForm) -> str:
         count = vendors.make_entry_links(self.audit, form.slots(), actor=self.actor)
@@ -66,7 +73,7 @@ class EntryLinks(Recruiting):
             count,
         )
         messages.success(self.request, message % {"count": count})
-        return self.again(form)
+        return f"{self.request.path}?{urlencode(form.cleaned_data)}"
 
 
 class RevokeEntryLink(AuditPage, ActionView[forms.Form]):
@@ -91,6 +98,17 @@ class LinksDownload(AuditPage):
             raise Http404
         rows = private_links.link_rows(self.audit, form.slots(), actor=self.actor)
         return table_download(f"{slug}-links", extension, private_links.COLUMNS, rows)
+
+
+class EntryLinksDownload(AuditPage):
+    permission = Permission.MANAGE
+
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        rows = (
+            (entry.wave.number, entry.panel, entry.country, entry.language, keys.entry_url(entry))
+            for entry in vendors.live_links(self.audit)
+        )
+        return table_download(f"{slug}-entry-links", extension, [*CELL, "link"], rows)
 
 
 class PaymentsDownload(AuditPage):

@@ -14,7 +14,7 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.web import ActionView
 from panels.fieldwork import keys, people, private_links, slots
-from panels.fieldwork.forms import PeopleForm, SlotsForm, place_name
+from panels.fieldwork.forms import PeopleForm, SlotsForm, at_open_wave, place_name
 from panels.fieldwork.models import Assignment, Slot
 from panels.fieldwork.people import Person
 
@@ -28,7 +28,7 @@ class SlotList(AuditPage, TemplateView):
     template_name = "fieldwork/slots.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        form = SlotsForm(self.request.GET, audit=self.audit)
+        form = SlotsForm(at_open_wave(self.audit, self.request.GET), audit=self.audit)
         form.fields["start"] = forms.IntegerField(label=_("From slot"), min_value=1, required=False)
         found: list[Slot] = []
         if form.is_valid():

@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import connection
-from django.db.models import F, Model, QuerySet
+from django.db.models import Model
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -19,7 +19,6 @@ from geo1000.workflow.observations.sight import Sight
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
-from panels.core.database.bulk import Among
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job
 from panels.method.faults import Phrase
@@ -151,15 +150,6 @@ class RecordImport(Import):
     @property
     def _counts_shown(self) -> dict[str, str]:
         return {name: intcomma(count) for name, count in self._counts.items()}
-
-
-def look_up(rows: QuerySet[Any, Any], field: str, values: pl.Series) -> Iterator[Any]:
-    """The rows whose `field` has one of the values, read in batches."""
-    wanted = values.drop_nulls().unique().sort()
-    if wanted.dtype == pl.String:
-        wanted = wanted.filter(~wanted.str.contains("\0", literal=True))
-    for start in range(0, len(wanted), BATCH):
-        yield from rows.filter(Among(F(field), wanted.slice(start, BATCH).to_list()))
 
 
 def differences(given: Mapping[str, Any], stored: Mapping[str, Any]) -> list[str]:

@@ -14,10 +14,10 @@ from geo1000.workflow.observations.imports.base import (
     JUDGED,
     RecordImport,
     differences,
-    look_up,
 )
 from geo1000.workflow.observations.imports.storing import store_observations
 from geo1000.workflow.observations.sight import CONTENT, Sight
+from panels.core.database.bulk import look_up
 from panels.core.models import Job
 from panels.core.names import country_name, language_name
 from panels.countries.frame import current_frame

@@ -19,11 +19,10 @@ from geo1000.workflow.observations.imports.base import (
     Digest,
     RecordImport,
     differences,
-    look_up,
 )
 from geo1000.workflow.observations.sight import Sight
 from panels.audits.models import Audit
-from panels.core.database.bulk import Among, insert_rows
+from panels.core.database.bulk import Among, insert_rows, look_up
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.fieldwork.models import Observation

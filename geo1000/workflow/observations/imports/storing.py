@@ -7,9 +7,9 @@ from typing import Any
 import polars as pl
 from django.db import connection
 
-from geo1000.workflow.observations.imports.base import BATCH, Digest, look_up
+from geo1000.workflow.observations.imports.base import BATCH, Digest
 from panels.audits.models import Audit, PromptText
-from panels.core.database.bulk import insert_rows
+from panels.core.database.bulk import insert_rows, look_up
 from panels.core.models import Job, User
 from panels.fieldwork.capture import LABELS
 from panels.fieldwork.models import Observation, ObservationText, Participant, Tag

@@ -14,6 +14,7 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
 from panels.core.names import country_name, language_name, named_choices
+from panels.fieldwork.forms import at_open_wave
 
 PAGE = 100
 
@@ -53,7 +54,7 @@ class FunnelPage(AuditPage, TemplateView):
             funnel = stored_funnel(self.audit)
         except Refused:
             raise Http404 from None
-        form = CellForm(funnel["cells"], self.request.GET)
+        form = CellForm(funnel["cells"], at_open_wave(self.audit, self.request.GET))
         cells = form.narrow(funnel["cells"])
         page = Paginator(range(len(cells)), PAGE).get_page(self.request.GET.get("page"))
         shown = cells.slice((page.number - 1) * PAGE, PAGE).to_dicts()

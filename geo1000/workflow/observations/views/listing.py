@@ -49,7 +49,7 @@ class ListPage(Blinded, AuditPage, TemplateView):
         if filters.is_valid():
             pages = NewestFirst()
             try:
-                rows = pages.rows(self.sight, filters.matches(), Request(self.request))
+                rows = pages.rows(filters, Request(self.request))
             except NotFound:
                 raise Http404 from None
             context |= {"rows": list(map(in_words, rows)), "pages": pages}
@@ -74,7 +74,7 @@ class ObservationExport(Blinded, AuditPage):
         filters = ObservationFilter.within(self.sight, request.GET)
         if not filters.is_valid():
             raise BadRequest
-        return self.export(self.sight, filters.matches(), extension)
+        return self.export(filters, extension)
 
 
 class RatingExport(ObservationExport):

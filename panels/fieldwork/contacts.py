@@ -1,0 +1,117 @@
+"""Importing the contact details of people who have a pseudonym, as in the file of links."""
+
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.db.models import F
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from panels.audits import policies
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, require
+from panels.core.database.bulk import Among, insert_rows, look_up
+from panels.core.imports.base import Import, Report
+from panels.core.models import Job
+from panels.fieldwork.models import Contact
+from panels.fieldwork.models.participant import LONGEST_CONTACT
+from panels.fieldwork.texts import fold
+from panels.method.faults import Phrase
+from panels.method.tables import Column, check_table
+from panels.method.vocabulary import N_
+
+WHO, DETAILS = pl.col("participant"), pl.col("contact")
+
+
+class ContactImport(Import):
+    """A fault names its row by the pseudonym, so that no contact details are left in a job."""
+
+    columns = (
+        Column("participant", required=True, aliases=("pseudonym",)),
+        Column("contact", required=True, may_be_empty=True, aliases=("contact details", "email")),
+    )
+
+    @cached_property
+    def audit(self) -> Audit:
+        return Audit.objects.get(slug=self.options["slug"])
+
+    def check(self) -> Report:
+        self.table = check_table(self.source, self.columns, **self.layout)
+        given = self.table.rows.drop_nulls(["participant", "contact"])
+        self.given = given.with_columns(folded=DETAILS.map_elements(fold, pl.String))
+        self._admit()
+        summary = _("Contact details to add: %(added)s. To replace: %(replaced)s.")
+        return Report(summary % {name: intcomma(count) for name, count in self._counts.items()})
+
+    def apply(self, job: Job) -> dict[str, Any]:
+        policies.lock(self.audit)  # against an erasure, and against naming a slot's people
+        self._admit()
+        if self.new.height:
+            replaced = self.new.drop_nulls("stored")["key"].to_list()
+            Contact.objects.filter(Among(F("participant"), replaced)).delete()
+            rows = self.new.select("key", "contact", "folded").iter_rows()
+            insert_rows(Contact, ["participant", "details", "folded"], rows)
+            self.audit.log("contacts.imported", actor=self.actor, **self._counts)
+        url = reverse("fieldwork:links", args=[self.audit.slug])
+        return {**self._counts, "message": _("The contact details are saved."), "url": url}
+
+    def _admit(self) -> None:
+        require(self.actor, Permission.MANAGE, self.audit)
+        policies.require_frozen(self.audit)
+        self.table.rows = self.given.join(self._people(), on="participant", how="left")
+        erased = N_(
+            "This participant was erased, so nothing more is stored of them. Remove the row."
+        )
+        twice = N_(
+            "Someone else has the same contact details, and a person counts once (CH07-N21)."
+        )
+        too_long = N_("Contact details have at most %(limit)s characters, and no null character.")
+        for where, remedy in [
+            (pl.col("key").is_null(), N_("Nobody has this pseudonym. Make the links first.")),
+            (pl.col("erased_at").is_not_null(), erased),
+            (
+                (DETAILS.str.len_chars() > LONGEST_CONTACT) | DETAILS.str.contains("\0"),
+                Phrase(too_long, limit=LONGEST_CONTACT),
+            ),
+            (
+                pl.col("folded").n_unique().over(WHO) > 1,
+                N_("Another row gives this participant other contact details."),
+            ),
+            (WHO.n_unique().over("folded") > 1, twice),
+            (pl.col("folded").is_in(self._held_by_others()), twice),
+        ]:
+            self.table.refuse(where, "participant", remedy)
+        rows = self.table.accepted().unique("participant", keep="first", maintain_order=True)
+        self.new = rows.filter(DETAILS.ne_missing(pl.col("stored")))
+
+    def _people(self) -> pl.DataFrame:
+        people = self.audit.participants.values_list(
+            "pseudonym", "pk", "erased_at", "contact__details"
+        )
+        schema = pl.Schema(
+            {
+                "participant": pl.String,
+                "key": pl.Int64,
+                "erased_at": pl.Datetime(time_zone="UTC"),
+                "stored": pl.String,
+            }
+        )
+        found = list(look_up(people, "pseudonym", self.given["participant"]))
+        return pl.DataFrame(found, schema, orient="row")
+
+    def _held_by_others(self) -> list[str]:
+        """Those whom the file names give theirs up, so two people can swap."""
+        held = Contact.objects.values_list("folded", "participant__audit", "participant__pseudonym")
+        named = set(self.given["participant"])
+        return [
+            folded
+            for folded, audit, name in look_up(held, "folded", self.given["folded"])
+            if audit == self.audit.pk and name not in named
+        ]
+
+    @property
+    def _counts(self) -> dict[str, int]:
+        added = self.new["stored"].null_count()
+        return {"added": added, "replaced": self.new.height - added}
