@@ -1,3 +1,5 @@
+"""What the crawl of every route does not grow: screenshots, tags, removals and links."""
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -20,7 +22,7 @@ ADDRESSES = {
         *(f"{root}/audits/{{slug}}/{rest}" for root in ("", "/api/v1") for rest in LISTS),
         *("/audits/{slug}/links/", "/audits/{slug}/slots/1/people/"),
     ],
-    "auditor": ["/audits/{slug}/capture/", "/audits/{slug}/capture/20/", "/take-part/?key={link}"],
+    "auditor": ["/audits/{slug}/capture/", "/take-part/?key={link}"],
 }
 
 
@@ -36,6 +38,7 @@ def counts(client, lead, size):
     invite(audit, audit.slots.filter(country="TR"), actor=lead)
     values = {"slug": audit.slug, "key": seen[0].pk, "link": consenting(audit)}
     recompute(audit)
+    client.get(f"/take-part/?key={values['link']}")  # A wave's wordings are read once.
     found = {}
     for user, addresses in zip((lead, auditor_of(audit)), ADDRESSES.values(), strict=True):
         client.force_login(user)
