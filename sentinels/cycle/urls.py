@@ -11,6 +11,7 @@ cycle = [
         "priorities",
         views.PRIORITIES,
         template="sentinels/priorities.html",
+        parent="sentinels:cycle",
         following="sentinels:matrix",
     ),
 ]

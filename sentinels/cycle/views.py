@@ -73,6 +73,12 @@ class PriorityForm(FactorsForm[Priority]):
     class Meta:
         model = Priority
         fields = ["country"]
+        help_texts = {
+            "country": _(
+                "Only eligible countries are offered. Give each factor from 0 (none) to 1 (the"
+                " most). An empty one counts as 0, but population is then taken from the registry."
+            )
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -12,6 +12,7 @@ from panels.audits.reasons import LONGEST_REASON
 from panels.audits.waves import close_wave, open_wave
 from panels.core.models import Job
 from panels.method.digests import digest
+from tests.factories import make_draft
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 
@@ -137,6 +138,18 @@ def test_each_version_shows_its_own_difference_even_if_its_job_ran_twice(frozen,
         [("", "Reserves for each slot: +1")],
         [],
     ]
+
+
+def test_a_link_fills_in_the_form_from_a_record_of_this_audit_only(frozen, lead, client):
+    def initial(audit, kind, key):
+        address = reverse(f"workflow:amend-{kind}", args=[audit.slug])
+        return client.get(address, {"from": key}).context["form"].initial
+
+    client.force_login(lead)
+    fact, wording = ReferenceFact.objects.get(), frozen.prompttext_set.get(language="tr")
+    assert initial(frozen, "fact", fact.pk)["supersedes"] == fact.pk
+    assert initial(frozen, "prompt", wording.pk)["text"] == wording.text
+    assert initial(make_draft(lead), "prompt", wording.pk) == initial(frozen, "prompt", "²") == {}
 
 
 def test_a_registration_is_public_only_while_the_lead_says_so(frozen, lead, client, api):

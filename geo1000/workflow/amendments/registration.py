@@ -14,6 +14,7 @@ from panels.audits.design.registration import show_registration
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.names import alphabetical
 from panels.core.web import ActionView
 from panels.method.vocabulary import ELIGIBLE
 
@@ -48,6 +49,7 @@ def registration(request: HttpRequest, slug: str) -> HttpResponse:
         "audit": audit,
         "versions": versions_with_differences(audit),
         "eligible": list(eligible.values_list("code", flat=True)),
+        "languages": sorted(audit.language_set.all(), key=alphabetical),
         "slots": drawn.values_list("number", flat=True).first(),
     }
     return render(request, "workflow/registration.html", context)

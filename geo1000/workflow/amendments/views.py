@@ -1,8 +1,10 @@
 """The forms that amend a frozen design."""
 
+import re
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -11,7 +13,7 @@ from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceF
 from panels.audits.permissions import Permission
 from panels.audits.reasons import LONGEST_REASON
 from panels.audits.web import AuditPage
-from panels.core.codes import choices
+from panels.core.codes import choices, meaning
 from panels.core.forms import DateInput, lines
 from panels.core.models import Job
 from panels.core.names import country_name, language_name, named_choices
@@ -19,7 +21,9 @@ from panels.core.web import ActionView
 from panels.countries.models import Country
 from panels.method.draws.sentinel import REPEATED
 from panels.method.vocabulary import ELIGIBLE, Frequency
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.design import countries_in_force, raise_frequency
+
+KEY = re.compile(r"[0-9]{1,18}")
 
 
 class AmendmentForm(forms.Form):
@@ -52,11 +56,17 @@ class AmendmentForm(forms.Form):
 
 class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
     permission = Permission.MANAGE
+    template_name = "workflow/amendment.html"
     button = _("Amend the design")
     done = _("The design is amended.")
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"audit": self.audit}
+
+    def linked(self, records: QuerySet[Any], *fields: str) -> dict[str, Any]:
+        """The values to start from, where a link names the record to amend."""
+        key = self.request.GET.get("from", "")
+        return records.filter(pk=key).values(*fields).first() or {} if KEY.fullmatch(key) else {}
 
     def amend(self, *, reason: str, **values: Any) -> Job | None:
         raise NotImplementedError
@@ -72,6 +82,15 @@ class FrequencyForm(AmendmentForm):
     frequency = forms.ChoiceField(
         label=_("New class"), choices=choices(sorted(REPEATED)), widget=forms.RadioSelect
     )
+
+    def __init__(self, audit: Audit, **kwargs: Any) -> None:
+        super().__init__(audit, **kwargs)
+        countries = countries_in_force(audit)
+        field: Any = self.fields["country"]
+        field.choices = [
+            (code, code and f"{name} ({meaning(countries[code].frequency or Frequency.ONCE)})")
+            for code, name in field.choices
+        ]
 
 
 class RaiseFrequency(AmendmentPage):
@@ -94,6 +113,7 @@ class FactForm(AmendmentForm):
         None,
         label=_("It replaces this wrong fact"),
         help_text=_("The answers that were judged under the wrong fact go back to the judges."),
+        empty_label=_("None: this is a new fact"),
         required=False,
     )
 
@@ -101,6 +121,12 @@ class FactForm(AmendmentForm):
 class AddFact(AmendmentPage):
     form_class = FactForm
     title = _("Add or replace a reference fact")
+    explanation = _("Judges see it at once, beside each answer that it applies to.")
+
+    def get_initial(self) -> dict[str, Any]:
+        shown = ("id", "statement", "source", "as_of", "country", "language")
+        wrong = self.linked(self.audit.referencefact_set.all(), *shown)
+        return wrong | {"supersedes": wrong.get("id")}
 
     def amend(self, *, reason: str, **values: Any) -> Job:
         return actions.add_fact(
@@ -119,6 +145,9 @@ class MendPrompt(AmendmentPage):
     title = _("Mend a prompt")
     explanation = _("The new wording holds from the first wave that has not opened.")
 
+    def get_initial(self) -> dict[str, Any]:
+        return self.linked(self.audit.prompttext_set.all(), "prompt", "language", "text")
+
     def amend(self, *, reason: str, **values: Any) -> None:
         actions.mend_prompt(self.audit, PromptText(**values), reason=reason, actor=self.actor)
 
@@ -127,12 +156,20 @@ class ReservesForm(AmendmentForm):
     wave = forms.ModelChoiceField[Wave](None, label=_("Wave"), empty_label=None)
     country = forms.ChoiceField(label=_("Country"), required=False)
     language = forms.ChoiceField(label=_("Language"), required=False)
-    count = forms.IntegerField(label=_("Reserves to add to each slot"), initial=1)
+    count = forms.IntegerField(
+        label=_("Reserves to add to each slot"),
+        initial=1,
+        min_value=1,
+        max_value=actions.MOST_RESERVES_ADDED,
+    )
 
 
 class AddReserves(AmendmentPage):
     form_class = ReservesForm
     title = _("Add reserves")
+    explanation = _(
+        "Each chosen slot gets more people in line, and one that had run out opens again."
+    )
 
     def amend(self, *, reason: str, **values: Any) -> Job:
         values["wave"] = values["wave"].number

@@ -16,6 +16,7 @@ from panels.audits.creation import require_may_create
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, audits_for
 from panels.audits.web import AuditPage
+from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
 from panels.core.web import ActionView, SignedIn
 
@@ -65,7 +66,19 @@ class NewAudit(ForCreators, ActionView[NewAuditForm]):
         return start_audit(form.instance, actor=self.actor).get_absolute_url()
 
 
+class StudyForm(UploadForm):
+    file = forms.FileField(
+        label=_("File"),
+        help_text=_(
+            "A published card’s bundle works too. For a small study to start from, run"
+            " “geo1000 init FOLDER”."
+        ),
+        widget=forms.FileInput({"accept": ".zip"}),
+    )
+
+
 class UploadStudy(ForCreators, ImportView):
+    form_class = StudyForm
     kind = StudyImport
     title = _("Upload a finished study")
     explanation = _(

@@ -22,8 +22,10 @@ def sidebar(context: template.Context) -> dict[str, Any]:
 
     top = links(ALWAYS_SHOWN)
     stages = {stage: links(pages) for stage, pages in pages_of(audit).items()}
-    above = [one for group in (top, *stages.values()) for one in group if here.startswith(one)]
-    current = max(above, key=len, default=None)
+    listed = {one for group in (top, *stages.values()) for one in group}
+    # Every page lies under the home page, so that is current only by itself.
+    above = [one for one in listed - {audit.get_absolute_url()} if here.startswith(one)]
+    current = max(above, key=len, default=here)
     at_hand = stages_at_hand(audit, context["view"].granted)
     return {
         "audit": audit,

@@ -129,10 +129,13 @@ class RecordDelete(RecordAction):
 
 
 def record_urls(
-    name: str, part: Part, *, template: str, following: str, view: type[RecordList] = RecordList
+    name: str, part: Part, *, template: str, view: type[RecordList] = RecordList, **links: str
 ) -> list[URLPattern]:
-    """The list `name`, and `name-add`, `name-edit` and `name-delete`."""
-    listing = view.as_view(part=part, template_name=template, following=following)
+    """The list `name`, and `name-add`, `name-edit` and `name-delete`.
+
+    `links` are the list's `following` and `parent`.
+    """
+    listing = view.as_view(part=part, template_name=template, **links)
     return [
         path(f"{name}/", listing, name=name),
         path(f"{name}/add/", RecordEdit.as_view(part=part), name=f"{name}-add"),
