@@ -9,12 +9,9 @@ from django.urls import resolve
 
 from geo1000.demo.script import SMALL
 from geo1000.demo.serving import offer_demo
-from tests.accessibility.checks import faults_of
+from tests.accessibility.checks import Inspection, faults_of
 
 pytestmark = pytest.mark.slow
-
-KINDS_OF_ELEMENT = """[...new Set([...document.querySelectorAll('main *')].map(
-    element => element.localName + '.' + element.getAttribute('class')))].sort().join()"""
 
 
 def crawl(page):
@@ -40,41 +37,34 @@ def crawl(page):
 
 def test_the_checks_notice_faint_text_a_missing_label_and_a_wide_page(browser):
     with browser.new_page() as page:
-        page.set_content('<p style="color: #ccc; width: 500px">Faint</p><input>')
+        page.set_content('<p style="color: #ccc; width: 500px">Faint</p><input><a href="#x">X</a>')
         faults = "\n".join(faults_of(page))
 
     assert "color-contrast in" in faults
     assert "label in" in faults
-    assert "375 px: scrolls sideways" in faults
+    assert "nothing is at #x" in faults
+    assert "320 px: scrolls sideways" in faults
 
 
 def test_every_page_meets_wcag_and_fits_a_phone_in_every_role(visit, capsys):
     offer_demo(SMALL)
     links = dict(re.findall(r"^  (\w[\w ]*?) +(http\S+)$", capsys.readouterr().out, re.MULTILINE))
-    checked, faults = set(), []
-
-    def check(page, route):
-        # Roles share most pages. One is checked again only where it is made of other parts.
-        look = (route, page.evaluate(KINDS_OF_ELEMENT))
-        if look not in checked:
-            checked.add(look)
-            faults.extend(faults_of(page))
+    inspection = Inspection()
 
     participant = visit(links.pop("Participant"))
-    check(participant, "consent")
+    inspection.check(participant, "consent")
     participant.get_by_label("I agree to take part").check()
     participant.get_by_role("button", name="Start").click()
     participant.get_by_role("button", name="Send").wait_for()
-    check(participant, "question")
+    inspection.check(participant, "question")
 
     for link in [*links.values(), None]:
         page = visit(link or "/cards/")
         if link:
-            check(page, "sign-in link")
+            inspection.check(page, "sign-in link")
             with page.expect_navigation():
                 page.get_by_role("main").get_by_role("button").click()
         for route in crawl(page):
-            check(page, route)
+            inspection.check(page, route)
 
-    assert not faults, "\n".join(faults)
-    assert len({route for route, _ in checked}) > 80, "The crawl stopped short"
+    inspection.assert_clean(least_routes=80)

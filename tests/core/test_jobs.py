@@ -82,11 +82,13 @@ def test_only_its_owner_sees_a_job(lead, api):
     assert api(make_user("outsider")).get(f"/api/v1/jobs/{job.pk}/").status_code == 404
 
 
-def test_the_progress_page_moves_on_when_the_job_is_done(lead, visit):
+def test_the_progress_page_outlasts_a_restart_and_moves_on_when_the_job_is_done(lead, visit):
     job = Job.objects.create(
         function=f"{__name__}.double", arguments={"number": 1}, language="en", actor=lead
     )
     page = visit(f"/jobs/{job.pk}/", lead)
     assert page.get_by_role("progressbar").is_visible()
+    page.route("**/api/**", lambda route: route.fulfill(status=502, body="Bad gateway"), times=1)
+    page.wait_for_event("response", lambda response: response.status == 502)
     jobs.send(job.pk)
     page.wait_for_url("**/healthz")

@@ -36,7 +36,9 @@ class TagsForm(forms.Form):
 
 class DecisionForm(NoteForm):
     request = forms.IntegerField(widget=forms.HiddenInput)
-    decision = forms.ChoiceField(choices=[("approve", _("Approve")), ("reject", _("Reject"))])
+    decision = forms.ChoiceField(
+        choices=[("approve", _("Approve")), ("reject", _("Reject"))], widget=forms.HiddenInput
+    )
 
 
 class FindParticipantForm(forms.Form):
