@@ -28,6 +28,7 @@ from panels.core.database.guards import drop_guards
 from panels.core.models import Ledger, User
 
 LONGEST_HEAD = 10**7
+PAGES_IN_MEMORY = 16_000
 
 
 def restore(path: Path, *, new_secret: bool = False) -> Manifest:
@@ -40,6 +41,9 @@ def restore(path: Path, *, new_secret: bool = False) -> Manifest:
         if not new_secret:
             _adopt_secret(manifest, secret)
         models = _make_tables(manifest)
+        if connection.vendor == "sqlite":
+            # Nobody reads meanwhile, so written pages need not wait in memory for the commit.
+            connection.cursor().execute(f"PRAGMA cache_spill={PAGES_IN_MEMORY}")
         with transaction.atomic():
             for name, content in archive.members(path):
                 if name.startswith(TABLES):
