@@ -1,5 +1,7 @@
 """`geo1000 eval`. Each subcommand imports its own code, since start-up is much of a short run."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -14,6 +16,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 COUNT = click.IntRange(min=0, max=10**9)
 RANK = click.IntRange(min=1, max=10**9)
 TOKEN_VARIABLE = "GEO1000_COMPLETER_TOKEN"  # noqa: S105
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 INTERVALS = "Ranges are 95% intervals."
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -44,6 +47,9 @@ def check_among(flag: str, given: Iterable[str], known: Iterable[str]) -> None:
 @click.group()
 def command() -> None:
     """Evaluate an assistant's answers, or a completer's suggestions."""
+    # Searching the libraries' objects for cycles, on the way in and out, is a sixth of a short run.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 @command.command()

@@ -373,6 +373,19 @@ def test_a_doubtful_value_is_refused_and_never_guessed(parser, text):
         parsed(parser, text)
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [("1.234\n-2\n1e-3", [1.234, -2, 0.001]), ("1.234\n0,5", [1234, 0.5]), ("1\n 2 ", [1, 2])],
+)
+def test_plain_decimals_are_read_at_once_only_where_no_cell_says_otherwise(cells, expected):
+    content = f"n;x\n{cells}\n".replace("\n", ";\n")
+    assert [row[1] for row in rows(content, [Column("n", parsers.decimal())])] == expected
+
+
+def test_a_plain_decimal_out_of_range_is_refused():
+    assert [f.row for f in faults("n\n0.5\n1.5\n", [Column("n", parsers.decimal(0, 1))])] == [3]
+
+
 def test_times_in_one_column_may_differ_in_form():
     found = rows("at\n2026-03-01T10:00:00Z\n2026-03-02\n", [Column("at", parsers.TIME)])
     assert found == [(2, utc(2026, 3, 1, 10)), (3, utc(2026, 3, 2))]

@@ -12,20 +12,17 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase
 from panels.method.source import NOT_TEXT, Source
 from panels.method.tables.columns import ROW, Cells, Wanted, find_header
 from panels.method.tables.grid import Grid
+from panels.method.tables.regularity import measure
 from panels.method.vocabulary import N_
 
 SEPARATORS = ",;\t|"
-CACHED_BYTES = 1 << 17  # a pass is three times faster on parts that fit the processor's cache
-QUOTE, LF, CR = b'"\n\r'
 BAD_QUOTES = N_(
     "A quotation mark is not closed, or text follows it. Put the whole cell in quotation marks"
     " and double those inside it. The rows after this one were not read."
@@ -70,7 +67,7 @@ class Delimited(Grid):
     def _pieces(self) -> Iterator[tuple[bytes, bool]]:
         """Runs of whole rows and whether each is regular, for as long as rows can be told apart."""
         while len(self._pending) <= limits.ROW_BYTES:
-            shape = _measure(self._pending, ord(self._separator), len(self.header))
+            shape = measure(self._pending, ord(self._separator), len(self.header))
             if shape is None:
                 return
             end, regular = shape
@@ -170,42 +167,3 @@ def _has_blank_row(rows: pl.DataFrame) -> bool:
         if rows.is_empty():
             return False
     return True
-
-
-def _marks(data: NDArray[np.uint8], separator: int) -> NDArray[np.intp]:
-    """The positions of separators, quotes and line ends."""
-    found = []
-    for start in range(0, len(data) + 1, CACHED_BYTES):
-        part = data[start : start + CACHED_BYTES]
-        found.append(start + np.flatnonzero((part == separator) | (part == QUOTE) | (part <= CR)))
-    return np.concatenate(found)
-
-
-def _measure(block: bytes, separator: int, width: int) -> tuple[int, bool] | None:
-    """Where the block's last whole row ends, and whether each row has `width` short cells.
-
-    `None` if a quote or carriage return stands where counting quotes cannot tell the rows apart.
-    """
-    data = np.frombuffer(block, np.uint8)
-    marks = _marks(data, separator)
-    kinds = data[marks]
-    if b'"' in block:
-        is_quote = kinds == QUOTE
-        quotes = marks[is_quote]
-        opening, closing = quotes[::2], quotes[1::2]
-        before, after = data[opening[opening > 0] - 1], data[closing[closing < len(data) - 1] + 1]
-        if not np.isin(np.concatenate([before, after]), [separator, QUOTE, LF, CR]).all():
-            return None
-        outside = ~np.logical_xor.accumulate(is_quote)
-        marks, kinds = marks[outside], kinds[outside]
-    returns = marks[kinds == CR]
-    if (data[returns[returns < len(data) - 1] + 1] != LF).any():
-        return None
-    borders = (kinds == separator) | (kinds == LF)
-    row_ends = np.flatnonzero(kinds[borders] == LF)
-    if not len(row_ends):
-        return 0, False
-    ends = marks[kinds == LF]
-    even = (np.diff(row_ends, prepend=-1) == width).all()
-    short = np.diff(ends, prepend=-1).max() <= limits.CELL_CHARACTERS
-    return int(ends[-1]) + 1, bool(even and short)

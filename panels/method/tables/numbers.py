@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
+import polars as pl
+
 from panels.method.faults import Unreadable
 from panels.method.vocabulary import N_
 
@@ -11,6 +13,7 @@ LONGEST_NUMBER = 60
 # Groups of three, or India's groups of two before the last.
 GROUPED = r"(?!0)\d{1,3}(?P<gap>[%s'’\s])(?:(?:\d{3}(?P=gap))*|(?:\d{2}(?P=gap))+)\d{3}"
 WHOLE = re.compile(rf"(?P<digits>[+-]?(?:{GROUPED % '.,'}|\d+))(?:(?!(?P=gap))[.,]0+)?")
+PLAIN_DECIMAL = r"^-?[0-9]{1,20}(\.[0-9]{1,30})?([eE][+-]?[0-9]{1,2})?$"
 SCIENTIFIC = re.compile(r"(?P<first>\d)(?:[.,](?P<part>\d+))?[eE]\+?(?P<power>\d{1,2})")
 DECIMAL = {
     mark: re.compile(
@@ -31,6 +34,13 @@ def whole_number(text: str) -> int:
         ):
             return int(found["first"] + (found["part"] or ""))
     raise Unreadable(N_("Give a whole number with all its digits, such as 85372377."))
+
+
+def plain_decimals(cells: pl.Series, least: float, most: float) -> pl.Series:
+    """Those in range, of a column that shows no way of writing but 0.75."""
+    values = cells.cast(pl.Float64, strict=False)
+    plain = cells.str.contains(PLAIN_DECIMAL).all()
+    return values.set(~(values.is_between(least, most) & plain).fill_null(False), None)
 
 
 def decimal_reader(column: Sequence[str]) -> Callable[[str], float]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 
 import polars as pl
 
@@ -101,9 +102,8 @@ def whole_number(least: int = 0, most: int = 10**12) -> Parser:
 def decimal(least: float = -math.inf, most: float = math.inf) -> Parser:
     remedy = Phrase(N_("Give a number from %(least)s to %(most)s."), least=least, most=most)
     parser = Parser(pl.Float64(), numbers.decimal_reader)
-    return checked(
-        parser, lambda value: isinstance(value, float) and least <= value <= most, remedy
-    )
+    parser = checked(parser, lambda v: isinstance(v, float) and least <= v <= most, remedy)
+    return replace(parser, bulk=partial(numbers.plain_decimals, least=least, most=most))
 
 
 def boolean(text: str) -> bool:
