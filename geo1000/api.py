@@ -74,6 +74,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("panels.core.api.jobs")),
     path("", include("geo1000.cards.api")),
     path("", include("geo1000.workflow.publication.api")),
+    path("", include("geo1000.workflow.timestamps.api")),
+    path("", include("geo1000.workflow.full_bundle.api")),
     path("", include("geo1000.workflow.observations.api")),
     path("", include("panels.audits.design.api")),
     path("", include("panels.countries.api")),

@@ -19,7 +19,7 @@ from django.utils.crypto import salted_hmac
 
 from geo1000.installation import Unusable
 from geo1000.operations import archive, files, rows, schema
-from geo1000.workflow.publication import full_bundle
+from geo1000.workflow.full_bundle import actions as full_bundle
 from panels.core.models import KeptReply, Upload
 
 FORMAT = 1

@@ -15,6 +15,8 @@ in_audit: list[URLPattern | URLResolver] = [
     path("", include("geo1000.workflow.amendments.views")),
     path("", include("geo1000.workflow.figures.views")),
     path("", include("geo1000.workflow.publication.views")),
+    path("", include("geo1000.workflow.timestamps.views")),
+    path("", include("geo1000.workflow.full_bundle.views")),
     path("", include("geo1000.workflow.webhooks.views")),
 ]
 

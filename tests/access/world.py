@@ -8,8 +8,8 @@ from geo1000.cards.models import Timestamp
 from geo1000.demo import script
 from geo1000.demo.story import build_demo
 from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.full_bundle import actions as full_bundle
 from geo1000.workflow.models import Delivery, Event, Webhook
-from geo1000.workflow.publication import full_bundle
 from geo1000.workflow.publication.actions import ask
 from geo1000.workflow.webhooks.events import collect
 from panels.audits import admin

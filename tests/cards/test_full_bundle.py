@@ -8,9 +8,9 @@ from django.core.files.storage import InMemoryStorage, default_storage
 from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.figures.studies import study_of
+from geo1000.workflow.full_bundle import actions as full_bundle
+from geo1000.workflow.full_bundle.evidence_index import GATES, ITEMS
 from geo1000.workflow.observations.erasure import erase
-from geo1000.workflow.publication import full_bundle
-from geo1000.workflow.publication.evidence_index import GATES, ITEMS
 from geo1000.workflow.starting.loading import load_study
 from languages.assessments.actions import assess_gates
 from panels.audits.models import Membership, Role

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from geo1000.cards.bundle.tokens import read_certificates, stamped_at
-from geo1000.cards.timestamps import ATTEMPTS, start_stamping
+from geo1000.workflow.timestamps.actions import ATTEMPTS, start_stamping
 from panels.audits.design.registration import show_registration
 from panels.audits.models import Role
 from panels.core import jobs

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from geo1000.workflow.publication.full_bundle import discard_full_bundles
+from geo1000.workflow.full_bundle.actions import discard_full_bundles
 from languages.erasure import erase_quoting_evidence
 from panels.audits import policies
 from panels.audits.models import Audit, Membership

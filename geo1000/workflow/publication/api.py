@@ -1,9 +1,5 @@
-"""Publishing, timestamps and the full bundle as endpoints."""
-
 from typing import Any
 
-from django.db.models import QuerySet
-from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -11,12 +7,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.cards import publishing, timestamps
+from geo1000.cards import publishing
 from geo1000.cards.api import CardSerializer
-from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
-from geo1000.cards.views import token_download
-from geo1000.workflow.publication import actions, full_bundle
-from panels.audits.models import Audit
+from geo1000.cards.models import PublicationRequest, PublishedCard
+from geo1000.workflow.publication import actions
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet, audit_routes
 from panels.core.api.endpoints import started
@@ -48,20 +42,6 @@ class PublicationSerializer(serializers.ModelSerializer[PublicationRequest]):
     class Meta:
         model = PublicationRequest
         fields = ["id", "version", "last_wave", "reason", "asked_by", "asked_at", "result", "note"]
-
-
-class AskForTimestampSerializer(serializers.Serializer[Any]):
-    design = serializers.IntegerField(required=False, help_text="A version of the design, or")
-    card = serializers.IntegerField(required=False, help_text="a version of the card.")
-
-
-class TimestampSerializer(serializers.ModelSerializer[Timestamp]):
-    design = serializers.IntegerField(source="design.number", allow_null=True)
-    card = serializers.IntegerField(source="card.version", allow_null=True)
-
-    class Meta:
-        model = Timestamp
-        fields = ["id", "design", "card", "at"]
 
 
 class PublicationViewSet(
@@ -125,47 +105,7 @@ class OwnCardViewSet(mixins.ListModelMixin, AuditViewSet[PublishedCard]):
         return Response(CardSerializer(self.get_object()).data)
 
 
-class TimestampViewSet(mixins.ListModelMixin, AuditViewSet[Timestamp]):
-    """RFC 3161 timestamps on design versions and cards."""
-
-    permission = Permission.READ_DESIGN
-    queryset = Timestamp.objects.select_related("design", "card")
-    serializer_class = TimestampSerializer
-    lookup_url_kwarg = "number"
-
-    def get_queryset(self) -> QuerySet[Timestamp]:
-        return super().get_queryset().defer("design__design", "card__card_json")
-
-    @extend_schema(request=AskForTimestampSerializer, responses=STARTED)
-    def create(self, request: Request, slug: str) -> Response:
-        subject = timestamps.subject_of(self.audit, **self.sent(AskForTimestampSerializer))
-        return started(timestamps.start_stamping(subject, actor=self.actor))
-
-    @extend_schema(responses={(200, "application/timestamp-reply"): OpenApiTypes.BINARY})
-    @action(detail=True)
-    def token(self, request: Request, slug: str, number: int) -> HttpResponseBase:
-        return token_download(self.get_object())
-
-
-class FullBundleViewSet(ShowsResults, AuditViewSet[Audit]):
-    permission = write_permission = Permission.READ_HISTORY
-    queryset = Audit.objects.none()
-    pagination_class = None
-
-    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def list(self, request: Request, slug: str) -> HttpResponseBase:
-        """The full bundle that you last built, unless an erasure has deleted it."""
-        return full_bundle.download(self.audit, actor=self.actor)
-
-    @extend_schema(request=None, responses=STARTED)
-    def create(self, request: Request, slug: str) -> Response:
-        """Build the full bundle, with all the evidence of §44."""
-        return started(full_bundle.start_export(self.audit, actor=self.actor))
-
-
 urlpatterns = [
     *audit_routes("publications", PublicationViewSet, "publication"),
     *audit_routes("cards", OwnCardViewSet, "own-card"),
-    *audit_routes("timestamps", TimestampViewSet, "timestamp"),
-    *audit_routes("full-bundle", FullBundleViewSet, "full-bundle"),
 ]

@@ -1,4 +1,4 @@
-"""Asking, approving and withdrawing; timestamps; and the full bundle."""
+"""Asking to publish, deciding on a request, and withdrawing a version."""
 
 from functools import cached_property
 from typing import Any
@@ -6,19 +6,15 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from geo1000.cards import publishing, timestamps
-from geo1000.cards.models import PublicationRequest, PublishedCard, Timestamp
-from geo1000.cards.views import token_download
-from geo1000.workflow.publication import actions, full_bundle
-from geo1000.workflow.publication.evidence_index import ITEMS
-from panels.audits.models import Audit
+from geo1000.cards import publishing
+from geo1000.cards.models import PublicationRequest, PublishedCard
+from geo1000.workflow.publication import actions
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
@@ -27,8 +23,12 @@ from panels.core.models import Job
 from panels.core.web import ActionView
 from panels.judging.results import ShowsResults
 
+PUBLIC_REASON = _("The card will show this.")
 
-def reason_field(label: str, hint: str, *, required: bool = True) -> forms.CharField:
+
+def reason_field(
+    label: StrOrPromise, hint: StrOrPromise, *, required: bool = True
+) -> forms.CharField:
     return forms.CharField(
         label=label,
         help_text=hint,
@@ -38,11 +38,19 @@ def reason_field(label: str, hint: str, *, required: bool = True) -> forms.CharF
     )
 
 
-class PublicationPage(ShowsResults, AuditPage, ActionView[forms.Form]):
-    @property
-    def overview(self) -> str:
-        return reverse("workflow:publish", args=[self.audit.slug])
+class DecisionForm(forms.Form):
+    reason = reason_field(
+        _("Reason for rejecting"),
+        _("Only the team sees this. It is kept for good, so do not quote an answer."),
+        required=False,
+    )
 
+
+class WithdrawalForm(forms.Form):
+    reason = reason_field(_("Why is it withdrawn?"), PUBLIC_REASON)
+
+
+class PublicationPage(ShowsResults, AuditPage, ActionView[forms.Form]):
     @property
     def requests(self) -> QuerySet[PublicationRequest]:
         return self.audit.publication_requests.select_related("decision__made_by", "asked_by")
@@ -76,8 +84,7 @@ class Publish(PublicationPage):
                 initial=self.last_waves[-1],
             )
         if self.audit.cards.exists():
-            label = gettext("Why is there a new version?")
-            form.fields["reason"] = reason_field(label, gettext("The card will show this."))
+            form.fields["reason"] = reason_field(_("Why is there a new version?"), PUBLIC_REASON)
         return form
 
     def perform(self, form: forms.Form) -> Job:
@@ -101,19 +108,11 @@ class Publish(PublicationPage):
 
 class Request(PublicationPage):
     template_name = "publishing/request.html"
+    form_class = DecisionForm
 
     @cached_property
     def asked(self) -> PublicationRequest:
         return get_object_or_404(self.requests, pk=self.kwargs["number"])
-
-    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
-        form = super().get_form(form_class)
-        label, hint = (
-            gettext("Reason for rejecting"),
-            gettext("Only the team sees this. It is kept for good, so do not quote an answer."),
-        )
-        form.fields["reason"] = reason_field(label, hint, required=False)
-        return form
 
     def perform(self, form: forms.Form) -> str | Job:
         match self.request.POST.get("decision"):
@@ -127,7 +126,7 @@ class Request(PublicationPage):
                 messages.success(self.request, gettext("The request is cancelled."))
             case _:
                 raise forms.ValidationError(gettext("Choose what to do with the request."))
-        return self.overview
+        return reverse("workflow:publish", args=[self.audit.slug])
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         decision = getattr(self.asked, "decision", None)
@@ -143,16 +142,15 @@ class Request(PublicationPage):
 
 class Withdraw(AuditPage, ActionView[forms.Form]):
     permission = Permission.MANAGE
+    template_name = "publishing/withdraw.html"
+    form_class = WithdrawalForm
     button = _("Withdraw this version")
     explanation = _("It stays readable, marked as withdrawn. This cannot be undone.")
     done = _("The version is withdrawn.")
 
-    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
-        self.title = gettext("Withdraw version %(version)s") % {"version": self.card.version}
-        form = super().get_form(form_class)
-        label = gettext("Why is it withdrawn?")
-        form.fields["reason"] = reason_field(label, gettext("The card will show this."))
-        return form
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return gettext("Withdraw version %(version)s") % {"version": self.card.version}
 
     @cached_property
     def card(self) -> PublishedCard:
@@ -163,65 +161,8 @@ class Withdraw(AuditPage, ActionView[forms.Form]):
         return reverse("workflow:publish", args=[self.audit.slug])
 
 
-class StampForm(forms.Form):
-    design = forms.IntegerField(required=False)
-    card = forms.IntegerField(required=False)
-
-
-class Timestamps(AuditPage, ActionView[StampForm]):
-    permission = Permission.READ_DESIGN
-    template_name = "publishing/timestamps.html"
-    form_class = StampForm
-
-    def perform(self, form: StampForm) -> Job:
-        subject = timestamps.subject_of(self.audit, **form.cleaned_data)
-        return timestamps.start_stamping(subject, actor=self.actor)
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(
-            configured=timestamps.configured(),
-            designs=self.audit.versions.select_related("timestamp").defer("design"),
-            cards=self.audit.cards.select_related("timestamp").defer("card_json"),
-            **kwargs,
-        )
-
-
-class Token(AuditPage):
-    permission = Permission.READ_DESIGN
-
-    def get(self, request: HttpRequest, slug: str, number: int) -> HttpResponseBase:
-        return token_download(get_object_or_404(Timestamp, audit=self.audit, pk=number))
-
-
-class FullBundle(PublicationPage):
-    permission = Permission.READ_HISTORY
-    template_name = "publishing/full_bundle.html"
-
-    def perform(self, form: forms.Form) -> Job:
-        return full_bundle.start_export(self.audit, actor=self.actor)
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(
-            built_at=full_bundle.built_at(self.audit, self.actor),
-            loaded=self.audit.kind == Audit.Kind.LOADED,
-            items=ITEMS,
-            **kwargs,
-        )
-
-
-class FullBundleFile(ShowsResults, AuditPage):
-    permission = Permission.READ_HISTORY
-
-    def get(self, request: HttpRequest, slug: str) -> HttpResponseBase:
-        return full_bundle.download(self.audit, actor=self.actor)
-
-
 urlpatterns = [
     path("publish/", Publish.as_view(), name="publish"),
     path("publish/requests/<int:number>/", Request.as_view(), name="publication-request"),
     path("publish/v<int:version>/withdraw/", Withdraw.as_view(), name="withdraw"),
-    path("timestamps/", Timestamps.as_view(), name="timestamps"),
-    path("timestamps/<int:number>.tsr", Token.as_view(), name="timestamp"),
-    path("full-bundle/", FullBundle.as_view(), name="full-bundle"),
-    path("full-bundle.zip", FullBundleFile.as_view(), name="full-bundle-file"),
 ]

@@ -85,14 +85,10 @@ class Log(WebhookPage):
 
 
 class Stop(WebhookPage):
+    template_name = "webhooks/stop.html"
     title = _("Stop this webhook")
     button = _("Stop the webhook")
     done = _("The webhook is stopped.")
-
-    @property
-    def explanation(self) -> str:  # type: ignore[override]
-        message = _("Nothing more goes to %(url)s, not even messages that wait. The log stays.")
-        return message % {"url": self.webhook.url}
 
     def perform(self, form: forms.Form) -> str:
         actions.stop_webhook(self.webhook, actor=self.actor)

@@ -15,7 +15,7 @@ from geo1000.cards.models import (
     PublishedCard,
     Withdrawal,
 )
-from geo1000.workflow.publication.evidence_index import ITEMS
+from geo1000.workflow.full_bundle.evidence_index import ITEMS
 from panels.audits.models import Audit, DesignRecord, DesignVersion, Wave
 from panels.core.models import User
 from panels.fieldwork import models as fieldwork

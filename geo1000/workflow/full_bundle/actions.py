@@ -1,4 +1,4 @@
-"""The team's bundle, with the evidence of §44. It holds text, so an erasure deletes it."""
+"""Building and keeping a full bundle. It holds text, so an erasure deletes it."""
 
 import shutil
 from contextlib import closing
@@ -17,8 +17,8 @@ from django.utils.translation import gettext as _
 from geo1000.cards.bundle import layout
 from geo1000.cards.bundle.writing import Draft
 from geo1000.cards.publishing import statement
+from geo1000.workflow.full_bundle.evidence_files import add_evidence
 from geo1000.workflow.publication.actions import settled_study
-from geo1000.workflow.publication.evidence_files import add_evidence
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require

@@ -1,0 +1,1 @@
+"""The team's bundle, with all the evidence of §44."""
