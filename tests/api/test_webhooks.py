@@ -233,9 +233,9 @@ def test_a_lead_manages_a_webhook_in_a_browser(visit, frozen, lead, receiver):
 
     page.get_by_role("link", name="Done").click()
     page.get_by_role("link", name=receiver.url).click()
-    expect(page.get_by_role("table")).to_contain_text("HTTP 204")
+    expect(page.get_by_role("main")).to_contain_text("HTTP 204")
     page.get_by_role("button", name="Send again").click()
-    expect(page.get_by_role("table")).to_contain_text("Waiting")
+    expect(page.get_by_role("main")).to_contain_text("Waiting")
     page.get_by_role("link", name="Stop this webhook").click()
     page.get_by_role("button", name="Stop the webhook").click()
 
