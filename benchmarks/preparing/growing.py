@@ -1,11 +1,13 @@
 """The site that the access tests crawl, which has a record for every route, grown to a shape."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from itertools import count, islice, product
 from operator import add
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -16,9 +18,20 @@ from django.db.models import Max
 from benchmarks.answers import RARE_WORD, judged_answers
 from benchmarks.studies import COUNTRIES, OTHER_OUTCOMES
 from benchmarks.sweep.shapes import Shape
+from geo1000.demo.design import SLUG
+from geo1000.demo.script import SMALL
 from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.observations.imports.storing import store_observations
-from panels.audits.models import Audit, Language, Membership, Prompt, PromptText, Role
+from panels.audits.design.versions import store_first_version
+from panels.audits.models import (
+    Audit,
+    DesignVersion,
+    Language,
+    Membership,
+    Prompt,
+    PromptText,
+    Role,
+)
 from panels.core.database.bulk import insert_rows
 from panels.core.database.guards import drop_guards, install_guards
 from panels.core.models import Job, Ledger, LedgerEntry, User
@@ -27,10 +40,12 @@ from panels.fieldwork.models import Assignment, Slot
 from panels.judging.models import Declaration, Proficiency, Rating
 from panels.method.cldr import languages_by_speakers
 from panels.method.digests import link_hash
+from panels.method.vocabulary import ELIGIBLE
 from tests.access.world import World
 from tests.factories import make_frozen
 
 WORLD_FILE = settings.DATA_DIR / "world.json"
+OWN = SMALL.languages
 LANGUAGES_IN_A_COUNTRY = 50
 # The demo has two closed waves. In the third, which is open, the answers await judges.
 WAVES = {1: 0.49, 2: 0.49, 3: 0.02}
@@ -39,8 +54,17 @@ BATCH = 50_000
 
 
 def grown_site(*sizes: int) -> None:
-    world = World()
-    grow(world, Shape(*sizes))
+    shape = Shape(*sizes)
+
+    def store_wider_design(audit: Audit, *, actor: User) -> DesignVersion:
+        if audit.slug == SLUG:
+            widen(audit, shape)
+        return store_first_version(audit, actor=actor)
+
+    # After the draw, so that the demo's story holds; before the digest, so that its cards verify.
+    with patch("geo1000.workflow.freezing.actions.store_first_version", store_wider_design):
+        world = World()
+    grow(world, shape)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE")
     recompute(world.audit)
@@ -49,23 +73,57 @@ def grown_site(*sizes: int) -> None:
     WORLD_FILE.write_text(json.dumps(known, default=str))
 
 
+@contextmanager
+def _unguarded() -> Iterator[None]:
+    with transaction.atomic():
+        drop_guards()
+        yield
+        connection.check_constraints()  # PostgreSQL alters no table while checks are pending.
+        install_guards()
+
+
+@_unguarded()
+def widen(audit: Audit, shape: Shape) -> None:
+    """Adds languages, and cells for them in the countries that the demo leaves out."""
+    random = np.random.default_rng(1)
+    tags = [tag for tag, _ in languages_by_speakers() if tag not in OWN][: shape.languages]
+    Language.objects.bulk_create(
+        Language(audit=audit, tag=tag, sets=["CORE"], reason="A market") for tag in tags
+    )
+    _word(audit, [audit.prompt_set.get()], tags)
+    for declaration in audit.declarations.all():
+        spoken = declaration.languages | dict.fromkeys(tags, Proficiency.HIGH)
+        audit.declarations.filter(pk=declaration.pk).update(languages=spoken, blind_to=list(spoken))
+    for country in audit.country_set.filter(code__in=COUNTRIES).exclude(status__in=ELIGIBLE):
+        spoken = random.choice(tags, min(len(tags), LANGUAGES_IN_A_COUNTRY), replace=False)
+        people = {str(tag): int(random.lognormal(13, 0.8)) for tag in spoken}
+        Cell.objects.bulk_create(
+            Cell(audit=audit, country=country.code, language=tag, population=people[tag])
+            for tag in people
+        )
+        audit.country_set.filter(pk=country.pk).update(
+            status="CE-4", population=sum(people.values())
+        )
+
+
+@_unguarded()
 def grow(world: World, shape: Shape) -> None:
-    audit, lead = world.audit, world.team.lead
+    """Adds audits, prompts and records to a world whose audit is wide already."""
+    audit, draft, lead = world.audit, world.draft, world.team.lead
     for number in range(shape.audits):
         _join(make_frozen(lead, name=f"Audit {number}"), world.team.first_judge)
-    drop_guards()
-    with transaction.atomic():
-        cells = _widen(audit, shape)
-        _widen(world.draft, shape)
-        Audit.objects.filter(pk=world.draft.pk).update(
-            frame_source="supplied",
-            people_per_wave=shape.observations // shape.prompts // world.draft.wave_set.count(),
+    for each in (audit, draft):
+        prompts = Prompt.objects.bulk_create(
+            Prompt(audit=each, name=f"Prompt {n}", position=n) for n in range(2, shape.prompts + 1)
         )
-        for rows in _observations(cells, shape):
-            store_observations(audit, rows, {}, lead, Job())
-            _add_slots_and_ratings(audit, rows)
-        _lengthen_ledger(audit, shape.observations)
-    install_guards()
+        _word(each, prompts, each.language_set.values_list("tag", flat=True))
+    people = shape.observations // shape.prompts // draft.wave_set.count()
+    Audit.objects.filter(pk=draft.pk).update(frame_source="supplied", people_per_wave=people)
+    cells = audit.cell_set.exclude(language__in=OWN).values("country", "language", "population")
+    for rows in _observations(pl.DataFrame(list(cells)), shape):
+        store_observations(audit, rows, {}, lead, Job())
+        _add_slots_and_ratings(audit, rows)
+    _lengthen_ledger(audit, shape.observations)
 
 
 def _join(audit: Audit, judge: User) -> None:
@@ -73,37 +131,11 @@ def _join(audit: Audit, judge: User) -> None:
     Declaration.objects.create(audit=audit, judge=judge, languages={"en": Proficiency.HIGH})
 
 
-def _widen(audit: Audit, shape: Shape) -> pl.DataFrame:
-    """Adds languages, prompts and countries, and returns their cells."""
-    random = np.random.default_rng(1)
-    own = set(audit.language_set.values_list("tag", flat=True))
-    tags = [tag for tag, _ in languages_by_speakers() if tag not in own][: shape.languages]
-    Language.objects.bulk_create(
-        Language(audit=audit, tag=tag, sets=["CORE"], reason="A market") for tag in tags
-    )
-    for declaration in audit.declarations.all():
-        spoken = declaration.languages | dict.fromkeys(tags, Proficiency.HIGH)
-        audit.declarations.filter(pk=declaration.pk).update(languages=spoken, blind_to=list(spoken))
-    first = audit.prompt_set.get()
-    prompts = Prompt.objects.bulk_create(
-        Prompt(audit=audit, name=f"Prompt {n}", position=n) for n in range(2, shape.prompts + 1)
-    )
+def _word(audit: Audit, prompts: Iterable[Prompt], tags: Iterable[str]) -> None:
     PromptText.objects.bulk_create(
         PromptText(audit=audit, prompt=prompt, language=tag, text=f"{prompt} in {tag}?")
-        for prompt, tag in [*product([first], tags), *product(prompts, [*own, *tags])]
+        for prompt, tag in product(prompts, tags)
     )
-    cells = []
-    for country in audit.country_set.filter(code__in=COUNTRIES).exclude(
-        status__in=["CE-4", "CE-3"]
-    ):
-        spoken = random.choice(tags, min(len(tags), LANGUAGES_IN_A_COUNTRY), replace=False)
-        here = [(country.code, str(tag), int(random.lognormal(13, 0.8))) for tag in spoken]
-        people = sum(population for *_, population in here)
-        audit.country_set.filter(pk=country.pk).update(status="CE-4", population=people)
-        cells += here
-    frame = pl.DataFrame(cells, ["country", "language", "population"], orient="row")
-    Cell.objects.bulk_create(Cell(audit=audit, **cell) for cell in frame.iter_rows(named=True))
-    return frame
 
 
 def _observations(cells: pl.DataFrame, shape: Shape) -> Iterator[pl.DataFrame]:

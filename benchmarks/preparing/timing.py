@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
@@ -125,6 +125,7 @@ def _send(request: Request) -> tuple[float, int]:
     body = json.dumps(WRITES[request.route]) if request.method == "POST" else ""
     link = {LINK_HEADER: address.partition("?key=")[2]}
     earlier = list(Job.objects.values_list("pk", flat=True))
+    reset_queries()
     with undone(), CaptureQueriesContext(connection) as queries:
         start = time.perf_counter()
         reply: Any = client.generic(request.method, address, body, "application/json", headers=link)

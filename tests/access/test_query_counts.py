@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.preparing.growing import grow
+from benchmarks.preparing.growing import grow, widen
 from benchmarks.sweep.shapes import Shape
 from geo1000.workflow.figures.recompute import recompute
 from tests.access.table import ROWS
@@ -14,6 +14,8 @@ from tests.access.visitor import undone
 def queries_by_route(world, shape):
     counts = {}
     with undone():
+        widen(world.audit, shape)
+        widen(world.draft, shape)
         grow(world, shape)
         recompute(world.audit)
         for row in ROWS:
