@@ -1,4 +1,4 @@
-// The capture form works without this script, which adds drafts, retries and the copy button.
+// The capture form works without this script, which adds drafts, retries, copying and pasting.
 import * as drafts from "./drafts.js";
 
 const TYPED = ["answer", "links", "model_label", "plan", "observed_at"];
@@ -87,6 +87,7 @@ function queuePictures(files) {
 function showProblems(errors) {
   const rows = Object.entries(errors).flatMap(([name, messages]) => messages.map((message) => {
     const label = fields[name]?.labels?.[0];
+    label?.closest("details")?.setAttribute("open", "");
     const row = element("li");
     row.append(label ? element("a", { href: `#${label.htmlFor}`, textContent: message }) : message);
     return row;
@@ -149,6 +150,37 @@ async function copy() {
   if (hasKeyboard) fields.answer.focus({ preventScroll: true });
 }
 
+function append(field, text) {
+  field.value += text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+async function pasteAnswer() {
+  // Where the browser says no, the field's own menu still pastes.
+  const text = await navigator.clipboard.readText().catch(() => fields.answer.focus());
+  if (text === undefined) return;
+  const isAnswer = text.trim() && text !== form.querySelector(".wording").textContent;
+  showProblems(isAnswer ? {} : { answer: [words.notCopied] });
+  if (isAnswer && !fields.answer.value.includes(text)) append(fields.answer, text);
+}
+
+// An answer's plain text leaves out the addresses that it cites.
+function keepCitedLinks(html) {
+  const cited = [...html.matchAll(/<a\s[^>]*?\bhref="(https?:[^"\s]+)"/gi)].map(([, link]) => link.replaceAll("&amp;", "&"));
+  if (cited.length && !fields.links.value) append(fields.links, [...new Set(cited)].join("\n"));
+}
+
+function onPaste({ clipboardData }) {
+  const text = clipboardData.getData("text");
+  if (!text) {
+    if (clipboardData.files.length) queuePictures([...clipboardData.files]);
+    return;
+  }
+  // Text that is pasted outside any field is the answer. The browser puts it where the focus is.
+  if (!document.activeElement.matches("textarea, input[type=text]")) fields.answer.focus();
+  if (document.activeElement === fields.answer) keepCitedLinks(clipboardData.getData("text/html"));
+}
+
 function localNow() {
   const now = new Date();
   return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
@@ -158,15 +190,16 @@ part("zone").textContent = fields.zone.value = Intl.DateTimeFormat().resolvedOpt
 form.classList.add("scripted");
 part("copy").hidden = false;
 part("shortcut").hidden = !hasKeyboard;
+part("paste").hidden = hasKeyboard || !navigator.clipboard?.readText;
+if (hasKeyboard) part("first")?.focus({ preventScroll: true });
 part("copy").addEventListener("click", copy);
+part("paste").addEventListener("click", pasteAnswer);
 fields.answer.addEventListener("input", () => { fields.observed_at.value ||= localNow(); }, { once: true });
 fields.screenshots.addEventListener("change", () => {
   queuePictures([...fields.screenshots.files]);
   fields.screenshots.value = "";
 });
-form.addEventListener("paste", ({ clipboardData }) => {
-  if (clipboardData.files.length && !clipboardData.getData("text")) queuePictures([...clipboardData.files]);
-});
+addEventListener("paste", onPaste);
 form.addEventListener("input", () => {
   stopRetrying();
   keepText();

@@ -12,10 +12,10 @@ from panels.audits.models import Audit, Role
 from panels.core.accounts.links import sign_in_link
 from panels.core.keys import site_link
 from panels.core.models import User
+from panels.fieldwork.holds import free
 from panels.fieldwork.keys import private_url
 from panels.fieldwork.models import Assignment, Slot
 from panels.fieldwork.private_links import invite
-from panels.fieldwork.slots import free
 
 
 def offer_demo(size: Size = FULL) -> None:

@@ -4,11 +4,12 @@ from itertools import cycle, islice
 
 from geo1000.demo import script
 from geo1000.demo.answers import Answers
+from panels.fieldwork.holds import free
 from panels.fieldwork.keys import entry_key
 from panels.fieldwork.models import Slot
 from panels.fieldwork.people import Person, name_people
 from panels.fieldwork.private_links import invite
-from panels.fieldwork.slots import free, replace_for_non_response
+from panels.fieldwork.slots import replace_for_non_response
 from panels.fieldwork.tags import set_tags
 from panels.fieldwork.validity import check_validity
 from panels.fieldwork.vendors import claim_slot, make_entry_links

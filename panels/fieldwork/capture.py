@@ -22,7 +22,7 @@ from panels.audits.permissions import Permission, require
 from panels.core.database.prepared import insert, prepared, update
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.fieldwork import evidence, slots
+from panels.fieldwork import evidence, holds, slots
 from panels.fieldwork.evidence import Screenshot
 from panels.fieldwork.lasting import CONTACT_DETAILS
 from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
@@ -66,7 +66,7 @@ def record_observation(
     with transaction.atomic():
         slot = slots.lock_numbered(audit, slot_number)
         if rank == slot.turn and slot.held_until and not slot.held_by_id:
-            slots.take_from_arrival(slot, actor)
+            holds.take_from_arrival(slot, actor)
         return record(slots.person_at(slot, rank), capture, screenshots, actor=actor)
 
 

@@ -16,7 +16,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
-from panels.fieldwork import slots
+from panels.fieldwork import holds, slots
 from panels.fieldwork.keys import private_url
 from panels.fieldwork.models import Assignment, Slot
 
@@ -50,7 +50,7 @@ def invite(audit: Audit, chosen: QuerySet[Slot], *, actor: User, job: Job | None
     Each batch is a transaction, so capture goes on meanwhile, and a repeat does what is left.
     """
     require(actor, Permission.MANAGE, audit)
-    free = slots.free(chosen.filter(audit=audit, wave__closed_at=None))
+    free = holds.free(chosen.filter(audit=audit, wave__closed_at=None))
     total = free.count()
     invited = 0
     for batch in slots.in_batches(free):
@@ -66,7 +66,7 @@ def invite(audit: Audit, chosen: QuerySet[Slot], *, actor: User, job: Job | None
 
 def give_links(audit: Audit, locked: list[Slot]) -> None:
     for slot in locked:
-        slots.release(slot)
+        holds.release(slot)
     slots.line_up(audit, locked)
     given = Slot.objects.filter(pk__in=[slot.pk for slot in locked])
     given.update(invited=True, held_until=None, held_by=None)

@@ -12,7 +12,7 @@ in_audit = [
     path("slots/<int:number>/people/<int:rank>/revoke/", slots.Revoke.as_view(), name="revoke"),
     path("links/", recruiting.Links.as_view(), name="links"),
     path("links.<slug:extension>", recruiting.LinksDownload.as_view(), name="links-download"),
-    path("contacts/import/", recruiting.ImportContacts.as_view(), name="import-contacts"),
+    path("links/contacts/", recruiting.ImportContacts.as_view(), name="import-contacts"),
     path(
         "entry-links.<slug:extension>",
         recruiting.EntryLinksDownload.as_view(),

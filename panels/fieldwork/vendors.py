@@ -14,7 +14,7 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.fieldwork import keys, slots
+from panels.fieldwork import holds, keys, slots
 from panels.fieldwork.models import Claim, EntryLink, Slot
 from panels.fieldwork.participation import note_consent
 
@@ -75,7 +75,7 @@ def claim_slot(key: str, vendor_id: str, device: str) -> str:
             raise Refused(_("You have already taken part in this study."))
         return keys.private_key(claim.assignment, claim.link_version)
     slots.require_open(entry.wave)
-    slot = slots.hold_next(_cell(entry), None)
+    slot = holds.hold_next(_cell(entry), None)
     if slot is None:
         raise Refused(_("This study has all the people it needs for now. Thank you."))
     person = slots.person_at(slot, slot.turn)

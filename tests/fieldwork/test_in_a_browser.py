@@ -11,12 +11,15 @@ from tests.fieldwork.helpers import (
 )
 
 ARABIC = "تصنع شركة Example Instruments التلسكوبات.\nلا تقدم خدمات قانونية. "
+COPY_RICH_TEXT = """navigator.clipboard.write([new ClipboardItem({
+  "text/plain": new Blob(["See this."], {type: "text/plain"}),
+  "text/html": new Blob(['<a href="https://example.org/?a=1&amp;b=2">it</a>'], {type: "text/html"}),
+})])"""
 
 
 def start(visit, audit, **cell):
     page = visit(f"/take-part/?key={invited(audit, open_slot(audit, **cell))}", viewport=PHONE)
-    page.get_by_label("I agree").check()
-    page.get_by_role("button", name="Start").click()
+    page.get_by_role("button", name="I agree").click()
     expect(page.get_by_role("button", name="Copy the question")).to_be_visible()
     return page
 
@@ -30,6 +33,11 @@ def attach(page, name, content):
 
 def send(page):
     page.get_by_role("button", name="Send the answer").click()
+
+
+def lose_reply(route):
+    route.fetch()
+    route.abort()
 
 
 def test_an_answer_survives_a_reload_a_bad_file_and_a_dropped_connection(visit, frozen):
@@ -49,27 +57,14 @@ def test_an_answer_survives_a_reload_a_bad_file_and_a_dropped_connection(visit, 
     send(page)
     expect(page.get_by_text("Not sent yet")).to_be_visible()
     assert not Observation.objects.exists()
+    # The next try is stored, but its reply is lost. The one after it makes no duplicate.
+    page.route("**/take-part/*", lose_reply, times=1)
     page.context.set_offline(False)
 
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     seen = Observation.objects.get()
     assert (seen.text.answer, seen.evidence.get().size) == ("It makes\ntelescopes.", len(picture()))
     assert page.evaluate("localStorage.length") == 0
-
-
-def test_a_reply_that_is_lost_makes_no_duplicate(visit, frozen):
-    page = start(visit, frozen)
-
-    def lose_reply(route):
-        route.fetch()
-        route.abort()
-
-    page.route("**/take-part/*", lose_reply, times=1)
-    page.get_by_label("The first answer").fill("It makes telescopes.")
-    send(page)
-    expect(page.get_by_text("Not sent yet")).to_be_visible()
-    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
-    assert Observation.objects.count() == 1
 
 
 def test_a_right_to_left_participant_copies_and_answers_each_prompt(visit, lead):
@@ -125,3 +120,16 @@ def test_an_auditors_draft_outlasts_their_sign_in_and_the_next_slot_follows(visi
         "auditor",
         "Teleskop üretir.",
     )
+
+    # With the keyboard alone: Enter copies the question, and the answer brings its links along.
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    expect(page.get_by_role("button", name="Copy the question")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    page.evaluate(COPY_RICH_TEXT)
+    page.get_by_role("heading", level=1).click()
+    page.keyboard.press("Control+V")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("heading", name=f"Slot {first + 2}:")).to_be_visible()
+    text = Observation.objects.latest("pk").text
+    assert (text.answer, text.links) == ("See this.", ["https://example.org/?a=1&b=2"])

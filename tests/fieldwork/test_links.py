@@ -55,7 +55,7 @@ def arrive(phone, entry, vendor_id):
 def test_a_participant_agrees_before_seeing_the_prompt_and_then_answers(frozen, phone):
     key = invited(frozen)
     assert "What does Example" not in phone.get(page(key)).text
-    assert "Tick the box" in phone.post(page(key)).text
+    assert "What does Example" not in phone.post(page(key), follow=True).text
     assert "What does Example" in phone.post(page(key), {"agree": "on"}, follow=True).text
     done = send(
         phone, frozen, key, "\r\n one\r\ntwo ", screenshots=[screenshot(), screenshot("red")]

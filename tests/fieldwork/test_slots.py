@@ -9,7 +9,7 @@ from panels.audits.design.versions import amending
 from panels.audits.models import Role
 from panels.audits.waves import open_wave
 from panels.core.errors import Refused
-from panels.fieldwork import slots
+from panels.fieldwork import holds, slots
 from panels.fieldwork.drawn import add_slots
 from panels.fieldwork.models import Assignment, Observation
 from panels.fieldwork.people import Person, name_people
@@ -162,15 +162,15 @@ def test_auditors_get_different_slots_and_none_that_has_links(frozen):
     linked = open_slot(frozen)
     invited(frozen, linked)
     one, two = auditor_of(frozen), make_member(frozen, Role.AUDITOR)
-    taken = [slots.take_slot(frozen, actor=actor).number for actor in (one, two, one)]
+    taken = [holds.take_slot(frozen, actor=actor).number for actor in (one, two, one)]
     assert taken == [linked.number + 1, linked.number + 2, linked.number + 1]
 
 
 def test_a_partly_answered_slot_is_listed_but_holds_no_auditor_up(lead, client):
     audit = frozen_with_two_prompts(lead)
     auditor = auditor_of(audit)
-    begun = observe(audit, slot=slots.take_slot(audit, actor=auditor)).slot
-    assert slots.take_slot(audit, actor=auditor) != begun
+    begun = observe(audit, slot=holds.take_slot(audit, actor=auditor)).slot
+    assert holds.take_slot(audit, actor=auditor) != begun
     client.force_login(auditor)
     page = client.get(reverse("fieldwork:capture", args=[audit.slug]))
     assert reverse("fieldwork:record", args=[audit.slug, begun.number]) in page.text

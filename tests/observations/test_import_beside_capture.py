@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 
 from panels.audits.models import Audit
-from panels.fieldwork import keys, participation, slots, vendors
+from panels.fieldwork import holds, keys, participation, vendors
 from panels.fieldwork.capture import Capture
 from panels.fieldwork.validity import check_validity
 from tests.fieldwork.helpers import ANSWER, auditor_of, consenting, observe, open_slot, screenshot
@@ -53,7 +53,7 @@ def test_on_postgresql_no_way_of_capturing_waits(frozen, lead, during_an_import)
     entry = keys.entry_key(frozen.entry_links.get())
 
     def capture_in_each_way():
-        taken = slots.take_slot(frozen, actor=auditor, country="US")
+        taken = holds.take_slot(frozen, actor=auditor, country="US")
         seen = observe(frozen, slot=taken, screenshots=[screenshot()])
         check_validity(seen, "WRONG_PRODUCT", actor=auditor)
         invited = consenting(frozen, open_slot(frozen, country="EG"))

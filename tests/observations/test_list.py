@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from geo1000.workflow.figures.recompute import recompute
-from geo1000.workflow.observations import files, filters, listing
+from geo1000.workflow.observations import exports, filters, listing
 from geo1000.workflow.observations.serializers import ObservationSerializer
 from tests.fieldwork.helpers import auditor_of, observe, screenshot
 from tests.judging.helpers import judge
@@ -118,7 +118,7 @@ def test_a_slow_search_is_cut_short_and_goes_on_in_either_direction(
 
 
 def test_an_export_reads_in_batches(frozen, monkeypatch):
-    monkeypatch.setattr(files, "BATCH", 2)
+    monkeypatch.setattr(exports, "BATCH", 2)
     imported(frozen, [row(str(n), tags=f"t{n}") for n in range(5)])
     rows = json.loads(exported(frozen))
     assert [(found["id"], found["tags"]) for found in rows] == [(f"{n}", f"t{n}") for n in range(5)]

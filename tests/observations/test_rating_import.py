@@ -132,4 +132,4 @@ def test_an_imported_rating_cites_a_fact_by_its_statement(frozen):
     rows = [rating(judge=name, outcome="ISSUE", fact=fact.statement.upper()) for name in "xy"]
     assert imported(frozen, rows, RATINGS) == (2, 0)
     assert imported(frozen, rows, RATINGS) == (0, 2)
-    assert [finding[0] for finding in recompute(frozen).findings] == [fact.pk]
+    assert [finding["key"] for finding in recompute(frozen).findings] == [fact.pk]

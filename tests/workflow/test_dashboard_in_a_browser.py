@@ -25,8 +25,7 @@ def test_after_capture_and_judging_the_dashboard_is_the_card_of_its_export(visit
     for answer in KEYS:
         key = invited(audit, open_slot(audit, country="US"))
         page = visit(f"/take-part/?key={key}", viewport=PHONE)
-        page.get_by_label("I agree").check()
-        page.get_by_role("button", name="Start").click()
+        page.get_by_role("button", name="I agree").click()
         page.get_by_label("The first answer").fill(answer)
         page.get_by_role("button", name="Send the answer").click()
         expect(page.get_by_role("heading", name="Thank you")).to_be_visible()

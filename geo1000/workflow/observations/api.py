@@ -11,7 +11,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.workflow.observations import files, serializers
+from geo1000.workflow.observations import exports, serializers
 from geo1000.workflow.observations.erasure import find_participants, start_erasing
 from geo1000.workflow.observations.filters import ObservationFilter
 from geo1000.workflow.observations.funnel import stored_funnel
@@ -83,20 +83,20 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     @extend_schema(responses=FILE)
     @action(detail=True, url_path="evidence/<slug:digest>")
     def evidence(self, request: Request, slug: str, key: int, digest: str) -> FileResponse:
-        return files.evidence_file(self.sight, key, digest)
+        return self.evidence_file(key, digest)
 
     @export_schema(filters=True)
     @action(detail=False, url_path="export/<str:extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """All that match, as `csv`, `xlsx` or `json`."""
-        return files.export_observations(self.filters, extension)
+        return exports.export_observations(self.filters, extension)
 
     @export_schema(filters=True)
     @action(detail=False, url_path="export-ratings/<str:extension>")
     def export_ratings(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The ratings behind the verdicts of all that match, as `csv`, `xlsx` or `json`."""
         self.require(Permission.READ_HISTORY)
-        return files.export_ratings(self.filters, extension)
+        return exports.export_ratings(self.filters, extension)
 
     @import_schema(serializers.RecordImportSerializer)
     @action(["post"], detail=False, url_path="import", url_name="import")

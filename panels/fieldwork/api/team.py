@@ -18,10 +18,19 @@ from panels.core.api.paging import Cursor
 from panels.core.api.schema import STARTED, export_schema
 from panels.core.downloads import table_download
 from panels.core.imports.api import import_schema, respond
-from panels.fieldwork import capture, payments, people, private_links, serializers, slots, vendors
+from panels.fieldwork import (
+    capture,
+    holds,
+    payments,
+    people,
+    private_links,
+    serializers,
+    slots,
+    vendors,
+)
 from panels.fieldwork.capture import Receipt
 from panels.fieldwork.contacts import ContactImport
-from panels.fieldwork.forms import SlotsForm
+from panels.fieldwork.forms.slots import SlotsForm
 from panels.fieldwork.models import EntryLink, Slot
 from panels.fieldwork.serializers import (
     ChoiceOfSlotsSerializer,
@@ -82,7 +91,7 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
     def take(self, request: Request, slug: str) -> Response:
         """Keep the next free slot for yourself."""
         cell = self.sent(serializers.CellSerializer)
-        return self.describe(slots.take_slot(self.audit, actor=self.actor, **cell))
+        return self.describe(holds.take_slot(self.audit, actor=self.actor, **cell))
 
     @extend_schema(request=ChoiceOfSlotsSerializer, responses=STARTED)
     @action(methods=["post"], detail=False)

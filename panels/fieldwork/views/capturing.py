@@ -18,8 +18,9 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
 from panels.core.web import ActionView
-from panels.fieldwork import capture, slots
-from panels.fieldwork.forms import CaptureForm, CellForm
+from panels.fieldwork import capture, holds
+from panels.fieldwork.forms.capturing import CaptureForm
+from panels.fieldwork.forms.slots import CellForm
 from panels.fieldwork.models import Slot
 
 MOST_LISTED = 20
@@ -105,7 +106,7 @@ class TakeSlot(AuditPage, ActionView[CellForm]):
         return super().get_context_data(begun=begun, **kwargs)
 
     def perform(self, form: CellForm) -> str:
-        slot = slots.take_slot(self.audit, actor=self.actor, **form.cleaned_data)
+        slot = holds.take_slot(self.audit, actor=self.actor, **form.cleaned_data)
         return reverse(
             "fieldwork:record", args=[self.audit.slug, slot.number], query=form.cleaned_data
         )
@@ -146,7 +147,7 @@ class Record(AuditPage, CaptureView):
         self.slot.refresh_from_db()
         if self.slot.state != Slot.State.STARTED:
             try:
-                number = slots.take_slot(self.audit, actor=self.actor, **cell).number
+                number = holds.take_slot(self.audit, actor=self.actor, **cell).number
             except Refused as refusal:
                 messages.info(self.request, str(refusal))
                 return reverse("fieldwork:capture", args=[slug], query=cell)

@@ -20,7 +20,7 @@ from panels.audits.models import Language
 from panels.core.errors import Refused, messages_of
 from panels.core.web import ActionView
 from panels.fieldwork import capture, keys, participation, slots, vendors
-from panels.fieldwork.forms import CaptureForm, ConsentForm
+from panels.fieldwork.forms.capturing import CaptureForm, ConsentForm
 from panels.fieldwork.models import EntryLink, Slot
 from panels.fieldwork.views.capturing import CaptureView, by_script
 

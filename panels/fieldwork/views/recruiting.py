@@ -20,7 +20,7 @@ from panels.core.models import Job
 from panels.core.web import ActionView
 from panels.fieldwork import keys, payments, private_links, vendors
 from panels.fieldwork.contacts import ContactImport
-from panels.fieldwork.forms import SlotsForm
+from panels.fieldwork.forms.slots import SlotsForm
 from panels.fieldwork.funnel import CELL
 
 PAGE = 50

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.db.models import Exists, OuterRef
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -14,7 +15,7 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.web import ActionView
 from panels.fieldwork import keys, people, private_links, slots
-from panels.fieldwork.forms import PeopleForm, SlotsForm, at_open_wave, place_name
+from panels.fieldwork.forms.slots import PeopleForm, SlotsForm, at_open_wave, place_name
 from panels.fieldwork.models import Assignment, Slot
 from panels.fieldwork.people import Person
 
@@ -49,7 +50,8 @@ class SlotPage(AuditPage):
     @cached_property
     def line(self) -> list[Assignment]:
         found = self.slot.assignments.select_related("participant__contact", "replacement")
-        return list(found.order_by("rank"))
+        answers = self.slot.observations.filter(participant=OuterRef("participant"))
+        return list(found.annotate(has_answered=Exists(answers)).order_by("rank"))
 
     @property
     def address(self) -> str:
@@ -69,7 +71,8 @@ class SlotDetail(SlotPage, TemplateView):
 
     def link(self, person: Assignment) -> str:
         usable = person.rank >= self.slot.turn and not person.participant.erased_at
-        shown = self.slot.invited and Permission.MANAGE in self.granted
+        over = self.slot.state == Slot.State.FINISHED or self.slot.wave.closed_at
+        shown = self.slot.invited and not over and Permission.MANAGE in self.granted
         return keys.private_url(person) if usable and shown else ""
 
 

@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -8,30 +7,16 @@ from django.views.generic import TemplateView
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 
-from geo1000.workflow.observations import files
+from geo1000.workflow.observations import exports
 from geo1000.workflow.observations.filters import ANY, ObservationFilter
 from geo1000.workflow.observations.listing import NewestFirst
 from geo1000.workflow.observations.sight import unchecked
 from geo1000.workflow.observations.web import Blinded
+from geo1000.workflow.observations.words import in_words
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.codes import choices
 from panels.core.names import country_name, language_name, named_choices
 from panels.method.tables.writing import MEDIA_TYPES
-from panels.method.vocabulary import Drift, ErrorKind, Invalidity, Outcome, Panel
-
-MEANINGS = {
-    "panel": dict(choices(Panel)),
-    "outcome": dict(choices(Outcome)),
-    "error": dict(choices(ErrorKind)),
-    "drift": dict(choices(Drift)),
-    "invalid": dict(choices(Invalidity)),
-}
-
-
-def in_words(row: Mapping[str, Any]) -> dict[str, Any]:
-    words = {name: meanings.get(row[name]) for name, meanings in MEANINGS.items()}
-    return {**row, "words": words}
 
 
 class ListPage(Blinded, AuditPage, TemplateView):
@@ -68,7 +53,7 @@ class ListPage(Blinded, AuditPage, TemplateView):
 
 
 class ObservationExport(Blinded, AuditPage):
-    export = staticmethod(files.export_observations)
+    export = staticmethod(exports.export_observations)
 
     def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
         filters = ObservationFilter.within(self.sight, request.GET)
@@ -79,4 +64,4 @@ class ObservationExport(Blinded, AuditPage):
 
 class RatingExport(ObservationExport):
     permission = Permission.READ_HISTORY
-    export = staticmethod(files.export_ratings)
+    export = staticmethod(exports.export_ratings)

@@ -8,12 +8,11 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from geo1000.workflow.observations.files import evidence_file
 from geo1000.workflow.observations.forms import DecisionForm, TagsForm, ValidityForm
 from geo1000.workflow.observations.history import history
 from geo1000.workflow.observations.sight import unchecked
-from geo1000.workflow.observations.views.listing import in_words
 from geo1000.workflow.observations.web import Blinded
+from geo1000.workflow.observations.words import in_words
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.web import ActionView
@@ -93,7 +92,7 @@ class TagsPage(AboutObservation, ActionView[TagsForm]):
 
 class EvidenceFile(Blinded, AuditPage):
     def get(self, request: HttpRequest, slug: str, key: int, digest: str) -> FileResponse:
-        return evidence_file(self.sight, key, digest)
+        return self.evidence_file(key, digest)
 
 
 class RemovalsPage(Blinded, AuditPage, ActionView[DecisionForm]):

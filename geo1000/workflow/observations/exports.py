@@ -1,19 +1,17 @@
-"""What leaves as a file: evidence, and tables that the imports read again."""
+"""Observations and their ratings, as tables that the imports read again."""
 
 from collections.abc import Iterator
 
 import polars as pl
-from django.core.files.storage import default_storage
 from django.db.models import F, TextField
 from django.db.models.functions import Cast
-from django.http import FileResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import StreamingHttpResponse
 
 from geo1000.workflow.observations.filters import ObservationFilter
-from geo1000.workflow.observations.sight import Sight, tags_by_observation
+from geo1000.workflow.observations.sight import tags_by_observation
 from panels.core.database.bulk import Among
 from panels.core.downloads import frames_download, table_download
-from panels.fieldwork.models import Evidence, Observation
+from panels.fieldwork.models import Observation
 from panels.judging.models import Rating
 
 # No read stays open between batches, since on SQLite it would hold up captures.
@@ -39,21 +37,6 @@ RATING_COLUMNS = {
     "reason": "text__reason",
     "other_errors": "other_errors",
 }
-
-
-def evidence_file(sight: Sight, key: int, digest: str) -> FileResponse:
-    observation = get_object_or_404(sight.observations, pk=key)
-    link: Evidence = get_object_or_404(observation.evidence, digest=digest)
-    return FileResponse(
-        default_storage.open(link.path),
-        content_type=link.media_type,
-        filename=f"{link.digest[:12]}.{link.media_type.removeprefix('image/')}",
-        headers={
-            "Cache-Control": "private, no-store",
-            "Content-Security-Policy": "default-src 'none'; sandbox",
-            "Cross-Origin-Resource-Policy": "same-origin",
-        },
-    )
 
 
 def export_observations(filters: ObservationFilter, extension: str) -> StreamingHttpResponse:

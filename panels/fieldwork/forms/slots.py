@@ -1,27 +1,17 @@
-from contextlib import suppress
-from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import QueryDict
-from django.utils import timezone
-from django.utils.text import format_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, Language, Wave
 from panels.core.codes import choices
-from panels.core.forms import lines
 from panels.core.names import country_name, language_name, named_choices
 from panels.countries.models import Country
-from panels.fieldwork import evidence
-from panels.fieldwork.capture import Capture
 from panels.fieldwork.models import Slot
 from panels.fieldwork.people import Person
-from panels.method.limits import MB
 from panels.method.vocabulary import ELIGIBLE, Panel
 
 ANY = ("", _("Any"))
@@ -102,88 +92,3 @@ class PeopleForm(forms.Form):
 
 def place_name(rank: int) -> str:
     return gettext("Reserve %(rank)s") % {"rank": rank} if rank else gettext("Main participant")
-
-
-class ConsentForm(forms.Form):
-    agree = forms.BooleanField(
-        label=_("I have read this, and I agree to take part"),
-        error_messages={"required": _("Tick the box if you agree.")},
-    )
-
-
-class Pictures(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class LocalTime(forms.DateTimeInput):
-    input_type = "datetime-local"
-
-
-class CaptureForm(forms.Form):
-    answer = forms.CharField(
-        label=_("The first answer"),
-        help_text=_("Paste all of it, unchanged, even if it is wrong or a refusal."),
-        widget=lines(9, spellcheck="false"),
-        strip=False,
-        required=False,
-    )
-    access_failure = forms.BooleanField(
-        label=_("I could not reach the product"),
-        help_text=_("For example, it was blocked or did not load. Say above what you saw."),
-        required=False,
-    )
-    screenshots = forms.Field(
-        label=_("Screenshots"),
-        help_text=format_lazy(
-            _("Up to {count} pictures of {size} MB each. Leave your name and account out of them."),
-            count=evidence.MOST_FILES,
-            size=evidence.FILE_BYTES // MB,
-        ),
-        widget=Pictures(
-            {
-                "accept": ",".join(evidence.MEDIA_TYPES.values()),
-                "data-most-bytes": evidence.FILE_BYTES,
-            }
-        ),
-        required=False,
-    )
-    links = forms.CharField(
-        label=_("Links that the answer cited"),
-        help_text=_("One on each line."),
-        widget=lines(2, dir="ltr", autocapitalize="none"),
-        required=False,
-    )
-    model_label = forms.CharField(
-        label=_("Model name on the screen"),
-        help_text=_("This and the plan are kept for good, so write nothing about yourself."),
-        widget=forms.TextInput({"autocomplete": "off"}),
-        required=False,
-    )
-    plan = forms.CharField(label=_("Plan, such as free or paid"), required=False)
-    observed_at = forms.DateTimeField(label=_("When you asked"), widget=LocalTime, required=False)
-    zone = forms.CharField(widget=forms.HiddenInput, max_length=60, required=False)
-    prompt = forms.IntegerField(widget=forms.HiddenInput)
-    rank = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
-
-    def capture(self) -> Capture:
-        given = self.cleaned_data
-        screenshots: list[UploadedFile[bytes]] = given["screenshots"] or []
-        return Capture(
-            prompt=given["prompt"],
-            # A browser sends each line break of a text box as CR LF.
-            answer=given["answer"].replace("\r\n", "\n"),
-            access_failure=given["access_failure"],
-            screenshots=screenshots,
-            links=given["links"].split(),
-            model_label=given["model_label"],
-            plan=given["plan"],
-            observed_at=self._time(),
-        )
-
-    def _time(self) -> datetime | None:
-        """In the browser's zone where its script names one, and otherwise in the site's."""
-        time: datetime | None = self.cleaned_data["observed_at"]
-        with suppress(KeyError, OSError, ValueError):
-            if time and self.cleaned_data["zone"]:
-                return timezone.localtime(time).replace(tzinfo=ZoneInfo(self.cleaned_data["zone"]))
-        return time
