@@ -80,6 +80,6 @@ site.register(
     [model for model in shown_models().values() if issubclass(model, DesignRecord)],
     DesignAdmin,
     list_display=["__str__", audit_of],
-    list_select_related=["audit"],
+    list_select_related=True,
     list_filter=[("audit", AuditFilter)],
 )

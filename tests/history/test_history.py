@@ -63,6 +63,14 @@ def test_a_bulk_change_is_one_event(draft, bulk, django_assert_max_num_queries, 
     assert event.tallies == [events.Tally("Country", "added", 250)]
 
 
+def test_a_page_of_changes_takes_no_query_for_each(draft, lead, bulk, django_assert_num_queries):
+    editing.update_all(list(draft.country_set.all()), ["status"], actor=lead)
+    models = changes.shown_models().values()
+    # One for each model's newest changes, then the versions on the page and those before them.
+    with django_assert_num_queries(len(models) + 2):
+        assert len(events.changes(draft)[0]) == events.CHANGES_ON_A_PAGE
+
+
 def test_paging_through_an_event_gives_each_change_once(api, draft, lead, bulk):
     base = f"/api/v1/audits/{draft.slug}/history/"
     event = api(lead).get(base).json()["results"][0]

@@ -1,6 +1,6 @@
 """One change to one record, as people read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
@@ -9,7 +9,7 @@ from typing import Any
 from django.apps import apps
 from django.contrib.admin.utils import display_for_field
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
-from django.db.models import Field, Model, QuerySet
+from django.db.models import Field, Model, OuterRef, QuerySet, Subquery
 from django.http import Http404
 from django.utils.formats import date_format
 from django.utils.text import capfirst
@@ -90,12 +90,32 @@ def versions_of(audit: Audit, label: str, record: str) -> QuerySet[Any]:
     return versions
 
 
-def describe(version: Any) -> Change:
+def changes_by_key(model: type[Editable], keys: Collection[int]) -> dict[int, Change]:
+    """These versions of a model's records, by `history_id`."""
+    record = model._meta.pk.attname
+    earlier = model.history.filter(**{record: OuterRef(record)}, pk__lt=OuterRef("pk"))
+    versions = (
+        model.history.select_related("history_user")
+        .annotate(preceding=Subquery(earlier.order_by("-pk").values("pk")[:1]))
+        .in_bulk(keys)
+    )
+    preceding = model.history.in_bulk([v.preceding for v in versions.values() if v.preceding])
+    return {key: _change(one, preceding.get(one.preceding)) for key, one in versions.items()}
+
+
+def describe(versions: Sequence[Any]) -> list[Change]:
+    """Versions of one model, in their order."""
+    found = (
+        changes_by_key(versions[0].instance_type, [one.pk for one in versions]) if versions else {}
+    )
+    return [found[one.pk] for one in versions]
+
+
+def _change(version: Any, preceding: Any) -> Change:
     model, operation = version.instance_type, OPERATIONS[version.history_type]
-    before = {"added": None, "removed": version}.get(operation)
-    if operation == "changed":
-        before = version.prev_record
+    before = {"added": None, "changed": preceding, "removed": version}[operation]
     after = None if operation == "removed" else version
+    record = version.instance
     return Change(
         at=version.history_date,
         actor=version.history_user and version.history_user.name,
@@ -103,8 +123,8 @@ def describe(version: Any) -> Change:
         operation=operation,
         model=model._meta.label_lower,
         subject=str(capfirst(model._meta.verbose_name)),
-        record=str(version.instance.pk),
-        name=_name(lambda: version.instance, version.instance.pk),
+        record=str(record.pk),
+        name=_name(lambda: record, record.pk),
         differences=[
             Difference(
                 field.name,

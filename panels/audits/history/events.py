@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from django.utils.text import capfirst
 
-from panels.audits.history.changes import OPERATIONS, Change, describe, shown_models, versions_in
+from panels.audits.history.changes import (
+    OPERATIONS,
+    Change,
+    changes_by_key,
+    shown_models,
+    versions_in,
+)
 from panels.audits.models import Audit
 from panels.core.database.bulk import row_batches
 from panels.core.models import Editable
@@ -56,8 +62,9 @@ class Event:
 def events(audit: Audit, *, until: datetime | None = None) -> tuple[list[Event], datetime | None]:
     """A page of events, and the `until` of the next page."""
     runs = _runs(_stamps(audit, None, until))
-    page = [_event(run) for run in islice(runs, EVENTS_ON_A_PAGE)]
-    return page, next((run[0].at for run in runs), None)
+    page = [run[::-1] for run in islice(runs, EVENTS_ON_A_PAGE)]
+    found = _described([stamp for run in page for stamp in run[:CHANGES_IN_AN_EVENT]])
+    return [_event(run, found) for run in page], next((run[0].at for run in runs), None)
 
 
 def changes(
@@ -68,9 +75,9 @@ def changes(
     for stamp in _stamps(audit, since, until):
         # A page never ends among changes of one instant, or the next would repeat them.
         if len(page) >= CHANGES_ON_A_PAGE and stamp.at < page[-1].at:
-            return _described(page), stamp.at
+            return list(_described(page).values()), stamp.at
         page.append(stamp)
-    return _described(page), None
+    return list(_described(page).values()), None
 
 
 def _stamps(audit: Audit, since: datetime | None, until: datetime | None) -> Iterator[Stamp]:
@@ -102,9 +109,8 @@ def _together(earlier: Stamp, later: Stamp) -> bool:
     return alike and later.at - earlier.at < PAUSE
 
 
-def _event(newest_first: list[Stamp]) -> Event:
-    run = newest_first[::-1]
-    first = _described(run[:CHANGES_IN_AN_EVENT])
+def _event(run: list[Stamp], found: dict[Stamp, Change]) -> Event:
+    first = [found[stamp] for stamp in run[:CHANGES_IN_AN_EVENT]]
     counts = Counter((stamp.model, stamp.operation) for stamp in run)
     return Event(
         since=run[0].at,
@@ -120,8 +126,9 @@ def _event(newest_first: list[Stamp]) -> Event:
     )
 
 
-def _described(stamps: Iterable[Stamp]) -> list[Change]:
-    return [
-        describe(stamp.model.history.select_related("history_user").get(pk=stamp.version))
-        for stamp in stamps
-    ]
+def _described(stamps: list[Stamp]) -> dict[Stamp, Change]:
+    found = {
+        model: changes_by_key(model, [stamp.version for stamp in stamps if stamp.model is model])
+        for model in {stamp.model for stamp in stamps}
+    }
+    return {stamp: found[stamp.model][stamp.version] for stamp in stamps}

@@ -60,7 +60,7 @@ class RecordHistory(HistoryPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         versions = versions_of(self.audit, kwargs["model"], kwargs["record"])
         page = Paginator(versions, events.CHANGES_ON_A_PAGE).get_page(self.request.GET.get("page"))
-        return super().get_context_data(changes=list(map(describe, page)), page_obj=page)
+        return super().get_context_data(changes=describe(list(page)), page_obj=page)
 
 
 def _rows(entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:
