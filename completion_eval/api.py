@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from completion_eval import access, actions, exports, reports, serializers
+from completion_eval.history import history_of
 from completion_eval.imports import import_for
 from completion_eval.models import Evaluation
 from panels.core.api.endpoints import ViewSet, routes
@@ -88,7 +89,7 @@ class EvaluationViewSet(
     @action(["GET"], detail=True, pagination_class=OnePage)
     def history(self, request: Request, pk: int) -> Response:
         """Who changed the rule or the files, when and why."""
-        events = reports.history_of(self.get_object())
+        events = history_of(self.get_object())
         return self.listed(events, serializers.EvaluationEventSerializer)
 
     def _changeable(self) -> Evaluation:

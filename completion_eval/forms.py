@@ -30,7 +30,11 @@ class NewEvaluationForm(forms.ModelForm[Evaluation]):
             **dict.fromkeys(RULE, forms.NumberInput({"placeholder": " "})),
         }
         help_texts = RULE_HINTS | {
-            "audit": _("Those who can read the audit's results will see this evaluation too.")
+            "kind": _(
+                "Answers are questions marked correct, wrong or unanswered. Completions and TREC"
+                " runs are ranked suggestions, as JSON Lines or in TREC’s format."
+            ),
+            "audit": _("Those who can read the audit's results will see this evaluation too."),
         }
 
     def __init__(self, actor: User, **kwargs: Any) -> None:

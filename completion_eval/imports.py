@@ -10,6 +10,7 @@ import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from completion_eval import actions, completions, reports
@@ -70,6 +71,8 @@ class ResultsImport(Import):
             if self.rows is not None:
                 self.file.rows.save("rows", ContentFile(reports.packed(self.rows)), save=False)
             editing.save(self.file, actor=self.actor)
+            # A large file's report is computed here, in the job, and not in its first request.
+            transaction.on_commit(lambda: reports.report_of(evaluation), robust=True)
         message = _("%(name)s is in the evaluation.") % {"name": self.file.name}
         return {"message": message, "url": evaluation.get_absolute_url()}
 

@@ -22,6 +22,7 @@ from completion_eval.forms import (
     ReportForm,
     WithdrawForm,
 )
+from completion_eval.history import history_of
 from completion_eval.imports import import_for
 from completion_eval.models import Evaluation, ResultsFile
 from completion_eval.wording import Figure
@@ -94,6 +95,8 @@ class EvaluationPage(SignedIn, ContextMixin, View):
 
 
 class ChangePage(EvaluationPage):
+    template_name: str | None = "completion_eval/form.html"
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         access.require_change(self.actor, self.evaluation)
         return super().dispatch(request, *args, **kwargs)
@@ -137,7 +140,7 @@ class HistoryPage(EvaluationPage, TemplateView):
             event
             | {"kind": EVENTS[event["kind"]]}
             | {side: _lines(event[side]) for side in ("before", "after")}
-            for event in reports.history_of(self.evaluation)
+            for event in history_of(self.evaluation)
         ]
         return super().get_context_data(events=events)
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from completion_eval.completions.cases import SHORTEST_PREFIX, nfc, read_lines
+from completion_eval.completions.cases import SHORTEST_PREFIX, nfc
+from completion_eval.completions.lines import read_lines
 from completion_eval.runner.recording import Query
 from panels.method.faults import BadInput, Fault
 from panels.method.tables import Column, Source, parsers, read_table

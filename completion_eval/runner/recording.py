@@ -10,7 +10,8 @@ from pathlib import Path
 from time import perf_counter, sleep
 from typing import Any
 
-from completion_eval.completions.cases import nfc, problems, shorter_prefixes
+from completion_eval.completions.cases import nfc, shorter_prefixes
+from completion_eval.completions.lines import problems
 from completion_eval.runner.completers import Completer, CompleterFailed, Unavailable
 from panels.method.faults import BadInput, Fault
 from panels.method.source import damage_reported

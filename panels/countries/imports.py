@@ -18,8 +18,14 @@ from panels.countries import frame
 from panels.countries.models import Cell, Country
 from panels.countries.registry import all_territories
 from panels.method import populations
+from panels.method.country_lists import read_country_list
 from panels.method.faults import BadInput, Fault
-from panels.method.study_format.registries import COUNTRY_COLUMNS, read_frame
+from panels.method.study_format.registries import (
+    CELL_PEOPLE,
+    COUNTRY_COLUMNS,
+    LANGUAGE_COLUMNS,
+    read_frame,
+)
 from panels.method.tables import read_table
 from panels.method.vocabulary import N_, Eligibility, FrameSource
 
@@ -67,7 +73,7 @@ class RegistryImport(DesignImport):
 
 class VendorListImport(RegistryImport):
     def change(self, countries: dict[str, Country]) -> Report:
-        listed = populations.read_country_list(self.source.text(), self.source.name)
+        listed = read_country_list(self.source.text(), self.source.name)
         self.require_countries(listed)
         status = Eligibility(self.options["status"])
         rest = countries.keys() - listed
@@ -135,11 +141,13 @@ class RegistryTableImport(RegistryImport):
 class FrameImport(DesignImport):
     model = Cell
     route = "countries:frame"
+    columns = (COUNTRY_COLUMNS[0], LANGUAGE_COLUMNS[0], CELL_PEOPLE)
 
     def plan(self) -> Report:
         people = dict(self.audit.country_set.values_list("code", "population"))
         tags = set(self.audit.language_set.values_list("tag", flat=True))
-        self.cells = [cell for cell in read_frame(self.source, people, tags) if cell.population]
+        cells = read_frame(self.source, people, tags, **self.layout)
+        self.cells = [cell for cell in cells if cell.population]
         if not self.cells:
             raise BadInput(Fault(self.source.name, NO_COUNTRIES))
         gaps = frame.frame_gaps(self.audit, self.cells)

@@ -45,6 +45,15 @@ class CodePage:
         # The letters of Western Europe are the same in several code pages, so others come first.
         return sorted(telling, key=lambda word: not UNSHARED.search(word))[:WORDS_SHOWN]
 
+    def others(self) -> dict[str, list[str]]:
+        """The words in each other encoding that has letters for them."""
+        readings = {name: self.words(name) for name in ENCODINGS if name != self.encoding}
+        return {
+            name: words
+            for name, words in readings.items()
+            if "\N{REPLACEMENT CHARACTER}" not in "".join(words)
+        }
+
 
 @dataclass(frozen=True)
 class Source:

@@ -66,6 +66,20 @@ def test_a_person_maps_a_column_then_a_value_then_imports(lead, client, run_jobs
     assert Job.objects.get().result == {"outcomes": ["ISSUE", "PASS"]}
 
 
+def test_the_preview_names_the_columns_that_it_passes_over(lead, client):
+    client.force_login(lead)
+    file = SimpleUploadedFile("t.csv", b"outcome,judg,<b>\nPASS,Ada,\n")
+    page = client.post("/verdicts/", {"file": file}, follow=True).text
+    assert "not imported: <bdi>judg, &lt;b&gt;</bdi>" in page
+
+
+def test_a_file_that_is_no_table_is_not_kept(lead, client):
+    client.force_login(lead)
+    page = client.post("/verdicts/", {"file": SimpleUploadedFile("t.xlsx", b"PK\x03\x04")}).text
+    assert "damaged" in page
+    assert not Upload.objects.exists()
+
+
 def test_an_upload_is_private_to_its_sender(lead, client):
     client.force_login(lead)
     address = client.post("/verdicts/", {"file": grades()}).url
@@ -106,7 +120,7 @@ def test_a_person_sees_the_guessed_letters_and_chooses_the_right_ones(lead, clie
     client.force_login(lead)
     address = client.post("/verdicts/", {"file": turkish()}).url
     page = client.get(address).text
-    assert all(words in page for words in ("Sudan’ın (cp1254)", "Sudan’ýn (cp1252)"))
+    assert all(words in page for words in ("Sudan’ın", "Sudan’ýn"))
     assert "not text in one encoding" in client.get(f"{address}&encoding=utf-8").text
     client.post(
         f"{address}&encoding=cp1252", {"outcome": "outcome", "judge": "judge", "import": ""}
@@ -114,7 +128,7 @@ def test_a_person_sees_the_guessed_letters_and_chooses_the_right_ones(lead, clie
     run_jobs()
     assert Job.objects.get().result == {"judges": ["Sudan’ýn"]}
     unicode = client.post("/verdicts/", {"file": grades()}, follow=True)
-    assert "encoding_form" not in unicode.context
+    assert unicode.context["code_page"] is None
 
 
 @pytest.mark.parametrize(("encoding", "word"), [("cp1254", "Sudan’ın"), ("cp1252", "Sudan’ýn")])

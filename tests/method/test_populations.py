@@ -2,8 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from panels.method.country_lists import read_country_list
 from panels.method.faults import BadInput
-from panels.method.populations import read_country_list, read_populations, read_shares
+from panels.method.populations import read_populations, read_shares
 from panels.method.tables import Source
 
 WORLD_BANK = """"Data Source","Made-up indicators",

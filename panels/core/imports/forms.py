@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy
 from panels.core.imports.base import Layout
 from panels.method.digests import digest
 from panels.method.faults import Unreadable
-from panels.method.source import ENCODINGS, CodePage
 from panels.method.tables import Column, Preview
+from panels.method.tables.formulas import GUARDED
 
 MOST_VALUES_ASKED = 30
 
@@ -21,45 +21,24 @@ class UploadForm(forms.Form):
     file = forms.FileField(label=gettext_lazy("File"))
 
 
-class EncodingForm(forms.Form):
-    """Offers each encoding as the file's own words would read in it."""
-
-    encoding = forms.ChoiceField(
-        label=gettext_lazy("Which spelling is right?"),
-        help_text=gettext_lazy(
-            "This file does not say how its letters are encoded, so that was guessed."
-            " A file saved as UTF-8 or XLSX needs no guess."
-        ),
-    )
-
-    def __init__(self, code_page: CodePage) -> None:
-        super().__init__(initial={"encoding": code_page.encoding})
-        readings = {
-            name: ", ".join(code_page.words(name)) for name in (code_page.encoding, *ENCODINGS)
-        }
-        field = self.fields["encoding"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [
-            (name, f"{words} ({name})")
-            for name, words in readings.items()
-            if name == code_page.encoding or "\N{REPLACEMENT CHARACTER}" not in words
-        ]
-
-
 class LayoutForm(forms.Form):
     """Asks where each column is, and what each value means that cannot be read as it stands."""
 
     def __init__(self, columns: Sequence[Column], preview: Preview | None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.columns = columns if preview else ()
+        self.headers = preview.headers if preview else []
         self.unread: dict[str, tuple[str, str]] = {}
         if preview is None:
             return
-        headers = [("", _("Not in the file")), *((header, header) for header in preview.headers)]
+        headers = [(header, header) for header in preview.headers]
         for column in columns:
             self.fields[column.name] = forms.ChoiceField(
                 label=column.name,
-                choices=headers,
+                choices=[
+                    ("", _("Choose one") if column.required else _("Not in the file")),
+                    *headers,
+                ],
                 required=column.required,
                 initial=preview.mapping.get(column.name),
             )
@@ -69,6 +48,19 @@ class LayoutForm(forms.Form):
                 name = f"value-{digest([column.name, value])[:12]}"
                 self.unread[name] = (column.name, value)
                 self.fields[name] = _meaning_field(column, value)
+
+    def column_fields(self) -> list[forms.BoundField]:
+        """Those that are needed come first."""
+        return [self[column.name] for column in sorted(self.columns, key=lambda c: not c.required)]
+
+    def other_fields(self) -> list[forms.BoundField]:
+        columns = {column.name for column in self.columns}
+        return [field for field in self if field.name not in columns]
+
+    def passed_over(self) -> list[str]:
+        """The form states every column, so the reader cannot warn of a header like "pannel"."""
+        taken = {GUARDED, *self.layout()["mapping"].values()}
+        return [header for header in self.headers if header not in taken]
 
     def layout(self) -> Layout:
         values: dict[str, dict[str, str]] = {}

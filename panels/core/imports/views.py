@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.core.errors import Refused, messages_of
 from panels.core.imports import base
-from panels.core.imports.forms import EncodingForm, LayoutForm, UploadForm
+from panels.core.imports.forms import LayoutForm, UploadForm
 from panels.core.models import Job, Upload
 from panels.core.web import ActionView
 from panels.method.faults import BadInput
@@ -63,8 +63,7 @@ class ImportView(ActionView[Any]):
         context = super().get_context_data(**kwargs)
         if self.upload:
             try:
-                if code_page := self.upload.source.code_page():
-                    context["encoding_form"] = EncodingForm(code_page)
+                context["code_page"] = self.upload.source.code_page()
                 context["report"] = self.kind(self.upload, context["form"].layout()).check()
             except (BadInput, Refused) as error:
                 context["faults"] = messages_of(error)
@@ -82,5 +81,9 @@ class ImportView(ActionView[Any]):
         upload = base.receive(self.kind, options.pop("file"), options, actor=self.actor)
         if self.kind.columns:
             # A file that is no table at all is refused here, where another can be chosen.
-            preview_table(upload.source, self.kind.columns)
+            try:
+                preview_table(upload.source, self.kind.columns)
+            except BadInput:
+                base.discard(upload)
+                raise
         return f"{self.request.path}?upload={upload.pk}"

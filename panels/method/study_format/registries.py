@@ -10,6 +10,8 @@ from panels.method import cldr, names
 from panels.method.faults import Amount, Phrase, Unreadable, hinted
 from panels.method.study import Cell, Country, Language
 from panels.method.tables import ROW, Column, Source, check_table, parsers, read_table
+from panels.method.tables.columns import HeaderMapping
+from panels.method.tables.reading import ValueMapping
 from panels.method.vocabulary import (
     N_,
     NO_COUNTRY,
@@ -43,6 +45,10 @@ LANGUAGE_COLUMNS = (
         for name in GATE_COLUMNS.values()
     ),
 )
+CELL_PEOPLE = Column(
+    "population", parsers.whole_number(), required=True, aliases=POPULATION_ALIASES
+)
+PLANNED = Column("planned", parsers.whole_number())
 
 
 def read_countries(source: Source | Path) -> dict[str, Country]:
@@ -99,16 +105,16 @@ def _no_country(text: str) -> str:
 
 
 def read_frame(
-    source: Source | Path, populations: Mapping[str, int], languages: Collection[str]
+    source: Source | Path,
+    populations: Mapping[str, int],
+    languages: Collection[str],
+    *,
+    mapping: HeaderMapping | None = None,
+    values: ValueMapping | None = None,
 ) -> list[Cell]:
     """Cells within the registries. `populations` is empty for a study with no countries."""
-    columns = (
-        country_column(populations),
-        language_column(languages),
-        Column("population", parsers.whole_number(), required=True, aliases=POPULATION_ALIASES),
-        Column("planned", parsers.whole_number()),
-    )
-    table = check_table(source, columns)
+    columns = (country_column(populations), language_column(languages), CELL_PEOPLE, PLANNED)
+    table = check_table(source, columns, mapping=mapping, values=values)
     table.refuse_repeats("country", "language")
     totals = table.rows.group_by("country").agg(pl.sum("population"), pl.last(ROW))
     for country, total, row in totals.iter_rows():

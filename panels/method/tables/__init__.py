@@ -2,7 +2,8 @@
 
 from panels.method.source import Source
 from panels.method.tables.columns import ROW, Column
-from panels.method.tables.reading import Preview, Table, check_table, preview_table, read_table
+from panels.method.tables.preview import Preview, preview_table
+from panels.method.tables.reading import Table, check_table, read_table
 
 __all__ = [
     "ROW",

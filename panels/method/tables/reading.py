@@ -1,23 +1,17 @@
 """From a file to checked columns, or to all of its faults."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase, Unreadable
-from panels.method.source import ZIP_MARK, Source
+from panels.method.source import Source
 from panels.method.tables.columns import ROW, Cells, Column, HeaderMapping, Wanted
-from panels.method.tables.delimited import Delimited
 from panels.method.tables.grid import Grid
-from panels.method.tables.records import OPENING, Records
+from panels.method.tables.opening import open_grid
 from panels.method.vocabulary import N_
 
-OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
-MARK_BYTES = 100
-PREVIEW_ROWS = 10
-MOST_DISTINCT = 300
 SAME_FAULT_SHOWN = 10
 
 ValueMapping = Mapping[str, Mapping[str, str]]
@@ -132,7 +126,7 @@ def check_table(
     place of a trimmed cell.
     """
     wanted = Wanted(columns, mapping or {})
-    grid = _open(source, wanted)
+    grid = open_grid(source, wanted)
     positions = _positions(grid, wanted)
     coded = {
         column.name: _own_categories()
@@ -161,58 +155,6 @@ def read_table(
 ) -> pl.DataFrame:
     """As `check_table`, for a caller with no checks of its own."""
     return check_table(source, columns, mapping=mapping, values=values).accepted()
-
-
-@dataclass(frozen=True)
-class Preview:
-    headers: list[str]
-    rows: list[list[str]]  # the first few
-    count: int
-    mapping: dict[str, str]  # the header that each declared column would be read from
-    distinct: dict[str, list[str]]  # by header, for the columns with few enough values to map
-
-
-def preview_table(source: Source | Path, columns: Sequence[Column] = ()) -> Preview:
-    """What a person needs to see to map a file's columns and values."""
-    wanted = Wanted(columns, {})
-    grid = _open(source, wanted)
-    named = {str(at): at for at, header in enumerate(grid.header) if header}
-    seen: dict[str, dict[str, None]] = {name: {} for name in named}
-    rows: list[list[str]] = []
-    count = 0
-    for frame in grid.frames(named):
-        count += frame.height
-        rows += map(list, frame.drop(ROW).head(PREVIEW_ROWS - len(rows)).fill_null("").rows())
-        for name in list(seen):
-            found = frame[name].drop_nulls().str.strip_chars().unique(maintain_order=True)
-            seen[name] |= dict.fromkeys(filter(None, found.head(MOST_DISTINCT + 2)))
-            if len(seen[name]) > MOST_DISTINCT:
-                del seen[name]
-    if grid.faults:
-        raise BadInput(grid.faults)
-    return Preview(
-        headers=[grid.header[at] for at in named.values()],
-        rows=rows,
-        count=count,
-        mapping={name: grid.header[at[0]] for name, at in wanted.candidates(grid.header).items()},
-        distinct={grid.header[named[name]]: list(found) for name, found in seen.items()},
-    )
-
-
-def _open(source: Source | Path, wanted: Wanted) -> Grid:
-    """Goes by content, since people rename files."""
-    if isinstance(source, Path):
-        source = Source.at(source)
-    with source.open() as stream:
-        mark = stream.read(MARK_BYTES)
-    if mark.startswith(OLD_OFFICE_MARK):
-        remedy = N_("This workbook is in an old format or has a password. Save it as plain XLSX.")
-        raise BadInput(Fault(source.name, remedy))
-    if mark.startswith(ZIP_MARK):
-        from panels.method.tables.workbook import Workbook
-
-        return Workbook(source, wanted)
-    return Records(source) if OPENING.match(mark) else Delimited(source, wanted)
 
 
 def _positions(grid: Grid, wanted: Wanted) -> dict[str, int]:
