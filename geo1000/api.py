@@ -83,6 +83,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("languages.api")),
     path("", include("geo1000.workflow.starting.api")),
     path("", include("geo1000.workflow.freezing.api")),
+    path("", include("geo1000.workflow.waves.api")),
     path("", include("geo1000.workflow.amendments.api")),
     path("", include("geo1000.workflow.figures.api")),
     path("", include("geo1000.workflow.comparisons.api")),

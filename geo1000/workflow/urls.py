@@ -12,6 +12,7 @@ in_audit: list[URLPattern | URLResolver] = [
     path("versions/<int:version>.json", registration.DesignFile.as_view(), name="design-file"),
     path("compare/", ComparePage.as_view(), name="compare"),
     path("", include("geo1000.workflow.freezing.views")),
+    path("", include("geo1000.workflow.waves.views")),
     path("", include("geo1000.workflow.amendments.views")),
     path("", include("geo1000.workflow.figures.views")),
     path("", include("geo1000.workflow.publication.views")),

@@ -9,7 +9,8 @@ from panels.core.errors import Refused
 from panels.core.models import User
 from panels.method.vocabulary import EscalationStep, Frequency
 from sentinels.alarms.access import visible_escalations
-from sentinels.cycle.design import countries_in_force, raise_frequency
+from sentinels.cycle.design import countries_in_force
+from sentinels.cycle.raising import raise_frequency
 from sentinels.models import Escalation, Step
 
 

@@ -12,9 +12,8 @@ from panels.audits.web import audit_routes
 from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
 from panels.core.api.serializers import RecordSerializer
-from panels.core.downloads import table_download
 from sentinels.cycle.design import cycle_of
-from sentinels.cycle.schedule import schedule_of, schedule_table
+from sentinels.cycle.schedule import export_schedule, schedule_of
 from sentinels.models import Cycle, Priority
 
 
@@ -77,7 +76,7 @@ class MatrixViewSet(DesignViewSet):
     @export_schema()
     @action(detail=False, url_path="export/<extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
-        return table_download(f"{slug}-matrix", extension, *schedule_table(self.audit))
+        return export_schedule(self.audit, extension)
 
 
 cycle = CycleViewSet.as_view({"get": "retrieve", "patch": "partial_update"})

@@ -1,23 +1,14 @@
-"""The sentinel cycle of a stored audit: what its draws depend on, and raising a country's class."""
+"""The sentinel cycle of a stored audit: what its draws depend on."""
 
 from dataclasses import replace
 
-from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-
 from panels.audits.design.scope import study_languages
-from panels.audits.design.versions import amending
 from panels.audits.models import Audit, Language, Wave
-from panels.audits.permissions import Permission, require
-from panels.audits.waves import next_wave
-from panels.core.errors import Refused
-from panels.core.models import User
 from panels.countries.frame import current_frame
 from panels.countries.registry import study_countries
-from panels.fieldwork.drawn import add_slots, drawn_slots
 from panels.method import study
 from panels.method.draws import Design
-from panels.method.draws.sentinel import countries_without_language, slots_for_raised_class
+from panels.method.draws.sentinel import countries_without_language
 from panels.method.vocabulary import Frequency, PriorityFactor
 from sentinels.models import Cycle, FrequencyRaise, Priority
 
@@ -67,25 +58,6 @@ def design_of(audit: Audit) -> Design:
 def unreachable(design: Design) -> list[str]:
     """The eligible countries for which there is no language to ask in."""
     return [] if design.fallback_language else countries_without_language(design)
-
-
-def raise_frequency(
-    audit: Audit, country: str, frequency: Frequency, *, reason: str, actor: User
-) -> None:
-    require(actor, Permission.MANAGE, audit)
-    with amending(audit, reason, actor=actor) as amendment:
-        entry = countries_in_force(audit).get(country)
-        if entry is None or not entry.eligible:
-            raise ValidationError({"country": _("Choose an eligible country.")})
-        if frequency <= (entry.frequency or Frequency.ONCE):
-            message = _("Within a cycle, a country's frequency class can only rise.")
-            raise Refused(message, rule="N08")
-        wave = next_wave(audit).number
-        amendment.add(FrequencyRaise(country=country, frequency=frequency, from_wave=wave))
-        slots = slots_for_raised_class(
-            design_of(audit), drawn_slots(audit), country, frequency, wave
-        )
-        add_slots(audit, slots, amendment=amendment.id)
 
 
 def _by_factor(numbers: dict[str, float]) -> dict[PriorityFactor, float]:

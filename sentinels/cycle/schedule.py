@@ -3,7 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, fields
 
+from django.http import StreamingHttpResponse
+
 from panels.audits.models import Audit
+from panels.core.downloads import table_download
 from panels.fieldwork.drawn import drawn_slots
 from panels.method.draws import draw
 from panels.method.draws.sentinel import priorities
@@ -55,9 +58,9 @@ def schedule_of(audit: Audit) -> list[CountrySchedule]:
     ]
 
 
-def schedule_table(audit: Audit) -> tuple[list[str], list[tuple[object, ...]]]:
+def export_schedule(audit: Audit, extension: str) -> StreamingHttpResponse:
     header = ["country", "frequency", "priority", *(field.name for field in fields(Visit))]
-    return header, [
+    rows = [
         (
             *(row.country, row.frequency, row.priority),
             *(visit.wave, visit.sentinel_slots, visit.other_slots),
@@ -66,3 +69,4 @@ def schedule_table(audit: Audit) -> tuple[list[str], list[tuple[object, ...]]]:
         for row in schedule_of(audit)
         for visit in row.visits
     ]
+    return table_download(f"{audit.slug}-matrix", extension, header, rows)

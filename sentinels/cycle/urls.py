@@ -1,12 +1,13 @@
 from django.urls import include, path
 
-from panels.audits.design.bases.pages import record_urls
+from panels.audits.design.bases.pages import DesignExport, record_urls
 from sentinels.cycle import views
+from sentinels.cycle.schedule import export_schedule
 
 cycle = [
     path("", views.CycleSettings.as_view(), name="cycle"),
     path("matrix/", views.Matrix.as_view(), name="matrix"),
-    path("matrix.<extension>", views.MatrixExport.as_view(), name="matrix-export"),
+    path("matrix.<extension>", DesignExport.as_view(table=export_schedule), name="matrix-export"),
     *record_urls(
         "priorities",
         views.PRIORITIES,

@@ -3,8 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest
-from django.http.response import HttpResponseBase
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
@@ -12,13 +10,12 @@ from panels.audits.design import drafts
 from panels.audits.design.bases.forms import name_choice
 from panels.audits.design.bases.pages import DesignAction, DesignPage, Part
 from panels.core.codes import meaning
-from panels.core.downloads import table_download
 from panels.core.forms import Record, RecordForm
 from panels.core.names import alphabetical, country_name, language_name
 from panels.method.draws.sentinel import countries_without_language
 from panels.method.vocabulary import ELIGIBLE, PriorityFactor
 from sentinels.cycle.design import cycle_of, design_of
-from sentinels.cycle.schedule import schedule_of, schedule_table
+from sentinels.cycle.schedule import schedule_of
 from sentinels.models import Cycle, Priority
 
 
@@ -120,8 +117,3 @@ class Matrix(DesignPage, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(schedule=schedule_of(self.audit), **kwargs)
-
-
-class MatrixExport(DesignPage):
-    def get(self, request: HttpRequest, slug: str, extension: str) -> HttpResponseBase:
-        return table_download(f"{slug}-matrix", extension, *schedule_table(self.audit))

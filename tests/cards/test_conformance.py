@@ -12,7 +12,7 @@ from panels.audits.waves import close_wave
 from panels.fieldwork.validity import check_validity
 from panels.method.faults import BadInput
 from panels.method.study_format import read_study
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.raising import raise_frequency
 from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import auditor_of, observe
 from tests.judging.helpers import judge

@@ -16,7 +16,7 @@ from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.figures import formats
 from panels.method.source import Source
 from panels.method.vocabulary import Frequency
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.raising import raise_frequency
 from tests.cards.publishing import judged_wave, publish
 from tests.cards.tampering import (
     replace,

@@ -5,7 +5,7 @@ from django.db.models import Sum
 from django.urls import reverse
 from django.utils import translation
 
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.raising import raise_frequency
 
 POPULATIONS = """Country Name,Country Code,Indicator Name,2020
 World,WLD,People,5000

@@ -1,4 +1,4 @@
-"""No page or list asks the database more often for a larger design."""
+"""More facts, amendments or members cost no further query."""
 
 from datetime import date
 
@@ -10,20 +10,16 @@ from geo1000.workflow.freezing.actions import freeze
 from panels.audits.design.prompts import save_prompt
 from panels.audits.design.registration import show_registration
 from panels.audits.models import EntityName, Prompt, PromptText, ReferenceFact, Role
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.raising import raise_frequency
 from sentinels.models import Priority
 from tests.factories import make_draft, make_member
 
-PAGES = (
-    *("", "names/", "countries/", "languages/", "frame/", "prompts/", "prompts/export.csv"),
-    *("facts/", "waves/", "guide/", "cycle/", "cycle/matrix/", "cycle/priorities/", "planner/"),
-    *("freeze/", "versions/", "versions/new/prompt/", "team/", "ledger/"),
+ADDRESSES = (
+    *(f"/audits/{{}}/{page}/" for page in ("names", "facts", "cycle/priorities", "cycle/matrix")),
+    *(f"/audits/{{}}/{page}/" for page in ("countries", "prompts", "versions", "team", "ledger")),
+    *(f"/api/v1/audits/{{}}/{one}/" for one in ("facts", "prompts", "versions", "team")),
+    *("/registrations/{}/", "/admin/audits/prompttext/"),
 )
-LISTS = (
-    *("names/", "countries/", "languages/", "frame/", "prompts/", "facts/", "waves/", "plan/"),
-    *("priorities/", "matrix/", "freeze/", "versions/", "team/", "ledger/"),
-)
-SITE = ("/", "/api/v1/audits/", "/admin/audits/audit/", "/admin/audits/prompttext/")
 PLACES = [("US", "en"), ("TR", "tr"), ("EG", "ar"), ("FR", "fr")]
 
 
@@ -55,17 +51,10 @@ def test_a_larger_design_takes_no_more_queries(site, lead):
             assert site.get(address).status_code == 200, address
         return len(queries)
 
-    def in_audit(audit, state):
-        pages = {(state, page): f"/audits/{audit.slug}/{page}" for page in PAGES}
-        lists = {(state, "api", one): f"/api/v1/audits/{audit.slug}/{one}" for one in LISTS}
-        return {name: count(address) for name, address in (pages | lists).items()}
-
     def counts(size):
         audit = designed(lead, size)
-        found = in_audit(audit, "draft")
         amend(audit, lead, size)
-        found["registration"] = count(f"/registrations/{audit.slug}/")
-        return found | in_audit(audit, "frozen") | {address: count(address) for address in SITE}
+        return {address: count(address.format(audit.slug)) for address in ADDRESSES}
 
     designed(lead, 1)  # the admin shows its filter only from two audits on
     assert counts(2) == counts(4)

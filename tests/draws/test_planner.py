@@ -5,7 +5,7 @@ from statistics import mean
 import pytest
 
 from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.freezing.planner import plan
+from geo1000.workflow.freezing import planner
 from panels.method.draws import draw
 from panels.method.vocabulary import Method
 from tests.draws.designs import FIVE_LANGUAGES, design
@@ -18,6 +18,10 @@ FRAME = FIVE_LANGUAGES | {
     ("TV", "en"): 20,
     ("US", "am"): 700,
 }
+
+
+def plan(designed):
+    return planner.plan(designed, draw(designed))
 
 
 def fieldwork(designed, seed=0):
@@ -78,3 +82,8 @@ def test_sentinel_country_is_promised_no_score():
 def test_empty_design_has_an_empty_plan():
     planned = plan(replace(design(), countries={}, languages={}, frame=[]))
     assert (planned.population.slots, planned.languages, planned.countries) == (0, {}, {})
+
+
+def test_a_large_sample_keeps_its_expected_respondents_as_its_effective_n():
+    planned = plan(design({("US", "en"): 10**8}, people_per_wave=100_000, response_rate=0.3))
+    assert planned.languages["en"].effective_n == pytest.approx(30_000 - 0.7, abs=0.01)

@@ -18,26 +18,23 @@ PASSWORD = "seven green telescopes"
 class Files:
     vendor: Path
     world_bank: Path
-    un: Path
     listed: int
     world_population: int
-    un_territories: int
 
 
 @pytest.fixture
 def files(tmp_path):
     if "GEO1000_SHARED" in os.environ:
         real = Path(os.environ["GEO1000_SHARED"], "data", "population")
-        vendor, un = real / "vendor-country-names.txt", real / "popprojMed.txt"
-        return Files(vendor, next(real.glob("API_SP.POP*")), un, 188, 8_118_643_547, 236)
+        vendor = real / "vendor-country-names.txt"
+        return Files(vendor, next(real.glob("API_SP.POP*")), 188, 8_118_643_547)
     small = {
         "vendor.txt": "Turkey\nGermany\nCongo (DRC)\nIceland\n",
         "bank.csv": "Country Name,Country Code,2024\nTurkiye,TUR,85000000\nWorld,WLD,8000000000\n",
-        "un.txt": "country_code\tname\t2024\n900\tWorld\t8000000\n352\tIceland\t390\n",
     }
     for name, text in small.items():
         (tmp_path / name).write_text(text)
-    return Files(*(tmp_path / name for name in small), 4, 85_000_000, 1)
+    return Files(*(tmp_path / name for name in small), 4, 85_000_000)
 
 
 def press(page, name):
@@ -81,7 +78,6 @@ def test_from_an_empty_site_to_a_frozen_design(visit, files):
     page.get_by_role("textbox").fill(files.vendor.read_text())
     press(page, "Preview")
     press(page, "Import")
-    assert import_populations(page, files.un, "Nations").count() == files.un_territories
     from_bank = import_populations(page, files.world_bank, "Bank")
     assert from_bank.aggregate(total=Sum("population"))["total"] == files.world_population
 
@@ -89,8 +85,12 @@ def test_from_an_empty_site_to_a_frozen_design(visit, files):
     follow(page, "Add at least one language")
     follow(page, "Add languages")
     press(page, "Tick the 20 most spoken")
-    page.get_by_label("Why they are in scope").fill("Most spoken where the product is sold")
-    page.locator("main form button:not([type])").click()
+    press(page, "Add languages")
+    expect(page.get_by_role("status")).to_have_text("Languages added: 20.")
+    page.get_by_label("Tick every row shown").check()
+    page.get_by_label("New reason").fill("Widely spoken")
+    press(page, "Change the ticked rows")
+    expect(page.get_by_text("Widely spoken")).to_have_count(20)
 
     follow(page, "Tasks")
     follow(page, "Word each prompt")

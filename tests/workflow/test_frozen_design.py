@@ -17,7 +17,7 @@ from panels.audits.models import Audit, DesignVersion, EntityName, Language, Ref
 from panels.core.errors import Refused
 from panels.countries.models import Country
 from panels.fieldwork.models import Slot
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.raising import raise_frequency
 from sentinels.models import Priority
 from tests.factories import make_draft
 

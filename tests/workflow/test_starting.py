@@ -12,7 +12,7 @@ from panels.audits.waves import close_wave
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.method.study_format import pack_study
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.raising import raise_frequency
 from tests.factories import make_member, make_user
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import make_judge

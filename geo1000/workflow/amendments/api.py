@@ -19,7 +19,7 @@ from panels.core.api.endpoints import routes, started
 from panels.core.api.schema import STARTED, Method
 from panels.core.codes import choices
 from panels.method.vocabulary import Frequency
-from sentinels.cycle.design import raise_frequency
+from sentinels.cycle.raising import raise_frequency
 
 
 class VersionSerializer(serializers.ModelSerializer[DesignVersion]):

@@ -9,6 +9,7 @@ from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
 from geo1000.workflow.amendments import actions
+from panels.audits.design.forms import FACT_HINTS
 from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import Permission
 from panels.audits.reasons import LONGEST_REASON
@@ -21,7 +22,8 @@ from panels.core.web import ActionView
 from panels.countries.models import Country
 from panels.method.draws.sentinel import REPEATED
 from panels.method.vocabulary import ELIGIBLE, Frequency
-from sentinels.cycle.design import countries_in_force, raise_frequency
+from sentinels.cycle.design import countries_in_force
+from sentinels.cycle.raising import raise_frequency
 
 KEY = re.compile(r"[0-9]{1,18}")
 
@@ -104,8 +106,10 @@ class RaiseFrequency(AmendmentPage):
 
 
 class FactForm(AmendmentForm):
-    statement = forms.CharField(label=_("Statement"), widget=lines(3))
-    source = forms.CharField(label=_("Source"))
+    statement = forms.CharField(
+        label=_("Statement"), help_text=FACT_HINTS["statement"], widget=lines(3)
+    )
+    source = forms.CharField(label=_("Source"), help_text=FACT_HINTS["source"])
     as_of = forms.DateField(label=_("True as of"), widget=DateInput())
     country = forms.ChoiceField(label=_("Only in this country"), required=False)
     language = forms.ChoiceField(label=_("Only in this language"), required=False)

@@ -1,1 +1,1 @@
-"""From a draft to an open wave: checklist, planner and freeze."""
+"""From a draft to a frozen design: checklist, planner and freeze."""

@@ -3,20 +3,15 @@ from typing import Any
 
 from django.urls import include, path
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers
-from rest_framework.decorators import action
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from geo1000.workflow.freezing.actions import start_freeze
 from geo1000.workflow.freezing.checklist import Checklist
 from geo1000.workflow.freezing.forecast import forecast, top_up
-from panels.audits import waves
 from panels.audits.design.bases.api import DesignViewSet
-from panels.audits.design.serializers import WaveSerializer
-from panels.audits.models import Wave
-from panels.audits.reasons import LONGEST_REASON
-from panels.core.api.endpoints import routes, started
+from panels.core.api.endpoints import started
 from panels.core.api.schema import STARTED
 
 
@@ -39,12 +34,6 @@ class ForecastSerializer(serializers.Serializer[Any]):
 
 class TopUpSerializer(serializers.Serializer[Any]):
     languages = serializers.ListField(child=serializers.CharField(), max_length=1000)
-
-
-class ClosingSerializer(serializers.Serializer[Any]):
-    reason = serializers.CharField(
-        default="", max_length=LONGEST_REASON, help_text="Needed before the wave's last day."
-    )
 
 
 class Planning(DesignViewSet):
@@ -71,33 +60,9 @@ class Planning(DesignViewSet):
         return started(job)
 
 
-class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
-    """Waves open and close one at a time, in order, once."""
-
-    queryset = Wave.objects.all()
-    serializer_class = WaveSerializer
-    lookup_field = "number"
-    lookup_url_kwarg = "wave"
-
-    @extend_schema(request=None)
-    @action(["POST"], detail=True)
-    def open(self, request: Request, **kwargs: Any) -> Response:
-        wave = self.get_object()
-        waves.open_wave(wave, actor=self.actor)
-        return Response(self.get_serializer(wave).data)
-
-    @extend_schema(request=ClosingSerializer)
-    @action(["POST"], detail=True)
-    def close(self, request: Request, **kwargs: Any) -> Response:
-        wave = self.get_object()
-        waves.close_wave(wave, **self.sent(ClosingSerializer), actor=self.actor)
-        return Response(self.get_serializer(wave).data)
-
-
 in_audit = [
     path("plan/", Planning.as_view({"get": "plan"}), name="plan"),
     path("plan/top-up/", Planning.as_view({"post": "top_up"}), name="top-up"),
     path("freeze/", Planning.as_view({"get": "checklist", "post": "freeze"}), name="freeze"),
-    *routes("waves", WaveViewSet, "wave"),
 ]
 urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]

@@ -42,7 +42,7 @@ def forecast(checklist: Checklist) -> Forecast:
         for language in Language.objects.filter(audit=audit)
     }
     unjudged = sorted(languages_without_judge(audit))
-    return Forecast(plan(checklist.design), dict(by_panel), ratings, unjudged)
+    return Forecast(plan(checklist.design, checklist.slots), dict(by_panel), ratings, unjudged)
 
 
 def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:

@@ -5,19 +5,27 @@ A plan supposes that every respondent gets a verdict, and that the adjudication 
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import bdtr
 
 from languages.figures import language_status
 from panels.method.draws.design import Design, Slots
-from panels.method.draws.sentinel import sentinel_schedule
-from panels.method.draws.survey import draw_fairness, draw_population
 from panels.method.estimator import Floats, Integers, beta_interval
 from panels.method.ratios import reaches
 from panels.method.scores import Assessment
-from panels.method.vocabulary import Gate, GateState, Ladder, LanguageStatus, Method, Obstacle
+from panels.method.vocabulary import (
+    Gate,
+    GateState,
+    Ladder,
+    LanguageStatus,
+    Method,
+    Obstacle,
+    Panel,
+)
 from panels.method.weights import share_of
 from sentinels.figures import ladder_step
 
@@ -61,15 +69,13 @@ class Plan:
     countries: dict[str, CountryPlan]
 
 
-def plan(design: Design) -> Plan:
-    """For the slots that this design's seed draws."""
-    population, fairness = draw_population(design), draw_fairness(design)
-    in_population = _slots_by_cell(design, population)
-    in_both = in_population + _slots_by_cell(design, fairness)
+def plan(design: Design, drawn: Sequence[Slots]) -> Plan:
+    in_population = _slots_by_cell(design, drawn, Panel.POPULATION)
+    in_both = in_population + _slots_by_cell(design, drawn, Panel.FAIRNESS)
     return Plan(
         _population_outlook(design, in_both if design.method == Method.COMBINED else in_population),
         _language_plans(design, in_population, in_both),
-        _country_plans(design, in_both, population, fairness),
+        _country_plans(design, in_both, drawn),
     )
 
 
@@ -112,9 +118,7 @@ def _language_plans(design: Design, population: Floats, both: Floats) -> dict[st
     return plans
 
 
-def _country_plans(
-    design: Design, slots: Floats, population: list[Slots], fairness: list[Slots]
-) -> dict[str, CountryPlan]:
+def _country_plans(design: Design, slots: Floats, drawn: Sequence[Slots]) -> dict[str, CountryPlan]:
     weights = design.weights
     scoring = slots * weights.main
     effective_n = _effective_n(
@@ -122,21 +126,23 @@ def _country_plans(
     )
     covered = weights.covered_by_country(_chance_of_anyone(design, scoring))
     survey_slots = weights.by_country(slots)
-    schedule = sentinel_schedule(design, population)
+    main = {tag for tag, language in design.languages.items() if language.main}
+    sentinels: Counter[str] = Counter()
     scored_waves = defaultdict(set)
-    for drawn in (*population, *fairness):
-        if design.languages[drawn.language].main:
-            scored_waves[drawn.country].add(drawn.wave)
+    for wave, panel, country, language, people in drawn:
+        if panel == Panel.SENTINEL:
+            sentinels[country] += people
+        elif language in main:
+            scored_waves[country].add(wave)
 
     plans = {}
     for position, code in enumerate(weights.countries if design.countries else ()):
-        sentinel_slots = sum(schedule.get(code, {}).values())
-        people = int(survey_slots[position]) + sentinel_slots
+        people = int(survey_slots[position]) + sentinels[code]
         cover = share_of(covered[position], design.countries[code].population)
         outlook = _outlook(design, people, float(effective_n[position]), cover)
         plans[code] = CountryPlan(
             **vars(outlook),
-            sentinel_slots=sentinel_slots,
+            sentinel_slots=sentinels[code],
             chance_observed=1 - (1 - design.response_rate) ** people,
             ladder=ladder_step(
                 _assessment(outlook),
@@ -172,10 +178,11 @@ def _suggested_target(design: Design, outlook: Outlook) -> int | None:
     return max(design.fairness_target, math.ceil(needed))
 
 
-def _slots_by_cell(design: Design, drawn: list[Slots]) -> Floats:
+def _slots_by_cell(design: Design, drawn: Sequence[Slots], panel: Panel) -> Floats:
     counts: Counter[tuple[str, str]] = Counter()
     for slots in drawn:
-        counts[slots.country, slots.language] += slots.people
+        if slots.panel == panel:
+            counts[slots.country, slots.language] += slots.people
     cells = design.weights.cells
     return np.array([counts.get((cell.country, cell.language), 0) for cell in cells], dtype=float)
 
@@ -207,6 +214,7 @@ def _effective_n(
     return _divide(total.astype(np.float64) ** 2, squares.astype(np.float64))
 
 
+@lru_cache(maxsize=4096)
 def _mean_inverse(slots: int, rate: float) -> float:
     """The expectation of 1 / respondents, taken as 0 where nobody responds."""
     # By Hoeffding's inequality, counts further from the mean have a chance under 1e-21.

@@ -1,27 +1,20 @@
-"""From a draft to an open wave: the planner, the freeze, and the waves' doors."""
+"""The planner and the freeze."""
 
 from collections import Counter
-from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.shortcuts import get_object_or_404
 from django.urls import path
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from geo1000.workflow.freezing.actions import start_freeze
 from geo1000.workflow.freezing.checklist import Checklist
 from geo1000.workflow.freezing.forecast import forecast, top_up
-from panels.audits import waves
-from panels.audits.models import Wave
 from panels.audits.permissions import Permission
-from panels.audits.reasons import LONGEST_REASON
 from panels.audits.web import AuditPage
 from panels.core.codes import meaning
 from panels.core.models import Job
 from panels.core.web import ActionView
-from panels.fieldwork.models import Slot
 from panels.method.vocabulary import Ladder, Panel
 
 
@@ -75,59 +68,7 @@ class Freeze(AuditPage, ActionView[forms.Form]):
         return start_freeze(self.audit, actor=self.actor)
 
 
-class WavePage(AuditPage, ActionView[forms.Form]):
-    permission = Permission.MANAGE
-
-    @cached_property
-    def wave(self) -> Wave:
-        return get_object_or_404(Wave, audit=self.audit, number=self.kwargs["wave"])
-
-
-class OpenWave(WavePage):
-    title = button = _("Open the wave")
-    explanation = _(
-        "Answers can then be recorded, and this wave's prompts can no longer be mended."
-    )
-    done = _("The wave is open.")
-
-    def perform(self, form: forms.Form) -> str:
-        waves.open_wave(self.wave, actor=self.actor)
-        return self.audit.get_absolute_url()
-
-
-class CloseWave(WavePage):
-    title = button = _("Close the wave")
-    explanation = _("No more answers are taken, and the wave cannot be opened again.")
-    done = _("The wave is closed.")
-    template_name = "workflow/close_wave.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        unfinished = self.wave.slots.exclude(state=Slot.State.FINISHED)
-        escalated = unfinished.filter(panel__in=[Panel.REPLICATION, Panel.TARGETED])
-        return super().get_context_data(
-            unfinished=unfinished.count(),
-            escalated=escalated.exclude(state=Slot.State.UNFILLED).count(),
-            **kwargs,
-        )
-
-    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
-        form = super().get_form(form_class)
-        if waves.would_close_early(self.wave):
-            form.fields["reason"] = forms.CharField(
-                label=gettext("Why does it close before its last day?"),
-                help_text=gettext("The card will show this."),
-                max_length=LONGEST_REASON,
-            )
-        return form
-
-    def perform(self, form: forms.Form) -> str:
-        waves.close_wave(self.wave, actor=self.actor, **form.cleaned_data)
-        return self.audit.get_absolute_url()
-
-
 urlpatterns = [
     path("planner/", Planner.as_view(), name="planner"),
     path("freeze/", Freeze.as_view(), name="freeze"),
-    path("waves/<int:wave>/open/", OpenWave.as_view(), name="open-wave"),
-    path("waves/<int:wave>/close/", CloseWave.as_view(), name="close-wave"),
 ]

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from django.db import models, transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits import policies
@@ -64,7 +65,7 @@ def copy_audit(source: Audit, purpose: Purpose, *, name: str, product: str, acto
     follows = purpose == Purpose.CYCLE
     # Its classes follow from confirmed Critical events, which auditors must not learn of yet.
     if follows and source.has_open_wave():
-        raise Refused(_("Close the open wave before you start the next cycle."))
+        raise Refused(gettext("Close the open wave before you start the next cycle."))
     audit.previous, audit.cycle = (source, source.cycle + 1) if follows else (None, 1)
     create_audit(audit, actor=actor)
 

@@ -13,6 +13,7 @@ from django.views.generic import ListView, View
 from geo1000.workflow.starting.actions import Purpose, copy_audit, start_audit
 from geo1000.workflow.starting.imports import StudyImport
 from panels.audits.creation import require_may_create
+from panels.audits.design.forms import DetailsForm
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, audits_for
 from panels.audits.web import AuditPage
@@ -47,13 +48,7 @@ class NewAuditForm(forms.ModelForm[Audit]):
     class Meta:
         model = Audit
         fields = ["entity", "product", "surface", "name", "owner"]
-        help_texts = {
-            "entity": _("The company or brand that people ask about."),
-            "product": _("The assistant that they ask. Judges never see its name."),
-            "surface": _("Where they use it, such as the web or a phone app."),
-            "name": _("The title of the result card."),
-            "owner": _("The person or firm that answers for this audit. Needed for the freeze."),
-        }
+        help_texts = DetailsForm.Meta.help_texts | {"name": _("The title of the result card.")}
 
 
 class NewAudit(ForCreators, ActionView[NewAuditForm]):

@@ -19,6 +19,10 @@ from panels.core.forms import DateInput, RecordForm, RevisionForm, lines
 from panels.core.names import alphabetical
 
 SPARE_WAVES = 3
+FACT_HINTS = {
+    "statement": _("One claim that a judge can check an answer against."),
+    "source": _("An address or a document where anyone can confirm it."),
+}
 
 
 class DetailsForm(RecordForm[Audit]):
@@ -104,10 +108,7 @@ class FactForm(RecordForm[ReferenceFact]):
         model = ReferenceFact
         fields = ["statement", "source", "as_of", "country", "language"]
         widgets = {"statement": lines(3), "as_of": DateInput()}
-        help_texts = {
-            "statement": _("One claim that a judge can check an answer against."),
-            "source": _("An address or a document where anyone can confirm it."),
-        }
+        help_texts = FACT_HINTS
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -15,7 +15,7 @@ from panels.countries.forms import CellForm
 from panels.countries.imports import FrameImport
 from panels.method.study import Cell
 
-LANGUAGES_ON_A_PAGE = 50
+CELLS_ON_A_PAGE = 2000  # on average, since a page holds whole languages
 
 
 class FrameAction(DesignAction):
@@ -52,11 +52,10 @@ class Frame(FrameAction):
             for tag, cells in by_language.items()
         ]
         languages.sort(key=lambda language: -language["people"])
+        per_page = len(languages) * CELLS_ON_A_PAGE // len(counted) if counted else 1
         return super().get_context_data(
             languages=languages,
-            page_obj=Paginator(languages, LANGUAGES_ON_A_PAGE).get_page(
-                self.request.GET.get("page")
-            ),
+            page_obj=Paginator(languages, per_page).get_page(self.request.GET.get("page")),
             people=sum(cell.population for cell in counted),
             eligible=sum(country.population for country in countries.values() if country.eligible),
             uncounted=len(self.cells) - len(counted),

@@ -1,0 +1,1 @@
+"""Opening and closing a wave, with what that means for its slots."""
