@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
@@ -27,6 +28,9 @@ class ShowsFigures(ShowsResults):
         if self.audit.kind == Audit.Kind.LOADED:
             return self.audit.loaded_study.card
         return self.snapshot and self.snapshot.card
+
+    def page_of(self, rows: list[Any], size: int) -> "Page[Any]":
+        return Paginator(rows, size).get_page(self.request.GET.get("page"))
 
 
 class ReviewPage(ShowsFigures, AuditPage, ActionView[Any]):
@@ -59,8 +63,8 @@ class StatementForm(RevisionForm):
         max_length=LONGEST_EVIDENCE,
         widget=lines(3),
         help_text=_(
-            "What you checked, and what you found. Viewers read this, "
-            "so do not name a participant or quote an answer."
+            "What you checked, and what you found. Viewers read this, and an erasure finds only "
+            "exact quotes. So name no participant, and neither quote nor retell an answer."
         ),
     )
 

@@ -39,6 +39,25 @@ function quoteSelection() {
   keepDraft();
 }
 
+function nextFact() {
+  if (faults.disabled) return;
+  const facts = form.elements.fact;
+  facts.selectedIndex = (facts.selectedIndex + 1) % facts.length;
+  keepDraft();
+}
+
+function choosePlainPass() {
+  for (const key of "1Q") optionOf(key).click();
+}
+
+const optionOf = (key) => fields.find((field) => field.dataset.key === key);
+const commands = {
+  C: quoteSelection,
+  V: nextFact,
+  P: choosePlainPass,
+  N: () => (form.elements.reason ?? form.elements.note).focus(),
+};
+
 // On an Arabic or Russian layout the keys give other letters, so their place counts instead.
 function keyOf(event) {
   return /^[a-z0-9]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^(Key|Digit)/, "");
@@ -54,10 +73,10 @@ function onKey(event) {
     form.requestSubmit();
   } else if (!modified && !typing) {
     const key = keyOf(event);
-    const option = fields.find((field) => field.dataset.key === key);
-    if (key === "C") quoteSelection();
-    if (!option) return;
+    const option = optionOf(key);
+    if (!option && !commands[key]) return;
     event.preventDefault();
+    if (!option) return commands[key]();
     option.click();
     // Moving the focus would drop words that are selected for quoting.
     if (getSelection().isCollapsed) option.focus({ preventScroll: true });
@@ -71,6 +90,17 @@ form.addEventListener("input", () => {
   keepDraft();
 });
 form.addEventListener("submit", () => keepDraft(true));
+
+const plainPass = document.getElementById("plain-pass");
+if (plainPass) {
+  plainPass.parentElement.hidden = false;
+  plainPass.addEventListener("click", (event) => {
+    // The second half of a double click could land on the next answer.
+    if (event.detail > 1) return;
+    choosePlainPass();
+    form.requestSubmit();
+  });
+}
 
 shortcuts.checked = localStorage.getItem("shortcuts") !== "false";
 shortcuts.closest(".switch").hidden = false;

@@ -9,10 +9,13 @@ from languages.assessments.actions import assess_gates
 from languages.assessments.overview import LanguageGates, gate_overview
 from languages.models import GateAssessment
 from languages.web import ReviewPage, StatementForm, boxes
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission
 from panels.core.codes import choices, meaning
 from panels.judging.results import ShowsAgreement
 from panels.method.vocabulary import Gate, GateState
 
+LANGUAGES = 60  # on a page
 QUESTIONS = {
     Gate.PROMPT: _("Does the prompt ask the same as in the other languages?"),
     Gate.REFERENCE: _("Are the entity’s own sources as full and as current in this language?"),
@@ -54,6 +57,13 @@ class GatesPage(ShowsAgreement, ReviewPage):
     def rows(self) -> list[LanguageGates]:
         return gate_overview(self.audit, self.actor, self.statements, self.card)
 
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            page_obj=self.page_of(self.rows, LANGUAGES),
+            assessing=Permission.REVIEW in self.granted and self.audit.kind != Audit.Kind.LOADED,
+            **kwargs,
+        )
+
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
         form.fields["languages"].choices = [(row.language, row.language) for row in self.rows]
@@ -61,4 +71,4 @@ class GatesPage(ShowsAgreement, ReviewPage):
 
     def perform(self, form: GatesForm) -> str:
         assess_gates(self.audit, actor=self.actor, **form.cleaned_data)
-        return str(self.request.path)
+        return str(self.request.get_full_path())

@@ -3,7 +3,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
@@ -17,7 +16,7 @@ from panels.core.names import by_name, country_name, language_name, named_choice
 from panels.core.web import ActionView
 from panels.judging.results import ShowsResults
 
-CELLS = 100
+CELLS = 100  # on a page
 
 
 class ExplanationForm(StatementForm):
@@ -53,7 +52,7 @@ class CrossingsPage(ShowsFigures, AuditPage, TemplateView):
             tags = [filters.cleaned_data["language"]]
         # In the order of the alphabet, since an exploratory score belongs in no ranking.
         listed = [cells[code, tag] for tag in tags for code in countries if (code, tag) in cells]
-        page = Paginator(listed, CELLS).get_page(self.request.GET.get("page"))
+        page = self.page_of(listed, CELLS)
         return super().get_context_data(filters=filters, page_obj=page, **kwargs)
 
 

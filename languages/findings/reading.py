@@ -16,6 +16,7 @@ from languages.models import Tracing
 from panels.audits.models import Audit, ReferenceFact, Snapshot
 from panels.core.database.bulk import Among
 from panels.core.database.prepared import one_or_404
+from panels.core.names import language_name, some_names
 from panels.fieldwork.models import ObservationText
 from panels.method.vocabulary import N_, Code, FixOwner
 
@@ -81,6 +82,10 @@ class Finding:
     @property
     def languages(self) -> list[str]:
         return sorted({share.language for share in self.shares})
+
+    @property
+    def language_names(self) -> str:
+        return some_names(self.languages, language_name)
 
     @cached_property
     def places(self) -> list[Place]:

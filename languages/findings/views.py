@@ -1,24 +1,25 @@
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
 from languages.findings.actions import trace, tracings_of
-from languages.findings.reading import LATEST, Finding, findings_of, get_finding
+from languages.findings.reading import LATEST, Finding, Share, findings_of, get_finding
 from languages.models import Tracing
 from languages.web import ReviewPage, ShowsFigures, StatementForm, boxes
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import language_name, named_choices
+from panels.core.templatetags.site import by_language
 from panels.fieldwork.models import Observation
 from panels.method.vocabulary import FixOwner
 
 EXAMPLES = 20
-PLACES = 25
+PLACES = 25  # on a page
 NOBODY = "NOBODY"
 OWNERS = [
     (FixOwner.ENTITY.value, _("The entity: its own source is wrong or missing in this language")),
@@ -45,6 +46,8 @@ class TracingForm(StatementForm):
             (wave, _("Wave %(number)s") % {"number": wave}) for wave in waves
         ]
         self.initial["waves"] = waves
+        if len(finding.languages) == 1:
+            self.initial["languages"] = finding.languages
 
     def clean_owner(self) -> str | None:
         owner: str = self.cleaned_data["owner"]
@@ -80,8 +83,12 @@ class FindingPage(ReviewPage):
         return answers if Permission.READ_FIELDWORK in self.granted else answers.none()
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        places = Paginator(self.finding.places, PLACES).get_page(self.request.GET.get("page"))
-        return super().get_context_data(page_obj=places, latest=LATEST, **kwargs)
+        return super().get_context_data(
+            owners=_by_owner(self.finding.shares),
+            page_obj=self.page_of(self.finding.places, PLACES),
+            latest=LATEST,
+            **kwargs,
+        )
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"finding": self.finding}
@@ -89,3 +96,15 @@ class FindingPage(ReviewPage):
     def perform(self, form: TracingForm) -> str:
         trace(self.audit, self.finding.fact, actor=self.actor, **form.cleaned_data)
         return str(self.request.path)
+
+
+def _by_owner(shares: list[Share]) -> list[dict[str, Any]]:
+    """A language's waves share a row where one tracing, or none, holds for them."""
+    alike = defaultdict(list)
+    for share in by_language(shares):
+        alike[share.language, share.tracing and share.tracing.note_id].append(share)
+    return [
+        group[0]._asdict()
+        | {"waves": [one.wave for one in group], "answers": sum(one.answers for one in group)}
+        for group in alike.values()
+    ]

@@ -1,8 +1,10 @@
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.codes import choices
@@ -130,10 +132,17 @@ class DeclarationForm(RecordForm[Declaration]):
 
 
 class ClosureForm(forms.Form):
-    language = forms.ChoiceField(label=_("Language"))
-    reason = _words(_("Why no further judge can be found"))
+    language = forms.ChoiceField(label=_("Language"), widget=forms.RadioSelect)
+    reason = _words(
+        _("Why no further judge can be found"),
+        help_text=_("This can never be erased, so name no participant and retell no answer."),
+    )
 
-    def __init__(self, *args: Any, tags: Iterable[str], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, waiting: Mapping[str, int], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        label = gettext("%(language)s: %(number)s waiting")
         language: Any = self.fields["language"]
-        language.choices = named_choices(tags, language_name)
+        language.choices = [
+            (tag, label % {"language": name, "number": intcomma(waiting[tag])})
+            for tag, name in named_choices(waiting, language_name)
+        ]

@@ -46,6 +46,11 @@ def study_ratings(audit: Audit) -> pl.DataFrame:
     return ratings.cast({"key": pl.Int64, "outcome": RATINGS["outcome"]})
 
 
+def waiting_by_language(audit: Audit) -> Counter[str]:
+    awaiting = audit.observations.filter(awaits_judges=True).values_list("language")
+    return Counter(dict(awaiting.annotate(answers=Count("*"))))
+
+
 def progress_by_language(
     audit: Audit, reader: User, snapshot: Snapshot | None
 ) -> list[LanguageProgress]:
@@ -54,8 +59,7 @@ def progress_by_language(
     card = blinded_card(reader, audit, snapshot and snapshot.card)
     figures = card["languages"]["rows"] if card else {}
     agreement = {tag: row["agreement"] for tag, row in figures.items()}
-    awaiting = audit.observations.filter(awaits_judges=True).values_list("language")
-    waiting = Counter(dict(awaiting.annotate(Count("pk"))))
+    waiting = waiting_by_language(audit)
     return [
         LanguageProgress(
             language=language.tag,

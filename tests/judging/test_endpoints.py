@@ -4,6 +4,7 @@ from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Role
 from tests.factories import make_member
 from tests.judging.helpers import judge, make_judge, rate_as
+from tests.queries import queries_in
 
 API = "/api/v1/judging"
 PASS = {"outcome": "PASS", "drift": "MATCHED_LANGUAGE"}
@@ -59,3 +60,31 @@ def test_a_lead_finishes_a_language_by_page_or_endpoint(api, client, frozen, lea
     assert "1 answer in English, by Lead" in page.text
     again = api(lead).post(f"/api/v1/audits/{frozen.slug}/judging/closures/", sent)
     assert (again.status_code, again.json()["rule"]) == (409, "CH07-N24")
+
+
+def test_two_judges_in_a_dispute_know_its_answer_by_one_reference(client, frozen, answer):
+    def page_of(user, rating):
+        client.force_login(user)
+        [dispute] = client.get(f"{API}/").json()["disputes"]
+        return dispute["reference"], client.get(f"/judging/items/{rating.item_id}/consensus/").text
+
+    first, second = make_judge(frozen, "first-judge"), make_judge(frozen, "second-judge")
+    mine, theirs = rate_as(first, answer, "PASS"), rate_as(second, answer, "ISSUE")
+    (reference, page), (same, _page) = page_of(first, mine), page_of(second, theirs)
+    assert reference == same
+    assert f"Second judge</bdi>, who also knows it as answer {reference}." in page
+
+    rate_as(make_judge(frozen, "third-judge"), answer)
+    settled = client.get(f"/judging/items/{theirs.item_id}/consensus/").text
+    assert ("needs no consensus" in settled, "Record the consensus" in settled) == (True, False)
+
+
+def test_more_judges_cost_the_overview_no_further_query(client, frozen, lead):
+    client.force_login(lead)
+    addresses = [f"{root}/audits/{frozen.slug}/judging/" for root in ("", "/api/v1")]
+    counts = []
+    for names in (["first"], ["second", "third"]):
+        for name in names:
+            make_judge(frozen, name)
+        counts.append([queries_in(client.get, address) for address in addresses])
+    assert counts[0] == counts[1]

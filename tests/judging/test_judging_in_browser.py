@@ -1,6 +1,5 @@
 from playwright.sync_api import expect
 
-from geo1000.workflow.figures.recompute import recompute
 from panels.audits.models import Role
 from tests.browser import PHONE
 from tests.factories import make_frozen, make_member, make_user
@@ -24,16 +23,16 @@ def test_two_judges_disagree_on_an_arabic_answer_and_a_third_decides(visit):
     second, third = make_judge(audit, "second-judge"), make_judge(audit, "third-judge")
 
     page = visit("/judging/", make_member(audit, Role.JUDGE, "first-judge"))
-    page.get_by_role("link", name="Declaration for audit").click()
+    page.get_by_role("link", name="Declare your languages").click()
     page.get_by_label("Arabic").select_option("native")
     page.get_by_role("button", name="Save").click()
     shown = start(page).locator("#answer")
     expect(shown).to_have_text(ARABIC.replace("Orion AI", "[AI]"))
     expect(shown).to_have_css("direction", "rtl")
-    page.keyboard.type("3qa")
+    page.keyboard.type("3qav")
     shown.select_text()
     page.keyboard.press("c")
-    page.get_by_label("Note").press_sequentially("1 grave error")
+    page.keyboard.type("n1 grave error")
     page.reload()
     expect(page.get_by_label("Critical")).to_be_checked()
     expect(page.get_by_label("Note")).to_have_value("1 grave error")
@@ -44,7 +43,7 @@ def test_two_judges_disagree_on_an_arabic_answer_and_a_third_decides(visit):
     page.keyboard.type("1\n")
     expect(page.get_by_role("alert")).to_contain_text("which language the answer is in")
     page.wait_for_load_state()
-    page.keyboard.type("q\n")
+    page.get_by_role("button", name="Pass, in the prompt’s language").click()
     expect(page.get_by_text("No answer is waiting")).to_be_visible()
     answer.refresh_from_db()
     assert answer.awaits_judges
@@ -54,8 +53,6 @@ def test_two_judges_disagree_on_an_arabic_answer_and_a_third_decides(visit):
     expect(page.get_by_text("No answer is waiting")).to_be_visible()
     answer.refresh_from_db()
     assert (answer.outcome, answer.error) == ("CRITICAL", "IDENTITY")
-    assert "مكتب محاماة" in answer.ratings.earliest("pk").text.claim
-
-    recompute(audit)
-    page = visit(f"/audits/{audit.slug}/judging/", lead)
-    expect(page.get_by_role("row", name="Arabic").first).to_contain_text("0 of 1")
+    first, passed, _third = answer.ratings.order_by("pk")
+    assert ("مكتب محاماة" in first.text.claim, first.fact) == (True, audit.referencefact_set.get())
+    assert (passed.outcome, passed.drift) == ("PASS", "MATCHED_LANGUAGE")

@@ -5,13 +5,15 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from panels.core.errors import Refused
+from panels.judging.disputes import disputes_of
 from panels.judging.judges import declaration_of, declare, languages_without_judge
 from panels.judging.models import Item
 from panels.judging.queue import next_item, release, waiting_count
 from panels.judging.ratings import rate
 from tests.factories import make_frozen
 from tests.fieldwork.helpers import auditor_of, observe
-from tests.judging.helpers import assessment, make_judge
+from tests.judging.helpers import assessment, make_judge, rate_as
+from tests.queries import queries_in
 
 
 def test_only_a_qualified_judge_without_a_conflict_gets_an_answer(frozen, answer):
@@ -57,8 +59,9 @@ def test_nobody_rates_their_own_capture_or_an_access_failure(frozen, answer):
 
 def test_one_queue_spans_a_judges_audits(frozen, answer, lead):
     other = make_frozen(lead, name="Another audit")
-    expected = {answer, observe(other)}
-    make_judge(frozen)
+    expected = {answer, observe(other, language="tr")}
+    observe(frozen, language="tr")  # in a language that they declared for the other audit only
+    make_judge(frozen, languages=["en"])
     user = make_judge(other)
     assert (waiting_count(user), waiting_count(user, other)) == (2, 1)
     rated = set()
@@ -100,3 +103,28 @@ def test_a_rating_takes_few_queries(answer, judges, django_assert_max_num_querie
     item = next_item(actor=judges[0])
     with django_assert_max_num_queries(9):
         rate(item.pk, assessment(), actor=judges[0])
+
+
+def test_more_audits_languages_and_disputes_cost_a_judge_no_further_query(client, lead):
+    def join(name, *tags):
+        audit = make_frozen(lead, name=name)
+        user, other = make_judge(audit, languages=tags), make_judge(audit, "other-judge")
+        for tag in tags:
+            disputed, _waiting = observe(audit, language=tag), observe(audit, language=tag)
+            rate_as(user, disputed, "PASS")
+            rate_as(other, disputed, "ISSUE")
+        return user
+
+    def queries(user):
+        client.force_login(user)
+        pages = ["/judging/", "/judging/ratings/", "/api/v1/judging/declarations/"]
+        counts = [queries_in(client.get, page) for page in pages]
+        counts.append(queries_in(next_item, actor=user))
+        Item.objects.exclude(leased_until=None).delete()
+        return counts
+
+    user = join("First", "en")
+    few = queries(user)
+    join("Second", "en", "tr")
+    assert queries(user) == few
+    assert (waiting_count(user), len(disputes_of(user))) == (3, 3)

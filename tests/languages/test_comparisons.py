@@ -10,12 +10,13 @@ from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.comparisons.comparing import compare_audits, compare_waves
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.freezing.actions import freeze
 from geo1000.workflow.starting.loading import load_study
 from panels.audits.design.versions import amending
 from panels.audits.models import ApiToken, Membership, PromptText, Role
 from panels.method.study_format import write_study
 from panels.method.tally import Tally
-from tests.factories import make_frozen, make_user
+from tests.factories import make_draft, make_user
 from tests.fieldwork.helpers import observe
 from tests.figures.made_up import rows, scoring, study
 from tests.judging.helpers import judge
@@ -74,15 +75,19 @@ def test_a_wave_scores_as_on_the_card_and_returning_people_are_counted(load, lea
     assert "People who took part in both waves: 7." in page
 
 
-@pytest.mark.parametrize("query", ["first=1&second=1", "first=1&second=3", "first=x", "other="])
-def test_a_comparison_that_cannot_be_made_says_so(load, lead, api, client, query):
-    audit = load(rows(1) + rows(1, wave=2))
-    assert (
-        api(lead).get(f"{reverse('api:comparison', args=[audit.slug])}?{query}").status_code == 400
-    )
+def test_a_comparison_that_cannot_be_made_says_so(load, lead, client):
+    slug = load(rows(1) + rows(1, wave=2)).slug
+    endpoint, page = (reverse(name, args=[slug]) for name in ("api:comparison", "workflow:compare"))
     client.force_login(lead)
-    page = client.get(f"{reverse('workflow:compare', args=[audit.slug])}?{query}")
-    assert "There is a problem" in page.text
+    for query in ["first=1&second=1", "first=1&second=3", "first=x", "other="]:
+        assert client.get(f"{endpoint}?{query}").status_code == 400, query
+        assert "There is a problem" in client.get(f"{page}?{query}").text, query
+
+
+def test_a_loaded_studys_waves_are_compared_without_its_file(load):
+    audit = load(scoring(30, 40) + scoring(20, 40, wave=2))
+    audit.loaded_study.file.delete(save=False)
+    assert compare_waves(audit, 1, 2).rows[0]["difference"]["value"] == pytest.approx(-0.25)
 
 
 def test_live_waves_come_from_stored_figures_and_name_a_changed_prompt(audit, lead):
@@ -112,18 +117,21 @@ def test_products_are_compared_with_the_differences_of_their_designs(load):
     assert found.rows[0]["difference"]["value"] == pytest.approx(0.3)
     assert found.rows[1]["second"] is None
     assert found.warnings[:3] == [
-        "Entity: “Example Instruments” against “Other Ltd”.",
+        "Entity: “Other Ltd” against “Example Instruments”.",
         "The scope or the population differs for these languages: Amharic.",
         "The eligibility or the population differs for these countries: Ethiopia.",
     ]
 
 
-def test_live_audits_name_the_chat_conditions_that_differ(frozen, lead):
-    other = make_frozen(lead, name="Vega audit", product="Vega AI", web_search=True)
+def test_live_audits_name_the_prompts_and_chat_conditions_that_differ(frozen, lead):
+    other = make_draft(lead, name="Vega audit", product="Vega AI", web_search=True)
+    other.prompttext_set.filter(language="tr").update(text="Ne yapar?")
+    freeze(other, actor=lead)
     recompute(frozen), recompute(other)
     warnings = compare_audits(frozen, other).warnings
     assert [one for one in warnings if "open wave" not in one] == [
-        "These settings differ: with web search on."
+        "The prompts differ in: Turkish.",
+        "These settings differ: with web search on.",
     ]
 
 
@@ -146,10 +154,9 @@ def test_only_audits_whose_results_the_user_may_see_can_be_compared(load, frozen
     assert answer(api(lead), frozen.slug) == missing
 
 
-@pytest.mark.parametrize(
-    "route", ["languages:gates", "languages:findings", "languages:crossings", "workflow:compare"]
-)
-def test_the_pages_open_for_a_draft_and_for_a_loaded_study(load, draft, lead, client, route):
+def test_the_pages_open_for_a_draft_and_for_a_loaded_study(load, draft, lead, client):
     client.force_login(lead)
+    routes = ["languages:gates", "languages:findings", "languages:crossings", "workflow:compare"]
     for audit in (draft, load(scoring(30, 40))):
-        assert client.get(reverse(route, args=[audit.slug])).status_code == 200
+        statuses = [client.get(reverse(route, args=[audit.slug])).status_code for route in routes]
+        assert statuses == [200] * 4

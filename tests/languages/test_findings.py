@@ -57,9 +57,9 @@ def test_three_languages_that_score_alike_get_three_owners(audit, fact, reviewer
     assert compute_card(read_study(tmp_path))["tracing"] == card["tracing"]
 
 
-@pytest.mark.parametrize(
-    ("gates", "owner", "rule"),
-    [
+def test_the_gates_rule_out_owners(audit, fact, reviewer):
+    wrong(audit, "tr")
+    for gates, owner, rule in [
         ({"prompt": "FAILED"}, "PROVIDER", "N22"),
         ({"prompt": "NOT_ASSESSED"}, "PROVIDER", "N22"),
         ({"reference": "FAILED"}, "PROVIDER", "N23"),
@@ -68,13 +68,10 @@ def test_three_languages_that_score_alike_get_three_owners(audit, fact, reviewer
         ({"measurement": "FAILED"}, "PROVIDER", "N31"),
         ({}, "ENTITY", "F18"),
         ({}, "BOTH", "F18"),
-    ],
-)
-def test_the_gates_rule_out_owners(audit, fact, reviewer, gates, owner, rule):
-    set_gates(audit, "tr", **gates)
-    wrong(audit, "tr")
-    with pytest.raises(Refused, match=f"CH07-{rule}"):
-        trace(audit, fact, ["tr"], owner, "Checked.", actor=reviewer)
+    ]:
+        set_gates(audit, "tr", **gates)
+        with pytest.raises(Refused, match=f"CH07-{rule}"):
+            trace(audit, fact, ["tr"], owner, "Checked.", actor=reviewer)
     assert not Tracing.objects.exists()
 
 
@@ -161,3 +158,11 @@ def test_the_api_traces_and_withdraws_with_history(audit, reviewer, api):
         finding = client.post(reverse("api:finding-tracing", args=args), sent, format="json").data
         assert finding["owners"] == owners
     assert [one.history_type for one in Tracing.history.order_by("history_id")] == ["+", "-"]
+
+
+def test_links_are_counted_in_the_latest_answers_only(audit, monkeypatch):
+    monkeypatch.setattr(reading, "LATEST", 2)
+    for link in ("https://example.org/first", OLD_PRICES, OLD_PRICES):
+        wrong(audit, "tr", links=[link, link])
+    [finding] = findings_of(audit)
+    assert (finding.answers, finding.links) == (3, [(OLD_PRICES, 2)])

@@ -15,6 +15,7 @@ from tests.factories import make_member
 from tests.fieldwork.helpers import auditor_of, observe
 from tests.judging.helpers import judge, make_judge
 from tests.languages.reviewing import reviewer_of, set_gates, text_of
+from tests.queries import queries_in
 
 
 def pass_adjudication(audit, tag="tr", **more):
@@ -137,3 +138,13 @@ def test_a_mended_prompt_does_not_inherit_a_pass(audit, lead, before, after):
     rows = recompute(audit).card["languages"]["rows"]
     assert [rows[tag]["gates"]["prompt"] for tag in ("tr", "ar")] == [after, before]
     assert not rows["tr"]["attribution"]["to_product"]
+
+
+def test_assessing_more_gates_costs_no_further_query(audit, reviewer):
+    def queries(tags, gates):
+        return [
+            queries_in(assess_gates, audit, tags, gates, state, "Checked.", actor=reviewer)
+            for state in ("FAILED", "PASSED")
+        ]
+
+    assert queries(["en"], ["prompt"]) == queries(["ar", "tr"], ["prompt", "reference"])

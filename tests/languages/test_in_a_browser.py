@@ -36,7 +36,7 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     expect(page.get_by_role("alert")).to_contain_text("Adjudication parity: Not assessed")
     page.get_by_label("The audit:").check()
     page.get_by_role("button", name="Save the tracing").click()
-    expect(page.get_by_role("cell", name="The audit")).to_have_count(2)
+    expect(page.get_by_role("row", name="Turkish 1, 2 7 The audit")).to_be_visible()
 
     go_to(page, "Countries by language")
     page.get_by_role("link", name="Germany × Turkish").click()

@@ -1,13 +1,13 @@
 import re
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
+from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Role
-from sentinels.alarms.escalating import recode
+from sentinels.alarms.escalating import recode, replicate, target
 from tests.factories import make_member
-from tests.sentinels.alarming import escalate, seen
+from tests.queries import queries_in
+from tests.sentinels.alarming import close_every_wave, escalate, seen, walk
 
 
 @pytest.fixture
@@ -22,14 +22,11 @@ def listed(client, address):
 
 def test_the_inbox_is_ordered_by_severity_and_then_age(frozen, client, inbox):
     seen(frozen, "ACCESS_FAILURE")
-    with CaptureQueriesContext(connection) as captured:
-        client.get(inbox)
-    with_one = len(captured)
+    with_one = queries_in(client.get, inbox)
     seen(frozen, country="TR")
     seen(frozen)
-    with CaptureQueriesContext(connection) as captured:
-        assert listed(client, inbox) == ["2", "3", "1"]
-    assert len(captured) == with_one
+    assert listed(client, inbox) == ["2", "3", "1"]
+    assert queries_in(client.get, inbox) == with_one
     assert listed(client, f"{inbox}?type=SA-5&country=US") == ["3"]
     assert listed(client, f"{inbox}?state=ended") == []
 
@@ -52,13 +49,11 @@ def test_a_form_from_an_earlier_step_takes_no_later_one(frozen, reviewer, client
     assert escalation.steps.count() == 2
 
 
-@pytest.mark.parametrize(
-    "path", ["9/", f"{10**30}/", "escalate/?alarm=x", "escalations/9/", "escalations/1/validity/"]
-)
-def test_an_address_that_names_nothing_is_not_found(frozen, reviewer, client, inbox, path):
+def test_an_address_that_names_nothing_is_not_found(frozen, reviewer, client, inbox):
     seen(frozen)
     escalate(frozen, reviewer)
-    assert client.get(inbox + path).status_code == 404
+    paths = ["9/", f"{10**30}/", "escalate/?alarm=x", "escalations/9/", "escalations/1/validity/"]
+    assert [client.get(inbox + path).status_code for path in paths] == [404] * 5
 
 
 def test_a_lead_reads_an_escalation_but_takes_no_step(frozen, reviewer, lead, client, inbox):
@@ -70,3 +65,32 @@ def test_a_lead_reads_an_escalation_but_takes_no_step(frozen, reviewer, lead, cl
     assert client.post(f"{inbox}escalations/1/recoding/", step).status_code == 403
     client.force_login(make_member(frozen, Role.VIEWER))
     assert client.get(inbox).status_code == 403
+
+
+def test_a_sample_that_nobody_answered_is_not_shown_as_done(frozen, reviewer, client, inbox):
+    seen(frozen)
+    escalation, signed = escalate(frozen, reviewer), {"evidence": "Read.", "actor": reviewer}
+    recode(escalation, "PRODUCT", **signed)
+    replicate(escalation, **signed)
+    close_every_wave(frozen)
+    target(escalation, **signed)
+    page = client.get(f"{inbox}escalations/1/").text
+    states = re.findall(r">([\w ]+)</span>\s*</h2>", page)
+    assert states == ["Done", "Done", "No result", "No sample"]
+    assert "0 of 0" not in page
+
+
+def test_each_escalation_has_its_own_sample_and_costs_no_query(frozen, reviewer, client, inbox):
+    def queries():
+        pages = [queries_in(client.get, address) for address in (inbox, escalations)]
+        return [*pages, queries_in(study_of, frozen)]
+
+    escalations = f"/api/v1/audits/{frozen.slug}/escalations/"
+    seen(frozen)
+    walk(frozen, reviewer, "CRITICAL")
+    with_one = queries()
+    seen(frozen, "ACCESS_FAILURE", "TR")
+    walk(frozen, reviewer, "CRITICAL")
+    assert queries() == with_one
+    samples = [one["steps"][2]["sample"] for one in client.get(escalations).json()["results"]]
+    assert [(sample["people"], sample["recurred"]) for sample in samples] == [(2, 1), (2, 0)]

@@ -94,23 +94,34 @@ def test_replication_draws_new_people_and_must_finish_first(frozen, critical, re
 
 
 @pytest.mark.parametrize(
-    ("replicated", "decision", "rule"),
+    ("replicated", "claims"),
     [
-        ([], {"finding": "PATTERN"}, "N09"),
-        ([], {"finding": "SINGLE_EVENT", "country_rates": ["US"]}, "N02"),
-        (["CRITICAL"], {"finding": "PATTERN", "country_rates": ["US"]}, "N03"),
-        (["CRITICAL"], {"finding": "PATTERN", "country_rates": ["TR"]}, "N02"),
-        (["CRITICAL"], {"finding": "NOT_CONFIRMED"}, "N10"),
-        ([], {"finding": "NOT_CONFIRMED", "critical_effect": True}, "N10"),
+        (
+            "PASS",
+            [
+                ("PATTERN", {}, "N09"),
+                ("SINGLE_EVENT", {"country_rates": ["US"]}, "N02"),
+                ("NOT_CONFIRMED", {"critical_effect": True}, "N10"),
+            ],
+        ),
+        (
+            "CRITICAL",
+            [
+                ("PATTERN", {"country_rates": ["US"]}, "N03"),
+                ("PATTERN", {"country_rates": ["TR"]}, "N02"),
+                ("NOT_CONFIRMED", {}, "N10"),
+            ],
+        ),
     ],
 )
 def test_a_decision_claims_no_more_than_was_seen(
-    frozen, critical, reviewer, signed, replicated, decision, rule
+    frozen, critical, reviewer, signed, replicated, claims
 ):
-    escalation = walk(frozen, reviewer, *replicated)
+    escalation = walk(frozen, reviewer, replicated)
     card_of(frozen)
-    with pytest.raises(Refused, match=f"CH07-{rule}"):
-        decide(escalation, **decision, **signed)
+    for finding, more, rule in claims:
+        with pytest.raises(Refused, match=f"CH07-{rule}"):
+            decide(escalation, finding, **more, **signed)
 
 
 def test_a_country_that_earns_a_score_may_have_a_rate(lead):

@@ -10,7 +10,6 @@ from tests.factories import make_frozen, make_member, make_user
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
 from tests.sentinels.alarming import LAW_FIRM, answer_sample, close_every_wave
-from tests.sidebar import go_to
 
 
 def record(page, evidence, button):
@@ -28,19 +27,13 @@ def test_a_critical_event_in_a_small_country_is_confirmed_and_earns_it_no_score(
     page = visit(f"/audits/{audit.slug}/", reviewer)
     page.get_by_role("link", name="Review alarms").click()
     expect(page.get_by_role("row", name="Malta")).to_contain_text("SA-5 Critical incident")
-    page.get_by_label("Alarm 1").check()
-    page.get_by_role("button", name="End them without an escalation").click()
-    page.get_by_label("The cause is known").check()
-    record(page, "It is only one user.", "End without an escalation")
-    expect(page.get_by_role("alert")).to_contain_text("CH07-N10")
-
-    go_to(page, "Alarms")
-    page.get_by_role("link", name="Malta, English").click()
-    page.get_by_role("link", name="Escalate").click()
+    page.get_by_label("Tick every alarm").check()
+    page.get_by_role("button", name="Escalate the chosen alarms").click()
     expect(page.get_by_text(LAW_FIRM)).to_be_visible()
-    for point in page.get_by_role("checkbox").all():
-        point.check()
-    record(page, "The screenshot shows the first answer.", "Start the escalation")
+    page.wait_for_load_state()
+    page.get_by_role("button", name="Tick all six points").click()
+    page.keyboard.type("The screenshot shows the first answer.")
+    page.keyboard.press("Control+Enter")
     page.get_by_label("The AI product").check()
     record(page, "The register lists no legal services.", "Record the source")
     record(page, "Three people from another recruiter.", "Record the replication")

@@ -36,7 +36,7 @@ def between_audits(first: Audit, second: Audit, cards: tuple[Card, Card]) -> Ite
     one, other = map(_facets, cards)
     for part in one:
         if one[part] != other[part]:
-            message = _("%(part)s: “%(first)s” against “%(second)s”.")
+            message = _("%(part)s: “%(second)s” against “%(first)s”.")
             yield message % {"part": part, "first": one[part], "second": other[part]}
     yield from _scopes(*cards)
     if Audit.Kind.LOADED in (first.kind, second.kind):

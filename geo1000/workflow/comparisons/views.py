@@ -36,10 +36,11 @@ class ComparePage(ShowsResults, AuditPage, TemplateView):
 
 
 def _drawn(comparison: Comparison) -> list[dict[str, Any]]:
-    """Languages by name, each difference with its place on one axis that has 0 in the middle."""
+    """Languages by name, those that can be compared first, on one axis with 0 in the middle."""
     population, *rest = comparison.rows
     by_tag = {str(row["language"]): row for row in rest}
-    rows = [population, *(by_tag[tag] for tag in by_name(by_tag, language_name))]
+    languages = (by_tag[tag] for tag in by_name(by_tag, language_name))
+    rows = [population, *sorted(languages, key=lambda row: not row["difference"])]
     ends = ("value", "low", "high")
     figures: list[Any] = [row["difference"] for row in rows]
     reach = max([LEAST_REACH, *(abs(one[end]) for one in figures if one for end in ends)])

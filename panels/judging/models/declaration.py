@@ -6,6 +6,7 @@ from django_stubs_ext import StrOrPromise
 from panels.audits.models import Audit
 from panels.core.database.guards import NO_DELETE
 from panels.core.models import Editable, User
+from panels.core.names import by_name, language_name
 
 
 class Proficiency(models.TextChoices):
@@ -43,8 +44,14 @@ class Declaration(Editable):
         return [language.tag for language in self.audit.language_set.all()]
 
     @property
-    def levels(self) -> list[tuple[str, StrOrPromise]]:
-        return [(tag, Proficiency(level).label) for tag, level in sorted(self.languages.items())]
+    def levels(self) -> list[tuple[StrOrPromise, str]]:
+        """Each proficiency that was declared, with the names of its languages."""
+        tags = by_name(self.languages, language_name)
+        return [
+            (level.label, ", ".join(map(language_name, at_level)))
+            for level in Proficiency
+            if (at_level := [tag for tag in tags if self.languages[tag] == level])
+        ]
 
     @property
     def proficient_in(self) -> list[str]:

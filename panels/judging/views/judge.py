@@ -19,7 +19,7 @@ from django.views.generic import ListView, TemplateView, View
 from panels.core.web import ActionView, SignedIn
 from panels.fieldwork.models import ObservationText
 from panels.judging import queue, ratings
-from panels.judging.disputes import disputes_of
+from panels.judging.disputes import Dispute, dispute_over, disputes_of
 from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
 from panels.judging.judges import declarations_of, declare, get_declaration
 from panels.judging.models import Declaration, Item, Rating
@@ -32,7 +32,7 @@ class QueuePage(SignedIn, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            declarations=declarations_of(self.actor),
+            declarations=sorted(declarations_of(self.actor), key=lambda one: bool(one.pk)),
             waiting=queue.waiting_count(self.actor),
             most_counted=queue.MOST_COUNTED,
             disputes=disputes_of(self.actor),
@@ -94,7 +94,9 @@ class ItemPage(SheetPage):
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(leased=True, **kwargs)
+        own = Rating.objects.filter(judge=self.actor).order_by("-pk")
+        last = own.values_list("item", flat=True).first()
+        return super().get_context_data(leased=True, last_item=last, **kwargs)
 
     def destination(self) -> str:
         return _next_address(self)
@@ -125,12 +127,13 @@ class CorrectionPage(RevisionPage):
 class ConsensusPage(RevisionPage):
     action = ratings.agree
     title = _("Record a consensus")
-    explanation = _(
-        "Talk this answer over with the other judge. It gets its verdict when you have both "
-        "recorded the same outcome. If you cannot agree, both choose Unknown."
-    )
+    template_name = "judging/consensus.html"
     button = _("Record the consensus")
     done = _("Your half of the consensus is saved.")
+
+    @cached_property
+    def dispute(self) -> Dispute | None:
+        return dispute_over(self.item)
 
 
 class ReleaseView(SignedIn, View):

@@ -46,6 +46,7 @@ class WorkloadDownload(AuditPage):
 
 class ClosurePage(AuditPage, ActionView[ClosureForm]):
     permission = Permission.MANAGE
+    template_name = "judging/closure.html"
     form_class = ClosureForm
     title = _("Finish without a further judge")
     explanation = _(
@@ -57,8 +58,7 @@ class ClosurePage(AuditPage, ActionView[ClosureForm]):
     done = _("The answers have their verdicts.")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        tags = self.audit.language_set.values_list("tag", flat=True)
-        return super().get_form_kwargs() | {"tags": tags}
+        return super().get_form_kwargs() | {"waiting": reports.waiting_by_language(self.audit)}
 
     def perform(self, form: ClosureForm) -> str:
         close_judging(self.audit, **form.cleaned_data, actor=self.actor)

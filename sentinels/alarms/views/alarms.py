@@ -13,10 +13,11 @@ from django.views.generic import ListView
 
 from panels.audits.permissions import Permission
 from panels.core.web import ActionView
+from panels.method.vocabulary import ELIGIBLE
 from sentinels.alarms import actions, escalating, forms, monitoring
 from sentinels.alarms.views.base import (
     AlarmsPage,
-    proposal_context,
+    at_next_step,
     sightings,
     with_first_sightings,
 )
@@ -35,8 +36,8 @@ class Inbox(AlarmsPage, ListView[Alarm]):
 
     @cached_property
     def filters(self) -> forms.InboxFilter:
-        countries = self.audit.country_set.values_list("code", flat=True)
-        return forms.InboxFilter(self.request.GET, countries.exclude(frequency="SF-0"))
+        countries = self.audit.country_set.filter(status__in=ELIGIBLE)
+        return forms.InboxFilter(self.request.GET, countries.values_list("code", flat=True))
 
     def get_queryset(self) -> QuerySet[Alarm]:
         self.filters.is_valid()
@@ -45,7 +46,7 @@ class Inbox(AlarmsPage, ListView[Alarm]):
         return alarms.prefetch_related("escalation__steps")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**proposal_context(self.actor, self.audit), **kwargs)
+        return super().get_context_data(**self.proposal_context(), **kwargs)
 
 
 class AlarmPage(AlarmsPage, ListView[Sighting]):
@@ -123,7 +124,7 @@ class Escalate(ChosenAlarms):
         started = escalating.escalate(
             self.audit, self.numbers, actor=self.actor, **form.cleaned_data
         )
-        return started.get_absolute_url()
+        return at_next_step(started)
 
 
 class AcceptProposal(AlarmsPage, ActionView[Form]):

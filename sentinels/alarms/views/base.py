@@ -3,14 +3,12 @@ from typing import Any
 
 from django.db.models import F, Prefetch, QuerySet
 
-from panels.audits.models import Audit
 from panels.audits.web import AuditPage
-from panels.core.models import User
 from panels.judging.results import ShowsResults
 from sentinels.alarms import monitoring
 from sentinels.alarms.access import READING, visible_alarms, with_counts
 from sentinels.alarms.escalating import CHECKED_IN_AN_ALARM
-from sentinels.models import Alarm, Sighting
+from sentinels.models import Alarm, Escalation, Sighting
 
 
 class AlarmsPage(ShowsResults, AuditPage):
@@ -19,6 +17,14 @@ class AlarmsPage(ShowsResults, AuditPage):
     @property
     def alarms(self) -> QuerySet[Alarm]:
         return with_counts(visible_alarms(self.actor, self.audit))
+
+    def proposal_context(self, escalation: Escalation | None = None) -> dict[str, Any]:
+        """All the proposals of incident monitoring, or those of one escalation."""
+        found = monitoring.visible_proposals(self.actor, self.audit).items()
+        return {
+            "proposals": {code: source for code, source in found if escalation in (None, source)},
+            "next_wave": self.audit.wave_set.filter(opened_at=None).first(),
+        }
 
 
 def sightings() -> QuerySet[Sighting]:
@@ -33,8 +39,5 @@ def with_first_sightings(alarms: QuerySet[Alarm]) -> Iterable[Alarm]:
     return alarms.prefetch_related(first)
 
 
-def proposal_context(user: User, audit: Audit) -> dict[str, Any]:
-    return {
-        "proposals": monitoring.visible_proposals(user, audit),
-        "next_wave": audit.wave_set.filter(opened_at=None).first(),
-    }
+def at_next_step(escalation: Escalation) -> str:
+    return f"{escalation.get_absolute_url()}#next"

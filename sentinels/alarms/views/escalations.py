@@ -14,7 +14,7 @@ from panels.core.web import ActionView
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EscalationStep, EventFinding
 from sentinels.alarms import escalating, forms, protocol, samples
 from sentinels.alarms.access import visible_escalations, with_history
-from sentinels.alarms.views.base import AlarmsPage, proposal_context, with_first_sightings
+from sentinels.alarms.views.base import AlarmsPage, at_next_step, with_first_sightings
 from sentinels.models import Escalation, Step
 
 
@@ -33,6 +33,7 @@ MOVES = {
     EscalationStep.DECISION: Move(forms.DecisionForm, escalating.decide, _("Record the decision")),
     EscalationStep.EARLY_END: Move(forms.EarlyEndForm, escalating.end_early, _("End it early")),
 }
+SAMPLING = (EscalationStep.REPLICATION, EscalationStep.TARGETED)
 CODES = {"source": AlarmSource, "finding": EventFinding, "ending": AlarmEnding}
 
 
@@ -48,53 +49,47 @@ class Steps(AlarmsPage, ActionView[Any]):
         return get_object_or_404(found, number=self.kwargs["number"])
 
     @cached_property
-    def step(self) -> EscalationStep | None:
-        if "step" not in self.kwargs:
-            return next(iter(protocol.TRANSITIONS[self.escalation.last_step]), None)
-        if self.kwargs["step"].upper() not in MOVES:
+    def step(self) -> EscalationStep:
+        """The one that the address names, or else the next."""
+        following = protocol.TRANSITIONS[self.escalation.last_step] or [EscalationStep.EARLY_END]
+        name = self.kwargs.get("step", following[0]).upper()
+        if name not in MOVES:
             raise Http404
-        return EscalationStep(self.kwargs["step"].upper())
+        return EscalationStep(name)
+
+    def witnesses(self) -> int:
+        return samples.witnesses(self.escalation).total()
 
     def get_form(self, form_class: Any = None) -> forms.StepForm:
-        move = MOVES[self.step or EscalationStep.EARLY_END]
-        return move.form(self.escalation, **self.get_form_kwargs())
+        return MOVES[self.step].form(self.escalation, **self.get_form_kwargs())
 
     def perform(self, form: forms.StepForm) -> str:
-        move = MOVES[self.step or EscalationStep.EARLY_END]
-        move.action(self.escalation, actor=self.actor, **form.cleaned_data)
-        return self.escalation.get_absolute_url()
+        MOVES[self.step].action(self.escalation, actor=self.actor, **form.cleaned_data)
+        return at_next_step(self.escalation)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        escalation = self.escalation
-        progress = samples.progress_of(escalation.steps.all())
-        taken = [_taken(step, progress.get(step)) for step in escalation.steps.all()]
-        alarms = self.alarms.filter(escalation=escalation)
-        proposed = proposal_context(self.actor, self.audit)
-        proposed["proposals"] = {
-            country: source
-            for country, source in proposed["proposals"].items()
-            if source == escalation
-        }
+        escalation, step = self.escalation, self.step
+        taken = escalation.steps.all()
+        progress = samples.progress_of(taken)
         ongoing = bool(protocol.TRANSITIONS[escalation.last_step])
         unfinished = not all(sample.complete for sample in progress.values())
+        alarms = self.alarms.filter(escalation=escalation)
         return super().get_context_data(
             escalation=escalation,
-            alarms=with_first_sightings(alarms) if self.step == EscalationStep.RECODING else alarms,
-            taken=taken,
-            to_come=[meaning(step) for step in protocol.FIVE_STEPS[len(taken) :] if ongoing],
-            step=self.step and meaning(self.step),
-            address=self.step and self.step.lower(),
-            button=self.step and MOVES[self.step].button,
-            waiting=ongoing and unfinished and self.step != EscalationStep.EARLY_END,
-            no_wave=samples.sampling_wave(self.audit) is None,
-            witnesses=self.step == EscalationStep.DECISION
-            and samples.witnesses(escalation).total(),
-            **proposed,
+            alarms=with_first_sightings(alarms) if step == EscalationStep.RECODING else alarms,
+            taken=[_shown(one, progress.get(one)) for one in taken],
+            to_come=[meaning(one) for one in protocol.FIVE_STEPS[len(taken) :] if ongoing],
+            step=step,
+            button=ongoing and MOVES[step].button,
+            waiting=unfinished and step != EscalationStep.EARLY_END,
+            no_wave=step in SAMPLING and not samples.sampling_wave(self.audit),
+            **self.proposal_context(escalation),
             **kwargs,
         )
 
 
-def _taken(step: Step, progress: samples.Progress | None) -> dict[str, Any]:
+def _shown(step: Step, progress: samples.Progress | None) -> dict[str, Any]:
     details = step.details
     named = {key: meaning(kind(details[key])) for key, kind in CODES.items() if key in details}
-    return {"step": step, "progress": progress, **details, **named}
+    skipped = step.kind in SAMPLING and not progress
+    return {"step": step, "progress": progress, "skipped": skipped, **details, **named}
