@@ -35,15 +35,21 @@ def crawl(page):
             yield match.route
 
 
-def test_the_checks_notice_faint_text_a_missing_label_and_a_wide_page(browser):
+@pytest.mark.parametrize(
+    ("html", "fault"),
+    [
+        ('<p style="color: #ccc">Faint</p>', "color-contrast in"),
+        ("<input>", "label in"),
+        ('<p style="width: 500px">Wide</p>', "320 px: scrolls sideways"),
+        ('<a href="#x">X</a>', "nothing is at #x"),
+        ('<button style="outline: none">X</button>', "focus is hidden"),
+        ('<button>X</button><p style="position: fixed; inset: -1em">Y</p>', "focus is hidden"),
+    ],
+)
+def test_the_checks_notice_each_kind_of_fault(browser, html, fault):
     with browser.new_page() as page:
-        page.set_content('<p style="color: #ccc; width: 500px">Faint</p><input><a href="#x">X</a>')
-        faults = "\n".join(faults_of(page))
-
-    assert "color-contrast in" in faults
-    assert "label in" in faults
-    assert "nothing is at #x" in faults
-    assert "320 px: scrolls sideways" in faults
+        page.set_content(html)
+        assert fault in "\n".join(faults_of(page))
 
 
 def test_every_page_meets_wcag_and_fits_a_phone_in_every_role(visit, capsys):

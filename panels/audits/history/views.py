@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404
+from django.utils.translation import gettext as _
 from django.views.generic import TemplateView
 
 from panels.audits.history import events
@@ -69,7 +70,9 @@ def _rows(entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:
     users = User.objects.in_bulk([user for user in named if isinstance(user, int)])
 
     def readable(name: str, value: Any) -> Any:
-        if isinstance(value, list):
+        if isinstance(value, bool):
+            return _("Yes") if value else _("No")
+        if isinstance(value, list | dict):
             return ", ".join(map(str, value))
         return users.get(value, value) if name == "user" and isinstance(value, int) else value
 
@@ -77,7 +80,11 @@ def _rows(entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:
         (
             entry,
             KINDS.get(entry.kind, ""),
-            [(name, readable(name, value)) for name, value in entry.details.items()],
+            [
+                (name, readable(name, value))
+                for name, value in entry.details.items()
+                if value not in (None, "")
+            ],
         )
         for entry in entries
     ]
