@@ -47,12 +47,14 @@ def test_names_with_accents_keep_their_place_in_the_alphabet():
 
 
 @pytest.mark.parametrize(
-    ("language", "day", "share"), [("en", "2 Sep 2027", "31.7%"), ("tr", "2 Eyl 2027", "%31,7")]
+    ("language", "day", "share", "nearly_all"),
+    [("en", "2 Sep 2027", "31.7%", ">99.9%"), ("tr", "2 Eyl 2027", "%31,7", ">%99,9")],
 )
-def test_days_and_percentages_are_written_as_on_the_site(language, day, share):
+def test_days_and_percentages_are_written_as_on_the_site(language, day, share, nearly_all):
     with translation.override(language):
         assert words.day("2027-09-02") == date_format(date(2027, 9, 2), "j M Y") == day
         assert numbers.percent(0.317) == share
+        assert numbers.percent(0.9999) == nearly_all
 
 
 def test_a_period_names_both_of_its_days():

@@ -92,6 +92,14 @@ def test_a_rejected_or_replaced_request_cannot_be_approved(judged, lead, reviewe
             approve(request, actor=reviewer)
 
 
+def test_the_page_needs_a_reason_to_reject_and_does_not_call_it_optional(client, reviewer, asked):
+    address = asked.get_absolute_url()
+    client.force_login(reviewer)
+    assert "optional" not in client.get(address).text
+    assert client.post(address, {"decision": "reject"}).context["form"].has_error("reason")
+    assert client.post(address, {"decision": "reject", "reason": "Too early"}).status_code == 302
+
+
 def test_an_open_wave_or_an_unjudged_answer_blocks_publishing(frozen, lead):
     answer = observe(frozen)
     with pytest.raises(Refused, match="Close a wave first"):

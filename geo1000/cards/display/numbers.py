@@ -52,7 +52,10 @@ def signed(difference: float) -> str:
 
 
 def percent(share: float) -> str:
-    return _("%(number)s%%") % {"number": points(share)}
+    """A bound stays in front, also where the sign comes first: >%99,9."""
+    shown = points(share)
+    number = shown.lstrip("<>")
+    return shown.removesuffix(number) + _("%(number)s%%") % {"number": number}
 
 
 def limit(share: float) -> str:

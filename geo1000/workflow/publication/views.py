@@ -26,13 +26,10 @@ from panels.judging.results import ShowsResults
 PUBLIC_REASON = _("The card will show this.")
 
 
-def reason_field(
-    label: StrOrPromise, hint: StrOrPromise, *, required: bool = True
-) -> forms.CharField:
+def reason_field(label: StrOrPromise, hint: StrOrPromise) -> forms.CharField:
     return forms.CharField(
         label=label,
         help_text=hint,
-        required=required,
         max_length=publishing.LONGEST_REASON,
         widget=lines(3),
     )
@@ -42,7 +39,6 @@ class DecisionForm(forms.Form):
     reason = reason_field(
         _("Reason for rejecting"),
         _("Only the team sees this. It is kept for good, so do not quote an answer."),
-        required=False,
     )
 
 
@@ -113,6 +109,11 @@ class Request(PublicationPage):
     @cached_property
     def asked(self) -> PublicationRequest:
         return get_object_or_404(self.requests, pk=self.kwargs["number"])
+
+    def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
+        form = super().get_form(form_class)
+        form.fields["reason"].required = self.request.POST.get("decision", "reject") == "reject"
+        return form
 
     def perform(self, form: forms.Form) -> str | Job:
         match self.request.POST.get("decision"):
