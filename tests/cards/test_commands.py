@@ -76,9 +76,3 @@ def test_a_page_that_cannot_be_written_is_bad_input(tmp_path):
     result = card(STUDY, "--html", tmp_path / "absent" / "card.html")
     assert result.exit_code == 2
     assert "cannot be written" in result.stderr
-
-
-def test_load_works_on_a_fresh_install_and_prints_the_slug_last(fresh_install):
-    result = fresh_install("load", STUDY, "--publish")
-    assert result.stdout.startswith("five-languages")
-    assert f"public at /cards/{result.stdout.strip()}/" in result.stderr

@@ -10,6 +10,7 @@ from django.utils.html import strip_tags
 from hypothesis import given
 
 from geo1000.cards.display import standalone
+from geo1000.cards.display.charts import language_chart
 from geo1000.cards.display.standalone import standalone_page
 from geo1000.cards.figures.compute import compute_card
 from panels.method.study import Header
@@ -141,5 +142,8 @@ def test_markup_in_a_study_stays_text():
 
 @given(awkward_studies())
 def test_every_mark_of_the_chart_lies_on_its_axis(given):
-    places = re.findall(r' (?:cx|x1|x2|x)="(-?[\d.]+)%"', page_of(given))
-    assert all(0 <= float(place) <= 100 for place in places)
+    chart = language_chart(compute_card(given))
+    lines = chart["compared"] + chart["uncompared"]
+    places = [line[end] for line in lines for end in ("low", "value", "high") if end in line]
+    places += [chart["overall"] or "0%", *(place for place, _ in chart["ticks"])]
+    assert all(0 <= float(place.removesuffix("%")) <= 100 for place in places)

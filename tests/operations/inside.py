@@ -4,6 +4,7 @@ import json
 import time
 from hashlib import sha256
 from pathlib import Path
+from zipfile import ZipFile
 
 from django.apps import apps
 from django.core.files.base import ContentFile
@@ -14,6 +15,7 @@ from django.urls import reverse
 
 from geo1000.operations.backups import LEFT_OUT
 from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.full_bundle.actions import export
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting.loading import load_study
 from panels.audits.models import Audit, Prompt
@@ -119,6 +121,11 @@ def execute(statement):
     with connection.cursor() as cursor:
         cursor.execute(statement)
         return cursor.description and cursor.fetchall()
+
+
+def full_bundle_names():
+    audit = Evidence.objects.earliest("pk").audit
+    return ZipFile(export(audit, actor=lead_of(audit))).namelist()
 
 
 def save_twice():

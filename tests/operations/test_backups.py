@@ -155,6 +155,7 @@ def test_files_live_privately_in_a_bucket_and_move_in_and_out(new_site, file, s3
         site.geo1000("restore", file)
         assert site.inside("describe") == expected
     assert second.inside("save_twice") == ["first", "second"]
+    assert sum("evidence/files/" in name for name in second.inside("full_bundle_names")) == 2
     missing = new_site(**settings | {"GEO1000_S3_BUCKET": "missing"})
     assert "Cannot list the bucket" in missing.geo1000("restore", file, status=2)
 

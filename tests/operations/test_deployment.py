@@ -30,6 +30,14 @@ def test_a_site_that_cannot_start_says_why(new_site, name, value, message):
     assert "private" not in said
 
 
+@pytest.mark.parametrize("blank", [False, pytest.param(True, marks=slow)])
+def test_load_publishes_a_study_and_prints_the_slug_last(new_site, blank):
+    study = ROOT / "tests/studies/five-languages"
+    result = new_site(blank=blank).run("geo1000", "load", study, "--publish")
+    assert result.stdout.startswith("five-languages")
+    assert f"public at /cards/{result.stdout.strip()}/" in result.stderr
+
+
 def test_each_service_has_a_health_check_and_only_the_web_is_published():
     assert all("healthcheck" in service for service in COMPOSE.values())
     published = {name: service["ports"] for name, service in COMPOSE.items() if "ports" in service}

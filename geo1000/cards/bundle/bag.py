@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from hashlib import file_digest
 from pathlib import Path, PurePosixPath
@@ -127,12 +128,8 @@ def _folder_files(folder: Path) -> dict[str, Source]:
         if path.is_symlink() or not (path.is_file() or path.is_dir()):
             raise BadInput(Fault(name, N_("A bundle holds only ordinary files.")))
         if path.is_file():
-            files[name] = Source(name, path.stat().st_size, partial(_open_file, path))
+            files[name] = replace(Source.at(path), name=name)
     return files
-
-
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
 
 
 def _zip_files(source: Source, archive: ZipFile) -> dict[str, Source]:

@@ -56,9 +56,10 @@ def add_evidence(draft: Draft, study: Study, actor: User) -> None:
         _write(draft, name, columns, _rows(records, columns))
     team = audit.memberships.order_by("pk").values_list("user", "user__name", "role")
     _write(draft, "team", ["user", "name", "role"], team)
-    for link in fieldwork.Evidence.objects.filter(audit=audit):
-        name = f"evidence/files/{link.digest}.{link.media_type.rpartition('/')[2]}"
-        draft.stored_files[name] = link.path
+    screenshots = fieldwork.Evidence.objects.filter(audit=audit)
+    for digest, media_type in _rows(screenshots, ["digest", "media_type"]):
+        name = f"evidence/files/{digest}.{media_type.rpartition('/')[2]}"
+        draft.stored_files[name] = fieldwork.Evidence(audit=audit, digest=digest).path
 
 
 def _weights(study: Study) -> Iterator[Sequence[Any]]:

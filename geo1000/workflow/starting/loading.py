@@ -19,6 +19,7 @@ from geo1000.workflow.comparisons.scores import wave_scores
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit
 from panels.core.models import User
+from panels.core.storage import flush
 from panels.method.faults import BadInput, Fault
 from panels.method.source import Source
 from panels.method.study import Study
@@ -97,6 +98,7 @@ def _store(source: Source, loaded: LoadedStudy) -> LoadedStudy:
     loaded.card_json, loaded.waves = json.dumps(card_of(tally)), wave_scores(tally)
     with source.opener() as archive:
         loaded.file.save(f"{digest}.zip", File(archive), save=False)
+    flush(str(loaded.file))
     try:
         with transaction.atomic():
             audit = Audit(kind=Audit.Kind.LOADED, **header, **thresholds)
