@@ -2,20 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import polars as pl
 from django.db.models import Count
-from django.http import StreamingHttpResponse
 
 from panels.audits.models import Audit, Snapshot
 from panels.core.database.bulk import select_frame
-from panels.core.downloads import table_download
 from panels.core.models import User
 from panels.judging.blinding import blinded_card
 from panels.judging.judges import judges_by_language
 from panels.judging.models import Rating
-from panels.judging.verdicts import Stage
 from panels.method.agreement import Agreement
 from panels.method.study import RATINGS
 
@@ -27,13 +23,6 @@ class LanguageProgress:
     judges: list[str]
     waiting: int
     agreement: Agreement | None
-
-
-class Workload(NamedTuple):
-    judge: str
-    email: str
-    language: str
-    ratings: int
 
 
 def study_ratings(audit: Audit) -> pl.DataFrame:
@@ -70,15 +59,3 @@ def progress_by_language(
         )
         for language in audit.language_set.all()
     ]
-
-
-def workloads(audit: Audit) -> list[Workload]:
-    """For paying judges. A third rating counts like any other; corrections do not count."""
-    rated = audit.ratings.exclude(stage=Stage.CONSENSUS).filter(imported=False, replaces=None)
-    columns = ("judge__name", "judge__email", "observation__language")
-    counts = rated.values_list(*columns).annotate(Count("pk")).order_by(*columns)
-    return [Workload(*row) for row in counts]
-
-
-def workload_download(audit: Audit, extension: str) -> StreamingHttpResponse:
-    return table_download(f"{audit.slug}-judges", extension, Workload._fields, workloads(audit))

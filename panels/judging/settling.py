@@ -1,6 +1,6 @@
 """Writing verdicts, and the three ways judging ends or restarts without a judge."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from django.db import transaction
@@ -47,8 +47,7 @@ def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
     answers = answers_under(fact).filter(READABLE).exclude(outcome=Outcome.ACCESS_FAILURE)
     reopened = 0
     for batch in _locked_batches(answers):
-        # An open item shows the old fact.
-        Item.objects.filter(observation__in=batch, leased_until__isnull=False).delete()
+        _withdraw_items(batch)  # an open one shows the old fact
         begun = batch.annotate(last=Max("ratings")).exclude(awaits_judges=True, last=None)
         rows = begun.values("pk", "last", *Verdict._fields)
         reopenings = Reopening.objects.bulk_create(
@@ -63,12 +62,19 @@ def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
 
 
 @transaction.atomic
-def erase_ratings(observations: QuerySet[Observation]) -> None:
+def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: User) -> None:
     """Part of an erasure, which checks the actor and logs. Unjudged answers get a last word."""
+    ended: Counter[str] = Counter()
     for batch in _locked_batches(observations):
         RatingText.objects.filter(rating__observation__in=batch).delete()
-        Item.objects.filter(observation__in=batch, leased_until__isnull=False).delete()
-        _give_last_word(with_standing(batch.filter(awaits_judges=True)))
+        _withdraw_items(batch)
+        unjudged = list(with_standing(batch.filter(awaits_judges=True)))
+        ended.update(answer.language for answer in unjudged)
+        _give_last_word(unjudged)
+    Closure.objects.bulk_create(
+        Closure(audit=audit, language=language, answers=answers, made_by=actor)
+        for language, answers in sorted(ended.items())
+    )
 
 
 @transaction.atomic
@@ -93,6 +99,10 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
     closure.save()
     audit.log("judging.closed", actor=actor, language=language, answers=closure.answers)
     return closure
+
+
+def _withdraw_items(answers: QuerySet[Observation]) -> None:
+    Item.objects.filter(observation__in=answers, leased_until__isnull=False).delete()
 
 
 def _give_last_word(answers: Iterable[Observation]) -> None:

@@ -41,7 +41,7 @@ def with_counts(alarms: QuerySet[Alarm]) -> QuerySet[Alarm]:
     """With their `observations`, in order of `urgency`: by severity, and then by age."""
     severity = Case(*(When(type=kind, then=rank) for rank, kind in enumerate(BY_SEVERITY)))
     # A subquery runs only for the page that is shown; a join would count for every alarm.
-    held = Sighting.objects.filter(alarm=OuterRef("pk"), lapsed_at=None).values("alarm")
+    held = Sighting.objects.standing().filter(alarm=OuterRef("pk")).values("alarm")
     observations = Coalesce(Subquery(held.annotate(total=Count("pk")).values("total")), 0)
     counted = alarms.annotate(observations=observations, urgency=severity * 10**8 + F("number"))
     return counted.select_related("escalation").order_by("urgency")

@@ -14,7 +14,7 @@ from panels.method.vocabulary import AlarmEnding, AlarmType
 from sentinels.alarms import notes
 from sentinels.alarms.access import begin_review, stored_alarms
 from sentinels.alarms.notice import give_notice
-from sentinels.alarms.raising import counting, open_alarms_at, standing
+from sentinels.alarms.raising import counting, open_alarms_at
 from sentinels.models import Alarm, Sighting
 
 MOST_AT_ONCE = 200
@@ -32,7 +32,7 @@ def raise_alarm(audit: Audit, observation: str, kind: str, *, evidence: str, act
         message = _("Give the id of a valid, judged observation from an eligible country.")
         raise ValidationError({"observation": message})
     notes.require_evidence(evidence)
-    if known := standing().filter(observation=seen, alarm__type=kind).first():
+    if known := Sighting.objects.standing().filter(observation=seen, alarm__type=kind).first():
         message = _("This observation is already in alarm %(number)s.")
         raise Refused(message % {"number": known.alarm.number})
     place = AlarmType(kind).value, seen.country, seen.language
@@ -77,7 +77,8 @@ def require_true_ending(alarms: QuerySet[Alarm], ending: str) -> None:
     """The card prints the reason, so it must agree with the records."""
     if AlarmEnding(ending) == AlarmEnding.DECIDED:
         raise Refused(_("A decision comes after the other four steps."), rule="N09")
-    if ending == AlarmEnding.LAPSED and standing().filter(alarm__in=alarms).exists():
+    standing = Sighting.objects.standing().filter(alarm__in=alarms)
+    if ending == AlarmEnding.LAPSED and standing.exists():
         raise Refused(_("A valid observation still raises this alarm."), rule="N09")
 
 

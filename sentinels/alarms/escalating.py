@@ -10,18 +10,18 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from panels.audits.models import Audit, Snapshot
+from panels.audits.models import Audit
 from panels.core.codes import meaning
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.names import country_name
 from panels.fieldwork.models import Observation
-from panels.method.vocabulary import AlarmEnding, AlarmSource, AlarmType, EventFinding, Panel
+from panels.method.vocabulary import AlarmEnding, AlarmSource, EventFinding, Panel
 from panels.method.vocabulary import EscalationStep as Kind
 from sentinels.alarms import notes, protocol, samples
 from sentinels.alarms.access import begin_review, visible_escalations
 from sentinels.alarms.actions import close, require_true_ending, waiting_alarms
-from sentinels.alarms.raising import reconcile, standing
+from sentinels.alarms.decisions import supported_decision
+from sentinels.alarms.raising import reconcile
 from sentinels.models import Escalation, Sighting, Step
 
 CHECKLIST = {
@@ -49,9 +49,9 @@ def escalate(
     notes.require_evidence(evidence)
     escalation = audit.escalations.create(number=audit.escalations.count() + 1)
     audit.alarms.filter(pk__in=chosen).update(escalation=escalation)
-    sighted = Sighting.objects.filter(alarm__in=chosen).values("observation")
-    reconcile(audit, Observation.objects.filter(pk__in=sighted))
-    valid = Counter(standing().filter(alarm__in=chosen).values_list("alarm", flat=True))
+    sightings = Sighting.objects.filter(alarm__in=chosen)
+    reconcile(audit, Observation.objects.filter(pk__in=sightings.values("observation")))
+    valid = Counter(sightings.standing().values_list("alarm", flat=True))
     if valid and set(CHECKLIST) - set(checked):
         raise Refused(
             _("Confirm all six points. If one fails, first mark that observation invalid."),
@@ -120,24 +120,9 @@ def decide(
     """Step 5. A rate is only ever the country's own score: the decision says that it applies."""
     _begin(escalation, Kind.DECISION, evidence, actor)
     _require_complete(escalation, Kind.REPLICATION, Kind.TARGETED)
-    witnesses = samples.witnesses(escalation)
-    critical = standing().filter(alarm__escalation=escalation, alarm__type=AlarmType.CRITICAL)
-    critical_in = sorted(set(critical.values_list("alarm__country", flat=True)))
-    _require_supported(EventFinding(finding), witnesses.total(), critical=bool(critical_in))
-    confirmed = finding != EventFinding.NOT_CONFIRMED
-    for country in country_rates:
-        _require_rate(escalation.audit, country, witnesses[country], finding)
-    if critical_effect and not (confirmed and critical_in):
-        raise Refused(_("Only a confirmed Critical event affects conformance."), rule="N10")
+    decision = supported_decision(escalation, EventFinding(finding), country_rates, critical_effect)
     close(escalation.alarms.all(), AlarmEnding.DECIDED, actor)
-    _store(
-        *(escalation, Kind.DECISION, evidence, actor),
-        finding=finding,
-        people=witnesses.total(),
-        country_rates=sorted(set(country_rates)),
-        critical_effect=critical_effect,
-        confirmed_critical=critical_in if confirmed else [],
-    )
+    _store(escalation, Kind.DECISION, evidence, actor, **decision)
 
 
 @transaction.atomic
@@ -155,13 +140,6 @@ def end_early(escalation: Escalation, ending: str, *, evidence: str, actor: User
             raise Refused(message, rule="N10")
     close(escalation.alarms.all(), ending, actor)
     _store(escalation, Kind.EARLY_END, evidence, actor, ending=ending)
-
-
-def scored_countries(audit: Audit) -> set[str]:
-    """Those that have a score in the latest figures."""
-    card = Snapshot.objects.get(audit=audit).card
-    rows = card["countries"]["rows"] if card else {}
-    return {code for code, row in rows.items() if row["score"]}
 
 
 def _begin(escalation: Escalation, kind: Kind, evidence: str, actor: User) -> None:
@@ -199,25 +177,6 @@ def _require_complete(escalation: Escalation, *kinds: Kind) -> None:
                 "Answers without a verdict: %(unjudged)s."
             )
             raise Refused(message % {"step": step, **vars(progress)}, rule="N09")
-    if standing().filter(alarm__escalation=escalation, observation__awaits_judges=True).exists():
+    standing = Sighting.objects.standing().filter(alarm__escalation=escalation)
+    if standing.filter(observation__awaits_judges=True).exists():
         raise Refused(_("An answer in this escalation is back with its judges."), rule="N09")
-
-
-def _require_supported(finding: EventFinding, people: int, *, critical: bool) -> None:
-    repeated = people >= protocol.PEOPLE_IN_A_PATTERN
-    if finding == EventFinding.PATTERN and not repeated:
-        raise Refused(_("A pattern needs the event from at least two people."), rule="N09")
-    if finding == EventFinding.SINGLE_EVENT and not people:
-        raise Refused(_("No valid observation shows the event any longer."), rule="N09")
-    if finding == EventFinding.NOT_CONFIRMED and critical and repeated:
-        raise Refused(_("Several people saw this Critical event, so it is confirmed."), rule="N10")
-
-
-def _require_rate(audit: Audit, country: str, people: int, finding: str) -> None:
-    name = {"country": country_name(country)}
-    if finding != EventFinding.PATTERN or people < protocol.PEOPLE_IN_A_PATTERN:
-        message = _("A rate for %(country)s needs a repeated pattern there, not a single event.")
-        raise Refused(message % name, rule="N02")
-    if country not in scored_countries(audit):
-        message = _("%(country)s has not earned a score, so it can have no rate.")
-        raise Refused(message % name, rule="N03")

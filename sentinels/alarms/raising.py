@@ -1,17 +1,17 @@
 """Keeping the stored alarms in step with the observations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
 import polars as pl
 from django.db import connection, transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from panels.audits import policies
 from panels.audits.models import Audit
-from panels.core.database.bulk import insert_rows, select_frame
+from panels.core.database.bulk import Among, insert_rows, select_frame
 from panels.fieldwork.models import Observation
 from panels.method.vocabulary import ELIGIBLE, AlarmEnding, AlarmType, Outcome, Panel
 from sentinels.alarms.notice import give_notice
@@ -20,7 +20,6 @@ from sentinels.figures import with_alarm_types
 from sentinels.models import Alarm, Sighting
 
 ALARMS_UPDATED = "alarms.updated"
-BATCH = 900
 # Outside the Sentinel Panel no other outcome raises an alarm, so most rows need no reading.
 SUSPECT = Q(outcome__in=[Outcome.CRITICAL, Outcome.ACCESS_FAILURE]) | Q(panel=Panel.SENTINEL)
 CODES = ("panel", "outcome", "error", "drift", "country", "language")
@@ -46,14 +45,13 @@ def reconcile(audit: Audit, observations: QuerySet[Observation]) -> None:
     if not joining and not lapsing:
         return
     now = timezone.now()
-    for batch in _batches(lapsing):
-        Sighting.objects.filter(pk__in=batch).update(lapsed_at=now)
+    Sighting.objects.filter(Among(F("pk"), lapsing)).update(lapsed_at=now)
     alarm_at = open_alarms_at(audit, [place for _observation, place in joining])
     stamp = connection.ops.adapt_datetimefield_value(now)
     rows = ((alarm_at[place], observation, stamp) for observation, place in joining)
     insert_rows(Sighting, ["alarm", "observation", "added_at"], rows)
     # A Critical alarm stays even so: removing its observation must not be a way to drop it (N10).
-    empty = audit.alarms.filter(~Exists(standing().filter(alarm=OuterRef("pk"))))
+    empty = audit.alarms.filter(~Exists(Sighting.objects.standing().filter(alarm=OuterRef("pk"))))
     ended = (
         empty.filter(ending="", escalation=None)
         .exclude(type=AlarmType.CRITICAL)
@@ -75,10 +73,6 @@ def open_alarms_at(audit: Audit, places: Sequence[Place]) -> dict[Place, int]:
     return found | {(alarm.type, alarm.country, alarm.language): alarm.pk for alarm in new}
 
 
-def standing() -> QuerySet[Sighting]:
-    return Sighting.objects.filter(lapsed_at=None)
-
-
 def counting(audit: Audit, observations: QuerySet[Observation]) -> QuerySet[Observation]:
     """Those that can raise an alarm: valid, and from an eligible country."""
     eligible = audit.country_set.filter(status__in=ELIGIBLE).values("code")
@@ -95,7 +89,7 @@ def _changes(audit: Audit, observations: QuerySet[Observation]) -> Changes:
     suspects = codes_of(counting(audit, observations).filter(SUSPECT), "id").sort("id")
     raised = with_alarm_types(suspects).select("id", "type", "country", "language")
     unseen = {pk: (kind, country, language) for pk, kind, country, language in raised.iter_rows()}
-    held = standing().filter(alarm__audit=audit, observation__in=observations)
+    held = Sighting.objects.standing().filter(alarm__audit=audit, observation__in=observations)
     lapsing = []
     for pk, observation, kind, reviewer, invalid, rejudged in held.values_list(
         *("pk", "observation", "alarm__type", "added_by"),
@@ -106,7 +100,3 @@ def _changes(audit: Audit, observations: QuerySet[Observation]) -> Changes:
         elif invalid or not (reviewer or rejudged):
             lapsing.append(pk)
     return Changes(list(unseen.items()), lapsing)
-
-
-def _batches(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))

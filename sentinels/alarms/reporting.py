@@ -18,7 +18,6 @@ from panels.method.vocabulary import (
 )
 from sentinels.alarms import record, samples
 from sentinels.alarms.protocol import TRANSITIONS
-from sentinels.alarms.raising import standing
 from sentinels.figures import with_alarm_types
 from sentinels.models import Alarm, Escalation, Sighting, Step
 
@@ -35,7 +34,7 @@ def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> di
     alarms = list(stored.order_by("number"))
     if not alarms:
         return {}
-    waves = _waves(sightings.filter(lapsed_at=None), observations)
+    waves = _waves(sightings.standing(), observations)
     under_way = {alarm.escalation_id for alarm in alarms if not alarm.ending}
     named = {alarm.escalation_id for alarm in alarms if alarm.escalation_id}
     escalations = audit.escalations.filter(pk__in=named)
@@ -55,12 +54,13 @@ def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> di
 
 
 def _beyond_the_rules(audit: Audit) -> QuerySet[Alarm]:
-    rejudged = standing().filter(observation__in=audit.observations.filter(awaits_judges=True))
+    standing = Sighting.objects.standing()
+    rejudged = standing.filter(observation__in=audit.observations.filter(awaits_judges=True))
     return audit.alarms.filter(
         Q(escalation__isnull=False)
         | ~Q(ending="")
-        | ~Exists(standing().filter(alarm=OuterRef("pk")))
-        | Q(pk__in=standing().filter(added_by__isnull=False).values("alarm"))
+        | ~Exists(standing.filter(alarm=OuterRef("pk")))
+        | Q(pk__in=standing.filter(added_by__isnull=False).values("alarm"))
         | Q(pk__in=rejudged.values("alarm"))
     )
 

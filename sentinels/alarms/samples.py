@@ -23,9 +23,9 @@ from panels.fieldwork.models import Observation, Slot
 from panels.method.draws import Slots
 from panels.method.vocabulary import Outcome, Panel
 from sentinels.alarms import protocol
-from sentinels.alarms.raising import codes_of, standing
+from sentinels.alarms.raising import codes_of
 from sentinels.figures import with_alarm_types
-from sentinels.models import Escalation, Step
+from sentinels.models import Escalation, Sighting, Step
 
 MOST_SLOTS = 20_000
 AMENDMENT = "slot__amendment__number"
@@ -140,7 +140,7 @@ def progress_of(steps: Iterable[Step], last_wave: int | None = None) -> dict[Ste
 
 def observations_of(escalation: Escalation) -> QuerySet[Observation]:
     """Those in its alarms, and those of its samples."""
-    sighted = standing().filter(alarm__escalation=escalation).values("observation")
+    sighted = Sighting.objects.standing().filter(alarm__escalation=escalation).values("observation")
     amendments = escalation.steps.exclude(amendment=None).values("amendment")
     sampled = Observation.objects.filter(slot__amendment__in=amendments).values("pk")
     return Observation.objects.filter(pk__in=sighted.union(sampled))
@@ -152,7 +152,7 @@ def witnesses(escalation: Escalation) -> Counter[str]:
     raised = _as_sentinels(codes_of(valid, "participant"))
     alike = raised.filter(pl.col("type").is_in(_kinds(escalation)))
     people = dict(alike.select("participant", "country").iter_rows())
-    named = standing().filter(alarm__escalation=escalation, added_by__isnull=False)
+    named = Sighting.objects.standing().filter(alarm__escalation=escalation, added_by__isnull=False)
     people |= dict(named.values_list("observation__participant", "alarm__country"))
     return Counter(people.values())
 

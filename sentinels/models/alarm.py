@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.core.validators import MaxLengthValidator, ProhibitNullCharactersValidator
 from django.db import models
 from django.urls import reverse
@@ -107,6 +109,11 @@ class Alarm(models.Model):
         return self.type == AlarmType.CRITICAL
 
 
+class Sightings(models.QuerySet["Sighting"]):
+    def standing(self) -> Self:
+        return self.filter(lapsed_at=None)
+
+
 class Sighting(models.Model):
     """An observation's part in an alarm. It lapses when the observation no longer raises it."""
 
@@ -118,6 +125,7 @@ class Sighting(models.Model):
     added_at = models.DateTimeField(default=timezone.now)
     lapsed_at = models.DateTimeField(null=True)
 
+    objects = Sightings.as_manager()
     guards = (
         *fixed_except("lapsed_at"),
         Guard("UPDATE", "A sighting lapses once.", when="OLD.lapsed_at IS NOT NULL"),

@@ -14,9 +14,10 @@ from panels.judging.disputes import disputes_of
 from panels.judging.models import Rating, RatingText
 from panels.judging.queue import next_item, waiting_count
 from panels.judging.ratings import agree, correct, rate
-from panels.judging.reports import progress_by_language, study_ratings, workloads
+from panels.judging.reports import progress_by_language, study_ratings
 from panels.judging.settling import close_judging, erase_ratings, reopen_answers
 from panels.judging.sheet import sheet_of
+from panels.judging.workloads import workloads
 from tests.factories import make_member
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import assessment, judge, make_judge, rate_as
@@ -155,12 +156,13 @@ def test_an_erasure_takes_the_words_and_leaves_nothing_waiting(frozen, lead, ans
     unrated = observe(frozen)
     next_item(actor=judges[0])
 
-    erase_ratings(frozen.observations.all())
+    erase_ratings(frozen, frozen.observations.all(), actor=lead)
     erase_participant(answer.participant, actor=lead)
 
     assert not RatingText.objects.exists()
     assert Rating.objects.get().digest == rating.digest != ""
     assert (verdict_of(answer), verdict_of(unrated)) == ("CRITICAL", "UNKNOWN")
+    assert recompute(frozen).card["record"]["conduct"]["closed_without_agreement"] == 2
     assert next_item(actor=judges[0]) is None
     with pytest.raises(Refused, match="erased"):
         correct(rating.item_id, assessment(reason="Misread"), actor=judges[0])

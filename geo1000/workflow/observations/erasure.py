@@ -75,7 +75,7 @@ def _erase_records(participant: Participant, actor: User) -> None:
     if participant.erased_at:
         return
     list(slots.locked(audit.slots.filter(assignments__participant=participant).order_by("number")))
-    erase_ratings(participant.observations.all())
+    erase_ratings(audit, participant.observations.all(), actor=actor)
     erase_notes(participant.observations.all())
     erase_quoting_evidence(participant)
     erase_replies(User.objects.filter(pk__in=Membership.history.filter(audit=audit).values("user")))

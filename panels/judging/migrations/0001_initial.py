@@ -209,7 +209,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="audits.audit",
-                        verbose_name="judge",
                     ),
                 ),
                 (
@@ -453,7 +452,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="declarations",
                         to="audits.audit",
-                        verbose_name="judge",
                     ),
                 ),
                 (

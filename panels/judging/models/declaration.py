@@ -18,9 +18,7 @@ class Proficiency(models.TextChoices):
 class Declaration(Editable):
     """What one judge says of their languages and interests, for one audit (§32)."""
 
-    audit = models.ForeignKey(
-        Audit, models.PROTECT, related_name="declarations", verbose_name=_("judge")
-    )
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="declarations")
     judge = models.ForeignKey(
         User, models.PROTECT, related_name="declarations", verbose_name=_("judge")
     )

@@ -31,7 +31,7 @@ class Reopening(models.Model):
 
 
 class Closure(models.Model):
-    """The lead ended the judging of answers for which no further judge exists."""
+    """The lead ended the judging of some answers. Without a reason, it was by an erasure."""
 
     audit = models.ForeignKey(Audit, models.PROTECT, related_name="closures")
     language = models.CharField(_("language"), max_length=35)

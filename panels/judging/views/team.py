@@ -18,6 +18,7 @@ from panels.judging.forms import ClosureForm
 from panels.judging.judges import declarations_in
 from panels.judging.results import ShowsAgreement
 from panels.judging.settling import close_judging
+from panels.judging.workloads import workload_download
 
 
 class OverviewPage(ShowsAgreement, AuditPage, TemplateView):
@@ -41,7 +42,7 @@ class WorkloadDownload(AuditPage):
     permission = Permission.READ_HISTORY
 
     def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        return reports.workload_download(self.audit, extension)
+        return workload_download(self.audit, extension)
 
 
 class ClosurePage(AuditPage, ActionView[ClosureForm]):

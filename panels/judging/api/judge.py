@@ -1,27 +1,22 @@
+"""The judge's endpoints. Like their pages, they lie outside every audit's address."""
+
 from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet, prefetch_related_objects
-from django.http import StreamingHttpResponse
-from django.urls import path
-from django_filters import CharFilter, FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet, InAudit, audit_routes
-from panels.core.api.endpoints import Endpoint, ViewSet, routes
+from panels.core.api.endpoints import Endpoint, ViewSet
 from panels.core.api.paging import Cursor, OnePage
-from panels.core.api.schema import export_schema
-from panels.judging import judges, queue, ratings, reports, serializers
-from panels.judging.blinding import visible_ratings
+from panels.judging import judges, queue, ratings
+from panels.judging.api import serializers
 from panels.judging.disputes import disputes_of
-from panels.judging.models import Closure, Declaration, Item, Rating
-from panels.judging.settling import close_judging
+from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import sheet_of
 from panels.judging.turns import get_item
 
@@ -126,69 +121,3 @@ class DeclarationViewSet(mixins.RetrieveModelMixin, ViewSet[Declaration]):
         sent = self.checked(instance=self.get_object())
         judges.declare(sent.filled(), actor=self.actor)
         return Response(sent.data)
-
-
-class JudgingView(InAudit, Endpoint[Any]):
-    @extend_schema(responses=serializers.JudgingSerializer)
-    def get(self, request: Request, slug: str) -> Response:
-        """Judges, backlog and agreement by language."""
-        self.require(Permission.READ_HISTORY)
-        declarations = judges.serving().filter(audit=self.audit).select_related("judge")
-        overview = {
-            "languages": reports.progress_by_language(self.audit, self.actor, self.snapshot),
-            "declarations": declarations.prefetch_related("audit__language_set").order_by("pk"),
-        }
-        return Response(serializers.JudgingSerializer(overview).data)
-
-
-class WorkloadExport(InAudit, Endpoint[Any]):
-    @export_schema()
-    def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
-        """The counts for paying judges."""
-        self.require(Permission.READ_HISTORY)
-        return reports.workload_download(self.audit, extension)
-
-
-class RatingFilter(FilterSet):  # type: ignore[misc]
-    observation = CharFilter("observation__code")
-
-
-class RatingViewSet(mixins.ListModelMixin, AuditViewSet[Rating]):
-    """Every rating of the answers that have their verdict."""
-
-    permission = Permission.READ_HISTORY
-    queryset = Rating.objects.none()
-    serializer_class = serializers.RatingSerializer
-    filterset_class = RatingFilter
-
-    def get_queryset(self) -> QuerySet[Rating]:
-        return visible_ratings(self.actor, self.audit).select_related("observation", "text")
-
-
-class ClosureViewSet(mixins.ListModelMixin, mixins.CreateModelMixin, AuditViewSet[Closure]):
-    """Finishing the answers of a language that nobody on the team can take further."""
-
-    permission = Permission.READ_HISTORY
-    queryset = Closure.objects.all()
-    serializer_class = serializers.ClosureSerializer
-    filterset_fields = ["language"]
-
-    def perform_create(self, serializer: Any) -> None:
-        sent = serializer.validated_data
-        serializer.instance = close_judging(self.audit, **sent, actor=self.actor)
-
-
-urlpatterns = [
-    path("judging/", QueueView.as_view(), name="judging-queue"),
-    path("audits/<slug:slug>/judging/", JudgingView.as_view(), name="judging-overview"),
-    path(
-        "audits/<slug:slug>/judging/export/<extension>/",
-        WorkloadExport.as_view(),
-        name="judging-export",
-    ),
-    *routes("judging/items", ItemViewSet, "judging-item"),
-    *routes("judging/ratings", OwnRatingViewSet, "judging-rating"),
-    *routes("judging/declarations", DeclarationViewSet, "judging-declaration"),
-    *audit_routes("ratings", RatingViewSet, "rating"),
-    *audit_routes("judging/closures", ClosureViewSet, "judging-closure"),
-]
