@@ -4,6 +4,7 @@ A key travels in the query string, which the site never logs.
 """
 
 import re
+from functools import cache
 
 from django.conf import settings
 from django.urls import reverse
@@ -14,6 +15,7 @@ from panels.core.errors import Refused
 from panels.fieldwork.models import Assignment, EntryLink
 
 KEY = re.compile(r"([0-9]{1,18})-([0-9]{1,9})-[0-9a-f]{32}")
+_path = cache(reverse)  # Finding it takes longer than signing a link.
 
 
 class DeadLink(Refused):
@@ -26,7 +28,7 @@ def private_key(person: Assignment, version: int | None = None) -> str:
 
 
 def private_url(person: Assignment) -> str:
-    return f"{settings.SITE_URL}{reverse('fieldwork:take-part')}?key={private_key(person)}"
+    return f"{settings.SITE_URL}{_path('fieldwork:take-part')}?key={private_key(person)}"
 
 
 def entry_key(entry: EntryLink) -> str:
@@ -35,7 +37,7 @@ def entry_key(entry: EntryLink) -> str:
 
 def entry_url(entry: EntryLink) -> str:
     """The vendor adds its participant's id to the end."""
-    return f"{settings.SITE_URL}{reverse('fieldwork:enter')}?key={entry_key(entry)}&id="
+    return f"{settings.SITE_URL}{_path('fieldwork:enter')}?key={entry_key(entry)}&id="
 
 
 def completion_code(pseudonym: str, audit_slug: str) -> str:

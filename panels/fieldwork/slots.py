@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, require
-from panels.core.database.bulk import key_batches
 from panels.core.database.prepared import insert, one_or_404, prepared
 from panels.core.errors import Refused
 from panels.core.models import User
@@ -40,8 +39,12 @@ def _lock_numbered(audit_id: int, number: int) -> QuerySet[Slot]:
 
 
 def in_batches(slots: QuerySet[Slot]) -> Iterator[QuerySet[Slot]]:
-    for numbers in key_batches(slots, BATCH, "number"):
-        yield slots.filter(number__range=(numbers[0], numbers[-1])).order_by("number")
+    """The numbers are read once, or each batch might search the whole audit for its own."""
+    ordered = slots.order_by("number")
+    numbers = list(ordered.values_list("number", flat=True))
+    for start in range(0, len(numbers), BATCH):
+        batch = numbers[start : start + BATCH]
+        yield ordered.filter(number__range=(batch[0], batch[-1]))
 
 
 def require_open(wave: Wave) -> None:
