@@ -20,11 +20,10 @@ def occasion(
 
 
 def stand_in(observation: Observation) -> str | None:
-    """The id of a valid observation of the same occasion."""
+    """The id of a valid observation of the same occasion, imported since this one was invalid."""
+    marked = observation.validity_checks.exclude(reason="").order_by("pk").first()
+    since = marked.made_at if marked else observation.recorded_at
     theirs = Observation.objects.filter(participant=observation.participant_id)
     own = occasion(*theirs.values_list(*FIELDS).get(pk=observation.pk))
-    valid = theirs.filter(invalid="").exclude(pk=observation.pk)
-    if observation.slot_id:
-        valid = valid.filter(slot=None)
-    rows = valid.values_list("code", *FIELDS)
+    rows = theirs.filter(invalid="", slot=None, recorded_at__gt=since).values_list("code", *FIELDS)
     return next((code for code, *rest in rows if own and occasion(*rest) == own), None)

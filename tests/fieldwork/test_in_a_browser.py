@@ -69,7 +69,9 @@ def test_an_answer_survives_a_reload_a_bad_file_and_a_dropped_connection(visit, 
 
 def test_a_right_to_left_participant_copies_and_answers_each_prompt(visit, lead):
     page = start(visit, frozen_with_two_prompts(lead), language="ar")
-    expect(page.get_by_text("افتح محادثة جديدة")).to_have_css("direction", "rtl")
+    instructions = page.get_by_text("افتح محادثة جديدة")
+    expect(instructions).to_have_css("direction", "rtl")
+    expect(instructions).to_have_css("unicode-bidi", "isolate")  # whichever letter comes first
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.get_by_role("button", name="Copy the question").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()

@@ -17,18 +17,19 @@ pytestmark = pytest.mark.django_db(transaction=True)
 ON_SQLITE = connection.vendor == "sqlite"
 
 
+def impatiently(work):
+    """On a connection that fails where it would have to wait for a lock."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA busy_timeout = 0" if ON_SQLITE else "SET lock_timeout = 1")
+    try:
+        return work()
+    finally:
+        connection.close()
+
+
 @pytest.fixture
 def during_an_import(frozen, monkeypatch):
-    """Runs `work` on a connection that fails where it would have to wait for a lock."""
     log, results = Audit.log, []
-
-    def impatiently(work):
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA busy_timeout = 0" if ON_SQLITE else "SET lock_timeout = 1")
-        try:
-            return work()
-        finally:
-            connection.close()
 
     def run(work):
         def work_then_log(audit, kind, **details):
@@ -84,3 +85,15 @@ def test_on_sqlite_a_capture_that_waits_too_long_is_told_to_retry(frozen, api, d
     assert (script.json(), endpoint["Retry-After"]) == ({}, "30")
     assert [reply.status_code for reply in send_in_each_way()] == [302, 200, 201]
     assert frozen.observations.exclude(origin="import").count() == 2
+
+
+@pytest.mark.skipif(not ON_SQLITE, reason="On PostgreSQL no capture waits")
+def test_a_participant_keeps_their_text_when_sqlite_cannot_even_be_read(frozen):
+    page = f"/take-part/?key={consenting(frozen)}"
+    sent = {"prompt": frozen.prompt_set.get().pk, "rank": 0, "answer": ANSWER}
+    with ThreadPoolExecutor(1) as other, connection.cursor() as cursor:
+        other.submit(lambda: connection.ensure_connection()).result()
+        cursor.execute("BEGIN EXCLUSIVE")
+        reply = other.submit(impatiently, lambda: Client().post(page, sent)).result()
+        cursor.execute("ROLLBACK")
+    assert (reply.status_code, ANSWER in reply.text) == (503, True)

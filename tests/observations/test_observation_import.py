@@ -127,6 +127,13 @@ def test_a_correction_after_the_close_counts_once(frozen, lead):
     assert ids(frozen, validity="valid") == ["corrected"]
 
 
+def test_a_row_that_nothing_tells_from_its_files_others_can_be_made_valid_again(frozen, lead):
+    imported(frozen, [row(code, participant="p", observed_at="2020-05-17") for code in "ab"])
+    for reason in ("DUPLICATE", ""):
+        check_validity(frozen.observations.get(code="a"), reason, actor=lead)
+    assert ids(frozen, validity="valid") == ["a", "b"]
+
+
 def test_the_preview_counts_early_rows_and_names_cells_outside_the_frame(frozen):
     rows = [row("a", observed_at="2020-05-17"), row("b", language="tr"), row("c", language="tr")]
     report = send(frozen, rows, preview=True).data

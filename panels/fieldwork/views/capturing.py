@@ -24,12 +24,20 @@ from panels.fieldwork.forms.slots import CellForm
 from panels.fieldwork.models import Slot
 
 MOST_LISTED = 20
+BUSY = _("The site is busy. Send your answer again in a minute.")
+UNAVAILABLE = HTTPStatus.SERVICE_UNAVAILABLE
 
 logger = logging.getLogger(__name__)
 
 
 def by_script(request: HttpRequest) -> bool:
     return request.headers.get("Accept") == "application/json"
+
+
+def retry_reply(request: HttpRequest) -> HttpResponse | None:
+    """For the script, when the database is busy, as SQLite is during a large import."""
+    logger.warning("A capture must be sent again.", exc_info=True)
+    return JsonResponse({}, status=UNAVAILABLE) if by_script(request) else None
 
 
 class CaptureView(ActionView[CaptureForm]):
@@ -65,19 +73,13 @@ class CaptureView(ActionView[CaptureForm]):
         try:
             response = super().form_valid(form)
         except OperationalError:
-            return self.try_again(form)
+            form.add_error(None, BUSY)
+            return retry_reply(self.request) or self.render_to_response(
+                self.get_context_data(form=form), status=UNAVAILABLE
+            )
         if by_script(self.request) and not form.errors:
             return JsonResponse({"next": response["Location"]})
         return response
-
-    def try_again(self, form: CaptureForm) -> HttpResponse:
-        """The database is busy, as SQLite is during a large import. The script retries."""
-        logger.warning("A capture must be sent again.", exc_info=True)
-        if by_script(self.request):
-            return JsonResponse({}, status=HTTPStatus.SERVICE_UNAVAILABLE)
-        form.add_error(None, gettext("The site is busy. Send your answer again in a minute."))
-        context = self.get_context_data(form=form)
-        return self.render_to_response(context, status=HTTPStatus.SERVICE_UNAVAILABLE)
 
     def form_invalid(self, form: CaptureForm) -> HttpResponse:
         if by_script(self.request):

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
+from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -22,7 +23,7 @@ from panels.core.web import ActionView
 from panels.fieldwork import capture, keys, participation, slots, vendors
 from panels.fieldwork.forms.capturing import CaptureForm, ConsentForm
 from panels.fieldwork.models import EntryLink, Slot
-from panels.fieldwork.views.capturing import CaptureView, by_script
+from panels.fieldwork.views.capturing import BUSY, UNAVAILABLE, CaptureView, by_script, retry_reply
 
 DEVICE_COOKIE = "arrival"
 DEVICE_SECONDS = 14 * 24 * 3600
@@ -37,7 +38,11 @@ def by_link(page: Page) -> Callable[[HttpRequest], HttpResponseBase]:
         try:
             response = page(request, request.GET.get("key", ""))
         except (Refused, ValidationError) as error:
-            response = _say_no(request, error)
+            gone = isinstance(error, keys.DeadLink)
+            status = HTTPStatus.GONE if gone else HTTPStatus.CONFLICT
+            response = _say_no(request, messages_of(error), status)
+        except OperationalError:
+            response = retry_reply(request) or _say_no(request, [str(BUSY)], UNAVAILABLE)
         add_never_cache_headers(response)
         response["Referrer-Policy"] = "no-referrer"
         response["X-Robots-Tag"] = "noindex"
@@ -120,9 +125,8 @@ def _own_page(key: str, **query: str) -> str:
     return reverse("fieldwork:take-part", query={"key": key, **query})
 
 
-def _say_no(request: HttpRequest, error: Exception) -> HttpResponseBase:
-    status = HTTPStatus.GONE if isinstance(error, keys.DeadLink) else HTTPStatus.CONFLICT
+def _say_no(request: HttpRequest, reasons: list[str], status: HTTPStatus) -> HttpResponseBase:
     if by_script(request):
-        return JsonResponse({"errors": {"__all__": messages_of(error)}}, status=status)
-    context = {"reasons": messages_of(error), "typed": request.POST.get("answer")}
+        return JsonResponse({"errors": {"__all__": reasons}}, status=status)
+    context = {"reasons": reasons, "typed": request.POST.get("answer")}
     return render(request, "fieldwork/refused.html", context, status=status)

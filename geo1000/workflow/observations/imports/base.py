@@ -27,6 +27,7 @@ from panels.method.vocabulary import N_, Drift, Outcome
 
 BATCH = 10_000
 PLANNED_ANEW = 1_000
+VALID = pl.col("invalid").is_null()
 JUDGED = pl.col("outcome").is_not_null() & (pl.col("outcome") != Outcome.ACCESS_FAILURE)
 
 _line = json.JSONEncoder(

@@ -1,6 +1,5 @@
 """Which rows of a file of observations an audit takes."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -11,17 +10,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from geo1000.workflow.observations.imports.base import (
-    JUDGED,
+    VALID,
     RecordImport,
-    differences,
 )
+from geo1000.workflow.observations.imports.repeats import refuse_captures, refuse_copies, stored_ids
 from geo1000.workflow.observations.imports.storing import store_observations
-from geo1000.workflow.observations.sight import CONTENT, Sight
+from geo1000.workflow.observations.sight import Sight
 from panels.core.database.bulk import look_up
 from panels.core.models import Job
 from panels.core.names import country_name, language_name
 from panels.countries.frame import current_frame
-from panels.fieldwork import lasting, occasions
+from panels.fieldwork import lasting
 from panels.fieldwork.capture import CLOCK_ERROR, LABELS
 from panels.fieldwork.models import Assignment, Observation, ObservationText, Participant
 from panels.method.faults import Phrase
@@ -39,15 +38,7 @@ MORE_COLUMNS = (
 OPTIONAL_OUTCOME = Column("outcome", parsers.code(Outcome))
 LONGEST = {"id": 100, "participant": 100, "model_label": 100, "plan": 100}
 LONGEST_TAG = 50
-ERASABLE = ("prompt", "answer", "links")
-VERDICT = ("outcome", "error", "drift")
-COMPARED = {
-    **{name: field for name, field in CONTENT.items() if name not in ("origin", "digest")},
-    **{name: name for name in VERDICT},
-}
-VALID = pl.col("invalid").is_null()
 PLACE = ("panel", "country", "language")
-CAPTURED_ID = r"^S\d{7,}-\d{2,}-\d{2,}$"
 # The mapping form reads any country and language; the audit's own registries are checked after it.
 FORM_COLUMNS = {
     column.name: column
@@ -86,14 +77,11 @@ class ObservationImport(RecordImport):
         return table
 
     def admit(self, sight: Sight) -> None:
-        self.new = self.table.rows.filter(~pl.col("id").is_in(self._repeats(sight)))
-        remedy = N_(
-            "Ids of this form are kept for the audit’s own captures. Give a prefix on upload."
-        )
-        self.refuse_new(pl.col("id").str.contains(CAPTURED_ID), "id", remedy)
+        self.new = self.table.rows.filter(~pl.col("id").is_in(stored_ids(self, sight)))
         self._admit_to_waves()
         self._admit_people()
-        self._refuse_copies()
+        refuse_copies(self, self.people)
+        refuse_captures(self)
 
     def notes(self) -> Iterable[tuple[str, int]]:
         unjudged, time = pl.col("outcome").is_null(), pl.col("observed_at")
@@ -129,39 +117,6 @@ class ObservationImport(RecordImport):
             "before_freeze": self.count(pl.col("observed_at") < self.audit.frozen_at),
             "into_closed_waves": self.count(pl.col("wave").is_in(self.closed_waves)),
         }
-
-    def _repeats(self, sight: Sight) -> list[str]:
-        """The ids that are stored already. Comparing must not tell the actor what is hidden."""
-        rows = self.table.rows
-        codes = self.audit.observations.values_list("code", flat=True)
-        known = list(look_up(codes, "code", rows["id"]))
-        visible = sight.observations.values_list(*COMPARED.values())
-        refused: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-        repeats = rows.filter(pl.col("id").is_in(known)).with_columns(
-            judged=JUDGED | pl.col("error").is_not_null() | pl.col("drift").is_not_null()
-        )
-        for batch in repeats.iter_slices():
-            stored = {row[0]: row for row in look_up(visible, "code", batch["id"])}
-            for given in batch.iter_rows(named=True):
-                if given["id"] not in stored or (given["judged"] and not sight.sees_verdicts):
-                    refused[()].append(given[ROW])
-                    continue
-                kept = dict(zip(COMPARED, stored[given["id"]], strict=True))
-                if kept["answer"] is None:
-                    kept = {name: value for name, value in kept.items() if name not in ERASABLE}
-                if names := differences(given, kept):
-                    refused[tuple(names)].append(given[ROW])
-        hidden = N_(
-            "This id is stored already, and you may not see its record yet. Remove the row."
-        )
-        other = N_(
-            "This id is stored already, with other content under %(columns)s. A record is never"
-            " changed. To correct it, mark the stored one invalid, and give this row a new id."
-        )
-        for columns, numbers in refused.items():
-            remedy = Phrase(other, columns=", ".join(columns)) if columns else hidden
-            self.refuse_rows(numbers, "id", remedy)
-        return known
 
     def _admit_to_waves(self) -> None:
         opened = self.audit.wave_set.filter(opened_at__isnull=False)
@@ -200,35 +155,8 @@ class ObservationImport(RecordImport):
         )
         self.refuse_new(weighted & pl.col("participant").is_in(twice), "participant", remedy)
 
-    def _refuse_copies(self) -> None:
-        """Under a new id or a prefix, a stored answer would count twice."""
-        valid = Observation.objects.filter(invalid="").values_list(*occasions.FIELDS)
-        stored = {occasions.occasion(*row) for row in look_up(valid, "participant", self._keys)}
-        stored.discard(None)
-        known = self.new.filter(pl.col("participant").is_in(list(self.people)), VALID)
-        given = known.select(ROW, "participant", "wave", "panel", "prompt", "observed_at")
-        copies = [row for row, *rest in given.iter_rows() if occasions.occasion(*rest) in stored]
-        remedy = N_(
-            "This participant’s answer to this prompt in this wave is stored already, and would"
-            " count twice. Mark the stored one invalid first, or remove the row."
-        )
-        self.refuse_rows(copies, "id", remedy)
-
-        bare = pl.col("id", "participant").str.strip_prefix(self.options.get("id_prefix", ""))
-        given = self.new.select(ROW, bare, "observed_at")
-        given = given.filter(pl.col("id").str.contains(CAPTURED_ID))
-        own = self.audit.observations.values_list("code", "participant__pseudonym", "observed_at")
-        captures = set(look_up(own, "code", given["id"]))
-        copies = [row[0] for row in given.iter_rows() if row[1:] in captures]
-        remedy = N_("This is one of the audit’s own captures. Upload the file without a prefix.")
-        self.refuse_rows(copies, "id", remedy)
-
-    @property
-    def _keys(self) -> pl.Series:
-        return pl.Series(list(self.people.values()), dtype=pl.Int64)
-
     def _places_held(self) -> list[tuple[str, ...]]:
-        keys = self._keys
+        keys = pl.Series(list(self.people.values()), dtype=pl.Int64)
         answered = Observation.objects.filter(panel__in=HOME_PANELS, invalid="")
         assigned = Assignment.objects.filter(weighted=True)
         by_slot = (f"slot__{name}" for name in PLACE)

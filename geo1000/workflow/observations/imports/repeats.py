@@ -1,0 +1,89 @@
+"""Rows of a file of observations that the audit holds already, under any id."""
+
+from collections import defaultdict
+
+import polars as pl
+
+from geo1000.workflow.observations.imports.base import (
+    JUDGED,
+    VALID,
+    RecordImport,
+    differences,
+)
+from geo1000.workflow.observations.sight import CONTENT, Sight
+from panels.core.database.bulk import look_up
+from panels.fieldwork import occasions
+from panels.fieldwork.models import Observation
+from panels.method.faults import Phrase
+from panels.method.tables import ROW
+from panels.method.vocabulary import N_
+
+ERASABLE = ("prompt", "answer", "links")
+VERDICT = ("outcome", "error", "drift")
+COMPARED = {
+    **{name: field for name, field in CONTENT.items() if name not in ("origin", "digest")},
+    **{name: name for name in VERDICT},
+}
+CAPTURED_ID = r"^S\d{7,}-\d{2,}-\d{2,}$"
+
+
+def stored_ids(run: RecordImport, sight: Sight) -> list[str]:
+    """The ids that are stored already. Comparing must not tell the actor what is hidden."""
+    rows = run.table.rows
+    codes = run.audit.observations.values_list("code", flat=True)
+    known = list(look_up(codes, "code", rows["id"]))
+    visible = sight.observations.values_list(*COMPARED.values())
+    refused: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    repeats = rows.filter(pl.col("id").is_in(known)).with_columns(
+        judged=JUDGED | pl.col("error").is_not_null() | pl.col("drift").is_not_null()
+    )
+    for batch in repeats.iter_slices():
+        stored = {row[0]: row for row in look_up(visible, "code", batch["id"])}
+        for given in batch.iter_rows(named=True):
+            if given["id"] not in stored or (given["judged"] and not sight.sees_verdicts):
+                refused[()].append(given[ROW])
+                continue
+            kept = dict(zip(COMPARED, stored[given["id"]], strict=True))
+            if kept["answer"] is None:
+                kept = {name: value for name, value in kept.items() if name not in ERASABLE}
+            if names := differences(given, kept):
+                refused[tuple(names)].append(given[ROW])
+    hidden = N_("This id is stored already, and you may not see its record yet. Remove the row.")
+    other = N_(
+        "This id is stored already, with other content under %(columns)s. A record is never"
+        " changed. To correct it, mark the stored one invalid, and give this row a new id."
+    )
+    for columns, numbers in refused.items():
+        remedy = Phrase(other, columns=", ".join(columns)) if columns else hidden
+        run.refuse_rows(numbers, "id", remedy)
+    return known
+
+
+def refuse_copies(run: RecordImport, people: dict[str, int]) -> None:
+    """Under a new id, a stored answer would count twice. `people` are those known, by name."""
+    keys = pl.Series(list(people.values()), dtype=pl.Int64)
+    valid = Observation.objects.filter(invalid="").values_list(*occasions.FIELDS)
+    stored = {occasions.occasion(*row) for row in look_up(valid, "participant", keys)}
+    stored.discard(None)
+    known = run.new.filter(pl.col("participant").is_in(list(people)), VALID)
+    given = known.select(ROW, "participant", "wave", "panel", "prompt", "observed_at")
+    copies = [row for row, *rest in given.iter_rows() if occasions.occasion(*rest) in stored]
+    remedy = N_(
+        "This participant’s answer to this prompt in this wave is stored already, and would"
+        " count twice. Mark the stored one invalid first, or remove the row."
+    )
+    run.refuse_rows(copies, "id", remedy)
+
+
+def refuse_captures(run: RecordImport) -> None:
+    """Neither a capture's id, nor the capture itself behind a prefix."""
+    remedy = N_("Ids of this form are kept for the audit’s own captures. Give a prefix on upload.")
+    run.refuse_new(pl.col("id").str.contains(CAPTURED_ID), "id", remedy)
+    bare = pl.col("id", "participant").str.strip_prefix(run.options.get("id_prefix", ""))
+    given = run.new.select(ROW, bare, "observed_at")
+    given = given.filter(pl.col("id").str.contains(CAPTURED_ID))
+    own = run.audit.observations.values_list("code", "participant__pseudonym", "observed_at")
+    captures = set(look_up(own, "code", given["id"]))
+    copies = [row[0] for row in given.iter_rows() if row[1:] in captures]
+    remedy = N_("This is one of the audit’s own captures. Upload the file without a prefix.")
+    run.refuse_rows(copies, "id", remedy)
