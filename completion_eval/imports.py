@@ -11,6 +11,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models.fields.files import FieldFile
 from django.utils.translation import gettext as _
 
 from completion_eval import actions, completions, reports
@@ -22,6 +23,7 @@ from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job
+from panels.core.storage import flush
 from panels.method import limits
 
 LARGEST_FILE = 200 * limits.MB
@@ -39,11 +41,12 @@ class ResultsImport(Import):
         self.files = reports.files_in_use(self.evaluation)
         with self.source.opener() as content:
             digest = file_digest(cast(BufferedReader, content), "sha256").hexdigest()
+        self.numbered = bool(self.options.get("number_rows"))
         self.file = ResultsFile(
             name=self.options.get("name") or reading.stem(self.source.name),
             original_name=self.source.name,
             digest=digest,
-            layout=self.layout | {"number_rows": bool(self.options.get("number_rows"))},
+            layout={**self.layout, "number_rows": self.numbered, "encoding": self.source.encoding},
         )
         self.rows: pl.DataFrame | None = None
         namesake = next((file for file in self.files if file.name == self.file.name), None)
@@ -67,9 +70,9 @@ class ResultsImport(Import):
         if not self.repeated:
             self.file.evaluation, self.file.rule = evaluation, evaluation.rule
             with self.source.opener() as content:
-                self.file.original.save("original", File(content), save=False)
+                _keep(self.file.original, File(content))
             if self.rows is not None:
-                self.file.rows.save("rows", ContentFile(reports.packed(self.rows)), save=False)
+                _keep(self.file.rows, ContentFile(reports.packed(self.rows)))
             editing.save(self.file, actor=self.actor)
             # A large file's report is computed here, in the job, and not in its first request.
             transaction.on_commit(lambda: reports.report_of(evaluation), robust=True)
@@ -81,7 +84,9 @@ class AnswersImport(ResultsImport):
     columns = reading.EXPECTED
 
     def read(self) -> Report:
-        file = reading.AnswersFile(self.source, setting=self.file.name, **self.file.layout)
+        file = reading.AnswersFile(
+            self.source, setting=self.file.name, number_rows=self.numbered, **self.layout
+        )
         self.rows = reading.read_file(file)
         reading.combine([*map(reports.rows_of, self.files), self.rows])
         settings = self.rows["setting"].unique(maintain_order=True).to_list()
@@ -111,6 +116,11 @@ class RunImport(ResultsImport):
             _("Queries: %(count)s.") % {"count": intcomma(self.rows.height)},
             {_("Cautions"): reports.site_wording().cautions(scores.cautions)},
         )
+
+
+def _keep(field: FieldFile, content: "File[bytes]") -> None:
+    field.save(field.field.name, content, save=False)
+    flush(str(field))
 
 
 def import_for(evaluation: Evaluation) -> type[ResultsImport]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.models import Audit
 from panels.core.database.guards import fixed_except
 from panels.core.models import Editable, User
+from panels.core.storage import stored_file
 from panels.method.source import Source
 
 RULE = ("min_coverage", "max_wrong", "max_critical")
@@ -91,5 +93,5 @@ class ResultsFile(Editable):
 
     @property
     def source(self) -> Source:
-        stored = self.original
-        return Source(self.original_name, stored.size, lambda: stored.storage.open(str(stored)))
+        stored = stored_file(str(self.original))
+        return replace(stored, name=self.original_name, encoding=self.layout.get("encoding"))

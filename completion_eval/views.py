@@ -95,7 +95,7 @@ class EvaluationPage(SignedIn, ContextMixin, View):
 
 
 class ChangePage(EvaluationPage):
-    template_name: str | None = "completion_eval/form.html"
+    template_name: Any = "completion_eval/form.html"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         access.require_change(self.actor, self.evaluation)

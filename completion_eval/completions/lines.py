@@ -72,10 +72,12 @@ def read_lines(source: Source, required: Sequence[str]) -> Iterator[dict[str, An
         found = True
         if (fields := _parsed(line)) is None:
             remedy = N_("Put one whole JSON object on each line. A TREC run needs its judgments.")
-            faults.append(Fault(source.name, remedy, row, value=line.decode(errors="replace")))
+            faults.append(
+                Fault(source.name, remedy, row, value=line.decode(errors="replace").strip())
+            )
         elif wrong := problems(fields, required):
             faults += [
-                Fault(source.name, remedy, row, name, str(fields[name]) if name in fields else None)
+                Fault(source.name, remedy, row, name, _as_written(fields, name))
                 for name, remedy in wrong
             ]
         else:
@@ -99,10 +101,15 @@ def problems(
     ]
 
 
+def _as_written(fields: Mapping[str, Any], name: str) -> str | None:
+    """With its quotation marks, which may be all that is wrong with a number."""
+    return json.dumps(fields[name], ensure_ascii=False) if name in fields else None
+
+
 def _lines(source: Source) -> Iterator[bytes]:
     unfinished = b""
     for block in source.utf8_blocks():
-        *lines, unfinished = (unfinished + block).split(b"\n")
+        *lines, unfinished = (unfinished + block).splitlines(keepends=True) or [b""]
         limits.check_size(source.name, len(unfinished), limits.ROW_BYTES)
         yield from lines
     yield unfinished

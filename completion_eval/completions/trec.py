@@ -106,6 +106,7 @@ def _regular(content: bytes, layout: Layout) -> pl.DataFrame | None:
 
 
 def _irregular(file: str, content: bytes, layout: Layout, number: str) -> pl.DataFrame:
+    content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
         lines = pl.Series("line", [content]).cast(pl.String).str.split("\n").explode().to_frame()
     except pl.exceptions.ComputeError:
@@ -113,7 +114,7 @@ def _irregular(file: str, content: bytes, layout: Layout, number: str) -> pl.Dat
     fields = pl.col("fields").list
     rows = (
         lines.with_row_index("row", 1)
-        .with_columns(fields=pl.col("line").str.extract_all(r"[^ \t\r]+"))
+        .with_columns(fields=pl.col("line").str.extract_all(r"[^ \t]+"))
         .filter(fields.len() > 0)
         .with_columns(
             fields.get(at, null_on_oob=True).cast(kind, strict=False).alias(name)

@@ -87,7 +87,7 @@ def test_an_imports_faults_mapping_and_preview(screen, client, lead, draft):
         "country,status,population\nTürkiye,CE-4,85000000\n": 'name="import"',
     }
     for table, expected in tables.items():
-        file = SimpleUploadedFile("ülkeler.csv", table.encode())
+        file = SimpleUploadedFile("ülkeler.csv", table.encode("cp1254"))
         address = client.post(f"/audits/{draft.slug}/countries/import/", {"file": file}).url
         html = client.get(address).text
         assert expected in html

@@ -1,4 +1,5 @@
 import gzip
+import json
 import math
 import random
 import subprocess
@@ -216,3 +217,17 @@ def test_trec_evals_own_run(figures, shared):
     result = figures("completions", trec / "results.test", "--qrels", trec / "qrels.test")
     found = [result["mrr"], *result["top_k"].values()]
     assert found == pytest.approx([0.4064, 0.3333, 0.3333, 0.6667], abs=1e-4)
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_any_line_end_gives_the_same_figures(figures, write, end):
+    line = json.dumps({"query": "a", "candidates": ["b", "a"]})
+    assert figures("completions", write("run.jsonl", end.join([line] * 2)))["count"] == 2
+    run = write("run", end.join(["1 Q0 a 1 2 r", "1 Q0 b 2 1 r"]))
+    qrels = write("qrels", end.join(["1 0 b 1", "2 0 b 1"]))
+    assert figures("completions", run, "--qrels", qrels)["mrr"] == 0.25
+
+
+def test_a_number_in_quotation_marks_is_shown_with_them(refusal, write):
+    file = write("run.jsonl", {"query": "a", "candidates": [], "latency_ms": "1.5"})
+    assert "value '\"1.5\"': Give a number" in refusal("completions", file)

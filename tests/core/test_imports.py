@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from django.core.files.storage import default_storage
@@ -8,7 +9,7 @@ from django.urls import path
 from geo1000 import urls
 from panels.core.api.endpoints import Endpoint
 from panels.core.imports import api as import_api
-from panels.core.imports.base import Import, Report, carry_out
+from panels.core.imports.base import Import, Report, carry_out, discard_abandoned
 from panels.core.imports.views import ImportView
 from panels.core.models import Job, Upload
 from panels.method.tables import Column, read_table
@@ -136,6 +137,14 @@ def test_the_api_takes_an_encoding_and_shows_its_words(lead, api, encoding, word
     fields = {"file": turkish(), "encoding": encoding, "preview": True}
     report = api(lead).post("/api/verdicts/", fields, format="multipart").json()
     assert list(report["lists"].values()) == [[word]]
+
+
+@pytest.mark.django_db
+def test_a_file_that_has_lost_its_upload_expires_too():
+    old, new = (default_storage.save(f"uploads/{name}", grades()) for name in ("old", "new"))
+    os.utime(default_storage.path(old), (0, 0))
+    discard_abandoned()
+    assert (default_storage.exists(old), default_storage.exists(new)) == (False, True)
 
 
 def test_many_faults_do_not_push_the_form_out_of_sight(lead, client):

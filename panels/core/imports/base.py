@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, ClassVar, TypedDict
@@ -100,5 +101,11 @@ def discard(upload: Upload) -> bool:
 
 
 def discard_abandoned() -> None:
-    for upload in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
+    """Also the file of a process that died between deleting its row and deleting the file."""
+    expiry = timezone.now() - KEPT_FOR
+    for upload in Upload.objects.filter(created_at__lt=expiry):
         discard(upload)
+    with suppress(FileNotFoundError):  # nothing was ever uploaded, or another worker was first
+        for name in default_storage.listdir(Upload.FOLDER)[1]:
+            if default_storage.get_modified_time(path := f"{Upload.FOLDER}/{name}") < expiry:
+                default_storage.delete(path)

@@ -1,10 +1,11 @@
+from dataclasses import replace
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
 
+from panels.core.storage import stored_file
 from panels.method.source import Source
 
 
@@ -18,15 +19,16 @@ class Upload(models.Model):
     options = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
 
+    FOLDER = "uploads"
+
     def __str__(self) -> str:
         return self.name
 
     @property
     def path(self) -> str:
-        return f"uploads/{self.pk.hex}"
+        return f"{self.FOLDER}/{self.pk.hex}"
 
     @property
     def source(self) -> Source:
-        size = default_storage.size(self.path)
         encoding = self.options.get("encoding")
-        return Source(self.name, size, lambda: default_storage.open(self.path), encoding=encoding)
+        return replace(stored_file(self.path), name=self.name, encoding=encoding)
