@@ -17,14 +17,18 @@ def require_may_create(actor: User) -> None:
         raise PermissionDenied(_("Ask the site's administrator to let you start audits."))
 
 
+def new_slug(name: str) -> str:
+    """Always random in part: a slug that gave way only to a namesake would reveal the namesake."""
+    stem = slugify(name.replace("ı", "i"))[:60].strip("-") or "audit"
+    return f"{stem}-{secrets.token_hex(3)}"
+
+
 @transaction.atomic
 def create_audit(audit: Audit, *, actor: User | None) -> Audit:
     """Store a new audit, led by the actor. The command line has no actor."""
     if actor:
         require_may_create(actor)
-    # Always random in part: a slug that gave way only to a namesake would reveal the namesake.
-    stem = slugify(audit.name.replace("ı", "i"))[:60].strip("-") or "audit"
-    audit.slug = audit.slug or f"{stem}-{secrets.token_hex(3)}"
+    audit.slug = audit.slug or new_slug(audit.name)
     audit.ledger = Ledger.objects.create()
     editing.save(audit, actor=actor)
     if actor:

@@ -23,7 +23,9 @@ def test_closing_a_wave_first_says_how_many_slots_are_unfinished(frozen, lead, c
 @pytest.mark.parametrize(
     ("typed", "stored"), [("Acme in First", "Acme in Second"), ("After First", "After First")]
 )
-def test_a_copys_name_follows_its_product_unless_it_was_retyped(draft, lead, client, typed, stored):
+def test_a_copys_name_follows_its_product_unless_it_was_retyped(
+    draft, lead, client, run_jobs, typed, stored
+):
     Audit.objects.filter(pk=draft.pk).update(name="Acme in First", product="First")
     client.force_login(lead)
 
@@ -31,6 +33,7 @@ def test_a_copys_name_follows_its_product_unless_it_was_retyped(draft, lead, cli
         reverse("workflow:copy", args=[draft.slug]),
         {"purpose": "product", "product": "Second", "name": typed},
     )
+    run_jobs()
 
     assert Audit.objects.get(product="Second").name == stored
 

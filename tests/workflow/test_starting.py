@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from geo1000.workflow.amendments.actions import mend_prompt
 from geo1000.workflow.freezing.actions import freeze
-from geo1000.workflow.starting.actions import Purpose, copy_audit
+from geo1000.workflow.starting.actions import Purpose, start_copy
 from panels.audits.models import Audit, Prompt, PromptText, Role
 from panels.audits.waves import close_wave
 from panels.core.errors import Refused
@@ -44,11 +44,12 @@ def test_someone_who_only_judges_finds_no_audit(draft, api, client):
 
 
 @pytest.fixture
-def copy(frozen, lead, api):
+def copy(frozen, lead, api, run_jobs):
     def post(purpose):
         fields = {"purpose": purpose, "name": "A copy", "product": "Vega Chat"}
         reply = api(lead).post(f"/api/v1/audits/{frozen.slug}/copies/", fields)
-        return Audit.objects.get(slug=reply.json()["slug"])
+        run_jobs()
+        return Audit.objects.get(slug=Job.objects.get(pk=reply.json()["id"]).result["slug"])
 
     return post
 
@@ -73,8 +74,8 @@ def test_the_next_cycle_has_the_team_and_the_amended_design_but_no_answers(froze
 
 def test_the_next_cycle_waits_for_the_open_wave_whose_verdicts_it_would_show(frozen, lead):
     with pytest.raises(Refused, match="Close the open wave"):
-        copy_audit(frozen, Purpose.CYCLE, name="Next", product="Orion AI", actor=lead)
-    assert Audit.objects.count() == 1
+        start_copy(frozen, Purpose.CYCLE, name="Next", product="Orion AI", actor=lead)
+    assert not Job.objects.exists()
 
 
 def test_a_judge_confirms_a_filled_in_declaration_for_each_copy(frozen, copy, client):
@@ -90,6 +91,13 @@ def test_a_judge_confirms_a_filled_in_declaration_for_each_copy(frozen, copy, cl
     assert offered(second) == ["native", None, True, "I own shares."]
     assert offered(other_entity) == ["native", None, False, ""]
     assert not second.declarations.exists()
+
+
+def test_a_copy_whose_job_runs_again_is_made_once(copy, run_jobs):
+    slug = copy("product").slug
+    Job.objects.update(state=Job.State.QUEUED, result={})
+    run_jobs()
+    assert (Audit.objects.count(), Job.objects.get().result["slug"]) == (2, slug)
 
 
 def test_a_rehearsal_is_marked(copy):

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits import policies
-from panels.audits.creation import create_audit
+from panels.audits.creation import create_audit, new_slug, require_may_create
 from panels.audits.design.defaults import fill_defaults
 from panels.audits.design.versions import design_models
 from panels.audits.models import (
@@ -24,10 +24,10 @@ from panels.audits.models import (
     Wave,
 )
 from panels.audits.models.audit import new_code_name, new_seed
-from panels.audits.permissions import Permission, require
-from panels.core import editing
+from panels.audits.permissions import Permission, audits_for, require
+from panels.core import editing, jobs
 from panels.core.errors import Refused
-from panels.core.models import Editable, User
+from panels.core.models import Editable, Job, User
 from panels.countries.models import Country
 from panels.countries.registry import fill_registry
 from panels.method.vocabulary import Frequency
@@ -53,19 +53,38 @@ def start_audit(audit: Audit, *, actor: User) -> Audit:
 
 
 @transaction.atomic
-def copy_audit(source: Audit, purpose: Purpose, *, name: str, product: str, actor: User) -> Audit:
+def start_copy(source: Audit, purpose: Purpose, *, name: str, product: str, actor: User) -> Job:
+    """Refuse at once what cannot be copied, and leave the records to a job."""
+    _require_copyable(source, purpose, actor)
+    asked = {"purpose": purpose.value, "name": name, "product": product, "slug": new_slug(name)}
+    title = gettext("Copying the design")
+    return jobs.enqueue(copy_job, title, actor=actor, source=source.pk, **asked)
+
+
+def copy_job(job: Job, source: int, purpose: str, **names: str) -> dict[str, Any]:
+    assert job.actor
+    audit = audits_for(job.actor).filter(slug=names["slug"]).first() or copy_audit(
+        Audit.objects.get(pk=source), Purpose(purpose), **names, actor=job.actor
+    )
+    message = gettext(
+        "This is the copy. Check its waves before you freeze it. For another product, also check "
+        "its countries, its support for each language, and the names to hide from judges."
+    )
+    return {"url": audit.get_absolute_url(), "slug": audit.slug, "message": message}
+
+
+@transaction.atomic
+def copy_audit(
+    source: Audit, purpose: Purpose, *, name: str, product: str, slug: str = "", actor: User
+) -> Audit:
     """A draft with the source's team and its design as amended."""
-    require(actor, Permission.MANAGE, source)
-    policies.require_own_records(source)
     audit = _unsaved(policies.lock(source))
+    _require_copyable(source, purpose, actor)
     audit.name, audit.product = name, product
-    audit.slug, audit.code_name, audit.seed = "", new_code_name(), new_seed()
+    audit.slug, audit.code_name, audit.seed = slug, new_code_name(), new_seed()
     audit.frozen_at, audit.registration_public = None, False
     audit.kind = Audit.Kind.REHEARSAL if purpose == Purpose.REHEARSAL else Audit.Kind.LIVE
     follows = purpose == Purpose.CYCLE
-    # Its classes follow from confirmed Critical events, which auditors must not learn of yet.
-    if follows and source.has_open_wave():
-        raise Refused(gettext("Close the open wave before you start the next cycle."))
     audit.previous, audit.cycle = (source, source.cycle + 1) if follows else (None, 1)
     create_audit(audit, actor=actor)
 
@@ -87,6 +106,15 @@ def copy_audit(source: Audit, purpose: Purpose, *, name: str, product: str, acto
     store([_unsaved(held) for held in source.memberships.exclude(user=actor, role__in=own)])
     audit.log("design.copied", actor=actor, source=source.slug, purpose=purpose.value)
     return audit
+
+
+def _require_copyable(source: Audit, purpose: Purpose, actor: User) -> None:
+    require(actor, Permission.MANAGE, source)
+    require_may_create(actor)
+    policies.require_own_records(source)
+    # Its classes follow from confirmed Critical events, which auditors must not learn of yet.
+    if purpose == Purpose.CYCLE and source.has_open_wave():
+        raise Refused(gettext("Close the open wave before you start the next cycle."))
 
 
 def _unsaved(record: Record) -> Record:

@@ -1,4 +1,3 @@
-from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
@@ -8,7 +7,7 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.workflow.starting.actions import Purpose, copy_audit, start_audit
+from geo1000.workflow.starting.actions import Purpose, start_audit, start_copy
 from geo1000.workflow.starting.imports import StudyImport
 from panels.audits.creation import require_may_create
 from panels.audits.design import drafts
@@ -16,7 +15,8 @@ from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.serializers import AuditSerializer
 from panels.audits.models import Audit
 from panels.audits.permissions import audits_for
-from panels.core.api.endpoints import ViewSet
+from panels.core.api.endpoints import ViewSet, started
+from panels.core.api.schema import STARTED
 from panels.core.imports.api import import_schema, respond
 
 
@@ -55,12 +55,12 @@ class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMi
     def perform_update(self, serializer: Any) -> None:
         drafts.save_audit(serializer.filled(), actor=self.actor)
 
-    @extend_schema(request=CopySerializer, responses={HTTPStatus.CREATED.value: AuditSerializer})
+    @extend_schema(request=CopySerializer, responses=STARTED)
     def copy(self, request: Request, slug: str) -> Response:
-        """A draft with this audit's team and its design as amended."""
+        """A draft with this audit's team and its design as amended. The job names its slug."""
         sent = self.sent(CopySerializer)
-        copied = copy_audit(self.audit, Purpose(sent.pop("purpose")), **sent, actor=self.actor)
-        return Response(AuditSerializer(copied).data, HTTPStatus.CREATED)
+        purpose = Purpose(sent.pop("purpose"))
+        return started(start_copy(self.audit, purpose, **sent, actor=self.actor))
 
 
 in_audit = [

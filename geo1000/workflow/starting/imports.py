@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from geo1000.workflow.starting.loading import load_study, reporter_of
@@ -15,7 +16,7 @@ class StudyImport(Import):
         reporter_of(self.source)
         study = read_study(self.source)
         summary = _("%(name)s. Observations: %(rows)s. Languages: %(languages)s.")
-        counts = {"rows": study.observations.height, "languages": len(study.languages)}
+        counts = {"rows": intcomma(study.observations.height), "languages": len(study.languages)}
         return Report(summary % {"name": study.header.name, **counts})
 
     def apply(self, job: Job) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, View
 
-from geo1000.workflow.starting.actions import Purpose, copy_audit, start_audit
+from geo1000.workflow.starting.actions import Purpose, start_audit, start_copy
 from geo1000.workflow.starting.imports import StudyImport
 from panels.audits.creation import require_may_create
 from panels.audits.design.forms import DetailsForm
@@ -19,6 +19,7 @@ from panels.audits.permissions import Permission, audits_for
 from panels.audits.web import AuditPage
 from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
+from panels.core.models import Job
 from panels.core.web import ActionView, SignedIn
 
 
@@ -107,15 +108,10 @@ class CopyAudit(AuditPage, ActionView[CopyForm]):
         "No participant, answer or rating is copied."
     )
     button = _("Copy")
-    done = _(
-        "This is the copy. Check its waves before you freeze it. For another product, also check "
-        "its countries, its support for each language, and the names to hide from judges."
-    )
 
     def get_initial(self) -> dict[str, Any]:
         return {"name": self.audit.name, "product": self.audit.product}
 
-    def perform(self, form: CopyForm) -> str:
+    def perform(self, form: CopyForm) -> Job:
         purpose = Purpose(form.cleaned_data.pop("purpose"))
-        copied = copy_audit(self.audit, purpose, **form.cleaned_data, actor=self.actor)
-        return copied.get_absolute_url()
+        return start_copy(self.audit, purpose, **form.cleaned_data, actor=self.actor)
