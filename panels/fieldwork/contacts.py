@@ -1,19 +1,18 @@
 """Importing the contact details of people who have a pseudonym, as in the file of links."""
 
-from functools import cached_property
 from typing import Any
 
 import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.db.models import F
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
-from panels.audits.models import Audit
+from panels.audits.imports import AuditImport
 from panels.audits.permissions import Permission, require
 from panels.core.database.bulk import Among, insert_rows, look_up
-from panels.core.imports.base import Import, Report
+from panels.core.imports.base import Report
 from panels.core.models import Job
 from panels.fieldwork.models import Contact
 from panels.fieldwork.models.participant import LONGEST_CONTACT
@@ -25,17 +24,13 @@ from panels.method.vocabulary import N_
 WHO, DETAILS = pl.col("participant"), pl.col("contact")
 
 
-class ContactImport(Import):
+class ContactImport(AuditImport):
     """A fault names its row by the pseudonym, so that no contact details are left in a job."""
 
     columns = (
         Column("participant", required=True, aliases=("pseudonym",)),
         Column("contact", required=True, may_be_empty=True, aliases=("contact details", "email")),
     )
-
-    @cached_property
-    def audit(self) -> Audit:
-        return Audit.objects.get(slug=self.options["slug"])
 
     def check(self) -> Report:
         self.table = check_table(self.source, self.columns, **self.layout)
@@ -70,7 +65,7 @@ class ContactImport(Import):
         too_long = N_("Contact details have at most %(limit)s characters, and no null character.")
         for where, remedy in [
             (pl.col("key").is_null(), N_("Nobody has this pseudonym. Make the links first.")),
-            (pl.col("erased_at").is_not_null(), erased),
+            (pl.col("erased"), erased),
             (
                 (DETAILS.str.len_chars() > LONGEST_CONTACT) | DETAILS.str.contains("\0"),
                 Phrase(too_long, limit=LONGEST_CONTACT),
@@ -87,18 +82,10 @@ class ContactImport(Import):
         self.new = rows.filter(DETAILS.ne_missing(pl.col("stored")))
 
     def _people(self) -> pl.DataFrame:
-        people = self.audit.participants.values_list(
-            "pseudonym", "pk", "erased_at", "contact__details"
-        )
-        schema = pl.Schema(
-            {
-                "participant": pl.String,
-                "key": pl.Int64,
-                "erased_at": pl.Datetime(time_zone="UTC"),
-                "stored": pl.String,
-            }
-        )
-        found = list(look_up(people, "pseudonym", self.given["participant"]))
+        people = self.audit.participants.annotate(erased=Q(erased_at__isnull=False))
+        rows = people.values_list("pseudonym", "pk", "erased", "contact__details")
+        schema = {"participant": str, "key": int, "erased": bool, "stored": str}
+        found = list(look_up(rows, "pseudonym", self.given["participant"]))
         return pl.DataFrame(found, schema, orient="row")
 
     def _held_by_others(self) -> list[str]:

@@ -171,9 +171,9 @@ def test_an_id_finds_its_place_again_only_in_the_same_browser(entry, phone):
     assert Claim.objects.count() == 1
 
 
-@pytest.mark.parametrize("vendor_id", ["", "{{%PID%}}", "x" * 101])
-def test_an_entry_link_needs_the_vendors_id(entry, phone, vendor_id):
-    assert "lacks your participant id" in arrive(phone, entry, vendor_id).text
+def test_an_entry_link_needs_the_vendors_id(entry, phone):
+    for vendor_id in ["", "{{%PID%}}", "x" * 101]:
+        assert "lacks your participant id" in arrive(phone, entry, vendor_id).text
 
 
 def test_an_idle_claim_expires_without_using_a_reserve(frozen, entry):

@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from django.urls import reverse
 
 from geo1000.workflow.figures.recompute import recompute
@@ -59,24 +58,24 @@ def test_search_works_in_every_script(frozen):
         assert ids(frozen, search=words) == [expected]
 
 
-@pytest.mark.parametrize("query", ["wave=x", "country=Atlantis", "outcome=GOOD", "search=a%00b"])
-def test_a_filter_that_cannot_be_read_is_no_empty_filter(frozen, lead, api, client, query):
+def test_a_filter_that_cannot_be_read_is_no_empty_filter(frozen, lead, api, client):
     observe(frozen)
-    assert api(lead).get(f"{address(frozen)}?{query}").status_code == 400
     client.force_login(lead)
-    page = client.get(f"{reverse('observations:list', args=[frozen.slug])}?{query}")
-    assert "There is a problem" in page.text
-    assert "telescopes" not in page.text
-    export = reverse("observations:export", args=[frozen.slug, "csv"])
-    assert client.get(f"{export}?{query}").status_code == 400
+    for query in ["wave=x", "country=Atlantis", "outcome=GOOD", "search=a%00b"]:
+        assert api(lead).get(f"{address(frozen)}?{query}").status_code == 400
+        page = client.get(f"{reverse('observations:list', args=[frozen.slug])}?{query}")
+        assert "There is a problem" in page.text
+        assert "telescopes" not in page.text
+        export = reverse("observations:export", args=[frozen.slug, "csv"])
+        assert client.get(f"{export}?{query}").status_code == 400
 
 
-@pytest.mark.parametrize("cursor", ["nonsense", "cD14"])
-def test_a_damaged_cursor_is_not_found(frozen, lead, api, client, cursor):
+def test_a_damaged_cursor_is_not_found(frozen, lead, api, client):
     client.force_login(lead)
-    assert api(lead).get(address(frozen), {"cursor": cursor}).status_code == 404
-    page = reverse("observations:list", args=[frozen.slug])
-    assert client.get(page, {"cursor": cursor}).status_code == 404
+    for cursor in ["nonsense", "cD14"]:
+        assert api(lead).get(address(frozen), {"cursor": cursor}).status_code == 404
+        page = reverse("observations:list", args=[frozen.slug])
+        assert client.get(page, {"cursor": cursor}).status_code == 404
 
 
 def test_pages_skip_and_repeat_nothing_while_rows_arrive(frozen, lead, api):

@@ -8,11 +8,12 @@ from django.utils import timezone
 from geo1000.workflow.observations.imports.storing import STORED
 from panels.audits.waves import close_wave
 from panels.core.errors import Refused
+from panels.fieldwork.people import Person, name_people
 from panels.fieldwork.texts import seal
 from panels.fieldwork.validity import check_validity
 from panels.judging.queue import waiting_count
 from tests.factories import make_frozen
-from tests.fieldwork.helpers import auditor_of, close_first_wave, observe
+from tests.fieldwork.helpers import auditor_of, close_first_wave, observe, open_slot
 from tests.judging.helpers import judge, make_judge
 from tests.observations.helpers import (
     MATCHED,
@@ -58,9 +59,8 @@ def test_a_repeat_is_skipped_even_after_judging_and_other_content_is_refused(fro
     assert "under outcome" in refusal(frozen, [row("a", outcome="ISSUE", drift=MATCHED)])
 
 
-@pytest.mark.parametrize(
-    ("cells", "message"),
-    [
+def test_one_bad_row_stores_nothing(frozen):
+    for cells, message in [
         ({"wave": 2}, "has not been opened"),
         ({"wave": 9}, "has not been opened"),
         ({"country": "DE"}, "not in the country registry"),
@@ -81,10 +81,8 @@ def test_a_repeat_is_skipped_even_after_judging_and_other_content_is_refused(fro
         ({"observed_at": "2090-01-01"}, "future"),
         ({"links": "javascript:alert(1)"}, "http"),
         ({"tags": "x" * 51}, "more than 50"),
-    ],
-)
-def test_one_bad_row_stores_nothing(frozen, cells, message):
-    assert message in refusal(frozen, [row("good"), row("bad") | cells])
+    ]:
+        assert message in refusal(frozen, [row("good"), row("bad") | cells])
 
 
 def test_only_the_lead_of_a_frozen_audit_imports(frozen, draft):
@@ -125,6 +123,14 @@ def test_a_correction_after_the_close_counts_once(frozen, lead):
     with pytest.raises(Refused, match="corrected has taken"):
         check_validity(seen, "", actor=lead)
     assert ids(frozen, validity="valid") == ["corrected"]
+
+
+def test_no_row_is_imported_for_someone_who_can_still_send_it(frozen, lead):
+    name_people(open_slot(frozen, country="US", panel="POPULATION"), [Person("A")], actor=lead)
+    rows = [row(participant="A", observed_at=timezone.now().isoformat())]
+    assert "can still answer" in refusal(frozen, rows)
+    close_first_wave(frozen)
+    assert imported(frozen, rows) == (1, 0)
 
 
 def test_a_row_that_nothing_tells_from_its_files_others_can_be_made_valid_again(frozen, lead):
@@ -180,8 +186,11 @@ def test_text_that_a_sheet_has_split_is_joined_again(frozen):
     assert imported(frozen, exported(frozen, "xlsx"), name="rows.xlsx") == (0, 1)
 
 
-@pytest.mark.parametrize(
-    "content", [b'[{"id": "a"', b'[{"id": ["a"]}]', b'[{"id": "a"}, 3]', b'[{"id": "\\ud800"}]']
-)
-def test_broken_json_gets_a_plain_message(frozen, content):
-    assert "JSON list" in refusal(frozen, content)
+def test_broken_json_gets_a_plain_message(frozen):
+    for content in [
+        b'[{"id": "a"',
+        b'[{"id": ["a"]}]',
+        b'[{"id": "a"}, 3]',
+        b'[{"id": "\\ud800"}]',
+    ]:
+        assert "JSON list" in refusal(frozen, content)

@@ -4,7 +4,6 @@ import json
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import cached_property
 from hashlib import sha256
 from typing import Any, ClassVar
 
@@ -17,9 +16,9 @@ from django.utils.translation import gettext as _
 
 from geo1000.workflow.observations.sight import Sight
 from panels.audits import policies
-from panels.audits.models import Audit
+from panels.audits.imports import AuditImport
 from panels.audits.permissions import Permission, require
-from panels.core.imports.base import Import, Report
+from panels.core.imports.base import Report
 from panels.core.models import Job
 from panels.method.faults import Phrase
 from panels.method.tables import ROW, Table
@@ -35,7 +34,7 @@ _line = json.JSONEncoder(
 ).encode
 
 
-class RecordImport(Import):
+class RecordImport(AuditImport):
     """`read` checks the file. `admit` checks it against the records, and again under the lock."""
 
     ledger_kind: ClassVar[str]
@@ -43,10 +42,6 @@ class RecordImport(Import):
     table: Table
     # The rows to store: those that the audit does not hold yet.
     new: pl.DataFrame
-
-    @cached_property
-    def audit(self) -> Audit:
-        return Audit.objects.get(slug=self.options["slug"])
 
     @abstractmethod
     def read(self) -> Table: ...

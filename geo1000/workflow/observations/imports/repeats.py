@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import polars as pl
+from django.db.models import F
 
 from geo1000.workflow.observations.imports.base import (
     JUDGED,
@@ -13,7 +14,7 @@ from geo1000.workflow.observations.imports.base import (
 from geo1000.workflow.observations.sight import CONTENT, Sight
 from panels.core.database.bulk import look_up
 from panels.fieldwork import occasions
-from panels.fieldwork.models import Observation
+from panels.fieldwork.models import Assignment, Observation, Slot
 from panels.method.faults import Phrase
 from panels.method.tables import ROW
 from panels.method.vocabulary import N_
@@ -62,6 +63,8 @@ def stored_ids(run: RecordImport, sight: Sight) -> list[str]:
 def refuse_copies(run: RecordImport, people: dict[str, int]) -> None:
     """Under a new id, a stored answer would count twice. `people` are those known, by name."""
     keys = pl.Series(list(people.values()), dtype=pl.Int64)
+    # Before their answers are read, since they may send one meanwhile.
+    _refuse_awaited(run, keys)
     valid = Observation.objects.filter(invalid="").values_list(*occasions.FIELDS)
     stored = {occasions.occasion(*row) for row in look_up(valid, "participant", keys)}
     stored.discard(None)
@@ -87,3 +90,17 @@ def refuse_captures(run: RecordImport) -> None:
     copies = [row[0] for row in given.iter_rows() if row[1:] in captures]
     remedy = N_("This is one of the audit’s own captures. Upload the file without a prefix.")
     run.refuse_rows(copies, "id", remedy)
+
+
+def _refuse_awaited(run: RecordImport, people: pl.Series) -> None:
+    places = Assignment.objects.filter(slot__wave__closed_at=None, rank__gte=F("slot__turn"))
+    places = places.exclude(rank=F("slot__turn"), slot__state=Slot.State.FINISHED)
+    rows = places.values_list("participant__pseudonym", "slot__wave__number", "slot__panel")
+    awaited = set(look_up(rows, "participant", people))
+    given = run.new.filter(pl.col("participant").is_in([name for name, *_rest in awaited]), VALID)
+    numbered = given.select(ROW, "participant", "wave", "panel").iter_rows()
+    remedy = N_(
+        "This participant can still answer in their slot, and would count twice. Record the answer"
+        " there, or import it once the wave has closed."
+    )
+    run.refuse_rows([row[0] for row in numbered if row[1:] in awaited], "participant", remedy)

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
@@ -14,12 +13,13 @@ from rest_framework.response import Response
 from panels.audits import policies
 from panels.audits.design import drafts
 from panels.audits.design.bases.pages import DesignPage
-from panels.audits.models import Audit, DesignRecord
+from panels.audits.imports import AuditImport
+from panels.audits.models import DesignRecord
 from panels.audits.permissions import Permission, require
 from panels.audits.web import AuditViewSet
 from panels.core.forms import lines
 from panels.core.imports import api
-from panels.core.imports.base import Import, Layout, Report
+from panels.core.imports.base import Layout, Report
 from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
 from panels.core.models import Job, Upload
@@ -28,17 +28,13 @@ from panels.method import limits
 LARGEST_FILE = 20 * limits.MB
 
 
-class DesignImport(Import):
+class DesignImport(AuditImport):
     model: ClassVar[type[DesignRecord]]
     route: ClassVar[str]  # of the page that shows the result
 
     def __init__(self, upload: Upload, layout: Layout) -> None:
         super().__init__(upload, layout)
         self.source = replace(self.source, limit=LARGEST_FILE)
-
-    @cached_property
-    def audit(self) -> Audit:
-        return Audit.objects.get(slug=self.options["slug"])
 
     @abstractmethod
     def plan(self) -> Report:
