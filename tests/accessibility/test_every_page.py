@@ -59,8 +59,7 @@ def test_every_page_meets_wcag_and_fits_a_phone_in_every_role(visit, capsys):
 
     participant = visit(links.pop("Participant"))
     inspection.check(participant, "consent")
-    participant.get_by_label("I agree to take part").check()
-    participant.get_by_role("button", name="Start").click()
+    participant.get_by_role("button", name="I agree").click()
     participant.get_by_role("button", name="Send").wait_for()
     inspection.check(participant, "question")
 
