@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Self, cast
 from zipfile import BadZipFile
@@ -122,7 +122,9 @@ class Source:
             yield first.removeprefix(codecs.BOM_UTF8)
             yield from rest
         else:
-            texts = codecs.iterdecode((b for part in ([first], rest) for b in part), encoding)
+            # A block can treble in UTF-8, and two at once would pass for a row that is too long.
+            blocks = chain([first[:BLOCK_BYTES], first[BLOCK_BYTES:]], rest)
+            texts = codecs.iterdecode(blocks, encoding)
             yield from (text.encode() for text in texts)
 
 

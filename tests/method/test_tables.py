@@ -177,6 +177,14 @@ def test_the_encoding_is_found_after_a_long_run_of_ascii(monkeypatch):
     assert rows(content.encode("cp1254"))[-1][3] == answer
 
 
+def test_text_that_grows_in_utf8_is_not_taken_for_one_long_row(monkeypatch):
+    monkeypatch.setattr(source_module, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(limits, "ROW_BYTES", 4000)
+    answer = "บริษัทนี้ผลิตกล้องโทรทรรศน์สำหรับโรงเรียน" * 3
+    content = HEADER + "".join(f"{n},PASS,{answer}\n" for n in range(50))
+    assert [row[3] for row in rows(content.encode("cp874"))] == [answer] * 50
+
+
 @settings(max_examples=60)
 @given(
     st.lists(st.sampled_from(["x^", "é", " ", ",", '"', '"a,\r\n"', "\n", "\r\n", "\r", "a,b\n"])),
