@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,7 +29,8 @@ MANIFEST, SECRET, TABLES, FILES = "backup.json", "secret", "tables/", "files/"
 # A kept reply may quote what is erased later.
 LEFT_OUT = (Session, Upload, KeptReply)
 # A full bundle can be built again, and is as large as all the evidence of its audit.
-FOLDERS_LEFT_OUT = ("uploads/", full_bundle.FOLDER)
+# Screenshots are taken by their links: no erasure would find one that came after the copied rows.
+FOLDERS_LEFT_OUT = ("uploads/", full_bundle.FOLDER, "evidence/")
 ATTEMPTS = 5
 
 
@@ -75,13 +77,13 @@ def _write(draft: Path) -> set[str]:
         with archive.writing(file, draft.parent) as backup:
             _add_records(backup)
             # A file is stored before its row commits, so copying files last misses none.
-            for name in files.stored_names():
-                if not name.startswith(FOLDERS_LEFT_OUT):
-                    with suppress(FileNotFoundError), default_storage.open(name) as content:
-                        backup.add(FILES + name, content.chunks())
+            for name in chain(files.stored_names(FOLDERS_LEFT_OUT), files.screenshot_names()):
+                with suppress(FileNotFoundError), default_storage.open(name) as content:
+                    backup.add(FILES + name, content.chunks())
         file.flush()
         os.fsync(file.fileno())
-        return {name for name in files.needed_names() if not default_storage.exists(name)}
+        needed = chain(files.field_names(), files.screenshot_names())
+        return {name for name in needed if not default_storage.exists(name)}
 
 
 def _add_records(backup: archive.Writer) -> None:

@@ -1,6 +1,6 @@
 """The stored files, in a folder or a bucket."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from hashlib import sha256
 
 from django.apps import apps
@@ -13,14 +13,15 @@ from panels.fieldwork.models import Evidence
 BATCH = 2000
 
 
-def stored_names(folder: str = "") -> Iterator[str]:
+def stored_names(left_out: Container[str], folder: str = "") -> Iterator[str]:
     try:
         folders, names = default_storage.listdir(folder)
     except FileNotFoundError:
         return
     yield from (folder + name for name in sorted(names))
-    for inner in sorted(folders):
-        yield from stored_names(f"{folder}{inner}/")
+    for inner in sorted(f"{folder}{name}/" for name in folders):
+        if inner not in left_out:
+            yield from stored_names(left_out, inner)
 
 
 def field_names() -> Iterator[str]:
@@ -32,10 +33,10 @@ def field_names() -> Iterator[str]:
                     yield from (name for _key, name in batch if name)
 
 
-def needed_names() -> Iterator[str]:
-    yield from field_names()
-    for batch in row_batches(Evidence.objects.all(), BATCH, "pk", "audit", "digest"):
-        yield from (Evidence(audit_id=audit, digest=digest).path for _key, audit, digest in batch)
+def screenshot_names() -> Iterator[str]:
+    """Each once, however many observations show it. This is one long read."""
+    for audit, digest in Evidence.objects.values_list("audit", "digest").distinct().iterator():
+        yield Evidence(audit_id=audit, digest=digest).path
 
 
 def digest_of_file(name: str) -> str | None:

@@ -182,16 +182,34 @@ def pictured(transactional_db, settings, tmp_path, frozen):
     return observe(frozen, screenshots=[screenshot()])
 
 
-def test_an_erasure_during_a_backup_makes_it_start_again(pictured, lead, file, monkeypatch):
-    add_records = backups._add_records
+@pytest.fixture
+def after_the_rows(monkeypatch):
+    """Has another connection do something whenever a backup has copied the rows."""
 
-    def erase_afterwards(backup):
-        add_records(backup)
-        with ThreadPoolExecutor(1) as other:
-            other.submit(erase, pictured.participant, actor=lead).result()
-            other.submit(connections.close_all).result()
+    def arrange(action):
+        def add_then_act(backup, add_records=backups._add_records):
+            add_records(backup)
+            with ThreadPoolExecutor(1) as other:
+                other.submit(action).result()
+                other.submit(connections.close_all).result()
 
-    monkeypatch.setattr(backups, "_add_records", erase_afterwards)
+        monkeypatch.setattr(backups, "_add_records", add_then_act)
+
+    return arrange
+
+
+def test_a_backup_holds_each_screenshot_of_its_rows_once_and_no_later_one(
+    pictured, frozen, file, after_the_rows
+):
+    observe(frozen, screenshots=[screenshot()])
+    after_the_rows(lambda: observe(frozen, screenshots=[screenshot("red")]))
+    assert backups.back_up(file) == set()
+    names = [name for name, _ in archive.members(file) if "files/" in name]
+    assert names == [f"files/{pictured.evidence.get().path}"]
+
+
+def test_an_erasure_during_a_backup_makes_it_start_again(pictured, lead, file, after_the_rows):
+    after_the_rows(lambda: erase(pictured.participant, actor=lead))
     assert backups.back_up(file) == set()
     for name, content in archive.members(file):
         assert not name.startswith("files/")
