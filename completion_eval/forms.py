@@ -7,7 +7,7 @@ from completion_eval.completions.metrics import LAST_RANK
 from completion_eval.models import RULE, Evaluation
 from completion_eval.reports import MOST_K
 from panels.audits.permissions import Permission, audits_for
-from panels.core.forms import RecordForm
+from panels.core.forms import NamedChoiceField, RecordForm
 from panels.core.imports.forms import UploadForm
 from panels.core.models import User
 
@@ -25,6 +25,7 @@ class NewEvaluationForm(forms.ModelForm[Evaluation]):
     class Meta:
         model = Evaluation
         fields = ["name", "kind", "audit", *RULE]
+        field_classes = {"audit": NamedChoiceField}
         widgets = {
             "kind": forms.RadioSelect,
             **dict.fromkeys(RULE, forms.NumberInput({"placeholder": " "})),

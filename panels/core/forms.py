@@ -57,7 +57,7 @@ class DateInput(forms.DateInput):
         super().__init__(format="%Y-%m-%d")
 
 
-class _ByName(ModelChoiceIterator):
+class _ByName(ModelChoiceIterator[Any]):
     def __iter__(self) -> Iterator[Any]:
         choices = super().__iter__()
         return iter(sorted(choices, key=lambda pair: (pair[0] != "", alphabetical(pair[1]))))

@@ -13,6 +13,7 @@ from geo1000.workflow.figures.current import current_figures
 from panels.audits.models import Audit, Snapshot
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.core.names import alphabetical
 from panels.judging.blinding import audits_with_results
 
 
@@ -31,7 +32,7 @@ class Comparison:
 
 def comparable_audits(user: User, audit: Audit) -> list[Audit]:
     """The other audits with figures that this person may see today."""
-    others = audits_with_results(user).exclude(pk=audit.pk).order_by("name", "pk")
+    others = sorted(audits_with_results(user).exclude(pk=audit.pk).order_by("pk"), key=alphabetical)
     return [other for other in others if other.frozen or other.kind == Audit.Kind.LOADED]
 
 
