@@ -2,6 +2,7 @@
 const form = document.getElementById("rating");
 const faults = document.getElementById("faults");
 const shortcuts = document.getElementById("shortcuts");
+const plainPass = document.getElementById("plain-pass");
 const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden");
 const isChoice = (field) => field.type === "radio" || field.type === "checkbox";
 
@@ -22,8 +23,11 @@ function restoreDraft() {
   fields.forEach((field, at) => (field[isChoice(field) ? "checked" : "value"] = draft.values[at]));
 }
 
-function showFaults() {
-  faults.disabled = ["", "PASS"].includes(form.elements.outcome.value);
+function followChoices() {
+  const { outcome, drift } = form.elements;
+  faults.disabled = ["", "PASS"].includes(outcome.value);
+  // It must not save over what the judge has chosen instead.
+  if (plainPass) plainPass.disabled = !faults.disabled || !["", "MATCHED_LANGUAGE"].includes(drift.value);
 }
 
 function showShortcuts() {
@@ -84,14 +88,13 @@ function onKey(event) {
 }
 
 if (!("returned" in form.dataset)) restoreDraft();
-showFaults();
+followChoices();
 form.addEventListener("input", () => {
-  showFaults();
+  followChoices();
   keepDraft();
 });
 form.addEventListener("submit", () => keepDraft(true));
 
-const plainPass = document.getElementById("plain-pass");
 if (plainPass) {
   plainPass.parentElement.hidden = false;
   plainPass.addEventListener("click", (event) => {

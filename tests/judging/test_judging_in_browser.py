@@ -30,6 +30,7 @@ def test_two_judges_disagree_on_an_arabic_answer_and_a_third_decides(visit):
     expect(shown).to_have_text(ARABIC.replace("Orion AI", "[AI]"))
     expect(shown).to_have_css("direction", "rtl")
     page.keyboard.type("3qav")
+    expect(page.locator("#plain-pass")).to_be_disabled()
     shown.select_text()
     page.keyboard.press("c")
     page.keyboard.type("n1 grave error")
