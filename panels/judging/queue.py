@@ -35,11 +35,17 @@ def plan_of(audit: Audit, language: str) -> Plan:
 
 def waiting_count(judge: User, audit: Audit | None = None) -> int:
     """How many answers the judge could rate now. Counting stops at `MOST_COUNTED`."""
-    languages = [language.pk for language in _busy_languages(judge, _qualified(judge, audit))]
+    languages = _busy_languages(judge, _qualified(judge, audit))
     if not languages:
         return 0
-    chosen = Language.objects.filter(Among(F("pk"), languages))
-    answers = _waiting(judge).filter(audit__language__in=chosen, audit__language__tag=F("language"))
+    ids, audits, tags = map(list, zip(*languages, strict=True))
+    chosen = Language.objects.filter(Among(F("pk"), ids), audit=OuterRef("audit"))
+    answers = _waiting(judge).filter(
+        # The two lists lead into the index, and the subquery keeps only their right pairs.
+        Exists(chosen.filter(tag=OuterRef("language"))),
+        audit__in=set(audits),
+        language__in=set(tags),
+    )
     return answers[:MOST_COUNTED].count()
 
 
