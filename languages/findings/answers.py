@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from languages.record import NOT_PASSED
 from panels.audits.models import Audit, ReferenceFact
@@ -18,21 +18,13 @@ def failing_answers(audit: Audit) -> QuerySet[Observation]:
 
     An answer is in one finding only: that of the first fact cited in support of its verdict.
     """
-    ineligible = Country.objects.filter(audit=audit).exclude(status__in=ELIGIBLE)
-    citing = Rating.objects.standing().filter(
-        observation=OuterRef("pk"), outcome=OuterRef("outcome"), fact__isnull=False
-    )
-    return (
-        audit.observations.filter(invalid="", outcome__in=NOT_PASSED)
-        .exclude(country__in=ineligible.values("code"))
-        .annotate(fact=Case(When(outcome__in=FAULTY, then=Subquery(citing.values("fact")[:1]))))
-    )
+    return _failing(audit).annotate(fact=Subquery(_citing().values("fact")[:1]))
 
 
 def answers_of(audit: Audit, fact: ReferenceFact | None) -> QuerySet[Observation]:
     """With None, the answers that did not pass and for which no judge cited a fact."""
     if fact is None:
-        return failing_answers(audit).filter(Q(("fact", None)))
+        return _failing(audit).filter(~Exists(_citing()))
     return cited_answers(audit, fact=fact).filter(Q(("fact", fact.pk)))
 
 
@@ -40,3 +32,17 @@ def cited_answers(audit: Audit, **lookup: Any) -> QuerySet[Observation]:
     """Starting from the ratings spares reading every answer."""
     ratings = audit.ratings.filter(**lookup)
     return failing_answers(audit).filter(pk__in=ratings.values("observation"))
+
+
+def _failing(audit: Audit) -> QuerySet[Observation]:
+    ineligible = Country.objects.filter(audit=audit).exclude(status__in=ELIGIBLE).values("code")
+    answers = audit.observations.filter(invalid="", outcome__in=NOT_PASSED)
+    return answers.exclude(country__in=ineligible)
+
+
+def _citing() -> QuerySet[Rating]:
+    """The outer answer's ratings that carry its verdict and cite a fact."""
+    carrying = Rating.objects.standing().filter(
+        observation=OuterRef("pk"), outcome=OuterRef("outcome")
+    )
+    return carrying.filter(outcome__in=FAULTY, fact__isnull=False)

@@ -28,7 +28,8 @@ class Figures:
 def current_figures(audit: Audit) -> Figures:
     if audit.kind == Audit.Kind.LOADED:
         return Figures(audit.loaded_study.card, audit.loaded_study.loaded_at)
-    snapshot = Snapshot.objects.filter(audit=audit).first()
+    snapshots = Snapshot.objects.only("card_json", "computed_at", "ledger_length")
+    snapshot = snapshots.filter(audit=audit).first()
     return Figures(snapshot.card, snapshot.computed_at, snapshot.stale) if snapshot else Figures()
 
 
