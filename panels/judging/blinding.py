@@ -39,9 +39,13 @@ def blinded_card(user: User, audit: Audit, card: Any) -> Any:
     hidden = unsettled_languages(user, audit) if card else []
     if not hidden:
         return card
-    rows = card["languages"]["rows"]
-    blinded = rows | {tag: rows[tag] | {"agreement": None} for tag in hidden}
-    return card | {"languages": card["languages"] | {"rows": blinded}}
+
+    def blinded(figures: Any) -> Any:
+        rows = figures["languages"]["rows"]
+        rows = rows | {tag: rows[tag] | {"agreement": None} for tag in hidden}
+        return figures | {"languages": figures["languages"] | {"rows": rows}}
+
+    return blinded(card) | {"latest_wave": card["latest_wave"] and blinded(card["latest_wave"])}
 
 
 def visible_observations(user: User, audit: Audit) -> QuerySet[Observation]:

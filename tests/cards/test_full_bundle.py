@@ -109,6 +109,16 @@ def test_a_rating_that_awaits_a_second_judge_is_left_out(frozen, lead):
     assert b"My own view" not in b"".join(files.values())
 
 
+def test_a_judge_gets_none_while_their_own_rating_is_in_dispute(frozen, lead):
+    answer, other = observe(frozen), make_judge(frozen)
+    rate_as(make_judge(frozen, "lead"), answer, "PASS")
+    rate_as(other, answer, "CRITICAL")
+    with pytest.raises(PermissionDenied):
+        full_bundle.export(frozen, actor=lead)
+    rate_as(make_judge(frozen, "third"), answer, "CRITICAL")
+    assert full_bundle.export(frozen, actor=lead).exists()
+
+
 @pytest.mark.parametrize("role", [Role.JUDGE, Role.AUDITOR, Role.VIEWER])
 def test_whoever_may_not_see_all_of_it_gets_none(frozen, lead, role):
     observe(frozen)

@@ -12,6 +12,7 @@ from panels.judging.sheet import sheet_of
 from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import auditor_of, observe
 from tests.judging.helpers import judge, make_judge, rate_as
+from tests.languages.reviewing import next_wave
 
 API = "/api/v1/judging"
 AGREEMENT_ON = {"figures": "agreed on 0 of 1", "judging": "0 of 1", "gates": "Agreed on 0 of 1"}
@@ -33,13 +34,15 @@ def test_a_lead_who_judges_sees_nothing_of_what_they_have_to_rate(frozen, lead, 
 
 
 def test_agreement_gives_no_dispute_away_to_a_judge_with_a_second_role(
-    client, frozen, lead, answer, judges
+    client, frozen, lead, judges
 ):
     def agreements(user):
         client.force_login(user)
         root = f"/api/v1/audits/{frozen.slug}"
+        card = client.get(f"{root}/figures/").json()["card"]
         rows = [
-            client.get(f"{root}/figures/").json()["card"]["languages"]["rows"]["en"],
+            card["languages"]["rows"]["en"],
+            card["latest_wave"]["languages"]["rows"]["en"],
             client.get(f"{root}/judging/").json()["languages"][1],
             client.get(f"{root}/gates/").json()["languages"][1],
         ]
@@ -48,13 +51,16 @@ def test_agreement_gives_no_dispute_away_to_a_judge_with_a_second_role(
             for page, words in AGREEMENT_ON.items()
         ]
 
+    observe(frozen, language="tr")
+    next_wave(frozen)
+    answer = observe(frozen, language="en")
     rate_as(make_judge(frozen, "lead", ["en"]), answer, "PASS")
     rate_as(judges[0], answer, "CRITICAL")
     recompute(frozen)
-    assert agreements(make_member(frozen, Role.REVIEWER)) == [True] * 6
-    assert agreements(lead) == [False] * 6
+    assert agreements(make_member(frozen, Role.REVIEWER)) == [True] * 7
+    assert agreements(lead) == [False] * 7
     rate_as(judges[1], answer, "CRITICAL")
-    assert agreements(lead) == [True] * 6
+    assert agreements(lead) == [True] * 7
 
 
 @pytest.mark.parametrize(

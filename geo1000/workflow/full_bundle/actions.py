@@ -25,7 +25,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, Ledger, User
-from panels.judging.blinding import blind_languages, open_to, sees_verdicts
+from panels.judging.blinding import sees_verdicts, unsettled_languages
 
 FOLDER = "full-bundles/"
 
@@ -81,8 +81,7 @@ def download(audit: Audit, *, actor: User) -> FileResponse:
         content = _file(audit, actor).open("rb")
     except FileNotFoundError:
         raise Http404 from None
-    name, headers = f"{audit.slug}-full.zip", {"Cache-Control": "private, no-store"}
-    return FileResponse(content, as_attachment=True, filename=name, headers=headers)
+    return FileResponse(content, as_attachment=True, filename=f"{audit.slug}-full.zip")
 
 
 def discard_full_bundles(audit: Audit) -> None:
@@ -107,10 +106,7 @@ def _require_sight(audit: Audit, actor: User) -> None:
     """The bundle is whole or not at all, so whoever is blind to any of it gets none."""
     require(actor, Permission.READ_HISTORY, audit)
     require(actor, Permission.READ_FIELDWORK, audit)
-    to_rate = audit.observations.filter(
-        open_to(actor.pk), language__in=blind_languages(actor, audit)
-    )
-    if not sees_verdicts(actor, audit) or to_rate.exists():
+    if not sees_verdicts(actor, audit) or unsettled_languages(actor, audit):
         raise PermissionDenied(
             _("The full bundle holds answers or verdicts that you may not see yet.")
         )
