@@ -10,17 +10,20 @@ from geo1000.cards.display.standalone import standalone_page
 from geo1000.workflow.figures.studies import study_of
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting.actions import Purpose, copy_audit
-from panels.audits.models import Role
+from panels.audits.models import Membership, Role
 from panels.audits.waves import close_wave
 from panels.core.errors import Refused
 from panels.fieldwork.models import Participant
+from panels.judging.settling import reopen_answers
 from sentinels.alarms import protocol
 from sentinels.alarms.escalating import decide, end_early, recode, replicate, target
 from sentinels.alarms.monitoring import accept_proposal, proposals
 from sentinels.cycle.design import countries_in_force
 from sentinels.models import Note, Step
-from tests.factories import make_frozen, make_member
+from tests.factories import make_frozen, make_member, make_user
 from tests.fieldwork.helpers import observe
+from tests.judging.helpers import make_judge
+from tests.languages.reviewing import add_fact
 from tests.sentinels.alarming import (
     answer_sample,
     card_of,
@@ -192,6 +195,24 @@ def test_with_no_wave_left_it_is_decided_and_carried_into_the_next_cycle(
         for purpose in (Purpose.CYCLE, Purpose.PRODUCT)
     ]
     assert [copy.country_set.get(code="US").frequency for copy in copies] == ["SF-4", "SF-1"]
+
+
+def test_a_copy_tells_a_lead_of_no_proposal_that_they_may_not_see(
+    frozen, critical, reviewer, lead, signed
+):
+    close_every_wave(frozen)
+    decide(walk(frozen, reviewer), "SINGLE_EVENT", **signed)
+    other_lead = make_user("other-lead", may_create_audits=True)
+    Membership.objects.create(audit=frozen, user=other_lead, role=Role.LEAD)
+    make_judge(frozen, "lead")
+    reopen_answers(add_fact(frozen), actor=lead)
+    classes = [
+        copy_audit(frozen, Purpose.CYCLE, name="Next", product="Apple AI", actor=actor)
+        .country_set.get(code="US")
+        .frequency
+        for actor in (lead, other_lead)
+    ]
+    assert classes == ["SF-1", "SF-4"]
 
 
 def test_a_card_says_so_when_a_replication_lies_beyond_its_waves(
