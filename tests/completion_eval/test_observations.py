@@ -76,6 +76,8 @@ def test_a_live_audit_shows_current_verdicts_to_those_who_may_see_them(api, clie
     figures = only_setting(report)
     assert [figures[count] for count in ("correct", "wrong", "critical", "unanswered")] == [1] * 4
     assert (figures["coverage"]["value"], report["cautions"]) == (None, {"not_scored": 2})
+    observe(frozen)
+    assert (report["stale"], api(lead).get(f"/api/v1{address}").json()["stale"]) == (False, True)
     Membership.objects.create(audit=frozen, user=lead, role=Role.AUDITOR)
     for user in (lead, make_member(frozen, Role.AUDITOR, "second-auditor")):
         client.force_login(user)

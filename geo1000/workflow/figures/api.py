@@ -59,8 +59,9 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def coverage(self, request: Request, slug: str) -> Response:
-        """Coverage and accuracy over the audit's scored observations, without weights."""
-        return Response(answer_coverage(self.audit) or {"settings": {}})
+        """Unweighted coverage and accuracy. `stale` says that newer changes are not counted yet."""
+        stale = bool(self.snapshot and self.snapshot.stale)
+        return Response((answer_coverage(self.audit) or {"settings": {}}) | {"stale": stale})
 
     @export_schema()
     def export_coverage(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
