@@ -44,18 +44,18 @@ def link_after(words: str, printed: str) -> str:
 def save(page: Page, name: str, height: int) -> None:
     page.set_viewport_size({"width": WIDTH, "height": height})
     picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(128, Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png", optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(IMAGES / f"{name}.png", optimize=True)
 
 
 def main() -> None:
     with demo_site() as printed, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.goto(link_after("public card:", printed))
         save(page, "card", 720)
         page.goto(link_after("first judge", printed))
         page.locator("main button").click()
-        page.get_by_role("link", name="Go to your judging queue").click()
         page.get_by_role("button", name="Start rating").click()
         page.locator("#answer").wait_for()
         save(page, "judging", 720)
