@@ -53,12 +53,12 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.goto(link_after("public card:", printed))
-        save(page, "card", 720)
+        save(page, "card", 710)
         page.goto(link_after("first judge", printed))
         page.locator("main button").click()
         page.get_by_role("button", name="Start rating").click()
         page.locator("#answer").wait_for()
-        save(page, "judging", 720)
+        save(page, "judging", 760)
 
 
 if __name__ == "__main__":
