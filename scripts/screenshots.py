@@ -44,7 +44,9 @@ def link_after(words: str, printed: str) -> str:
 def save(page: Page, name: str, height: int) -> None:
     page.set_viewport_size({"width": WIDTH, "height": height})
     picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(IMAGES / f"{name}.png", optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+        IMAGES / f"{name}.png", optimize=True
+    )
 
 
 def main() -> None:
