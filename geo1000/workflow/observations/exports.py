@@ -1,9 +1,10 @@
 """Observations and their ratings, as tables that the imports read again."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
-from django.db.models import F, TextField
+from django.db.models import F, OuterRef, Subquery, TextField
 from django.db.models.functions import Cast
 from django.http import StreamingHttpResponse
 
@@ -11,7 +12,7 @@ from geo1000.workflow.observations.filters import ObservationFilter
 from geo1000.workflow.observations.sight import tags_by_observation
 from panels.core.database.bulk import Among
 from panels.core.downloads import frames_download, table_download
-from panels.fieldwork.models import Observation
+from panels.fieldwork.models import Observation, Participant
 from panels.judging.models import Rating
 
 # No read stays open between batches, since on SQLite it would hold up captures.
@@ -41,7 +42,12 @@ RATING_COLUMNS = {
 
 def export_observations(filters: ObservationFilter, extension: str) -> StreamingHttpResponse:
     sight = filters.sight
-    columns = {"key": "pk", **sight.columns, "links": Cast("text__links", TextField())}
+    # For a join, PostgreSQL would read all participants with each batch.
+    pseudonym = Participant.objects.filter(pk=OuterRef("participant")).values("pseudonym")
+    columns: dict[str, Any] = {"key": "pk", **sight.columns} | {
+        "participant": Subquery(pseudonym),
+        "links": Cast("text__links", TextField()),
+    }
     schema = {name: NOT_TEXT.get(name, pl.String()) for name in columns}
     header = [*sight.columns, "tags"]
     rows = Observation.objects.order_by("pk").values_list(*columns.values())
