@@ -5,9 +5,10 @@ from typing import Any
 
 import msgspec
 import polars as pl
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from panels.audits.models import Audit
+from panels.core.database.bulk import Among
 from panels.method.record import day
 from panels.method.vocabulary import (
     AlarmEnding,
@@ -28,7 +29,9 @@ NO_SAMPLE = record.Sample(slots=0, people=0, recurred=0)
 
 def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> dict[str, Any]:
     """For a study of `observations`. An open alarm that they raise by themselves needs no entry."""
-    sightings = Sighting.objects.filter(alarm__in=_beyond_the_rules(audit))
+    # Read first: as a subquery it makes PostgreSQL scan every observation, for a few alarms.
+    beyond = list(_beyond_the_rules(audit).values_list("pk", flat=True))
+    sightings = Sighting.objects.filter(Among(F("alarm"), beyond))
     covered = sightings.filter(observation__wave__lte=last_wave)
     stored = audit.alarms.filter(pk__in=covered.values("alarm"))
     alarms = list(stored.order_by("number"))
