@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
@@ -28,9 +27,6 @@ class ShowsFigures(ShowsResults):
         if self.audit.kind == Audit.Kind.LOADED:
             return self.audit.loaded_study.card
         return self.snapshot and self.snapshot.card
-
-    def page_of(self, rows: list[Any], size: int) -> "Page[Any]":
-        return Paginator(rows, size).get_page(self.request.GET.get("page"))
 
 
 class ReviewPage(ShowsFigures, AuditPage, ActionView[Any]):

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.db import connection
 from django.db.models import Exists, Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -23,6 +22,7 @@ from django.views.decorators.http import require_safe
 from geo1000.cards.display.headline import headline
 from geo1000.cards.models import PublishedCard, Timestamp
 from geo1000.cards.publishing import newest_cards, published_cards
+from panels.core.web import page_of
 
 CARDS_IN_A_LIST = 20
 RENDERINGS_KEPT = 64
@@ -69,7 +69,7 @@ class Gist(NamedTuple):
 @require_safe
 def card_list(request: HttpRequest) -> HttpResponse:
     newest = newest_cards().order_by("-pk")
-    page = Paginator(newest, CARDS_IN_A_LIST).get_page(request.GET.get("page"))
+    page = page_of(request, newest, CARDS_IN_A_LIST)
     rows = [(card, _gist(card.pk, card.fingerprint, get_language())) for card in page]
     return render(request, "cards/list.html", {"page_obj": page, "rows": rows})
 

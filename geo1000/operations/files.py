@@ -8,16 +8,14 @@ from django.core.files.storage import default_storage
 from django.db.models import FileField
 
 from panels.core.database.bulk import row_batches
+from panels.core.storage import listed
 from panels.fieldwork.models import Evidence
 
 BATCH = 2000
 
 
 def stored_names(left_out: Container[str], folder: str = "") -> Iterator[str]:
-    try:
-        folders, names = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
+    folders, names = listed(folder)
     yield from (folder + name for name in sorted(names))
     for inner in sorted(f"{folder}{name}/" for name in folders):
         if inner not in left_out:

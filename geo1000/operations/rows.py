@@ -6,13 +6,13 @@ import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from typing import IO, Any
 
 from django.db import connection, connections
 from django.db.models import CharField, Field, IntegerField, JSONField, Model, TextField
 
 from panels.core.database.bulk import insert_rows
+from panels.method.batches import batched
 
 BATCH = 500
 GZIP = 31
@@ -37,7 +37,7 @@ def load(model: type[Model], names: Sequence[str], content: IO[bytes]) -> None:
             [read(value) for read, value in zip(readers, json.loads(line), strict=True)]
             for line in lines
         )
-        while batch := list(islice(rows, BATCH)):
+        for batch in batched(rows, BATCH):
             insert_rows(model, names, batch)
 
 

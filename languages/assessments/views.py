@@ -12,6 +12,7 @@ from languages.web import ReviewPage, StatementForm, boxes
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.core.codes import choices, meaning
+from panels.core.web import page_of
 from panels.judging.results import ShowsAgreement
 from panels.method.vocabulary import Gate, GateState
 
@@ -59,7 +60,7 @@ class GatesPage(ShowsAgreement, ReviewPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            page_obj=self.page_of(self.rows, LANGUAGES),
+            page_obj=page_of(self.request, self.rows, LANGUAGES),
             assessing=Permission.REVIEW in self.granted and self.audit.kind != Audit.Kind.LOADED,
             **kwargs,
         )

@@ -13,7 +13,7 @@ from languages.web import ReviewPage, ShowsFigures, StatementForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import by_name, country_name, language_name, named_choices
-from panels.core.web import ActionView
+from panels.core.web import ActionView, page_of
 from panels.judging.results import ShowsResults
 
 CELLS = 100  # on a page
@@ -52,7 +52,7 @@ class CrossingsPage(ShowsFigures, AuditPage, TemplateView):
             tags = [filters.cleaned_data["language"]]
         # In the order of the alphabet, since an exploratory score belongs in no ranking.
         listed = [cells[code, tag] for tag in tags for code in countries if (code, tag) in cells]
-        page = self.page_of(listed, CELLS)
+        page = page_of(self.request, listed, CELLS)
         return super().get_context_data(filters=filters, page_obj=page, **kwargs)
 
 

@@ -15,6 +15,7 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import language_name, named_choices
 from panels.core.templatetags.site import by_language
+from panels.core.web import page_of
 from panels.fieldwork.models import Observation
 from panels.method.vocabulary import FixOwner
 
@@ -85,7 +86,7 @@ class FindingPage(ReviewPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
             owners=_by_owner(self.finding.shares),
-            page_obj=self.page_of(self.finding.places, PLACES),
+            page_obj=page_of(self.request, self.finding.places, PLACES),
             latest=LATEST,
             **kwargs,
         )

@@ -42,7 +42,7 @@ def permissions_of(user: User, audit: Audit) -> set[Permission]:
 
 def is_capturing(user: User, audit: Audit) -> bool:
     """Whether this person records answers, and a wave is open."""
-    return Permission.CAPTURE in permissions_of(user, audit) and audit.has_open_wave()
+    return Permission.CAPTURE in permissions_of(user, audit) and bool(audit.wave_under_way())
 
 
 def require(actor: User, permission: Permission, audit: Audit) -> None:

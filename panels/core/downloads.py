@@ -31,5 +31,5 @@ def _download(name: str, extension: str, pieces: Iterator[bytes]) -> StreamingHt
     return StreamingHttpResponse(
         pieces,
         content_type=MEDIA_TYPES[extension],
-        headers={"Content-Disposition": disposition, "Cache-Control": "private, no-store"},
+        headers={"Content-Disposition": disposition},
     )

@@ -4,8 +4,9 @@ from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.core.paginator import Page, Paginator
 from django.forms import BaseForm, Form
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.generic import FormView
@@ -54,6 +55,11 @@ class ActionView(SignedIn, FormView[AnyForm]):
         if self.done:
             messages.success(self.request, self.done)
         return redirect(destination)
+
+
+def page_of(request: HttpRequest, rows: Any, size: int) -> "Page[Any]":
+    """The page that `core/pager.html` linked to, or the nearest one."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def show_error(form: BaseForm, error: Exception) -> None:

@@ -22,7 +22,7 @@ from django.utils.translation import gettext as _
 from PIL import Image
 
 from panels.audits.models import Wave
-from panels.core.storage import flush
+from panels.core.storage import flush, listed
 from panels.fieldwork.models import Evidence
 from panels.method.limits import MB
 
@@ -83,21 +83,21 @@ def unlink(audit_id: int, links: QuerySet[Evidence]) -> None:
 def settle(audit_id: int) -> None:
     """Delete an audit's marked files, except those that an observation shows."""
     folder = f"{UNSETTLED}/{audit_id}"
-    for mark in _listed(folder)[1]:
+    for mark in listed(folder)[1]:
         link = Evidence(audit_id=audit_id, digest=mark.partition(".")[0])
         neighbours = link.path.rpartition("/")[0]
         with transaction.atomic():
             _lock_waves(audit_id)
             shown = Evidence.objects.filter(audit=audit_id, digest=link.digest).exists()
             # The storage gives a second copy the same name with an ending.
-            for name in _listed(neighbours)[1]:
+            for name in listed(neighbours)[1]:
                 if name.startswith(link.digest) and not (shown and name == link.digest):
                     default_storage.delete(f"{neighbours}/{name}")
         default_storage.delete(f"{folder}/{mark}")
 
 
 def settle_all() -> None:
-    for audit_id in filter(str.isdecimal, _listed(UNSETTLED)[0]):
+    for audit_id in filter(str.isdecimal, listed(UNSETTLED)[0]):
         settle(int(audit_id))
 
 
@@ -110,13 +110,6 @@ def _mark(link: Evidence) -> str:
     default_storage.save(name, ContentFile(b""))
     flush(name)
     return name
-
-
-def _listed(folder: str) -> tuple[list[str], list[str]]:
-    try:
-        return default_storage.listdir(folder)
-    except FileNotFoundError:
-        return [], []
 
 
 def _refusal(message: str, file: File[bytes]) -> ValidationError:

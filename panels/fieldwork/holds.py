@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from panels.audits.models import Audit, Wave
+from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
@@ -60,11 +60,11 @@ def hold(slot: Slot, holder: User | None) -> None:
 def take_slot(audit: Audit, *, actor: User, country: str = "", language: str = "") -> Slot:
     """The auditor's next slot: one that is kept for them, or else the first free one."""
     require(actor, Permission.CAPTURE, audit)
-    waves = list(Wave.objects.filter(audit=audit, closed_at=None).exclude(opened_at=None))
-    if not waves:
+    wave = audit.wave_under_way()
+    if wave is None:
         raise Refused(_("No wave is open."))
     cell = {name: code for name, code in [("country", country), ("language", language)] if code}
-    slots = audit.slots.filter(wave__in=waves, **cell)
+    slots = audit.slots.filter(wave=wave, **cell)
     kept = slots.filter(held_by=actor, state=Slot.State.OPEN)
     if slot := locked(kept).order_by("number").first():
         hold(slot, actor)

@@ -14,6 +14,7 @@ from panels.core.database.prepared import insert, one_or_404, prepared
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Assignment, Participant, Replacement, Slot
+from panels.method.batches import batched
 from panels.method.vocabulary import HOME_PANELS
 
 BATCH = 500
@@ -41,10 +42,8 @@ def _lock_numbered(audit_id: int, number: int) -> QuerySet[Slot]:
 def in_batches(slots: QuerySet[Slot]) -> Iterator[QuerySet[Slot]]:
     """The numbers are read once, or each batch might search the whole audit for its own."""
     ordered = slots.order_by("number")
-    numbers = list(ordered.values_list("number", flat=True))
-    for start in range(0, len(numbers), BATCH):
-        batch = numbers[start : start + BATCH]
-        yield ordered.filter(number__range=(batch[0], batch[-1]))
+    for numbers in batched(ordered.values_list("number", flat=True), BATCH):
+        yield ordered.filter(number__range=(numbers[0], numbers[-1]))
 
 
 def require_open(wave: Wave) -> None:

@@ -19,7 +19,7 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
     recompute(audit)
     page = visit(f"/audits/{audit.slug}/gates/", reviewer)
 
-    page.get_by_label("Tick every language").check()
+    page.get_by_label("Tick every row shown").check()
     for gate in ("Prompt equivalence.", "Reference parity.", "Measurement parity."):
         page.get_by_label(gate).check()
     page.get_by_label("Passed", exact=True).check()

@@ -44,7 +44,7 @@ def between_audits(first: Audit, second: Audit, cards: tuple[Card, Card]) -> Ite
     else:
         yield from _contents(first, second, *cards)
     for audit in (first, second):
-        if audit.wave_set.filter(opened_at__isnull=False, closed_at=None).exists():
+        if audit.wave_under_way():
             yield _("“%(name)s” has an open wave, so its scores can change.") % {"name": audit.name}
 
 

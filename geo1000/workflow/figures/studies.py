@@ -11,13 +11,13 @@ from geo1000.workflow.starting.loading import as_reported
 from languages.reporting import with_review
 from panels.audits.design.scope import study_languages
 from panels.audits.models import Audit, Wave
+from panels.core.storage import stored_file
 from panels.countries.frame import current_frame
 from panels.fieldwork.columns import observation_frame
 from panels.fieldwork.drawn import drawn_slots
 from panels.fieldwork.models import Observation
 from panels.judging.reports import study_ratings
 from panels.method.record import day
-from panels.method.source import Source
 from panels.method.study import RATINGS, Cell, Study
 from panels.method.study_format import read_study
 from panels.method.vocabulary import Panel
@@ -28,8 +28,7 @@ from sentinels.cycle.design import countries_in_force
 def study_of(audit: Audit, last_wave: int | None = None) -> Study:
     """From wave 1 to `last_wave`, by default the latest that was opened."""
     if audit.kind == Audit.Kind.LOADED:
-        file = audit.loaded_study.file
-        source = Source("study.zip", file.size, lambda: file.storage.open(str(file.name)))
+        source = stored_file(str(audit.loaded_study.file))
         return as_reported(read_study(source), audit.loaded_study.reported_by)
     if last_wave is None:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()

@@ -21,6 +21,7 @@ from panels.core.models import User
 from panels.fieldwork import models as fieldwork
 from panels.judging import models as judging
 from panels.judging.blinding import visible_ratings
+from panels.method.batches import batched
 from panels.method.study import Study
 from panels.method.tables.writing import write_table
 from panels.method.weights import Weights
@@ -95,10 +96,9 @@ def _within(model: type[Model], audit: Audit) -> Q:
 
 def _rows(records: QuerySet[Any], columns: list[str]) -> Iterator[Sequence[Any]]:
     """In short reads, since on SQLite an open one holds up every commit."""
-    keys = list(records.order_by("pk").values_list("pk", flat=True))
     everything = records.model._default_manager.order_by("pk")
-    for start in range(0, len(keys), BATCH):
-        for row in everything.filter(pk__in=keys[start : start + BATCH]).values_list(*columns):
+    for keys in batched(records.order_by("pk").values_list("pk", flat=True), BATCH):
+        for row in everything.filter(pk__in=keys).values_list(*columns):
             yield [_cell(value) for value in row]
 
 

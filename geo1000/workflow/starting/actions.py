@@ -113,7 +113,7 @@ def _require_copyable(source: Audit, purpose: Purpose, actor: User) -> None:
     require_may_create(actor)
     policies.require_own_records(source)
     # Its classes follow from confirmed Critical events, which auditors must not learn of yet.
-    if purpose == Purpose.CYCLE and source.has_open_wave():
+    if purpose == Purpose.CYCLE and source.wave_under_way():
         raise Refused(gettext("Close the open wave before you start the next cycle."))
 
 

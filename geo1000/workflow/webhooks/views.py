@@ -2,7 +2,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +11,7 @@ from geo1000.workflow.webhooks import actions
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.accounts.views import SecretPage
-from panels.core.web import ActionView
+from panels.core.web import ActionView, page_of
 
 PAGE_SIZE = 50
 
@@ -75,7 +74,7 @@ class Log(WebhookPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         log = actions.visible_deliveries(self.actor, self.webhook).prefetch_related("attempts")
-        page = Paginator(log.order_by("-pk"), PAGE_SIZE).get_page(self.request.GET.get("page"))
+        page = page_of(self.request, log.order_by("-pk"), PAGE_SIZE)
         return super().get_context_data(page_obj=page, **kwargs)
 
     def perform(self, form: ResendForm) -> str:

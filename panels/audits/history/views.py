@@ -3,7 +3,6 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import Http404
 from django.utils.translation import gettext as _
 from django.views.generic import TemplateView
@@ -15,7 +14,7 @@ from panels.audits.history.kinds import KINDS
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage, RevealsVerdicts
 from panels.core.models import Job, LedgerEntry, User
-from panels.core.web import ActionView
+from panels.core.web import ActionView, page_of
 
 ENTRIES_ON_A_PAGE = 50
 
@@ -60,7 +59,7 @@ class RecordHistory(HistoryPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         versions = versions_of(self.audit, kwargs["model"], kwargs["record"])
-        page = Paginator(versions, events.CHANGES_ON_A_PAGE).get_page(self.request.GET.get("page"))
+        page = page_of(self.request, versions, events.CHANGES_ON_A_PAGE)
         return super().get_context_data(changes=describe(list(page)), page_obj=page)
 
 

@@ -1,7 +1,7 @@
 import math
 import secrets
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from django.core.exceptions import ValidationError
@@ -19,6 +19,9 @@ from panels.core.models import Editable, Ledger, LedgerEntry, User
 from panels.method import limits
 from panels.method.study import Header, Thresholds
 from panels.method.vocabulary import FrameSource, Method
+
+if TYPE_CHECKING:
+    from panels.audits.models.wave import Wave
 
 DEFAULTS = Thresholds()
 SEEDS = 2**31
@@ -175,8 +178,9 @@ class Audit(Editable):
             thresholds=Thresholds(**{f.name: getattr(self, f.name) for f in fields(Thresholds)}),
         )
 
-    def has_open_wave(self) -> bool:
-        return self.wave_set.filter(opened_at__isnull=False, closed_at=None).exists()
+    def wave_under_way(self) -> "Wave | None":
+        """Waves are open one at a time."""
+        return self.wave_set.filter(opened_at__isnull=False, closed_at=None).first()
 
     def log(self, kind: str, /, *, actor: User | None, **details: Any) -> LedgerEntry:
         """Record an event, last in its transaction. This is also what makes the figures stale.

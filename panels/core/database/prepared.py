@@ -15,6 +15,8 @@ from django.db.models import Expression, Field, Model, QuerySet, Value
 from django.db.models.query import get_related_populators
 from django.http import Http404
 
+from panels.method.batches import batched
+
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
 ROWS_IN_AN_INSERT = 40
@@ -49,8 +51,7 @@ def one_or_404(rows: Sequence[Row]) -> Row:
 def insert(*records: Model) -> None:
     """Add records of one model that keeps no history, and give them their ids."""
     database = connections[DEFAULT_DB_ALIAS]
-    for start in range(0, len(records), ROWS_IN_AN_INSERT):
-        batch = records[start : start + ROWS_IN_AN_INSERT]
+    for batch in batched(records, ROWS_IN_AN_INSERT):
         sql, fields = _insertion(type(batch[0]), len(batch))
         values = [
             field.get_db_prep_save(getattr(record, field.attname), database)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
 from panels.audits.design.bases.pages import DesignAction
 from panels.core.forms import RevisionForm
+from panels.core.web import page_of
 from panels.countries import frame
 from panels.countries.forms import CellForm
 from panels.countries.imports import FrameImport
@@ -55,7 +55,7 @@ class Frame(FrameAction):
         per_page = len(languages) * CELLS_ON_A_PAGE // len(counted) if counted else 1
         return super().get_context_data(
             languages=languages,
-            page_obj=Paginator(languages, per_page).get_page(self.request.GET.get("page")),
+            page_obj=page_of(self.request, languages, per_page),
             people=sum(cell.population for cell in counted),
             eligible=sum(country.population for country in countries.values() if country.eligible),
             uncounted=len(self.cells) - len(counted),

@@ -64,7 +64,7 @@ class SlotsForm(CellForm):
 
 def at_open_wave(audit: Audit, query: QueryDict) -> dict[str, Any]:
     """A page's query, in which no word about the wave means the one that is open."""
-    wave = audit.wave_set.filter(closed_at=None).exclude(opened_at=None).first()
+    wave = audit.wave_under_way()
     return {"wave": str(wave.number) if wave else ""} | query.dict()
 
 

@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -17,7 +16,7 @@ from panels.audits.web import AuditPage
 from panels.core.downloads import table_download
 from panels.core.imports.views import ImportView
 from panels.core.models import Job
-from panels.core.web import ActionView
+from panels.core.web import ActionView, page_of
 from panels.fieldwork import keys, payments, private_links, vendors
 from panels.fieldwork.contacts import ContactImport
 from panels.fieldwork.forms.slots import SlotsForm
@@ -59,9 +58,7 @@ class EntryLinks(Recruiting):
     template_name = "fieldwork/entry_links.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = Paginator(vendors.live_links(self.audit), PAGE).get_page(
-            self.request.GET.get("page")
-        )
+        page = page_of(self.request, vendors.live_links(self.audit), PAGE)
         entries = [(entry, keys.entry_url(entry)) for entry in page]
         return super().get_context_data(entries=entries, page_obj=page, **kwargs)
 

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import polars as pl
 
+from panels.method.batches import batched
 from panels.method.tables import formulas
 from panels.method.tables.sheets import plain, write_sheets
 
@@ -53,12 +54,6 @@ def write_frame(frame: pl.DataFrame, file: IO[bytes]) -> None:
     safe.write_csv(file, include_bom=True, quote_style="non_numeric")
 
 
-def _batches(rows: Rows) -> Iterator[list[Sequence[Any]]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH_ROWS)):
-        yield batch
-
-
 def _inert(cell: object) -> object:
     if formulas.needs_guard(cell):
         return f"'{cell}"
@@ -73,7 +68,7 @@ def _csv(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
     # The header leaves before the later rows are known.
     if len(first) == BATCH_ROWS or any(map(formulas.needs_guard, chain.from_iterable(first))):
         header, rows = [*header, formulas.GUARDED], ([*row, formulas.YES] for row in rows)
-    for batch in _batches(chain([header], rows)):
+    for batch in batched(chain([header], rows), BATCH_ROWS):
         text = io.StringIO()
         # Quoted text stays in one cell where a spreadsheet splits on semicolons.
         writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
@@ -83,7 +78,7 @@ def _csv(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
 
 def _json(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
     yield b"["
-    for index, batch in enumerate(_batches(rows)):
+    for index, batch in enumerate(batched(rows, BATCH_ROWS)):
         records = [dict(zip(header, row, strict=True)) for row in batch]
         text = json.dumps(records, ensure_ascii=False, default=plain)
         yield f"{',' if index else ''}\n{text[1:-1]}".encode()

@@ -1,7 +1,6 @@
 from typing import Any
 
 import polars as pl
-from django.core.paginator import Paginator
 from django.http import Http404
 from django.views.generic import TemplateView
 
@@ -10,6 +9,7 @@ from geo1000.workflow.observations.words import MEANINGS
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
+from panels.core.web import page_of
 from panels.fieldwork.forms.slots import SlotsForm, at_open_wave
 from panels.fieldwork.funnel import CELL
 
@@ -29,7 +29,7 @@ class FunnelPage(AuditPage, TemplateView):
         del form.fields["state"]
         chosen = (pl.col(n).cast(pl.String) == form.data[n] for n in CELL if form.data.get(n))
         cells = funnel["cells"].filter(True, *chosen)
-        page = Paginator(range(len(cells)), PAGE).get_page(self.request.GET.get("page"))
+        page = page_of(self.request, range(len(cells)), PAGE)
         shown = cells.slice((page.number - 1) * PAGE, PAGE).to_dicts()
         return super().get_context_data(
             funnel=funnel,
