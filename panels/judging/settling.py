@@ -64,16 +64,17 @@ def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
 @transaction.atomic
 def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: User) -> None:
     """Part of an erasure, which checks the actor and logs. Unjudged answers get a last word."""
-    ended: Counter[str] = Counter()
+    ended: dict[str, Counter[int]] = defaultdict(Counter)
     for batch in _locked_batches(observations):
         RatingText.objects.filter(rating__observation__in=batch).delete()
         _withdraw_items(batch)
         unjudged = list(with_standing(batch.filter(awaits_judges=True)))
-        ended.update(answer.language for answer in unjudged)
+        for answer in unjudged:
+            ended[answer.language][answer.wave] += 1
         _give_last_word(unjudged)
     Closure.objects.bulk_create(
-        Closure(audit=audit, language=language, answers=answers, made_by=actor)
-        for language, answers in sorted(ended.items())
+        Closure(audit=audit, language=language, waves=waves, made_by=actor)
+        for language, waves in sorted(ended.items())
     )
 
 
@@ -83,7 +84,8 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
     require(actor, Permission.MANAGE, audit)
     policies.require_frozen(audit)
     closure = Closure(audit=audit, language=language, reason=reason.strip(), made_by=actor)
-    closure.full_clean()
+    closure.full_clean(exclude=["waves"])
+    closure.waves = Counter()
     judges = judges_by_language(audit)[language]
     for batch in _locked_batches(audit.observations.filter(language=language, awaits_judges=True)):
         readable = set(batch.filter(READABLE).values_list("pk", flat=True))
@@ -92,7 +94,7 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
             for answer in with_standing(batch.filter(awaits_judges=True))
             if answer.pk not in readable or not has_a_way_on(answer, judges)
         ]
-        closure.answers += len(stranded)
+        closure.waves.update(answer.wave for answer in stranded)
         _give_last_word(stranded)
     if not closure.answers:
         raise Refused(_("Every waiting answer in this language still has a judge."), rule="N24")

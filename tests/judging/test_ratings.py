@@ -4,7 +4,9 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
+from geo1000.workflow.figures.conduct import conduct_record
 from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.observations.erasure import erase
 from panels.audits.design.versions import amending
 from panels.audits.models import ReferenceFact, Role
 from panels.core.errors import Refused
@@ -21,6 +23,7 @@ from panels.judging.workloads import workloads
 from tests.factories import make_member
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import assessment, judge, make_judge, rate_as
+from tests.languages.reviewing import next_wave
 
 
 def verdict_of(observation):
@@ -149,6 +152,15 @@ def test_a_superseded_fact_sends_only_its_answers_back(frozen, lead, answer, jud
     assert shown[1:] == ["Founded in 1991."]
     assert verdict_of(judge(answer)) == "PASS"
     assert (answer.ratings.count(), set(study_ratings(frozen)["outcome"])) == (4, {"PASS"})
+
+
+def test_a_card_counts_the_judging_that_ended_early_in_its_own_waves(frozen, lead, answer):
+    next_wave(frozen)
+    erased, _stranded = observe(frozen, language="en"), observe(frozen, language="en")
+    erase(erased.participant, actor=lead)
+    assert close_judging(frozen, "en", "No judge was found.", actor=lead).answers == 2
+    records = [conduct_record(frozen, last_wave)["conduct"] for last_wave in (1, 2)]
+    assert [record["closed_without_agreement"] for record in records] == [1, 3]
 
 
 def test_an_erasure_takes_the_words_and_leaves_nothing_waiting(frozen, lead, answer, judges):

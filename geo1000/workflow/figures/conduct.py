@@ -5,7 +5,7 @@ from itertools import groupby, islice
 from typing import Any
 
 import msgspec
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet
 
 from geo1000.cards.figures.conduct import Amendment, Conduct, ConductRecord, EarlyClose, ModelLabel
 from panels.audits.models import Audit, Language
@@ -40,7 +40,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
         settled_by_consensus=consensus.values("observation").distinct().count(),
-        **audit.closures.aggregate(closed_without_agreement=Sum("answers", default=0)),
+        closed_without_agreement=sum(one.answers_up_to(last_wave) for one in audit.closures.all()),
         **removals.exclude(reason="").aggregate(
             removed_after_verdict=Count("observation", distinct=True),
             removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),

@@ -136,7 +136,7 @@ class Migration(migrations.Migration):
                         verbose_name="reason",
                     ),
                 ),
-                ("answers", models.PositiveIntegerField(default=0)),
+                ("waves", models.JSONField(default=dict, help_text="How many answers, by wave.")),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "audit",

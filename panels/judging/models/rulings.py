@@ -36,7 +36,7 @@ class Closure(models.Model):
     audit = models.ForeignKey(Audit, models.PROTECT, related_name="closures")
     language = models.CharField(_("language"), max_length=35)
     reason = models.TextField(_("reason"), validators=[MaxLengthValidator(2_000)])
-    answers = models.PositiveIntegerField(default=0)
+    waves = models.JSONField(default=dict, help_text="How many answers, by wave.")
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
 
@@ -44,3 +44,10 @@ class Closure(models.Model):
 
     def __str__(self) -> str:
         return self.language
+
+    @property
+    def answers(self) -> int:
+        return sum(self.waves.values())
+
+    def answers_up_to(self, last_wave: int) -> int:
+        return sum(answers for wave, answers in self.waves.items() if int(wave) <= last_wave)
