@@ -14,6 +14,7 @@ from panels.core.database.bulk import Among
 from panels.core.downloads import frames_download, table_download
 from panels.fieldwork.models import Observation, Participant
 from panels.judging.models import Rating
+from panels.method.batches import batched
 
 # No read stays open between batches, since on SQLite it would hold up captures.
 BATCH = 2_000
@@ -82,5 +83,4 @@ def export_ratings(filters: ObservationFilter, extension: str) -> StreamingHttpR
 def _key_batches(filters: ObservationFilter) -> Iterator[list[int]]:
     """Keys first: a join in key order would start from the table's first row for each batch."""
     for stretch, _end in filters.stretches():
-        keys = list(stretch)
-        yield from (keys[start : start + BATCH] for start in range(0, len(keys), BATCH))
+        yield from batched(stretch, BATCH)
