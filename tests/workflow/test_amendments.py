@@ -117,6 +117,18 @@ def test_the_pages_amend_and_show_the_difference(
     assert all(text in page for text in ["Version 2: an amendment", "Asked for", *shown])
 
 
+def test_a_former_lead_amends_nothing_but_what_was_stored_stays_done(frozen, lead, run_jobs):
+    stored = add_reserves(frozen, wave=1, count=1, reason="In time", actor=lead)
+    run_jobs()
+    late = add_reserves(frozen, wave=1, count=1, reason="Too late", actor=lead)
+    frozen.memberships.filter(user=lead).delete()
+    Job.objects.update(state=Job.State.QUEUED)
+    run_jobs()
+    states = dict(Job.objects.values_list("pk", "state"))
+    assert (states[stored.pk], states[late.pk]) == (Job.State.DONE, Job.State.FAILED)
+    assert frozen.versions.count() == 2
+
+
 def test_each_version_shows_its_own_difference_even_if_its_job_ran_twice(frozen, amend, run_jobs):
     prompt = {"prompt": Prompt.objects.get().pk, "language": "tr"}
     amend("reserves", wave=1, count=1)

@@ -4,6 +4,7 @@ Reserves and facts can touch every slot or answer, so a job adds them. Its id be
 version, which makes it safe to repeat.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,7 +14,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from languages.assessments.actions import reopen_prompt_gate
-from panels.audits.design.versions import amending, require_amendable
+from panels.audits.design.versions import Amendment, amending, require_amendable
 from panels.audits.models import Audit, PromptText, ReferenceFact
 from panels.audits.permissions import Permission, require
 from panels.audits.waves import next_wave
@@ -53,15 +54,14 @@ def add_fact(audit: Audit, fact: ReferenceFact, *, reason: str, actor: User) -> 
 
 
 def fact_job(job: Job, audit_id: int, reason: str, **values: Any) -> dict[str, Any]:
-    audit, actor = _audit_and_lead(job, audit_id)
-    if not audit.versions.filter(pk=job.pk).exists():
-        with amending(audit, reason, actor=actor, version=job.pk) as amendment:
-            fact = ReferenceFact(**values)
-            wrong = _superseded(audit, fact)
-            amendment.add(fact)
-            if wrong:
-                reopen_answers(wrong, actor=actor)
-    return _result(job, audit)
+    def add(amendment: Amendment) -> None:
+        fact = ReferenceFact(**values)
+        wrong = _superseded(amendment.audit, fact)
+        amendment.add(fact)
+        if wrong:
+            reopen_answers(wrong, actor=amendment.actor)
+
+    return _amend_once(job, audit_id, reason, add)
 
 
 @transaction.atomic
@@ -90,13 +90,12 @@ def add_reserves(
 def reserves_job(
     job: Job, audit_id: int, reason: str, wave: int, count: int, **where: str
 ) -> dict[str, Any]:
-    audit, actor = _audit_and_lead(job, audit_id)
-    if not audit.versions.filter(pk=job.pk).exists():
-        with amending(audit, reason, actor=actor, version=job.pk) as amendment:
-            chosen = _chosen_slots(audit, wave, where)
-            slots.add_reserves(audit, chosen, count, amendment_id=amendment.id)
-            amendment.stated["added_reserves"] = [{"wave": wave, **where, "count": count}]
-    return _result(job, audit)
+    def add(amendment: Amendment) -> None:
+        chosen = _chosen_slots(amendment.audit, wave, where)
+        slots.add_reserves(amendment.audit, chosen, count, amendment_id=amendment.id)
+        amendment.stated["added_reserves"] = [{"wave": wave, **where, "count": count}]
+
+    return _amend_once(job, audit_id, reason, add)
 
 
 def _superseded(audit: Audit, fact: ReferenceFact) -> ReferenceFact | None:
@@ -117,15 +116,15 @@ def _chosen_slots(audit: Audit, wave: int, where: dict[str, str]) -> QuerySet[Sl
     return chosen
 
 
-def _audit_and_lead(job: Job, audit_id: int) -> tuple[Audit, User]:
-    """The role may have been taken away while the job waited."""
+def _amend_once(
+    job: Job, audit_id: int, reason: str, add: Callable[[Amendment], None]
+) -> dict[str, Any]:
     assert job.actor
     audit = Audit.objects.get(pk=audit_id)
-    require(job.actor, Permission.MANAGE, audit)
-    return audit, job.actor
-
-
-def _result(job: Job, audit: Audit) -> dict[str, Any]:
+    if not audit.versions.filter(pk=job.pk).exists():
+        require(job.actor, Permission.MANAGE, audit)  # The role may have gone while the job waited.
+        with amending(audit, reason, actor=job.actor, version=job.pk) as amendment:
+            add(amendment)
     return {
         "version": audit.versions.values_list("number", flat=True).get(pk=job.pk),
         "url": reverse("workflow:versions", args=[audit.slug]),
