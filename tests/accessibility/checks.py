@@ -39,6 +39,7 @@ def faults_of(page):
     for viewport, rules in [(NARROWEST, RULES_OF_LAYOUT), (DESKTOP, WCAG_22_AA)]:
         page.set_viewport_size(viewport)
         found = page.evaluate(VIOLATIONS, rules) + page.evaluate(HIDDEN_FOCUS)
+        page.evaluate("document.activeElement.blur()")
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append("scrolls sideways")
         faults += [f"{path} at {viewport['width']} px: {fault}" for fault in found]
