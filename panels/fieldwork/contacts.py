@@ -14,6 +14,7 @@ from panels.audits.permissions import Permission, require
 from panels.core.database.bulk import Among, insert_rows, look_up
 from panels.core.imports.base import Report
 from panels.core.models import Job
+from panels.fieldwork.lasting import NOT_A_PSEUDONYM
 from panels.fieldwork.models import Contact
 from panels.fieldwork.models.participant import LONGEST_CONTACT
 from panels.fieldwork.texts import fold
@@ -55,7 +56,13 @@ class ContactImport(AuditImport):
     def _admit(self) -> None:
         require(self.actor, Permission.MANAGE, self.audit)
         policies.require_frozen(self.audit)
-        self.table.rows = self.given.join(self._people(), on="participant", how="left")
+        joined = self.given.join(self._people(), on="participant", how="left")
+        # Where the columns are swapped, the pseudonym's cell holds the contact details.
+        shown = pl.when(~WHO.str.contains(NOT_A_PSEUDONYM)).then(WHO)
+        self.table.rows = joined.with_columns(participant=shown)
+        unknown = N_("Nobody has this pseudonym. Make the links first.")
+        self.table.refuse(pl.col("key").is_null(), "participant", unknown)
+        self.table.rows = joined.drop_nulls("key")
         erased = N_(
             "This participant was erased, so nothing more is stored of them. Remove the row."
         )
@@ -64,7 +71,6 @@ class ContactImport(AuditImport):
         )
         too_long = N_("Contact details have at most %(limit)s characters, and no null character.")
         for where, remedy in [
-            (pl.col("key").is_null(), N_("Nobody has this pseudonym. Make the links first.")),
             (pl.col("erased"), erased),
             (
                 (DETAILS.str.len_chars() > LONGEST_CONTACT) | DETAILS.str.contains("\0"),

@@ -55,6 +55,7 @@ def test_one_bad_row_stores_nothing_and_leaves_no_address_in_the_job(frozen, lea
     before = stored()
     for participant, contact, message in [
         ("Z", "z@example.org", "Nobody has this pseudonym"),
+        ("z@example.org", "D", "Nobody has this pseudonym"),
         ("E", "e@example.org", "was erased"),
         ("D", "A@EXAMPLE.org", "CH07-N21"),
         ("D", "C@example.org", "CH07-N21"),
