@@ -71,4 +71,8 @@ def take_slot(audit: Audit, *, actor: User, country: str = "", language: str = "
         return slot
     if slot := hold_next(slots, actor):
         return slot
-    raise Refused(_("No slot is free for this country and language."))
+    if slots.filter(state=Slot.State.OPEN, invited=True).exists():
+        raise Refused(_("No slot is free: those with private links wait for their own people."))
+    if cell:
+        raise Refused(_("No slot is free for this country and language."))
+    raise Refused(_("No slot is free in this wave."))

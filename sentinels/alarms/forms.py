@@ -94,7 +94,7 @@ class RecodingForm(StepForm):
 class ReplicationForm(StepForm):
     people = forms.IntegerField(
         label=_("New people in each country and language"),
-        help_text=_("Their slots are drawn now, before anyone has answered."),
+        help_text=_("From 2 to 50. Their slots are drawn now, before anyone has answered."),
         initial=escalating.REPLICATION_DEFAULT,
     )
     evidence = Evidence(_("How will you find people who have not taken part?"))

@@ -14,6 +14,7 @@ from geo1000.cards.figures.compute import compute_card
 from geo1000.cards.publishing import awaiting_approval, reject, withdraw
 from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.figures.studies import study_of
+from geo1000.workflow.home.queues import queues_of
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.publication import actions as publication
 from geo1000.workflow.publication.actions import approve, ask
@@ -38,6 +39,17 @@ def reviewer(judged):
 @pytest.fixture
 def asked(judged, lead, reviewer):
     return ask(judged, actor=lead)
+
+
+def test_a_closed_wave_waits_for_its_lead_until_they_ask_to_publish_it(judged, lead, reviewer):
+    def waits():
+        return "Publish the closed waves" in [queue.title for queue in queues_of(lead, judged)]
+
+    assert waits()
+    request = ask(judged, actor=lead)
+    assert not waits()
+    approve(request, actor=reviewer)
+    assert not waits()
 
 
 def test_a_reviewer_approves_exactly_the_card_that_goes_out(client, judged, lead, reviewer, asked):

@@ -166,6 +166,18 @@ def test_auditors_get_different_slots_and_none_that_has_links(frozen):
     assert taken == [linked.number + 1, linked.number + 2, linked.number + 1]
 
 
+def test_an_auditor_is_told_why_no_slot_is_free(frozen):
+    auditor = auditor_of(frozen)
+    frozen.slots.update(invited=True)
+    with pytest.raises(Refused, match="private links wait for their own people"):
+        holds.take_slot(frozen, actor=auditor)
+    frozen.slots.update(state="finished")
+    with pytest.raises(Refused, match="in this wave"):
+        holds.take_slot(frozen, actor=auditor)
+    with pytest.raises(Refused, match="for this country and language"):
+        holds.take_slot(frozen, actor=auditor, country="US")
+
+
 def test_a_partly_answered_slot_is_listed_but_holds_no_auditor_up(lead, client):
     audit = frozen_with_two_prompts(lead)
     auditor = auditor_of(audit)

@@ -3,9 +3,13 @@
 import pytest
 from django.urls import reverse
 
-from panels.audits.models import Audit
-from panels.audits.waves import open_wave
-from tests.factories import make_user
+from geo1000.workflow.home.queues import queues_of
+from panels.audits.models import Audit, Role
+from panels.audits.waves import close_wave, open_wave
+from panels.core.models import Job
+from sentinels.alarms.escalating import recode, replicate
+from tests.factories import make_member, make_user
+from tests.sentinels.alarming import escalate, seen
 
 
 def test_closing_a_wave_first_says_how_many_slots_are_unfinished(frozen, lead, client):
@@ -36,6 +40,43 @@ def test_a_copys_name_follows_its_product_unless_it_was_retyped(
     run_jobs()
 
     assert Audit.objects.get(product="Second").name == stored
+
+
+@pytest.mark.parametrize(("purpose", "field"), [("product", "product"), ("rehearsal", "name")])
+def test_a_copy_that_nobody_could_tell_from_its_original_is_refused(
+    draft, lead, client, purpose, field
+):
+    client.force_login(lead)
+
+    page = client.post(
+        reverse("workflow:copy", args=[draft.slug]),
+        {"purpose": purpose, "product": draft.product, "name": draft.name},
+    )
+
+    assert list(page.context["form"].errors) == [field]
+    assert not Job.objects.exists()
+
+
+def test_opening_a_wave_warns_only_before_its_first_day(frozen, lead, client):
+    client.force_login(lead)
+    pages = [client.get(reverse("workflow:open-wave", args=[frozen.slug, n])) for n in (1, 2)]
+    assert ["Its first day has not come" in page.text for page in pages] == [False, True]
+
+
+def waiting_for(user, audit):
+    return {queue.title: queue.waiting for queue in queues_of(user, audit)}
+
+
+def test_a_lead_is_told_of_an_escalations_slots_and_then_of_the_wave_to_publish(frozen, lead):
+    seen(frozen)
+    reviewer = make_member(frozen, Role.REVIEWER)
+    escalation, signed = escalate(frozen, reviewer), {"evidence": "Read.", "actor": reviewer}
+    recode(escalation, "PRODUCT", **signed)
+    assert waiting_for(lead, frozen) == {}
+    replicate(escalation, 2, **signed)
+    assert waiting_for(lead, frozen) == {"Fill the slots of a replication": 2}
+    close_wave(frozen.wave_set.first(), reason="Full", actor=lead)
+    assert waiting_for(lead, frozen) == {"Publish the closed waves": 1}
 
 
 def test_the_front_page_of_a_demo_leads_to_its_card(db, client):

@@ -5,6 +5,7 @@ from copy import copy
 from datetime import timedelta
 from typing import Any, TypeVar
 
+from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -56,6 +57,10 @@ def start_audit(audit: Audit, *, actor: User) -> Audit:
 def start_copy(source: Audit, purpose: Purpose, *, name: str, product: str, actor: User) -> Job:
     """Refuse at once what cannot be copied, and leave the records to a job."""
     _require_copyable(source, purpose, actor)
+    if (name, product) == (source.name, source.product):
+        if purpose == Purpose.PRODUCT:
+            raise ValidationError({"product": gettext("Name the other product.")})
+        raise ValidationError({"name": gettext("Give the copy a name of its own.")})
     asked = {"purpose": purpose.value, "name": name, "product": product, "slug": new_slug(name)}
     title = gettext("Copying the design")
     return jobs.enqueue(copy_job, title, actor=actor, source=source.pk, **asked)

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -31,6 +32,11 @@ class OpenWave(WavePage):
         "Answers can then be recorded, and this wave's prompts can no longer be mended."
     )
     done = _("The wave is open.")
+    template_name = "workflow/open_wave.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        early = timezone.localdate() < self.wave.starts_on
+        return super().get_context_data(early=early, **kwargs)
 
     def perform(self, form: forms.Form) -> str:
         waves.open_wave(self.wave, actor=self.actor)

@@ -54,7 +54,10 @@ class MethodForm(RecordForm[Audit]):
             *("method", "exploratory", "estimate", "candidate", "max_unknown", "min_cover"),
         ]
         help_texts = {
-            "people_per_wave": _("They are shared among the main languages by population."),
+            "people_per_wave": _(
+                "They are shared among the main languages by population. A language left with "
+                "fewer than 2 is raised to 2, so a wave can have more."
+            ),
             "fairness_target": _(
                 "A language with too few people for an estimate gets extra ones, up to this many"
                 " over the cycle. 0 turns this off."
