@@ -3,13 +3,14 @@
 import pytest
 from django.urls import reverse
 
+from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.home.queues import queues_of
 from panels.audits.models import Audit, Role
 from panels.audits.waves import close_wave, open_wave
 from panels.core.models import Job
-from sentinels.alarms.escalating import recode, replicate
+from sentinels.alarms.escalating import decide, recode, replicate
 from tests.factories import make_member, make_user
-from tests.sentinels.alarming import escalate, seen
+from tests.sentinels.alarming import escalate, seen, walk
 
 
 def test_closing_a_wave_first_says_how_many_slots_are_unfinished(frozen, lead, client):
@@ -77,6 +78,24 @@ def test_a_lead_is_told_of_an_escalations_slots_and_then_of_the_wave_to_publish(
     assert waiting_for(lead, frozen) == {"Fill the slots of a replication": 2}
     close_wave(frozen.wave_set.first(), reason="Full", actor=lead)
     assert waiting_for(lead, frozen) == {"Publish the closed waves": 1}
+
+
+def test_publishing_and_opening_a_wave_first_say_what_review_has_left(frozen, lead, client):
+    client.force_login(lead)
+    seen(frozen)
+    reviewer = make_member(frozen, Role.REVIEWER)
+    escalation = walk(frozen, reviewer)
+    close_wave(frozen.wave_set.first(), reason="Full", actor=lead)
+    recompute(frozen)
+    opening = reverse("workflow:open-wave", args=[frozen.slug, 2])
+
+    publishing = client.get(reverse("workflow:publish", args=[frozen.slug])).text
+
+    assert "Gates not assessed: 12" in publishing
+    assert "Open alarms: 1" in publishing
+    assert "proposes incident monitoring" not in client.get(opening).text
+    decide(escalation, "SINGLE_EVENT", critical_effect=True, evidence="Read.", actor=reviewer)
+    assert "proposes incident monitoring" in client.get(opening).text
 
 
 def test_the_front_page_of_a_demo_leads_to_its_card(db, client):

@@ -16,6 +16,7 @@ from panels.audits.web import AuditPage
 from panels.core.web import ActionView
 from panels.fieldwork.models import Slot
 from panels.method.vocabulary import Panel
+from sentinels.alarms.monitoring import visible_proposals
 
 
 class WavePage(AuditPage, ActionView[forms.Form]):
@@ -35,8 +36,11 @@ class OpenWave(WavePage):
     template_name = "workflow/open_wave.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        early = timezone.localdate() < self.wave.starts_on
-        return super().get_context_data(early=early, **kwargs)
+        return super().get_context_data(
+            early=timezone.localdate() < self.wave.starts_on,
+            proposals=visible_proposals(self.actor, self.audit),
+            **kwargs,
+        )
 
     def perform(self, form: forms.Form) -> str:
         waves.open_wave(self.wave, actor=self.actor)
