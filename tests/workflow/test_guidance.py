@@ -68,7 +68,9 @@ def waiting_for(user, audit):
     return {queue.title: queue.waiting for queue in queues_of(user, audit)}
 
 
-def test_a_lead_is_told_of_an_escalations_slots_and_then_of_the_wave_to_publish(frozen, lead):
+def test_a_lead_is_told_of_an_escalations_slots_and_then_of_the_wave_to_publish(
+    frozen, lead, client
+):
     seen(frozen)
     reviewer = make_member(frozen, Role.REVIEWER)
     escalation, signed = escalate(frozen, reviewer), {"evidence": "Read.", "actor": reviewer}
@@ -76,6 +78,8 @@ def test_a_lead_is_told_of_an_escalations_slots_and_then_of_the_wave_to_publish(
     assert waiting_for(lead, frozen) == {}
     replicate(escalation, 2, **signed)
     assert waiting_for(lead, frozen) == {"Fill the slots of a replication": 2}
+    client.force_login(lead)
+    assert client.get(queues_of(lead, frozen)[0].address).text.count("Replication · Wave 1") == 2
     close_wave(frozen.wave_set.first(), reason="Full", actor=lead)
     assert waiting_for(lead, frozen) == {"Publish the closed waves": 1}
 
