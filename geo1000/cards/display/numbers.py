@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from babel import Locale
@@ -17,16 +17,22 @@ DUST = 1e-12
 
 
 @cache
-def _locale(language: str) -> Locale:
-    return Locale.parse(to_locale(language))
+def _locale(language: str | None) -> Locale:
+    return Locale.parse(to_locale(language or "en"))
 
 
 def active_locale() -> Locale:
-    return _locale(get_language() or "en")
+    return _locale(get_language())
+
+
+@lru_cache(2**14)
+def _formatted(value: float, pattern: str | None, language: str | None) -> str:
+    """A large card shows the same few thousand numbers many times over."""
+    return format_decimal(value, pattern, locale=_locale(language))
 
 
 def decimal(value: float, places: int) -> str:
-    return format_decimal(value, f"0.{'0' * places}".rstrip("."), locale=active_locale())
+    return _formatted(value, f"0.{'0' * places}".rstrip("."), get_language())
 
 
 def points(share: float, places: int = 1) -> str:
@@ -65,7 +71,7 @@ def limit(share: float) -> str:
 
 def count(number: float) -> str:
     """Rounds down, so that an effective sample of 29.6 does not seem to reach 30."""
-    return format_decimal(math.floor(number + TOLERANCE), locale=active_locale())
+    return _formatted(math.floor(number + TOLERANCE), None, get_language())
 
 
 def people(number: float) -> str:
