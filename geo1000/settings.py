@@ -204,6 +204,10 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_ADAPTER = "panels.core.accounts.adapter.Adapter"
+ACCOUNT_FORMS = {
+    "login": "panels.core.accounts.signing_in.LoginForm",
+    "reset_password": "panels.core.accounts.signing_in.ResetPasswordForm",
+}
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
 MFA_ADAPTER = "panels.core.accounts.adapter.SecondStepAdapter"

@@ -37,7 +37,7 @@ class CountryForm(RecordForm[Country]):
 
 class RegistryFilter(forms.Form):
     search = forms.CharField(label=_("Name or code"), required=False)
-    show = code_choice(_("Status"), Eligibility, _("Every status"))
+    show = code_choice(_("Status"), Eligibility, _("All"))
 
     def narrow(self, countries: Iterable[Country]) -> list[Country]:
         self.is_valid()

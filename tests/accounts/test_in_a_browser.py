@@ -54,7 +54,7 @@ def test_a_recovery_code_stands_in_for_the_authenticator(visit, lead):
 
     def sign_in():
         page = visit("/account/2fa/")
-        page.get_by_label("Email").fill(lead.email)
+        page.get_by_label("E-mail address").fill(lead.email)
         page.get_by_label("Password").fill(NEW_PASSWORD)
         press(page, "Sign in")
         return page

@@ -48,7 +48,7 @@ class AmendmentForm(forms.Form):
             if isinstance(field, forms.ModelChoiceField):
                 field.queryset = records[name]
             elif isinstance(field, forms.ChoiceField) and name in offered:
-                field.choices = [("", "" if field.required else _("Any")), *offered[name]]
+                field.choices = [("", "" if field.required else _("All")), *offered[name]]
         self.fields["reason"] = forms.CharField(
             label=_("Why is the design amended?"),
             help_text=_("The card will show this."),

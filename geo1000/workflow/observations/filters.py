@@ -21,7 +21,7 @@ from panels.method.vocabulary import Invalidity, Outcome, Panel
 
 Observations = QuerySet[Observation]
 
-ANY = _("Any")
+ALL = _("All")
 # In keys. Stretches start short, since a page is often full soon and answers can be long.
 FIRST_STRETCH, LONGEST_STRETCH = 8_000, 64_000
 NOT_JUDGED = "NOT_JUDGED"
@@ -64,20 +64,20 @@ class ObservationFilter(FilterSet):  # type: ignore[misc]
     id = CharFilter("code", label=_("Id"))
     participant = CharFilter("participant__pseudonym", label=_("Participant"))
     wave = WholeNumberFilter(label=_("Wave"), min_value=1, max_value=MOST_WAVES)
-    panel = ChoiceFilter(label=_("Panel"), choices=choices(Panel), empty_label=ANY)
+    panel = ChoiceFilter(label=_("Panel"), choices=choices(Panel), empty_label=ALL)
     country = NameFilter(label=_("Country"), read=names.country_code)
     language = NameFilter(label=_("Language"), read=names.language_tag)
     outcome = ChoiceFilter(
         label=_("Outcome"),
         choices=[*choices(Outcome), (NOT_JUDGED, _("Not judged yet"))],
         method="_outcome",
-        empty_label=ANY,
+        empty_label=ALL,
     )
     validity = ChoiceFilter(
-        label=_("Validity"), choices=VALIDITIES, method="_validity", empty_label=ANY
+        label=_("Validity"), choices=VALIDITIES, method="_validity", empty_label=ALL
     )
-    origin = ChoiceFilter(label=_("Origin"), choices=Observation.Origin.choices, empty_label=ANY)
-    flag = ChoiceFilter(label=_("Flag"), choices=FLAGS, method="_flag", empty_label=ANY)
+    origin = ChoiceFilter(label=_("Origin"), choices=Observation.Origin.choices, empty_label=ALL)
+    flag = ChoiceFilter(label=_("Flag"), choices=FLAGS, method="_flag", empty_label=ALL)
     tag = CharFilter("tags__name", label=_("Tag"))
 
     @classmethod

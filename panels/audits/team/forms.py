@@ -76,5 +76,7 @@ class PersonField(NamedChoiceField[User]):
 
 
 class AppointmentForm(forms.Form):
-    user = PersonField(User.objects.filter(is_active=True), label=_("New lead"))
+    user = PersonField(
+        User.objects.filter(is_active=True), label=_("New lead"), empty_label=_("Choose one")
+    )
     reason = forms.CharField(label=_("Reason"), max_length=LONGEST_REASON)

@@ -19,6 +19,10 @@ from panels.core.models import User
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_password_mismatch": _("The e-mail address or the password is not correct.")
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 

@@ -14,7 +14,7 @@ from panels.fieldwork.models import Slot
 from panels.fieldwork.people import Person
 from panels.method.vocabulary import ELIGIBLE, Panel
 
-ANY = ("", _("Any"))
+ALL = ("", _("All"))
 
 
 class CellForm(forms.Form):
@@ -32,16 +32,16 @@ class CellForm(forms.Form):
     def offer(self, name: str, options: list[tuple[Any, str]]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
-        field.choices = [ANY, *options]
+        field.choices = [ALL, *options]
 
 
 class SlotsForm(CellForm):
     """A choice among an audit's slots, on pages and in the API."""
 
     wave = forms.ChoiceField(label=_("Wave"), required=False)
-    panel = forms.ChoiceField(label=_("Panel"), choices=[ANY, *choices(Panel)], required=False)
+    panel = forms.ChoiceField(label=_("Panel"), choices=[ALL, *choices(Panel)], required=False)
     state = forms.ChoiceField(
-        label=_("Progress"), choices=[ANY, *Slot.State.choices], required=False
+        label=_("Progress"), choices=[ALL, *Slot.State.choices], required=False
     )
     field_order = ["wave", "panel"]
 

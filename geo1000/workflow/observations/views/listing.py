@@ -8,7 +8,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 
 from geo1000.workflow.observations import exports
-from geo1000.workflow.observations.filters import ANY, ObservationFilter
+from geo1000.workflow.observations.filters import ALL, ObservationFilter
 from geo1000.workflow.observations.listing import NewestFirst
 from geo1000.workflow.observations.sight import unchecked
 from geo1000.workflow.observations.web import Blinded
@@ -49,7 +49,7 @@ class ListPage(Blinded, AuditPage, TemplateView):
             "language": named_choices(tags, language_name),
         }
         for name, options in offered.items():
-            form.fields[name].widget = forms.Select(choices=[("", ANY), *options])
+            form.fields[name].widget = forms.Select(choices=[("", ALL), *options])
 
 
 class ObservationExport(Blinded, AuditPage):
