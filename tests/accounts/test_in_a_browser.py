@@ -72,3 +72,13 @@ def test_a_recovery_code_stands_in_for_the_authenticator(visit, lead):
     page.get_by_label("Code").fill(codes[0])
     press(page, "Sign In")
     expect(page.get_by_text("9 out of 10")).to_be_visible()
+
+
+def test_the_header_takes_two_rows_on_a_phone(visit):
+    name = "Ayşegül Karaosmanoğlu-Yıldırım"
+    administrator = User.objects.create_superuser("admin@example.org", name)
+    page = visit("/account/?lang=tr", administrator)
+    page.set_viewport_size(PHONE)
+    links = page.get_by_role("banner").locator("nav a, nav button").all()
+    assert len(links) == 8
+    assert len({round(link.bounding_box()["y"]) for link in links}) == 2
