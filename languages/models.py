@@ -10,7 +10,7 @@ from panels.audits.models import Audit, ReferenceFact
 from panels.core.codes import choices, meaning
 from panels.core.database.guards import ERASABLE, NO_DELETE
 from panels.core.models import Editable, User
-from panels.core.names import country_name, language_name
+from panels.core.names import language_name, pair_name
 from panels.method.vocabulary import FixOwner, Gate, GateState
 
 LONGEST_EVIDENCE = 2_000
@@ -131,4 +131,4 @@ class LocalDifference(Statement):
         ]
 
     def __str__(self) -> str:
-        return f"{country_name(self.country)} × {language_name(self.language)}"
+        return pair_name(self.country, self.language)

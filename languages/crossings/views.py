@@ -12,7 +12,7 @@ from languages.crossings.reading import cells_of, get_cell
 from languages.web import ReviewPage, ShowsFigures, StatementForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.names import by_name, country_name, language_name, named_choices
+from panels.core.names import by_name, country_name, language_name, named_choices, pair_name
 from panels.core.web import ActionView, page_of
 from panels.judging.results import ShowsResults
 
@@ -89,6 +89,14 @@ class ReopenPage(ShowsResults, AuditPage, ActionView[Any]):
     button = _("Withdraw it")
     done = _("The explanation was withdrawn.")
 
+    @property
+    def subject(self) -> str:
+        return pair_name(self.kwargs["country"], self.kwargs["language"])
+
+    @property
+    def back(self) -> str:
+        return reverse("languages:crossing", kwargs=self.kwargs)
+
     def perform(self, form: forms.Form) -> str:
         reopen(self.audit, self.kwargs["country"], self.kwargs["language"], actor=self.actor)
-        return reverse("languages:crossing", kwargs=self.kwargs)
+        return self.back

@@ -31,6 +31,10 @@ def language_name(tag: str) -> str:
     return names.language_name(tag, get_language() or "en")
 
 
+def pair_name(country: str, language: str) -> str:
+    return f"{country_name(country)} × {language_name(language)}"
+
+
 def script_name(code: str) -> str:
     return names.script_name(code, get_language() or "en")
 

@@ -31,7 +31,10 @@ class SignedIn:
 
 
 class ActionView(SignedIn, FormView[AnyForm]):
-    """A form that calls one action. If the action says no, the form returns as it was typed."""
+    """A form that calls one action. If the action says no, the form returns as it was typed.
+
+    The default page also shows a view's `subject`, and has Cancel lead to its `back`.
+    """
 
     template_name = "forms/page.html"
     form_class: type[Any] = Form

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.models import DesignRecord
 from panels.audits.models.language import require_in_scope
 from panels.core.codes import choices
-from panels.core.names import country_name, language_name
+from panels.core.names import country_name, pair_name
 from panels.method.vocabulary import ELIGIBLE, Eligibility, Frequency
 
 MOST_PEOPLE = 10**10
@@ -89,7 +89,7 @@ class Cell(DesignRecord):
         ]
 
     def __str__(self) -> str:
-        return f"{country_name(self.country)} × {language_name(self.language)}"
+        return pair_name(self.country, self.language)
 
     def clean(self) -> None:
         if not self.audit.country_set.filter(code=self.country).exists():

@@ -1,5 +1,6 @@
 """The lead's pages for links and pay."""
 
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -16,11 +17,13 @@ from panels.audits.web import AuditPage
 from panels.core.downloads import table_download
 from panels.core.imports.views import ImportView
 from panels.core.models import Job
+from panels.core.names import pair_name
 from panels.core.web import ActionView, page_of
 from panels.fieldwork import keys, payments, private_links, vendors
 from panels.fieldwork.contacts import ContactImport
 from panels.fieldwork.forms.slots import SlotsForm
 from panels.fieldwork.funnel import CELL
+from panels.fieldwork.models import EntryLink
 
 PAGE = 50
 
@@ -53,6 +56,10 @@ class ImportContacts(AuditPage, ImportView):
         "Only the columns “participant” and “contact” are read, and an empty cell changes nothing."
     )
 
+    @property
+    def back(self) -> str:
+        return reverse("fieldwork:links", args=[self.audit.slug])
+
 
 class EntryLinks(Recruiting):
     template_name = "fieldwork/entry_links.html"
@@ -80,10 +87,22 @@ class RevokeEntryLink(AuditPage, ActionView[forms.Form]):
     button = _("Revoke the link")
     done = _("The link is revoked.")
 
-    def perform(self, form: forms.Form) -> str:
-        entry = get_object_or_404(self.audit.entry_links, pk=self.kwargs["entry"])
-        vendors.revoke_entry_link(entry, actor=self.actor)
+    @cached_property
+    def entry(self) -> EntryLink:
+        return get_object_or_404(self.audit.entry_links, pk=self.kwargs["entry"])
+
+    @property
+    def subject(self) -> str:
+        place = pair_name(self.entry.country, self.entry.language)
+        return f"{place} · {self.entry.get_panel_display()} · {self.entry.wave}"
+
+    @property
+    def back(self) -> str:
         return reverse("fieldwork:entry-links", args=[self.audit.slug])
+
+    def perform(self, form: forms.Form) -> str:
+        vendors.revoke_entry_link(self.entry, actor=self.actor)
+        return self.back
 
 
 class LinksDownload(AuditPage):

@@ -54,7 +54,7 @@ class SlotPage(AuditPage):
         return list(found.annotate(has_answered=Exists(answers)).order_by("rank"))
 
     @property
-    def address(self) -> str:
+    def back(self) -> str:
         return reverse("fieldwork:slot", args=[self.audit.slug, self.slot.number])
 
     def about_place(self, message: str) -> str:
@@ -94,7 +94,7 @@ class NamePeople(SlotPage, ActionView[PeopleForm]):
 
     def perform(self, form: PeopleForm) -> str:
         people.name_people(self.slot, form.people(), actor=self.actor)
-        return self.address
+        return self.back
 
 
 class Replace(SlotPage, ActionView[forms.Form]):
@@ -111,7 +111,7 @@ class Replace(SlotPage, ActionView[forms.Form]):
 
     def perform(self, form: forms.Form) -> str:
         slots.replace_for_non_response(self.slot, self.kwargs["rank"], actor=self.actor)
-        return self.address
+        return self.back
 
 
 class Revoke(SlotPage, ActionView[forms.Form]):
@@ -127,4 +127,4 @@ class Revoke(SlotPage, ActionView[forms.Form]):
 
     def perform(self, form: forms.Form) -> str:
         private_links.revoke_link(self.slot, self.kwargs["rank"], actor=self.actor)
-        return self.address
+        return self.back

@@ -7,11 +7,11 @@ from django.db.models import Q, QuerySet
 from django.forms import Form
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView
 
 from panels.audits.permissions import Permission
+from panels.core.names import country_name
 from panels.core.web import ActionView
 from panels.method.vocabulary import ELIGIBLE
 from sentinels.alarms import actions, escalating, forms, monitoring
@@ -108,7 +108,7 @@ class EndAlarms(ChosenAlarms):
 
     def perform(self, form: Form) -> str:
         actions.end_alarms(self.audit, self.numbers, actor=self.actor, **form.cleaned_data)
-        return reverse("sentinels:alarms", args=[self.audit.slug])
+        return self.back
 
 
 class Escalate(ChosenAlarms):
@@ -133,6 +133,10 @@ class AcceptProposal(AlarmsPage, ActionView[Form]):
     explanation = _("From the next wave on, the country is visited in every wave, by more people.")
     done = _("The country is now at SF-4 Incident monitoring, and its slots are drawn.")
 
+    @property
+    def subject(self) -> str:
+        return country_name(self.kwargs["country"])
+
     def perform(self, form: Form) -> str:
         monitoring.accept_proposal(self.audit, self.kwargs["country"], actor=self.actor)
-        return reverse("sentinels:alarms", args=[self.audit.slug])
+        return self.back

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import F, Prefetch, QuerySet
+from django.urls import reverse
 
 from panels.audits.web import AuditPage
 from panels.judging.results import ShowsResults
@@ -13,6 +14,10 @@ from sentinels.models import Alarm, Escalation, Sighting
 
 class AlarmsPage(ShowsResults, AuditPage):
     permission = READING
+
+    @property
+    def back(self) -> str:
+        return reverse("sentinels:alarms", args=[self.audit.slug])
 
     @property
     def alarms(self) -> QuerySet[Alarm]:

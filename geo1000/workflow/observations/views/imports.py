@@ -1,3 +1,4 @@
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from geo1000.workflow.observations.forms import ImportForm
@@ -8,10 +9,17 @@ from panels.audits.web import AuditPage
 from panels.core.imports.views import ImportView
 
 
-class ObservationImportPage(AuditPage, ImportView):
+class ImportPage(AuditPage, ImportView):
     permission = Permission.MANAGE
-    kind = ObservationImport
     form_class = ImportForm
+
+    @property
+    def back(self) -> str:
+        return reverse("observations:list", args=[self.audit.slug])
+
+
+class ObservationImportPage(ImportPage):
+    kind = ObservationImport
     title = _("Import observations")
     explanation = _(
         "Each row needs an id, a country and a language. Rows without an outcome go to the judges."
@@ -19,10 +27,8 @@ class ObservationImportPage(AuditPage, ImportView):
     )
 
 
-class RatingImportPage(AuditPage, ImportView):
-    permission = Permission.MANAGE
+class RatingImportPage(ImportPage):
     kind = RatingImport
-    form_class = ImportForm
     title = _("Import ratings")
     explanation = _(
         "Each row is one judge’s rating of one stored observation, and needs the observation’s id,"

@@ -30,7 +30,7 @@ class AboutObservation(Blinded, AuditPage):
         return get_object_or_404(found, pk=self.kwargs["key"])
 
     @property
-    def address(self) -> str:
+    def back(self) -> str:
         return reverse("observations:detail", args=[self.audit.slug, self.observation.pk])
 
 
@@ -64,7 +64,7 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
             done = gettext("%(id)s is invalid.") if reason else gettext("%(id)s is valid.")
         messages.success(self.request, done % {"id": self.observation.code})
         if "next" not in self.request.POST:
-            return self.address
+            return self.back
         return reverse("observations:unchecked", args=[self.audit.slug])
 
 
@@ -82,12 +82,16 @@ class TagsPage(AboutObservation, ActionView[TagsForm]):
     explanation = _("Tags help to find observations again. They change no figure.")
     done = _("The tags are saved.")
 
+    @property
+    def subject(self) -> str:
+        return self.observation.code
+
     def get_initial(self) -> dict[str, Any]:
         return {"tags": "\n".join(sorted(map(str, self.observation.tags.all())))}
 
     def perform(self, form: TagsForm) -> str:
         set_tags(self.observation, form.cleaned_data["tags"].splitlines(), actor=self.actor)
-        return self.address
+        return self.back
 
 
 class EvidenceFile(Blinded, AuditPage):

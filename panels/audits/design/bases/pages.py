@@ -92,15 +92,15 @@ class RecordAction(PartPage, DesignAction):
         super().setup(request, *args, **kwargs)
         self.parent = self.part.route
 
+    @property
+    def kind(self) -> str:
+        return capfirst(str(self.part.model._meta.verbose_name))
+
 
 class RecordEdit(RecordAction):
     """Adds a record if the address names none."""
 
     template_name = "design/record.html"
-
-    @property
-    def kind(self) -> str:
-        return capfirst(str(self.part.model._meta.verbose_name))
 
     def get_form(self, form_class: Any = None) -> Any:
         return self.part.form(instance=self.record, **self.get_form_kwargs())
