@@ -126,3 +126,18 @@ def test_djangos_admin_changes_nothing(client, draft, lead):
         assert client.post(page, {"post": "yes"}).status_code == 403
     for page in ("password_change/", f"r/1/{draft.pk}/", "core/user/"):
         assert client.get(f"/admin/{page}").status_code == 404
+
+
+def test_a_change_of_name_leaves_the_old_one_in_the_ledger(api, client, draft, lead):
+    before = lead.name
+    client.force_login(lead)
+    assert client.post("/account/name/", {"name": " Işıl "}).url == "/account/"
+    assert "Işıl" in client.get("/account/").text
+    renamed = ("team.member_renamed", lead, {"user": lead.pk, "before": before, "after": "Işıl"})
+    assert last_entry(draft) == renamed
+
+    for name, status in [(" ", 400), ("x" * 151, 400), ("Işıl", 200)]:
+        assert api(lead).put("/api/v1/account/name/", {"name": name}).status_code == status
+    assert last_entry(draft) == renamed
+    assert api(lead).put("/api/v1/account/name/", {"name": "Ada"}).json() == {"name": "Ada"}
+    assert [version.name for version in lead.history.all()[:3]] == ["Ada", "Işıl", before]

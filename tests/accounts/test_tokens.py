@@ -56,6 +56,7 @@ def test_a_token_cannot_let_anyone_in():
     accounts = ["tokens", "invitations", "acceptances", f"users/{owner.pk}/reset-link"]
     for endpoint in [*accounts, f"audits/{audit.slug}/invitations"]:
         assert "A token cannot" in script.post(f"/api/v1/{endpoint}/").json()["detail"]
+    assert script.put("/api/v1/account/name/", {"name": "Another"}).status_code == 403
     assert script.get("/account/tokens/").status_code == 302
 
 

@@ -51,6 +51,7 @@ KINDS = {
     "team.member_deactivated": _("Member deactivated"),
     "team.member_reactivated": _("Member reactivated"),
     "team.member_removed": _("Member removed"),
+    "team.member_renamed": _("Member changed their name"),
     "team.reset_link_issued": _("Password reset link made"),
     "team.roles_changed": _("Roles changed"),
     "timestamp.received": _("Timestamp received"),

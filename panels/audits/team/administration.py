@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit, Role
 from panels.audits.reasons import check_reason
-from panels.audits.team.members import active_leads, add_roles
+from panels.audits.team.members import active_leads, add_roles, tell_their_audits
 from panels.core.accounts.links import reset_link
 from panels.core.errors import Refused
 from panels.core.models import User
@@ -41,7 +41,7 @@ def set_access(user: User, *, actor: User, **access: bool) -> User:
     user.save()
     if user.is_active != was_active:
         kind = "team.member_reactivated" if user.is_active else "team.member_deactivated"
-        _tell_their_audits(user, kind, actor)
+        tell_their_audits(user, kind, actor)
     return user
 
 
@@ -50,7 +50,7 @@ def issue_reset_link(user: User, *, actor: User) -> str:
     require_administrator(actor)
     if not user.is_active:
         raise Refused(_("Make the account active first."))
-    _tell_their_audits(user, "team.reset_link_issued", actor)
+    tell_their_audits(user, "team.reset_link_issued", actor)
     return reset_link(user)
 
 
@@ -69,8 +69,3 @@ def appoint_lead(audit: Audit, user: User, *, reason: str, actor: User) -> None:
     check_reason(reason, if_missing=_("Give the reason."))
     add_roles(audit, user, [Role.LEAD], actor=actor, reason=reason)
     audit.log("team.lead_appointed_by_administrator", actor=actor, user=user.pk)
-
-
-def _tell_their_audits(user: User, kind: str, actor: User) -> None:
-    for audit in Audit.objects.filter(memberships__user=user).distinct().order_by("pk"):
-        audit.log(kind, actor=actor, user=user.pk)

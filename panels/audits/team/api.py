@@ -2,6 +2,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
@@ -10,7 +11,7 @@ from rest_framework.response import Response
 
 from panels.audits.models import Audit, Invitation, Membership
 from panels.audits.permissions import Permission
-from panels.audits.team import administration, invitations, members, serializers
+from panels.audits.team import administration, invitations, members, renaming, serializers
 from panels.audits.tokens.authentication import SessionOnly
 from panels.audits.web import AuditViewSet, audit_routes
 from panels.core.api.endpoints import ViewSet, routes
@@ -126,6 +127,7 @@ class AuditWithoutLeadViewSet(Administration, mixins.ListModelMixin, ViewSet[Aud
 urlpatterns = [
     *audit_routes("team", MemberViewSet, "member"),
     *audit_routes("invitations", TeamInvitationViewSet, "team-invitation"),
+    path("account/name/", renaming.RenameEndpoint.as_view(), name="own-name"),
     *routes("acceptances", AcceptanceViewSet, "acceptance"),
     *routes("invitations", SiteInvitationViewSet, "site-invitation"),
     *routes("users", UserViewSet, "user"),

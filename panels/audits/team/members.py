@@ -83,3 +83,8 @@ def add_roles(
     held = set(audit.memberships.filter(user=user).values_list("role", flat=True))
     for role in in_order(set(roles) - held):
         editing.save(Membership(audit=audit, user=user, role=role), actor=actor, reason=reason)
+
+
+def tell_their_audits(user: User, kind: str, actor: User, **details: str) -> None:
+    for audit in Audit.objects.filter(memberships__user=user).distinct().order_by("pk"):
+        audit.log(kind, actor=actor, user=user.pk, **details)

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from panels.audits.team import site_views, views
+from panels.audits.team import renaming, site_views, views
 
 app_name = "team"
 urlpatterns = [
     path("account/join/<str:key>/", views.Join.as_view(), name="join"),
+    path("account/name/", renaming.RenamePage.as_view(), name="rename"),
     path("people/", site_views.People.as_view(), name="people"),
     path("people/<int:user>/", site_views.Access.as_view(), name="access"),
     path("people/<int:user>/reset/", site_views.ResetLink.as_view(), name="reset_link"),
