@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from babel import Locale
 from django.template import Engine
 from django.utils.html import strip_tags
 from hypothesis import given
@@ -119,6 +120,29 @@ def test_a_study_without_countries_says_so_and_has_no_map():
     page = page_of(replace(given, countries={}))
     assert "Countries were not measured." in page
     assert '<svg class="world-map"' not in page
+
+
+def test_a_long_list_is_folded_only_on_the_screen(browser):
+    given = study(scoring(90, 100))
+    card = json.loads(json.dumps(compute_card(given)))
+    assert "Show all" not in standalone_page(card)
+    card["countries"]["outside_native_reach"] = [
+        code for code in Locale("en").territories if code.isalpha()
+    ]
+    with browser.new_page() as page:
+        page.set_content(standalone_page(card))
+        names = page.locator(".folded")
+
+        def is_whole():
+            return names.evaluate("list => list.scrollHeight === list.clientHeight")
+
+        assert not is_whole()
+        assert "Zimbabwe" in names.aria_snapshot()
+        page.emulate_media(media="print")
+        assert is_whole()
+        page.emulate_media(media="screen")
+        page.get_by_label("Show all").check()
+        assert is_whole()
 
 
 def test_markup_in_a_study_stays_text():

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 from django.utils.html import format_html
+from django.utils.translation import gettext
 
 from geo1000.cards.conformance.listing import rules_standing
 from geo1000.cards.display import (
@@ -21,6 +22,7 @@ from panels.method.estimator import Interval
 from panels.method.ratios import Ratio
 
 NOTHING = "–"
+LONGEST_UNFOLDED = 600  # characters, which fill more than a folded list's lines at any width
 
 register = template.Library()
 
@@ -45,6 +47,17 @@ def level(figure: Interval | None) -> str:
     )
 
 
+def folded(names: str) -> str:
+    """Only the screen clips a long list, so print and screen readers get all of it."""
+    if len(names) <= LONGEST_UNFOLDED:
+        return names
+    return format_html(
+        '<p class="folded">{}</p><label class="unfold"><input type="checkbox"> {}</label>',
+        names,
+        gettext("Show all"),
+    )
+
+
 def bar_width(ratio: Ratio) -> str:
     return f"{ratio['value'] or 0:.1%}"
 
@@ -58,7 +71,7 @@ def total(counts: Mapping[str, int]) -> int:
 
 
 FILTERS: list[Callable[..., Any]] = [
-    *(rules_standing, rate, level, bar_width, coefficient, total),
+    *(rules_standing, rate, level, folded, bar_width, coefficient, total),
     *(numbers.points, numbers.percent, numbers.limit, numbers.interval),
     *(numbers.count, numbers.counts, numbers.people),
     *(words.languages, words.countries, words.day),
