@@ -20,9 +20,13 @@ from panels.fieldwork.models.participant import LONGEST_CONTACT
 from panels.fieldwork.texts import fold
 from panels.method.faults import Phrase
 from panels.method.tables import Column, check_table
+from panels.method.tables.parsers import NAME
 from panels.method.vocabulary import N_
 
 WHO, DETAILS = pl.col("participant"), pl.col("contact")
+# What a spreadsheet makes of a phone number: 9.0555E+11, 905550100000.0, -475 or an error.
+CALCULATED = r"(?i)^(\d([.,]\d+)?e\+\d+|\d+[.,]0|-\d+|#[\w/]+[!?]|#N/A|#YOK|Err:\d+)$"
+PLACEHOLDER = r"(?i)^(\W+|n/?a|nan|null|none|yok)$"
 
 
 class ContactImport(AuditImport):
@@ -30,7 +34,9 @@ class ContactImport(AuditImport):
 
     columns = (
         Column("participant", required=True, aliases=("pseudonym",)),
-        Column("contact", required=True, may_be_empty=True, aliases=("contact details", "email")),
+        Column(
+            "contact", NAME, required=True, may_be_empty=True, aliases=("contact details", "email")
+        ),
     )
 
     def check(self) -> Report:
@@ -70,8 +76,15 @@ class ContactImport(AuditImport):
             "Someone else has the same contact details, and a person counts once (CH07-N21)."
         )
         too_long = N_("Contact details have at most %(limit)s characters, and no null character.")
+        calculated = N_(
+            "A spreadsheet took these contact details for a number or a formula. Format the "
+            "column as text, and enter them again."
+        )
+        placeholder = N_("These are not contact details. If there are none, leave the cell empty.")
         for where, remedy in [
             (pl.col("erased"), erased),
+            (DETAILS.str.contains(CALCULATED), calculated),
+            (DETAILS.str.contains(PLACEHOLDER), placeholder),
             (
                 (DETAILS.str.len_chars() > LONGEST_CONTACT) | DETAILS.str.contains("\0"),
                 Phrase(too_long, limit=LONGEST_CONTACT),

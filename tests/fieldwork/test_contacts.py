@@ -49,6 +49,12 @@ def test_the_file_of_links_comes_back_with_contact_details(frozen, lead, api):
     assert entry.details == {"added": 1, "replaced": 2}
 
 
+def test_phone_numbers_and_accents_are_stored_as_typed(frozen):
+    typed = {"A": "05550100000", "B": "555.010.0000", "C": "ays\u0327e@example.org"}
+    run(frozen, [{"participant": name, "contact": details} for name, details in typed.items()])
+    assert stored() == typed | {"C": "ayşe@example.org"}
+
+
 def test_one_bad_row_stores_nothing_and_leaves_no_address_in_the_job(frozen, lead):
     frozen.participants.create(pseudonym="D")
     erase(frozen.participants.create(pseudonym="E"), actor=lead)
@@ -60,6 +66,12 @@ def test_one_bad_row_stores_nothing_and_leaves_no_address_in_the_job(frozen, lea
         ("D", "A@EXAMPLE.org", "CH07-N21"),
         ("D", "C@example.org", "CH07-N21"),
         ("C", "other@example.org", "Another row"),
+        ("A", "9.0555E+11", "Format the column as text"),
+        ("A", "9,0555E+11", "Format the column as text"),
+        ("A", "905550100000.0", "Format the column as text"),
+        ("A", "#DEĞER!", "Format the column as text"),
+        ("A", "n/a", "leave the cell empty"),
+        ("A", "-", "leave the cell empty"),
         ("D", "d" * 201, "at most 200"),
         ("D", "d\0@example.org", "null character"),
     ]:
