@@ -49,6 +49,7 @@ OWN = SMALL.languages
 LANGUAGES_IN_A_COUNTRY = 50
 # The demo has two closed waves. In the third, which is open, the answers await judges.
 WAVES = {1: 0.49, 2: 0.49, 3: 0.02}
+LARGEST_WAVE = 100_000
 RATED_TWICE = 0.2
 BATCH = 50_000
 
@@ -117,7 +118,7 @@ def grow(world: World, shape: Shape) -> None:
             Prompt(audit=each, name=f"Prompt {n}", position=n) for n in range(2, shape.prompts + 1)
         )
         _word(each, prompts, each.language_set.values_list("tag", flat=True))
-    people = shape.observations // shape.prompts // draft.wave_set.count()
+    people = min(shape.observations // shape.prompts // draft.wave_set.count(), LARGEST_WAVE)
     Audit.objects.filter(pk=draft.pk).update(frame_source="supplied", people_per_wave=people)
     cells = audit.cell_set.exclude(language__in=OWN).values("country", "language", "population")
     for rows in _observations(pl.DataFrame(list(cells)), shape):

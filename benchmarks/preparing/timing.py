@@ -30,7 +30,7 @@ ROUNDS = 3
 # An erasure's files cannot be rolled back, so it gets someone who has none.
 ERASED = Participant.objects.get(pseudonym="p0")
 WORLD["ids"]["participant"] = ERASED.pk
-ANSWER = {"answer": "It makes telescopes. " * 30}
+ANSWER = {"prompt": 1, "answer": "It makes telescopes. " * 30}
 RATING = {"outcome": "PASS", "drift": "MATCHED_LANGUAGE", "reason": "Read again."}
 WHY = {"reason": "To time it.", "evidence": "Read.", "note": "Read."}
 AUDIT, DRAFT = "/api/v1/audits/{audit}/", "/api/v1/audits/{draft}/"
