@@ -1,6 +1,7 @@
 """A stored evaluation's report, for its pages and its endpoints alike."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import metadata
 from io import BytesIO
 from typing import Any, TypeVar, cast
@@ -77,10 +78,9 @@ def report_of(
         report = remembered([inputs, rule], lambda: _answers(files, baseline, rule))
         _add_first_rule(report, evaluation)
     else:
-        top_k = sorted(set(k or TOP_K))
-        report = remembered(
-            [inputs, top_k, cutoff], lambda: _completions(files, baseline, top_k, cutoff)
-        )
+        compute = partial(_completions, files, baseline, sorted(set(k or TOP_K)), cutoff)
+        # A reader can ask for endless variants, which would crowd the throttles out of the cache.
+        report = compute() if k or cutoff else remembered(inputs, compute)
     return report | {"withdrawn_files": evaluation.files.filter(withdrawn=True).count()}
 
 

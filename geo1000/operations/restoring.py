@@ -26,6 +26,7 @@ from geo1000.operations.backups import (
 )
 from panels.core.database.guards import drop_guards
 from panels.core.models import Ledger, User
+from panels.core.storage import flush
 
 LONGEST_HEAD = 10**7
 PAGES_IN_MEMORY = 16_000
@@ -134,7 +135,7 @@ def _store(name: str, content: IO[bytes]) -> None:
     """The same file may be there already, as when only the database moves."""
     stored = files.digest_of_file(name)
     if stored is None:
-        default_storage.save(name, File(content))
+        flush(default_storage.save(name, File(content)))
     elif stored != archive.digest_of_member(content):
         raise Unusable(
             f"The stored file {name} differs from the backup’s, so no record was restored. "

@@ -302,9 +302,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "findings",
-                    models.JSONField(
-                        default=list, help_text="Scored answers by fact, place and wave."
-                    ),
+                    models.JSONField(default=list, help_text="The counts of each finding."),
                 ),
                 ("to_do", models.JSONField(default=dict)),
                 ("funnel_file", models.BinaryField(default=bytes)),

@@ -19,7 +19,7 @@ class Snapshot(models.Model):
     card_json = models.TextField(default="null")
     answer_coverage_json = models.TextField(default="null")
     waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
-    findings = models.JSONField(default=list, help_text="Scored answers by fact, place and wave.")
+    findings = models.JSONField(default=list, help_text="The counts of each finding.")
     # The little that the home page needs of the card, which can run to megabytes.
     to_do = models.JSONField(default=dict)
     # An Arrow file, since a page cannot afford to parse tens of thousands of cells.
