@@ -80,18 +80,20 @@ def _models() -> Iterator[type[Model]]:
 
 
 def _within(model: type[Model], audit: Audit) -> Q:
-    """The rows of this audit: by their own field, or by the records that they belong to."""
+    """By joins: among several large subqueries, PostgreSQL would search each one for each row."""
+    return Q(*((path, audit) for path in _paths_to_audit(model)), Q(pk__in=[]), _connector=Q.OR)
+
+
+def _paths_to_audit(model: type[Model]) -> list[str]:
+    """A row's own field, or else those of the records that it belongs to."""
     links: dict[str, Any] = {
         field.name: field.related_model
         for field in model._meta.concrete_fields
         if field.is_relation and field.related_model not in (User, model)
     }
     if "audit" in links:
-        return Q(audit=audit)
-    within = Q(pk__in=[])
-    for name, parent in links.items():
-        within |= Q((f"{name}__in", parent._default_manager.filter(_within(parent, audit))))
-    return within
+        return ["audit"]
+    return [f"{name}__{path}" for name, parent in links.items() for path in _paths_to_audit(parent)]
 
 
 def _rows(records: QuerySet[Any], columns: list[str]) -> Iterator[Sequence[Any]]:
