@@ -24,7 +24,7 @@ from panels.core.database.guards import require_guards
 from panels.core.ledger import first_altered
 from panels.core.models import LedgerEntry
 from panels.core.storage import stored_file
-from panels.fieldwork.models import Evidence, Observation
+from panels.fieldwork.models import Evidence, Observation, ObservationText
 from panels.fieldwork.texts import seal
 from panels.judging.ratings import Assessment, seal_of
 from panels.method.digests import digest
@@ -78,17 +78,19 @@ def _captures(audit: Audit) -> Iterator[str]:
 
 
 def _texts_and_files(audit: Audit) -> Iterator[str]:
-    parts = ("text__prompt", "text__answer", "text__links", "text__salt")
-    for batch in row_batches(audit.observations.all(), BATCH, "pk", "digest", *parts):
-        links = list(Evidence.objects.filter(Among(F("observation"), [row[0] for row in batch])))
+    texts = ObservationText.objects.values_list("pk", "prompt", "answer", "links", "salt")
+    for batch in row_batches(audit.observations.all(), BATCH, "pk", "digest"):
+        # Not joined: for each batch, PostgreSQL would read the texts from their first row.
+        of_batch = Among(F("observation"), [key for key, _digest in batch])
+        links = list(Evidence.objects.filter(of_batch))
         files = defaultdict(list)
         for link in links:
             files[link.observation_id].append(link.digest)
-        unsealed = [
-            key
-            for key, sealed, prompt, answer, cited, salt in batch
-            if salt is None or seal(prompt, answer, cited, files[key], salt)[1] != sealed
-        ]
+        seals = {
+            key: seal(prompt, answer, cited, files[key], salt)[1]
+            for key, prompt, answer, cited, salt in texts.filter(of_batch)
+        }
+        unsealed = [key for key, sealed in batch if seals.get(key) != sealed]
         unlike = [link.pk for link in links if digest_of_file(link.path) != link.digest]
         # Both are asked for again, since an erasure may have come in between.
         altered = Observation.objects.filter(pk__in=unsealed, participant__erased_at=None)
