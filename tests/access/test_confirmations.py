@@ -2,13 +2,10 @@
 
 import pytest
 
-from tests.access.world import World
-
-pytestmark = [pytest.mark.slow, pytest.mark.django_db]
+pytestmark = pytest.mark.slow
 
 
-def test_a_confirmation_names_its_subject_and_can_be_cancelled():
-    world = World()
+def test_a_confirmation_names_its_subject_and_can_be_cancelled(world):
     for caller, page, subject, back in [
         ("lead", "entry-links/{entry_link}/revoke/", "Tanzania × English", "entry-links/"),
         ("lead", "slots/{slot}/people/0/replace/", "Main participant", "slots/{slot}/"),
