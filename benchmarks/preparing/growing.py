@@ -16,6 +16,7 @@ from django.db import connection, transaction
 from django.db.models import Max
 
 from benchmarks.answers import RARE_WORD, judged_answers
+from benchmarks.preparing.stored import RATED_TWICE
 from benchmarks.studies import COUNTRIES, OTHER_OUTCOMES
 from benchmarks.sweep.shapes import Shape
 from geo1000.demo.design import SLUG
@@ -50,7 +51,6 @@ LANGUAGES_IN_A_COUNTRY = 50
 # The demo has two closed waves. In the third, which is open, the answers await judges.
 WAVES = {1: 0.49, 2: 0.49, 3: 0.02}
 LARGEST_WAVE = 100_000
-RATED_TWICE = 0.2
 BATCH = 50_000
 
 

@@ -81,11 +81,11 @@ def long_request(name: str) -> float:
     return _send(request)[0]
 
 
-def short_requests(pattern: str = "") -> dict[str, tuple[float, int]]:
+def short_requests() -> dict[str, tuple[float, int]]:
     """The median seconds of each, and its number of queries."""
     found = {}
     for request in _requests():
-        if re.search(pattern, str(request)) and not LONG.search(str(request)):
+        if not LONG.search(str(request)):
             runs = [_send(request)]
             if runs[0][0] < 2:
                 runs = [_send(request) for _ in range(ROUNDS)]
