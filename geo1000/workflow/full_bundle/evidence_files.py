@@ -81,7 +81,10 @@ def _models() -> Iterator[type[Model]]:
 
 def _within(model: type[Model], audit: Audit) -> Q:
     """By joins: among several large subqueries, PostgreSQL would search each one for each row."""
-    return Q(*((path, audit) for path in _paths_to_audit(model)), Q(pk__in=[]), _connector=Q.OR)
+    within = Q(pk__in=[])
+    for path in _paths_to_audit(model):
+        within |= Q((path, audit))
+    return within
 
 
 def _paths_to_audit(model: type[Model]) -> list[str]:
