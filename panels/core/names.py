@@ -9,6 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from panels.method import names
+from panels.method.spelling import normalize
 from panels.method.vocabulary import NO_COUNTRY
 
 ANY_SCRIPT = "Zyyy"
@@ -42,7 +43,7 @@ def script_name(code: str) -> str:
 def alphabetical(named: object) -> str:
     """A sort key. Other accents are set aside, so that Åland does not come after Zimbabwe."""
     spelled = str(named).translate(OWN_LETTERS.get(get_language() or "en", {}))
-    letters = unicodedata.normalize("NFKD", spelled).casefold()
+    letters = normalize("NFKD", spelled).casefold()
     return "".join(letter for letter in letters if letter.isalnum() or letter in " ~")
 
 
