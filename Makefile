@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
+LOCK := requirements.txt requirements-dev.txt requirements-s3.txt
 
 .PHONY: run test test-slow lint bench
 
-run: $(INSTALLED)
+run: $(RUNNABLE)
 	GEO1000_DATA_DIR=$${GEO1000_DATA_DIR:-.data} $(BIN)/geo1000 serve --demo --port $(or $(PORT),8000)
 
 test: $(INSTALLED)
@@ -24,7 +26,13 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks
 
-$(INSTALLED): pyproject.toml requirements.txt requirements-dev.txt requirements-s3.txt locale/*/*/*.po
+# Only what the site needs, in versions that have wheels for this machine.
+$(RUNNABLE): pyproject.toml locale/*/*/*.po
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --prefer-binary --editable .
 	touch $@
+
+$(INSTALLED): pyproject.toml $(LOCK) locale/*/*/*.po
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet $(addprefix --requirement ,$(LOCK)) --editable .
+	touch $@ $(RUNNABLE)
