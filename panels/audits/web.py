@@ -13,6 +13,7 @@ from django.views.generic.base import ContextMixin, View
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
+from panels.audits import policies
 from panels.audits.models import Audit, Snapshot
 from panels.audits.permissions import Permission, denied, get_audit, is_capturing, permissions_of
 from panels.core.api.endpoints import ViewSet, routes
@@ -61,6 +62,10 @@ class AuditPage(InAudit, ContextMixin, View):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.require(self.permission)
         return super().dispatch(request, *args, **kwargs)
+
+    def lock(self) -> None:
+        """For `ActionView`, which then compares the audit as stored with what was shown."""
+        self.audit = policies.lock(self.audit)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         may = {permission.name.lower(): True for permission in self.granted}

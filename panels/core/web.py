@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.core.paginator import Page, Paginator
-from django.forms import BaseForm, Form
+from django.db import transaction
+from django.forms import BaseForm, Form, HiddenInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from django_stubs_ext import StrOrPromise
 
 from panels.core.errors import Conflict, Refused, messages_of
 from panels.core.models import Job, User
+from panels.core.shown import FIELD, Changed, Shown, require_as_shown, summary_of
 from panels.method.faults import BadInput
 
 AnyForm = TypeVar("AnyForm", bound=BaseForm)
@@ -42,15 +44,39 @@ class ActionView(SignedIn, FormView[AnyForm]):
     explanation: StrOrPromise = ""
     button: StrOrPromise = ""
     done: StrOrPromise = ""
+    _summary = ""
 
     def perform(self, form: AnyForm) -> str | Job:
         """Call the action. Return the address to go to, or a job to watch."""
         raise NotImplementedError
 
+    def shown(self) -> Shown | None:
+        """What the page shows and the action depends on, by label, read from the database anew.
+
+        The form acts only while all of it is unchanged. Its template needs `view.shown_field`.
+        """
+        return None
+
+    def lock(self) -> None:
+        """Keep what was shown from changing until the action has committed."""
+
+    def shown_field(self) -> str:
+        return HiddenInput().render(FIELD, self._summary) if self._summary else ""
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        self._summarise()  # before the page is read, so that a change in between is noticed
+        return super().get(request, *args, **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        self._summary = request.POST.get(FIELD, "")
+        return super().post(request, *args, **kwargs)
+
     def form_valid(self, form: AnyForm) -> HttpResponse:
         try:
-            destination = self.perform(form)
+            destination = self._perform_as_shown(form)
         except (BadInput, Refused, ValidationError) as error:
+            if isinstance(error, Changed):
+                self._summarise()
             show_error(form, error)
             return self.form_invalid(form)
         if isinstance(destination, Job):
@@ -58,6 +84,18 @@ class ActionView(SignedIn, FormView[AnyForm]):
         if self.done:
             messages.success(self.request, self.done)
         return redirect(destination)
+
+    def _summarise(self) -> None:
+        things = self.shown()
+        self._summary = "" if things is None else summary_of(things)
+
+    def _perform_as_shown(self, form: AnyForm) -> str | Job:
+        if not self._summary:
+            return self.perform(form)
+        with transaction.atomic():
+            self.lock()
+            require_as_shown(self._summary, lambda: self.shown() or {})
+            return self.perform(form)
 
 
 def page_of(request: HttpRequest, rows: Any, size: int) -> "Page[Any]":

@@ -17,6 +17,7 @@ from panels.audits.team.forms import InvitationForm, RolesForm, TeamInvitationFo
 from panels.audits.web import AuditPage
 from panels.core.accounts.forms import NewAccountForm
 from panels.core.accounts.views import LinkPage, SecretPage
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 
 
@@ -72,6 +73,9 @@ class Remove(MemberPage, ActionView[Form]):
     @cached_property
     def title(self) -> str:  # type: ignore[override]
         return gettext("Remove %(name)s?") % {"name": self.member.user.name}
+
+    def shown(self) -> Shown:
+        return {_("Roles"): members.get_member(self.audit, self.kwargs["user"]).roles}
 
     def perform(self, form: Form) -> str:
         members.set_roles(self.audit, self.member.user, [], actor=self.actor)
