@@ -14,6 +14,7 @@ from panels.method.ratios import TOLERANCE, Ratio, ratio
 from panels.method.scores import Assessment, Shown, assess
 from panels.method.study import Language, Thresholds
 from panels.method.tally import IN_SURVEY, People, Tally, counts_by, distinct_by
+from panels.method.unweighted import UNWEIGHTED
 from panels.method.vocabulary import (
     ANSWERS,
     RESPONSES,
@@ -114,13 +115,15 @@ def language_figures(tally: Tally) -> LanguageFigures:
     below_floor = {
         tag for tag, one in scored.items() if floor and one.value < floor["value"] - TOLERANCE
     }
+    # No share of the people can be given while a main language's are unknown.
+    unweighted = tally.study.record.get(UNWEIGHTED)
+    people = {} if unweighted else {tag: row["population"] for tag, row in rows.items()}
     return {
         "in_scope": len(rows),
         "observation_coverage": ratio(len(rows) - len(not_tested), len(rows)),
         "estimation_coverage": ratio(len(estimated), len(rows)),
         "population_coverage": ratio(
-            sum(rows[tag]["population"] for tag in estimated),
-            sum(row["population"] for row in rows.values()),
+            sum(people.get(tag, 0) for tag in estimated), sum(people.values())
         ),
         "support_coverage": ratio(len(main), len(rows)),
         "not_tested": not_tested,

@@ -78,8 +78,23 @@ def speakers_in(populations: Mapping[str, int]) -> tuple[tuple[str, int], ...]:
 
 @cache
 def written_form(tag: str) -> tuple[str | None, str | None]:
+    """The language as CLDR lists it, and the script."""
     language = langcodes.get(tag)
+    if is_filed_under_macrolanguage(tag):
+        language = language.prefer_macrolanguage()
     return language.language, language.maximize().script
+
+
+def is_filed_under_macrolanguage(tag: str) -> bool:
+    """As Mandarin is under Chinese. CLDR does this for the dominant member only."""
+    language = langcodes.get(tag)
+    is_dominant = language.prefer_macrolanguage().language != language.language
+    return is_dominant and language.language not in _listed_languages()
+
+
+@cache
+def _listed_languages() -> set[str]:
+    return {one.language for territory in territories().values() for one in territory.languages}
 
 
 def script_of(tag: str) -> str:

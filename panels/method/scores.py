@@ -7,6 +7,7 @@ from panels.method.estimator import WHOLE, Estimate, Sample, Score, estimates, u
 from panels.method.ratios import reaches
 from panels.method.study import Thresholds
 from panels.method.tally import Tally
+from panels.method.unweighted import UNWEIGHTED
 from panels.method.vocabulary import SURVEY_PANELS, Method, Obstacle, Panel
 
 
@@ -103,6 +104,9 @@ def population_figures(tally: Tally) -> PopulationFigures:
     people = tally.people(SURVEY_PANELS if header.method == Method.COMBINED else [Panel.POPULATION])
     shares = weights.language_population * weights.main_language
     shown = assess(people.of_languages(shares), header.thresholds).shown()
+    if tally.study.record.get(UNWEIGHTED):
+        size = shown["scored_people"], shown["effective_n"]
+        shown = Assessment(*size, withheld=Obstacle.UNWEIGHTED_LANGUAGE).shown()
     score: PopulationScore | None = None
     if shown["score"]:
         covered = weights.covered_by_language(people.has_people)[weights.main_language].sum()

@@ -97,6 +97,7 @@ class Obstacle(Code):
     NOT_TESTED = "NOT_TESTED", N_("Not tested")
     TOO_FEW_PEOPLE = "TOO_FEW_PEOPLE", N_("Too few people")
     TOO_MANY_UNKNOWN = "TOO_MANY_UNKNOWN", N_("Too many answers without a verdict")
+    UNWEIGHTED_LANGUAGE = "UNWEIGHTED_LANGUAGE", N_("A main language has no population")
     LOW_COVER = "LOW_COVER", N_("Too little of the population covered")
     ADJUDICATION_GATE = "ADJUDICATION_GATE", N_("Adjudication parity not shown")
     PROMPT_GATE = "PROMPT_GATE", N_("Prompts not equivalent")
