@@ -63,13 +63,13 @@ class Site:
         assert "Traceback" not in done.stderr
         return done.stdout + done.stderr
 
-    def inside(self, function, *arguments):
-        """The result of a function of `tests.operations.inside`, run against this site."""
+    def inside(self, function, *arguments, module="tests.operations.inside"):
+        """The result of a module's function, run against this site."""
         code = f"""if True:
             import json
             from geo1000.installation import open_site
             open_site()
-            from tests.operations import inside
+            import {module} as inside
             print(json.dumps(inside.{function}(*{arguments!r})))
             from django.db import connection
             connection.close()"""

@@ -1,0 +1,9 @@
+"""The only columns whose stored values an upgrade may change, each with its reason."""
+
+REWRITTEN = {
+    # Derived from the text beside them, for search.
+    "fieldwork.observationtext": {"folded", "likeness"},
+    "fieldwork.contact": {"folded"},
+    # Figures are computed again.
+    "audits.snapshot": {"ledger_length", "due_at"},
+}
