@@ -5,12 +5,12 @@ from typing import Any
 import rfc8785
 from django import forms
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from geo1000.workflow.amendments.differences import versions_with_differences
-from panels.audits.design.registration import show_registration
+from panels.audits.design.registration import public_versions, show_registration
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -45,9 +45,10 @@ def registration(request: HttpRequest, slug: str) -> HttpResponse:
     eligible = audit.country_set.filter(status__in=ELIGIBLE)
     # Slots are numbered from 1 as they are drawn, so the last of the freeze's gives their count.
     drawn = audit.slots.filter(amendment=None).order_by("-number")
+    public = public_versions(audit)
     context = {
         "audit": audit,
-        "versions": versions_with_differences(audit),
+        "versions": [row for row in versions_with_differences(audit) if row[0].number <= public],
         "eligible": list(eligible.values_list("code", flat=True)),
         "languages": sorted(audit.language_set.all(), key=alphabetical),
         "slots": drawn.values_list("number", flat=True).first(),
@@ -58,7 +59,10 @@ def registration(request: HttpRequest, slug: str) -> HttpResponse:
 @login_not_required
 @require_safe
 def registered_design(request: HttpRequest, slug: str, version: int) -> HttpResponse:
-    return _canonical(get_object_or_404(Audit, slug=slug, registration_public=True), version)
+    audit = get_object_or_404(Audit, slug=slug, registration_public=True)
+    if version > public_versions(audit):
+        raise Http404
+    return _canonical(audit, version)
 
 
 def _canonical(audit: Audit, version: int) -> HttpResponse:

@@ -8,14 +8,18 @@ from tempfile import TemporaryDirectory, TemporaryFile
 import polars as pl
 from django.http import FileResponse, Http404
 
+from completion_eval.reports import remembered
 from geo1000.cards.bundle.writing import in_order_of_ids
-from geo1000.cards.figures.compute import Card
+from geo1000.cards.figures.compute import Card, card_of
+from geo1000.workflow.comparisons.scores import WaveScores, wave_scores
 from geo1000.workflow.figures.studies import study_of
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import User
 from panels.judging.blinding import blind_languages, blinded_card
 from panels.method.study import Study
 from panels.method.study_format import pack_study, write_study
+from panels.method.tally import Tally
+from panels.method.unweighted import unweighted_on_card
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,23 @@ class Figures:
 
 def current_figures(audit: Audit) -> Figures:
     if audit.kind == Audit.Kind.LOADED:
-        return Figures(audit.loaded_study.card, audit.loaded_study.loaded_at)
+        return Figures(loaded_figures(audit)[0], audit.loaded_study.loaded_at)
     snapshots = Snapshot.objects.only("card_json", "computed_at", "ledger_length")
     snapshot = snapshots.filter(audit=audit).first()
     return Figures(snapshot.card, snapshot.computed_at, snapshot.stale) if snapshot else Figures()
+
+
+def loaded_figures(audit: Audit) -> tuple[Card, dict[str, WaveScores]]:
+    """The card and each wave's scores as stored, unless they ignore a main language."""
+    loaded = audit.loaded_study
+    if not unweighted_on_card(loaded.card):
+        return loaded.card, loaded.waves
+
+    def compute() -> tuple[Card, dict[str, WaveScores]]:
+        tally = Tally.of(study_of(audit))
+        return card_of(tally), wave_scores(tally)
+
+    return remembered(["loaded figures", audit.slug, loaded.digest, audit.cards.exists()], compute)
 
 
 def figures_for(user: User, audit: Audit) -> Figures:
