@@ -1,8 +1,10 @@
 """`geo1000 backup`"""
 
+import sqlite3
 from pathlib import Path
 
 import click
+from django.db import OperationalError
 
 from geo1000.commands.progress import working
 from geo1000.installation import Unusable, connect
@@ -20,7 +22,7 @@ def command(file: Path) -> None:
     try:
         with working("Backing up"):
             lost = back_up(file)
-    except OSError as error:
+    except (OSError, OperationalError, sqlite3.OperationalError) as error:
         raise Unusable(f"Cannot write the backup {file}: {error}") from None
     click.echo(f"{file} is written. It holds everything private, so encrypt it before it leaves.")
     for name in sorted(lost):

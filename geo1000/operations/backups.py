@@ -1,13 +1,11 @@
 """Writing a backup while the site is in use."""
 
-import os
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import IO
 
 import msgspec
 from django.apps import apps
@@ -15,6 +13,7 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
 from django.db import connection, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -22,6 +21,7 @@ from geo1000.installation import Unusable
 from geo1000.operations import archive, files, rows, schema
 from geo1000.workflow.full_bundle import actions as full_bundle
 from panels.core.models import KeptReply, Upload
+from panels.method.writing_files import PRIVATE, whole_file
 
 FORMAT = 1
 MANIFEST, SECRET, TABLES, FILES = "backup.json", "secret", "tables/", "files/"
@@ -54,34 +54,32 @@ def secret_mark(secret: str) -> str:
 
 
 def back_up(target: Path) -> set[str]:
-    """The file appears whole or not at all. Returns the names of files that the site has lost."""
+    """Returns the names of files that the site has lost. If it is stopped, nothing is left."""
     if target.exists():
         raise Unusable(f"{target} exists already. Choose another name.")
-    with TemporaryDirectory(prefix=".unfinished-backup-", dir=target.parent) as scratch:
-        draft = Path(scratch, "backup")
+    # Replacing needs no hard links, which a removable disk may lack.
+    with whole_file(target, PRIVATE, replace=True) as file:
         earlier: set[str] = set()
         # An erasure during the copy takes a file that the copied rows still name: then start
         # again. A file that is missing twice was lost before.
         for _ in range(ATTEMPTS):
-            missing = _write(draft)
+            missing = _write(file, target.parent)
             if missing <= earlier:
-                draft.rename(target)
                 return missing
             earlier = missing
-    raise Unusable("Files kept being erased during the backup. Try again later.")
+        raise Unusable("Files kept being erased during the backup. Try again later.")
 
 
-def _write(draft: Path) -> set[str]:
-    draft.touch(0o600)
-    with draft.open("wb") as file, _one_moment(draft.parent):
-        with archive.writing(file, draft.parent) as backup:
+def _write(file: IO[bytes], scratch: Path) -> set[str]:
+    file.seek(0)
+    file.truncate()
+    with _one_moment(scratch):
+        with archive.writing(file, scratch) as backup:
             _add_records(backup)
             # A file is stored before its row commits, so copying files last misses none.
             for name in chain(files.stored_names(FOLDERS_LEFT_OUT), files.screenshot_names()):
                 with suppress(FileNotFoundError), default_storage.open(name) as content:
                     backup.add(FILES + name, content.chunks())
-        file.flush()
-        os.fsync(file.fileno())
         needed = chain(files.field_names(), files.screenshot_names())
         return {name for name in needed if not default_storage.exists(name)}
 
@@ -122,13 +120,23 @@ def _one_moment(scratch: Path) -> Iterator[None]:
     live = connections["default"]
     live.ensure_connection()
     copy = live.copy()
-    copy.settings_dict["NAME"] = scratch / "copy.sqlite3"
-    with closing(sqlite3.connect(copy.settings_dict["NAME"])) as pages:
-        pages.execute("PRAGMA synchronous=OFF")
-        live.connection.backup(pages)
-    connections["default"] = copy
+    # A database without a name is one that SQLite deletes, however the process ends.
+    copy.settings_dict |= {"NAME": "file:", "OPTIONS": {}}
+    with closing(copy), _temporary_files_in(scratch, copy):
+        live.connection.backup(copy.connection)
+        connections["default"] = copy
+        try:
+            yield
+        finally:
+            connections["default"] = live
+
+
+@contextmanager
+def _temporary_files_in(folder: Path, database: BaseDatabaseWrapper) -> Iterator[None]:
+    """The system's own folder for them is often small."""
+    quoted = str(folder.resolve()).replace("'", "''")
+    database.cursor().execute(f"PRAGMA temp_store_directory = '{quoted}'")
     try:
         yield
     finally:
-        connections["default"] = live
-        copy.close()
+        database.cursor().execute("PRAGMA temp_store_directory = ''")

@@ -1,9 +1,7 @@
 """Filling an empty site from a backup, of this release or an earlier one, on either database."""
 
-import os
 from itertools import islice
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import IO
 
 import msgspec
@@ -26,7 +24,7 @@ from geo1000.operations.backups import (
 )
 from panels.core.database.guards import drop_guards
 from panels.core.models import Ledger, User
-from panels.core.storage import flush
+from panels.method.writing_files import PRIVATE, whole_file
 
 LONGEST_HEAD = 10**7
 PAGES_IN_MEMORY = 16_000
@@ -52,8 +50,6 @@ def restore(path: Path, *, new_secret: bool = False) -> Manifest:
                     _load_table(models, manifest, label, content)
                 elif name.startswith(FILES):
                     _store(name.removeprefix(FILES), content)
-            if os.name == "posix":
-                os.sync()
         schema.migrate()
     if connection.vendor != "sqlite":
         with connection.cursor() as cursor:
@@ -92,11 +88,12 @@ def _adopt_secret(manifest: Manifest, secret: str) -> None:
             "The backup was made with another secret key, so participants’ links and completion "
             f"codes would stop working. {remedy}, or accept that with --new-secret."
         )
-    with NamedTemporaryFile(dir=settings.DATA_DIR, delete=False) as draft:
-        draft.write(secret.encode())
     # Another database may have used this folder, and would need its key back.
-    settings.SECRET_FILE.replace(f"{settings.SECRET_FILE}-{secret_mark(settings.SECRET_KEY)[:8]}")
-    Path(draft.name).replace(settings.SECRET_FILE)
+    kept = Path(f"{settings.SECRET_FILE}-{secret_mark(settings.SECRET_KEY)[:8]}")
+    for path, key in [(kept, settings.SECRET_KEY), (settings.SECRET_FILE, secret)]:
+        with whole_file(path, PRIVATE, replace=True) as file:
+            file.write(key.encode())
+    settings.SECRET_KEY = secret
 
 
 def _make_tables(manifest: Manifest) -> Apps:
@@ -135,7 +132,7 @@ def _store(name: str, content: IO[bytes]) -> None:
     """The same file may be there already, as when only the database moves."""
     stored = files.digest_of_file(name)
     if stored is None:
-        flush(default_storage.save(name, File(content)))
+        default_storage.save(name, File(content))
     elif stored != archive.digest_of_member(content):
         raise Unusable(
             f"The stored file {name} differs from the backup’s, so no record was restored. "

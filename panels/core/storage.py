@@ -1,11 +1,28 @@
 """The stored files, which are in a folder or in a bucket."""
 
-import os
 from pathlib import Path
 
+from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 from panels.method.source import Source
+from panels.method.writing_files import PRIVATE, flush_folder, whole_file
+
+
+class Folder(FileSystemStorage):
+    """As in a bucket, a file is whole from the moment that it has a name."""
+
+    def _save(self, name: str, content: File[bytes]) -> str:
+        path = Path(self.path(name))
+        for folder in reversed([each for each in path.parents if not each.exists()]):
+            folder.mkdir(exist_ok=True)
+            flush_folder(folder.parent)
+        try:
+            with whole_file(path, PRIVATE) as file:
+                file.writelines(content.chunks())
+        except FileExistsError:
+            return self._save(self.get_available_name(name), content)
+        return name
 
 
 def stored_file(name: str) -> Source:
@@ -21,13 +38,4 @@ def listed(folder: str) -> tuple[list[str], list[str]]:
 
 
 def flush(name: str) -> None:
-    """The database's commit survives a power cut, so the file that it names must too."""
-    if not isinstance(default_storage, FileSystemStorage) or os.name != "posix":
-        return
-    path = Path(default_storage.path(name))
-    for entry in (path, path.parent, path.parent.parent):
-        descriptor = os.open(entry, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    """To be removed with its callers."""
