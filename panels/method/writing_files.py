@@ -48,7 +48,7 @@ def _draft(path: Path, mode: int) -> Iterator[IO[bytes]]:
         with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
     else:
-        with open(nameless, "wb") as file:
+        with os.fdopen(nameless, "wb") as file:
             yield file
             # Python follows the link in /proc only when it is given some folder's descriptor.
             os.link(f"/proc/self/fd/{nameless}", path, src_dir_fd=nameless)
