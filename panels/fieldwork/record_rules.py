@@ -1,0 +1,56 @@
+"""What every new observation must satisfy, whether it is captured or imported."""
+
+import re
+
+from panels.core.record_rules import Rule, text_rules
+from panels.fieldwork.lasting import CONTACT_DETAILS
+from panels.method.faults import Amount, Phrase
+from panels.method.limits import CELL_CHARACTERS
+from panels.method.vocabulary import N_
+
+LABELS = ("model_label", "plan")
+LONGEST_LABEL = 100
+MOST_LINKS = 100
+# A cited link is evidence and is only ever shown as text, so an odd one is kept as it is.
+# Refused are only a scheme that leads nowhere, and a script.
+NO_LINK = re.compile(
+    r"\s*(?:(?:\w+:/|https?:)\W*\Z|(?:javascript|vbscript|data):\S)", re.IGNORECASE
+)
+
+OBSERVATION_RULES = (
+    *text_rules("answer", CELL_CHARACTERS),
+    Rule(
+        ("answer", "needs_answer"),
+        lambda answer, needed: needed and (not answer or answer.isspace()),
+        N_("Paste the answer, or say that you had no access."),
+    ),
+    *(rule for label in LABELS for rule in text_rules(label, LONGEST_LABEL)),
+    *(
+        Rule(
+            (label,),
+            lambda text: text and re.search(CONTACT_DETAILS, text[:LONGEST_LABEL]),
+            N_("This is kept for good, so leave e-mail addresses and phone numbers out."),
+        )
+        for label in LABELS
+    ),
+    Rule(
+        ("links",),
+        lambda links: links and len(links) > MOST_LINKS,
+        Phrase(N_("Give at most %(limit)s links."), limit=MOST_LINKS),
+    ),
+    Rule(
+        ("links",),
+        lambda links: links and len("\n".join(links)) > CELL_CHARACTERS,
+        Phrase(N_("This is longer than %(limit)s characters."), limit=Amount(CELL_CHARACTERS)),
+    ),
+    Rule(
+        ("links",),
+        lambda links: links and any("\0" in link for link in links),
+        N_("This holds a null character. Copy it again."),
+    ),
+    Rule(
+        ("links",),
+        lambda links: links and any(map(NO_LINK.match, links)),
+        N_("A link is a script, or has nothing after http://. Complete it, or leave it out."),
+    ),
+)
