@@ -3,19 +3,51 @@
 from html.parser import HTMLParser
 
 
-class _Hidden(HTMLParser):
-    def __init__(self):
+class _Forms(HTMLParser):
+    def __init__(self, html):
         super().__init__()
-        self.values = {}
+        self.forms, self._open = [], None
+        self.feed(html)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        if tag == "input" and attrs.get("type") == "hidden":
-            self.values[attrs["name"]] = attrs.get("value") or ""
+        name, kind = attrs.get("name"), attrs.get("type")
+        if tag == "form":
+            self.forms.append({"action": attrs.get("action", ""), "hidden": {}, "filled": {}})
+        elif tag == "input" and name and self.forms:
+            if kind == "hidden":
+                self.forms[-1]["hidden"][name] = attrs.get("value") or ""
+            elif kind in ("checkbox", "radio"):
+                if "checked" in attrs:
+                    self._fill(name, attrs.get("value", "on"))
+            elif kind != "file":
+                self._fill(name, attrs.get("value") or "")
+        elif tag in ("select", "textarea") and name:
+            self._open = tag, name
+        elif tag == "option" and self._open and "selected" in attrs:
+            self._fill(self._open[1], attrs["value"])
+
+    def handle_data(self, data):
+        if self._open and self._open[0] == "textarea":
+            self._fill(self._open[1], data.removeprefix("\n"))
+
+    def handle_endtag(self, tag):
+        if tag in ("select", "textarea"):
+            self._open = None
+
+    def _fill(self, name, value):
+        self.forms[-1]["filled"].setdefault(name, []).append(value)
 
 
 def hidden_fields(response):
     """What the page sends unasked: its token, its revision, and the digests of what it showed."""
-    parser = _Hidden()
-    parser.feed(response.text)
-    return parser.values
+    forms = _Forms(response.text).forms
+    return {name: value for form in forms for name, value in form["hidden"].items()}
+
+
+def untouched_form(response, address):
+    """All that the page's form for this address sends if nothing is typed."""
+    own = [form for form in _Forms(response.text).forms if "csrfmiddlewaretoken" in form["hidden"]]
+    found = [form for form in own if form["action"] == address]
+    found = found or [form for form in own if form["action"][:1] != "/"]
+    return found[0]["filled"] | found[0]["hidden"] if found else {}

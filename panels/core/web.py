@@ -1,5 +1,6 @@
 """What every page shares."""
 
+from functools import cached_property
 from typing import Any, TypeVar
 
 from django.contrib import messages
@@ -49,6 +50,19 @@ class ActionView(SignedIn, FormView[AnyForm]):
     def perform(self, form: AnyForm) -> str | Job:
         """Call the action. Return the address to go to, or a job to watch."""
         raise NotImplementedError
+
+    def require_possible(self) -> None:
+        """Call the action's own check of the state, where it would refuse whatever is typed."""
+
+    @cached_property
+    def obstacle(self) -> Refused | None:
+        """What the page says in place of a form that could only be refused."""
+        try:
+            if self.request.method != "POST":
+                self.require_possible()
+        except Refused as refusal:
+            return refusal
+        return None
 
     def shown(self) -> Shown | None:
         """What the page shows and the action depends on, by label, read from the database anew.

@@ -9,6 +9,7 @@ from django.forms import BaseForm, Form
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -19,6 +20,7 @@ from django_stubs_ext import StrOrPromise
 from panels.core.accounts import links
 from panels.core.accounts.forms import NewAccountForm
 from panels.core.models import Key, SetupLink, SignInLink, User
+from panels.core.once import Receipt
 from panels.core.web import ActionView, SignedIn
 
 AnyForm = TypeVar("AnyForm", bound=BaseForm)
@@ -57,7 +59,8 @@ class SecretPage(ActionView[AnyForm]):
         response = super().form_valid(form)
         if self.secret is None:
             return response
-        return render(self.request, "accounts/secret.html", self.get_context_data(form=form))
+        context = self.get_context_data(form=form)
+        return Receipt(render_to_string("accounts/secret.html", context, self.request))
 
 
 class Setup(LinkPage[NewAccountForm]):

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 
 class KeptReply(models.Model):
-    """The encrypted reply to a POST that came with an idempotency key."""
+    """The encrypted reply to a form, or to a POST that came with an idempotency key."""
 
     key = models.CharField(primary_key=True, max_length=64)
     request = models.CharField(max_length=64)
