@@ -10,6 +10,8 @@ x-site: &site
   volumes:
     - data:/data
     - backups:/backups
+    # For GEO1000_TIMESTAMP_CERTIFICATE.
+    - ./certificates:/certificates:ro
   env_file:
     - path: .env
       required: false
@@ -50,7 +52,8 @@ services:
       - celery
       - --app=geo1000.celery
       - worker
-      - --concurrency=2
+      # Most jobs wait, for a mail server or a webhook. They must leave room for the others.
+      - --concurrency=8
       - --without-gossip
       - --without-mingle
       - --without-heartbeat

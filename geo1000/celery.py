@@ -10,6 +10,8 @@ from celery.beat import Service
 from celery.signals import after_task_publish, beat_init
 from django.conf import settings
 
+from geo1000.operations.embedded_pool import EmbeddedPool
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "geo1000.settings")
 
 app = Celery("geo1000")
@@ -30,7 +32,11 @@ def show_pulse(**_: Any) -> None:
 def start_embedded() -> None:
     """Run the worker and its clock in this process, until it ends."""
     worker = app.WorkController(
-        pool_cls="solo", without_gossip=True, without_heartbeat=True, without_mingle=True
+        pool_cls=EmbeddedPool,
+        prefetch_multiplier=0,  # no limit, or tasks that await a thread would block the rest
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
     )
     Thread(target=worker.start, name="worker", daemon=True).start()
     Thread(

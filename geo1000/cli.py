@@ -7,7 +7,18 @@ import click
 
 from panels.method.faults import BadInput
 
-COMMANDS = ("backup", "card", "check", "eval", "init", "load", "restore", "serve", "verify")
+COMMANDS = (
+    "backup",
+    "card",
+    "check",
+    "eval",
+    "init",
+    "load",
+    "reset-link",
+    "restore",
+    "serve",
+    "verify",
+)
 BAD_INPUT = 2
 
 
@@ -20,7 +31,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"geo1000.commands.{cmd_name}").command
+        module = import_module(f"geo1000.commands.{cmd_name.replace('-', '_')}")
+        command: click.Command = module.command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

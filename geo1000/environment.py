@@ -16,6 +16,7 @@ from environ import Env
 from geo1000.site_languages import SITE_LANGUAGES
 
 SHORTEST_SECRET = 50
+MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465, "smtps": 465}
 
 T = TypeVar("T")
 
@@ -34,8 +35,6 @@ def read(name: str, parse: Callable[[str], T], expected: str, default: str = "")
 def folder(value: str) -> Path:
     path = Path(value).expanduser().resolve()
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not os.access(path, os.W_OK):
-        raise PermissionError
     return path
 
 
@@ -74,9 +73,14 @@ def database(value: str) -> dict[str, Any]:
 
 
 def email(value: str) -> dict[str, Any]:
-    if urlsplit(value).scheme not in Env.EMAIL_SCHEMES:
+    scheme = urlsplit(value).scheme
+    if scheme not in Env.EMAIL_SCHEMES:
         raise ValueError
-    return dict(Env.email_url_config(value))
+    config = dict(Env.email_url_config(value))
+    if scheme == "smtps":
+        # It means TLS from the first byte, which django-environ takes for STARTTLS.
+        config |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
+    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or MAIL_PORTS.get(scheme)}
 
 
 def secret(value: str) -> str:
@@ -111,7 +115,7 @@ def webhook_targets(value: str) -> list[str]:
 def file_storage() -> dict[str, Any]:
     bucket, _, prefix = text("GEO1000_S3_BUCKET").partition("/")
     if not bucket:
-        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+        return {"BACKEND": "panels.core.storage.Folder"}
     if not find_spec("storages"):
         raise ImproperlyConfigured("GEO1000_S3_BUCKET needs the extra: install geo1000[s3].")
     # Without keys, boto3 would ask other hosts for some.
@@ -119,6 +123,8 @@ def file_storage() -> dict[str, Any]:
         raise ImproperlyConfigured(
             "GEO1000_S3_BUCKET needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
         )
+    from botocore.config import Config
+
     endpoint = read("GEO1000_S3_URL", web_address, "a web address")
     options = {
         "bucket_name": bucket,
@@ -127,5 +133,10 @@ def file_storage() -> dict[str, Any]:
         "region_name": text("GEO1000_S3_REGION") or None,
         "file_overwrite": False,
         "max_memory_size": 2**24,  # a larger download goes to a temporary file
+        # Other S3 services refuse, or store as content, the checksums that boto3 adds unasked.
+        "client_config": Config(
+            request_checksum_calculation="when_required",
+            response_checksum_validation="when_required",
+        ),
     }
     return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}

@@ -6,14 +6,21 @@ import secrets
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import click
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+from panels.method.writing_files import PRIVATE, whole_file
 
 # Earlier versions can corrupt a database in write-ahead mode; two older lines got the fix too.
 WAL_FIXED_FROM = {(3, 44): (3, 44, 6), (3, 50): (3, 50, 7)}
 WAL_FIXED = (3, 51, 3)
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+WAL_BYTE = 18  # in a database's header: 2 in write-ahead mode
+LONGEST_WAIT_SECONDS = 60
+UNWRITABLE = "GEO1000_DATA_DIR must be a folder that can be written."
 
 
 class Unusable(click.ClickException):
@@ -23,35 +30,62 @@ class Unusable(click.ClickException):
 
 
 def stored_secret(path: Path) -> str:
-    if not path.exists():
-        # A link appears whole or not at all, so processes that start together agree on one secret.
-        with NamedTemporaryFile(dir=path.parent, buffering=0) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50).encode())
-            os.link(draft.name, path)
-    return path.read_text()
+    try:
+        if not path.exists():
+            # Of processes that start together, the first makes it.
+            with suppress(FileExistsError), whole_file(path, PRIVATE) as file:
+                file.write(secrets.token_urlsafe(50).encode())
+        return path.read_text()
+    except OSError as error:
+        raise ImproperlyConfigured(f"{UNWRITABLE} {error.strerror}: {path.name}") from None
 
 
-def sqlite_options() -> dict[str, Any]:
+def sqlite_database(path: Path) -> dict[str, Any]:
     version = sqlite3.sqlite_version_info
+    if version < OLDEST_SQLITE:
+        raise ImproperlyConfigured(
+            "This Python has SQLite {}.{}.{}, and the site needs {}.{} or later. Install a Python "
+            "with a newer one, or set DATABASE_URL to use PostgreSQL.".format(
+                *version, *OLDEST_SQLITE
+            )
+        )
+    if os.access(path, os.R_OK) and not os.access(path.parent, os.W_OK):
+        return {"NAME": _read_only(path), "OPTIONS": {"timeout": LONGEST_WAIT_SECONDS}}
     journal = "WAL" if version >= WAL_FIXED_FROM.get(version[:2], WAL_FIXED) else "DELETE"
     pragmas = [
         f"journal_mode={journal}",
         "synchronous=FULL",
         "recursive_triggers=ON",  # or INSERT OR REPLACE gets past the guards
         "secure_delete=ON",  # erased text leaves the file
-        "cache_spill=100000",  # a large import locks readers out only while it commits
+        "cache_spill=OFF",  # or a large import locks readers out long before it commits
+        f"journal_size_limit={2**22}",  # the log gives back the room that a large import took
     ]
-    return {
+    options = {
         "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
+        "timeout": LONGEST_WAIT_SECONDS,
         "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
     }
+    return {"NAME": path, "OPTIONS": options}
+
+
+def _read_only(path: Path) -> str:
+    """SQLite reads a write-ahead database without its log only if told that nobody writes it."""
+    # Asking SQLite would fail for that very reason, so the file's header is read.
+    with path.open("rb") as file:
+        write_ahead = file.read(WAL_BYTE + 1)[WAL_BYTE:] == b"\x02"
+    at_rest = write_ahead and not Path(f"{path}-wal").exists()
+    return f"{path.absolute().as_uri()}?mode=ro&immutable={at_rest:d}"
+
+
+def require_writable() -> None:
+    """`backup` and `check` do without."""
+    if not os.access(settings.DATA_DIR, os.W_OK):
+        raise Unusable(UNWRITABLE)
 
 
 def connect() -> None:
     """Set Django up and reach the database, changing nothing in it."""
     import django
-    from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError, connection
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "geo1000.settings")
@@ -69,6 +103,7 @@ def connect() -> None:
 def open_site() -> None:
     """Connect, and bring the database to this release."""
     connect()
+    require_writable()
     from geo1000.operations import schema
 
     with schema.lock():

@@ -1,5 +1,6 @@
 """Settings. Everything that an operator sets is an environment variable: see docs/operations.md."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -7,7 +8,7 @@ from csp.constants import NONE, SELF
 
 from geo1000 import environment as env
 from geo1000 import paths
-from geo1000.installation import sqlite_options, stored_secret
+from geo1000.installation import sqlite_database, stored_secret
 from geo1000.operations import logs
 from geo1000.site_languages import SITE_LANGUAGES
 
@@ -85,8 +86,9 @@ database = database or {
     "NAME": DATA_DIR / "geo1000.sqlite3",
 }
 if database["ENGINE"].endswith("sqlite3"):
-    database["OPTIONS"] = sqlite_options()
+    database |= sqlite_database(Path(database["NAME"]))
 else:
+    database["ENGINE"] = "panels.core.database.postgresql"
     # The threshold applies only to the statements of panels.core.database.prepared.
     defaults = {"connect_timeout": 10, "prepare_threshold": 1}
     database["OPTIONS"] = defaults | database.get("OPTIONS", {})
@@ -105,7 +107,6 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 MEDIA_ROOT = DATA_DIR / "files"
-FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10**7
 MAX_UPLOAD_SIZE = 10**6 * env.read("GEO1000_MAX_UPLOAD_MB", env.whole_number, "a number", "1000")
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000

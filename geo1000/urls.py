@@ -1,10 +1,11 @@
 from django.urls import include, path, re_path
 
+from geo1000.operations.middleware import server_error
 from panels.audits import admin
 from panels.core.api import problems
 
 handler400 = problems.bad_request
-handler500 = problems.server_error
+handler500 = server_error
 
 urlpatterns = [
     path("api/v1/", include("geo1000.api")),

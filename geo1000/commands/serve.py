@@ -10,8 +10,6 @@ from django.conf import settings
 
 from geo1000.installation import Unusable, open_site
 
-THREADS = 8
-
 
 @click.command("serve")
 @click.option("--demo", is_flag=True, help="Add a synthetic audit once, and print links into it.")
@@ -62,18 +60,10 @@ def command(demo: bool, host: str, port: int, workers: int) -> None:
 
 
 def _serve_here(listener: socket.socket) -> None:
-    import waitress
-
+    from geo1000.operations import waitress
     from geo1000.wsgi import application
 
-    waitress.serve(
-        application,
-        sockets=[listener],
-        threads=THREADS,
-        clear_untrusted_proxy_headers=not settings.PROXIES,
-        # The site's own, lower limits give a better message. This one bounds what is buffered.
-        max_request_body_size=settings.MAX_UPLOAD_SIZE + 10**8,
-    )
+    waitress.serve(application, listener)
 
 
 def _become_gunicorn(listener: socket.socket, workers: int) -> None:

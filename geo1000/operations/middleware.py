@@ -1,6 +1,9 @@
 """What holds for every request, whichever server or proxy it came through."""
 
+import logging
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -12,11 +15,17 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from panels.audits.models import ApiToken
-from panels.core.api.problems import is_for_api, plain_problem
+from panels.core import disk
+from panels.core.api import problems
+from panels.core.database.waiting import is_busy
 from panels.fieldwork import evidence
 from panels.method.limits import MB
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+# The header by which the web server says that it had no room for the body.
+BODY_DROPPED = "BODY_DROPPED"
+
+logger = logging.getLogger(__name__)
 
 
 def site_scheme(respond: Handler) -> Handler:
@@ -42,7 +51,10 @@ def private_by_default(respond: Handler) -> Handler:
 
 
 class SizeLimit(MiddlewareMixin):
-    """Refuses by the stated length, before the check against forged requests reads the body."""
+    """Refuses what is too large for the site or for its disk.
+
+    It goes by the stated length, before the check against forged requests reads the body.
+    """
 
     def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
         length = request.META.get("CONTENT_LENGTH", "")
@@ -54,7 +66,35 @@ class SizeLimit(MiddlewareMixin):
             detail = _("This is larger than %(limit)s MB, so nothing was saved.")
             detail %= {"limit": intcomma(limit // MB)}
             return _refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, detail)
+        has_files = request.content_type == "multipart/form-data" and length.isdecimal()
+        if BODY_DROPPED in request.headers or (has_files and not disk.has_room(int(length))):
+            return _no_room(request)
         return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _explained(request, error)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Also meets what fails outside a view, such as reading an upload or saving a session."""
+    return _explained(request, sys.exception()) or problems.server_error(request)
+
+
+def _explained(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if disk.is_full(error):
+        for handler in request.upload_handlers:
+            with suppress(OSError):
+                handler.upload_interrupted()  # removes its temporary file
+        return _no_room(request)
+    if is_busy(error):
+        detail = _("The site is busy. Send this again in a minute.")
+        return _refusal(request, HTTPStatus.SERVICE_UNAVAILABLE, detail)
+    return None
+
+
+def _no_room(request: HttpRequest) -> HttpResponse:
+    logger.error("The disk has no room for a request to %s.", request.path)
+    return _refusal(request, HTTPStatus.INSUFFICIENT_STORAGE, str(disk.NO_ROOM))
 
 
 def _limit(request: HttpRequest, length: int) -> int:
@@ -73,6 +113,6 @@ def _is_known(request: HttpRequest) -> bool:
 
 
 def _refusal(request: HttpRequest, status: HTTPStatus, detail: str) -> HttpResponse:
-    if is_for_api(request):
-        return plain_problem(status, detail)
+    if problems.is_for_api(request):
+        return problems.plain_problem(status, detail)
     return render(request, "operations/refused.html", {"detail": detail}, status=status)

@@ -29,7 +29,11 @@ def lock() -> Iterator[None]:
             yield
     else:
         with closing(connection.copy()) as holder, holder.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+            # A transaction's lock, since behind a pooler a session outlives its client. Closing
+            # ends it.
+            holder.set_autocommit(False)
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
             yield
 
 
@@ -37,6 +41,9 @@ def migrate() -> None:
     """Bring the tables and their guards to this release."""
     executor = known_executor()
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if connection.vendor == "sqlite":
+            # Nobody reads meanwhile, so a rebuilt table need not wait in memory for the commit.
+            connection.cursor().execute("PRAGMA cache_spill=ON")
         call_command("migrate", verbosity=0, skip_checks=True)
     else:
         after_migrating()  # `migrate` takes seconds to find that nothing else is to be done

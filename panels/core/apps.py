@@ -2,7 +2,6 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.core.management import call_command
-from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate, pre_migrate
 
 from panels.core.database import guards
@@ -18,17 +17,10 @@ def after_migrating(**_: Any) -> None:
     guards.install_guards()
 
 
-def after_connecting(connection: Any, **_: Any) -> None:
-    if connection.vendor == "postgresql":
-        # In a large audit it spends a third of a second compiling queries that need milliseconds.
-        connection.connection.execute("SET jit = off")
-
-
 class CoreConfig(AppConfig):
     name = "panels.core"
 
     def ready(self) -> None:
-        connection_created.connect(after_connecting)
         # SQLite rebuilds a table to alter it, and loses or trips over its triggers.
         pre_migrate.connect(before_migrating, sender=self)
         post_migrate.connect(after_migrating, sender=self)

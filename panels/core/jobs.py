@@ -9,7 +9,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from threading import Event, Thread
+from threading import Event, Thread, get_ident
 from typing import Any
 from uuid import UUID
 
@@ -23,6 +23,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError as BrokerError
 
+from panels.core import disk
 from panels.core.errors import Refused, messages_of
 from panels.core.models import Job, User
 from panels.method.faults import BadInput
@@ -31,8 +32,12 @@ HEARTBEAT = timedelta(seconds=1)
 SILENCE = timedelta(seconds=20)
 MAX_ATTEMPTS = 10
 FIRST_PAUSE = timedelta(minutes=1)
+# So that one kind, such as mail to a server that hangs, cannot take all of the workers.
+MOST_OF_A_KIND = 3
 
 logger = logging.getLogger(__name__)
+# The thread that has each job. While SQLite is locked its heartbeat cannot say so.
+_runners: dict[str, int] = {}
 
 
 class TryLater(Exception):
@@ -69,18 +74,39 @@ def silent() -> Q:
 
 
 def run(job_id: UUID | str) -> None:
-    # Of several workers that got the same message, only one changes the row.
-    due = Q(state=Job.State.QUEUED, heard_at__lte=timezone.now())
-    claimable = unfinished().filter(due | silent(), pk=job_id)
-    if not claimable.update(
-        state=Job.State.RUNNING, heard_at=timezone.now(), attempts=F("attempts") + 1
-    ):
+    if _runners.setdefault(str(job_id), get_ident()) != get_ident():
         return
-    job = Job.objects.get(pk=job_id)
-    own_attempt = Job.objects.filter(pk=job.pk, attempts=job.attempts)
-    with _heartbeat(job, own_attempt), translation.override(job.language):
-        outcome = _attempt(job)
-    own_attempt.update(**outcome)
+    try:
+        if job := _claim(job_id):
+            own_attempt = Job.objects.filter(pk=job.pk, attempts=job.attempts)
+            with _heartbeat(job, own_attempt), translation.override(job.language):
+                outcome = _attempt(job)
+            own_attempt.update(**outcome)
+            waiting = Job.objects.filter(_due(), function=job.function).order_by("created_at")
+            for next_id in waiting.values_list("pk", flat=True)[:MOST_OF_A_KIND]:
+                send(next_id)
+    finally:
+        del _runners[str(job_id)]
+
+
+def _due() -> Q:
+    return Q(state=Job.State.QUEUED, heard_at__lte=timezone.now())
+
+
+@transaction.atomic
+def _claim(job_id: UUID | str) -> Job | None:
+    """Of several workers that got the same message, only one changes the row."""
+    row = Job.objects.filter(pk=job_id)
+    alike = Job.objects.filter(
+        ~silent(), state=Job.State.RUNNING, function__in=row.values("function")
+    )
+    if alike.count() >= MOST_OF_A_KIND:
+        return None
+    claimable = unfinished().filter(_due() | silent(), pk=job_id)
+    claimed = claimable.update(
+        state=Job.State.RUNNING, heard_at=timezone.now(), attempts=F("attempts") + 1
+    )
+    return row.get() if claimed else None
 
 
 def _attempt(job: Job) -> dict[str, Any]:
@@ -95,10 +121,12 @@ def _attempt(job: Job) -> dict[str, Any]:
         return {"state": Job.State.QUEUED, "heard_at": timezone.now() + pause}
     except (BadInput, PermissionDenied, Refused, ValidationError) as error:
         errors = messages_of(error)
-    except OperationalError:
-        # The database was busy or away. The job stays unfinished, and is sent again.
-        raise
-    except Exception:
+    except Exception as error:
+        if disk.is_full(error):
+            errors = [str(disk.NO_ROOM)]
+        elif isinstance(error, OperationalError):
+            # The database was busy or away. The job stays unfinished, and is sent again.
+            raise
         logger.exception("Job %s failed.", job.pk)
     return {"state": Job.State.FAILED, "errors": errors}
 

@@ -21,6 +21,7 @@ from rest_framework.fields import get_error_detail
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from panels.core import disk
 from panels.core.errors import Refused
 from panels.method.faults import BadInput
 
@@ -65,7 +66,7 @@ def as_problem(error: Exception, context: dict[str, Any]) -> Response | None:
         return _problem(Response(status=HTTPStatus.BAD_REQUEST), str(error), faults=faults)
     if isinstance(error, Refused):
         return _problem(Response(status=HTTPStatus.CONFLICT), str(error), rule=error.rule)
-    if isinstance(error, OperationalError):
+    if isinstance(error, OperationalError) and not disk.is_full(error):
         logger.warning("The database is busy or away.", exc_info=error)
         busy = Response(status=HTTPStatus.SERVICE_UNAVAILABLE, headers={"Retry-After": "30"})
         return _problem(busy, _("The site is busy. Send this again in a minute."))

@@ -60,7 +60,7 @@ def drop_guards() -> None:
 def require_guards() -> None:
     if missing := dict(_declared()).keys() - _installed():
         raise ImproperlyConfigured(
-            f"{len(missing)} database guards are missing. Run `manage.py migrate`."
+            f"{len(missing)} database guards are missing. Start with `geo1000 serve`."
         )
 
 

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, fitted to the site and to connection poolers."""
