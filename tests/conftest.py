@@ -12,7 +12,7 @@ from panels.core.database.guards import drop_guards
 from panels.core.models import Job
 from tests.factories import make_draft, make_frozen, make_user
 
-pytest_plugins = ["tests.browser"]
+pytest_plugins = ["tests.browser", "tests.databases"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

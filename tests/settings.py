@@ -14,8 +14,6 @@ WHITENOISE_AUTOREFRESH = True  # or each new client would list every static file
 database = DATABASES["default"]
 database["CONN_MAX_AGE"] = 0
 if database["ENGINE"].endswith("sqlite3"):
-    # A file, so that threads contend for it as they do in use.
-    database["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
     database["OPTIONS"]["init_command"] += ";PRAGMA synchronous=OFF"
 
 # Test processes that share a broker must not take each other's jobs.
