@@ -21,8 +21,8 @@ from completion_eval.completions.trec import read_judgments
 from completion_eval.models import Evaluation, ResultsFile
 from panels.core import editing
 from panels.core.errors import Refused
-from panels.core.imports.base import Import, Report
-from panels.core.models import Job
+from panels.core.imports.base import Import, Layout, Report
+from panels.core.models import Job, Upload
 from panels.core.storage import flush
 from panels.method import limits
 
@@ -33,10 +33,13 @@ MOST_FILES = 20
 class ResultsImport(Import):
     """Sending a file again under the same name changes nothing."""
 
+    def __init__(self, upload: Upload, layout: Layout) -> None:
+        super().__init__(upload, layout)
+        self.source = replace(self.source, limit=LARGEST_FILE)
+
     def check(self) -> Report:
         self.evaluation = get_evaluation(self.actor, self.options["pk"])
         require_change(self.actor, self.evaluation)
-        self.source = replace(self.source, limit=LARGEST_FILE)
         limits.check_size(self.source.name, self.source.size, LARGEST_FILE)
         self.files = reports.files_in_use(self.evaluation)
         with self.source.opener() as content:
@@ -48,6 +51,8 @@ class ResultsImport(Import):
             digest=digest,
             layout={**self.layout, "number_rows": self.numbered, "encoding": self.source.encoding},
         )
+        if self.source.sheet:
+            self.file.layout["sheet"] = self.source.sheet
         self.rows: pl.DataFrame | None = None
         namesake = next((file for file in self.files if file.name == self.file.name), None)
         self.repeated = namesake is not None

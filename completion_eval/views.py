@@ -175,15 +175,10 @@ class AddFile(ChangePage, ImportView):
     def explanation(self) -> StrOrPromise:  # type: ignore[override]
         return FILE_HINTS[Evaluation.Kind(self.evaluation.kind)]
 
-    def get_form(self, form_class: Any = None) -> Any:
+    def option_fields(self) -> dict[str, forms.Field]:
         """Numbering is offered in the preview, where the need for it shows."""
-        form = super().get_form(form_class)
-        if self.upload and self.preview:
-            form.fields["number_rows"] = forms.BooleanField(
-                label=_("Number the rows"), required=False
-            )
-            self.upload.options["number_rows"] = bool(form["number_rows"].value())
-        return form
+        numbering = forms.BooleanField(label=_("Number the rows"), required=False)
+        return {"number_rows": numbering} if self.preview else {}
 
 
 class WithdrawFile(ChangePage, ActionView[WithdrawForm]):

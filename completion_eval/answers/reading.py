@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from unicodedata import normalize
 
 import polars as pl
 
@@ -20,7 +19,8 @@ from completion_eval.answers.vocabulary import (
 )
 from completion_eval.cautions import Caution, raised
 from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase, quoted
-from panels.method.tables import ROW, Column, Source, Table, check_table, parsers
+from panels.method.spelling import normalize
+from panels.method.tables import ROW, Column, ColumnsMissing, Source, Table, check_table, parsers
 from panels.method.vocabulary import N_
 
 MOST_SETTINGS = 100
@@ -73,7 +73,16 @@ def combine(parts: Sequence[pl.DataFrame]) -> Answers:
 
 
 def read_file(file: AnswersFile) -> pl.DataFrame:
-    table = check_table(file.source, EXPECTED, mapping=file.mapping, values=file.values)
+    try:
+        table = check_table(file.source, EXPECTED, mapping=file.mapping, values=file.values)
+    except ColumnsMissing as error:
+        if not {"query", "candidates"} <= set(error.header):
+            raise
+        remedy = N_(
+            "This file holds completions, not answers. Add it to an evaluation of completions,"
+            " or use `geo1000 eval completions`."
+        )
+        raise BadInput(Fault(error.faults[0].file, remedy)) from None
     if table.rows.is_empty():
         table.faults.append(Fault(table.file, N_("This has no rows below its header.")))
     _identify(table, file)

@@ -1,7 +1,6 @@
 """One query with its suggestions, and where the query stands among them."""
 
 import math
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -15,6 +14,7 @@ from completion_eval.completions.lines import REQUIRED, read_lines
 from completion_eval.completions.metrics import IDENTITY, Scores
 from panels.method.faults import Unreadable
 from panels.method.source import Source
+from panels.method.spelling import normalize
 
 SHORTEST_PREFIX = 2
 SCORES = pl.Schema(
@@ -30,7 +30,7 @@ SCORES = pl.Schema(
     }
 )
 
-nfc = partial(unicodedata.normalize, "NFC")
+nfc = partial(normalize, "NFC")
 
 
 @dataclass(frozen=True)

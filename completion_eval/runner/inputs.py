@@ -1,7 +1,7 @@
 """The queries to ask, and the log that the most-popular baseline learns from."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import PurePath
 
 import polars as pl
 
@@ -21,14 +21,14 @@ QUERIES = (
 LOG = (Column("query", required=True), Column("count", parsers.decimal(least=0), default=1.0))
 
 
-def read_queries(file: Path) -> list[Query]:
+def read_queries(file: Source) -> list[Query]:
     """A table or JSON Lines. A query with no prefix is asked from its first half."""
-    if ".jsonl" in file.name.lower():
-        rows = list(read_lines(Source.at(file), required=["query"]))
+    if ".jsonl" in PurePath(file.name).name.lower():
+        rows = list(read_lines(file, required=["query"]))
     else:
         rows = read_table(file, QUERIES).to_dicts()
     if not rows:
-        raise BadInput(Fault(str(file), "This has no queries. Add a row for each."))
+        raise BadInput(Fault(file.name, "This has no queries. Add a row for each."))
     for row in rows:
         if row.get("prefix") is None:
             query = nfc(row["query"])
@@ -37,6 +37,6 @@ def read_queries(file: Path) -> list[Query]:
     return [Query(**{name: row[name] for name in known & row.keys()}) for row in rows]
 
 
-def read_log(file: Path, mapping: Mapping[str, str]) -> dict[str, float]:
+def read_log(file: Source, mapping: Mapping[str, str]) -> dict[str, float]:
     rows = read_table(file, LOG, mapping=mapping)
     return dict(rows.group_by(pl.col("query").str.normalize("NFC")).agg(pl.sum("count")).rows())

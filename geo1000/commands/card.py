@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from geo1000 import paths
+from geo1000.commands import options
 from geo1000.commands.progress import working
 from geo1000.site_languages import SITE_LANGUAGES
 from panels.method.faults import BadInput, Fault
@@ -30,15 +31,19 @@ if TYPE_CHECKING:
     type=click.Choice(list(SITE_LANGUAGES), case_sensitive=False),
     help="The language of that page. The default is en.",
 )
-def command(study: Path, as_json: bool, page: Path | None, language: str | None) -> None:
+@options.encoding
+def command(
+    study: Path, as_json: bool, page: Path | None, language: str | None, encoding: str | None
+) -> None:
     """Compute the result card of STUDY, a folder or a zip."""
     if language and not page:
         raise click.UsageError("--language is the language of the page. Add --html FILE.")
+    from geo1000.cards.bundle.bag import is_bag
     from geo1000.cards.figures.compute import compute_card
     from panels.method.study_format import read_study
 
     with working("Computing the card"):
-        card = compute_card(read_study(study))
+        card = compute_card(read_study(study, encoding=encoding, admitted=is_bag(study)))
     if page:
         _write_page(card, page, language or "en")
     if as_json:

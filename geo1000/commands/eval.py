@@ -7,10 +7,16 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from geo1000.commands.options import encoding
+
+if TYPE_CHECKING:
+    from panels.method.source import Source
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 COUNT = click.IntRange(min=0, max=10**9)
@@ -44,6 +50,12 @@ def check_among(flag: str, given: Iterable[str], known: Iterable[str]) -> None:
         choice.convert(name, click.Option([flag]), None)
 
 
+def source(file: Path, encoding: str | None) -> "Source":
+    from panels.method.source import Source
+
+    return Source.at(file).unless_unicode(encoding)
+
+
 @click.group()
 def command() -> None:
     """Evaluate an assistant's answers, or a completer's suggestions."""
@@ -62,6 +74,8 @@ def command() -> None:
 @pairs("--value", "outcomes", "LABEL=OUTCOME", "Read a label as an outcome: A=correct.")
 @click.option("--number-rows", is_flag=True, help="Tell questions apart by their order.")
 @click.option("--baseline", help="Compare the other settings with this one, not with the first.")
+@click.option("--sheet", help="Of a workbook. By default, the one that has the columns.")
+@encoding
 def answers(
     files: tuple[Path, ...],
     as_json: bool,
@@ -69,6 +83,8 @@ def answers(
     outcomes: dict[str, str],
     number_rows: bool,
     baseline: str | None,
+    sheet: str | None,
+    encoding: str | None,
     **limits: Any,
 ) -> None:
     """Coverage and accuracy of settings that were asked the same questions."""
@@ -77,7 +93,8 @@ def answers(
 
     check_among("--column", columns, (column.name for column in EXPECTED))
     values = {"outcome": outcomes}
-    results = read_answers(*(AnswersFile(file, columns, values, number_rows) for file in files))
+    tables = (replace(source(file, encoding), sheet=sheet) for file in files)
+    results = read_answers(*(AnswersFile(table, columns, values, number_rows) for table in tables))
     check_among("--baseline", [baseline] if baseline else [], results.settings)
     figures = report(results, Rule(**limits), baseline)
     if as_json:
@@ -100,6 +117,7 @@ def answers(
 )
 @click.option("--cutoff", type=RANK, help="In MRR and PMRR, a rank past this is a miss.")
 @click.option("--baseline", type=FILE, help="Compare with this run on the same queries.")
+@encoding
 def completions(
     file: Path,
     qrels: Path | None,
@@ -107,14 +125,16 @@ def completions(
     top_k: tuple[int, ...],
     cutoff: int | None,
     baseline: Path | None,
+    encoding: str | None,
 ) -> None:
     """Ranking metrics of a completer's suggestions, from JSON Lines or a TREC run."""
     from completion_eval.completions import compare, read_completions, read_trec, report
     from completion_eval.completions.metrics import TOP_K
 
     ks = sorted(set(top_k or TOP_K))
+    files = [source(run, encoding) for run in (baseline, file) if run]
     runs = [
-        read_trec(run, qrels) if qrels else read_completions(run) for run in (baseline, file) if run
+        read_trec(run, source(qrels, encoding)) if qrels else read_completions(run) for run in files
     ]
     comparisons = [compare(runs[0], runs[1], ks, cutoff)] if baseline else []
     reports = {run.name: report(run, ks, cutoff) for run in runs}
@@ -148,6 +168,7 @@ def completions(
 @click.option(
     "--retries", type=click.IntRange(0, 100), default=3, show_default=True, help="For each request."
 )
+@encoding
 def run(
     queries: Path,
     out: Path,
@@ -156,6 +177,7 @@ def run(
     popular: Path | None,
     columns: dict[str, str],
     timeout: int,
+    encoding: str | None,
     **options: Any,
 ) -> None:
     """Ask a live completer each query and record it in OUT. Run it again to resume."""
@@ -167,13 +189,14 @@ def run(
     if sum(map(bool, (function, url, popular))) != 1:
         raise click.UsageError("Give one of --python, --url and --popular.")
     check_among("--column", columns, (column.name for column in inputs.LOG))
-    asked = inputs.read_queries(queries)
+    asked = inputs.read_queries(source(queries, encoding))
     with ExitStack() as stack:
         if function:
             sys.path.append(str(Path.cwd()))
             completer = completers.from_callable(function)
         elif popular:
-            completer = completers.most_popular(popular.name, inputs.read_log(popular, columns))
+            log = inputs.read_log(source(popular, encoding), columns)
+            completer = completers.most_popular(popular.name, log)
         else:
             token = os.environ.get(TOKEN_VARIABLE, "").strip()
             client = httpx.Client(headers={"Authorization": f"Bearer {token}"} if token else {})

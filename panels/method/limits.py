@@ -5,9 +5,15 @@ from panels.method.vocabulary import N_
 
 MB = 1_000_000
 FILE_BYTES = 5_000 * MB  # also once unpacked
+# A packed file may unpack to this many times its size, and this much more. Real ones stay below 30.
+UNPACKED_PER_BYTE = 100
+UNPACKED_FREELY = 50 * MB
+ZIP_LIST_BYTES = 5 * MB  # about 50,000 files; a larger zip may list more
 WORKBOOK_BYTES = 1_000 * MB  # unpacked; a sheet is held in memory whole
 WORKBOOK_MEMORY = 300 * MB
 WORKBOOK_MEMORY_PER_BYTE = 8
+WORKBOOK_SECONDS = 3  # of the processor, and one more for each:
+WORKBOOK_BYTES_A_SECOND = 2 * MB
 ROWS = 5_000_000
 COLUMNS = 2_000
 ROW_BYTES = 16 * MB
@@ -16,6 +22,7 @@ TITLE_ROWS = 50
 HEADER_BYTES = MB // 50
 RECORD_BYTES = 50 * MB
 RECORD_DEPTH = 20
+JSON_VALUES = 3_000_000  # decoded at once
 
 LONG_CELL = Phrase(
     N_("A cell has more than %(limit)s characters. Shorten it, or close its quotation marks."),
@@ -25,6 +32,10 @@ LONG_ROW = Phrase(
     N_("This row holds more than %(limit)s MB. Shorten it, or close its quotation marks."),
     limit=ROW_BYTES // MB,
 )
+
+
+def most_unpacked(packed: int) -> int:
+    return UNPACKED_FREELY + UNPACKED_PER_BYTE * packed
 
 
 def check_size(file: str, size: int, limit: int) -> None:

@@ -251,7 +251,7 @@ def test_a_zip_that_is_ambiguous_or_unbounded_is_refused(monkeypatch):
         read_study(zipped(SMALL | {"old/study.toml": HEADER}))
     with pytest.raises(BadInput, match="ordinary compression"):
         read_study(zipped(SMALL, zipfile.ZIP_BZIP2))
-    with zipped(SMALL).open() as whole, pytest.raises(BadInput, match="intact zip"):
+    with zipped(SMALL).opener() as whole, pytest.raises(BadInput, match="intact zip"):
         read_study(Source.upload("study.zip", whole.read()[3:]))
     monkeypatch.setattr(limits, "FILE_BYTES", limits.MB)
     with pytest.raises(BadInput, match="more than 1 MB"):

@@ -17,9 +17,11 @@ from panels.fieldwork.columns import observation_frame
 from panels.fieldwork.drawn import drawn_slots
 from panels.fieldwork.models import Observation
 from panels.judging.reports import study_ratings
+from panels.method import limits
 from panels.method.record import day
 from panels.method.study import RATINGS, Cell, Study
 from panels.method.study_format import read_study
+from panels.method.unweighted import with_unweighted_named
 from panels.method.vocabulary import Panel
 from sentinels.alarms.reporting import alarm_record
 from sentinels.cycle.design import countries_in_force
@@ -28,8 +30,13 @@ from sentinels.cycle.design import countries_in_force
 def study_of(audit: Audit, last_wave: int | None = None) -> Study:
     """From wave 1 to `last_wave`, by default the latest that was opened."""
     if audit.kind == Audit.Kind.LOADED:
-        source = stored_file(str(audit.loaded_study.file))
-        return as_reported(read_study(source), audit.loaded_study.reported_by)
+        loaded = audit.loaded_study
+        source = replace(stored_file(str(loaded.file)), allowance=limits.FILE_BYTES)
+        study = read_study(source, admitted=True)
+        # A published bundle gives its own figures, until a card made from it here needs correcting.
+        if not loaded.fingerprint or audit.cards.exists():
+            study = with_unweighted_named(study)
+        return as_reported(study, loaded.reported_by)
     if last_wave is None:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
     stored = audit.observations.filter(wave__lte=last_wave)
@@ -46,7 +53,7 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         measured=_measured(stored),
         record=conduct_record(audit, last_wave) | alarm_record(audit, observations, last_wave),
     )
-    return with_review(audit, study)
+    return with_unweighted_named(with_review(audit, study))
 
 
 def _planned_frame(audit: Audit, last_wave: int) -> list[Cell]:

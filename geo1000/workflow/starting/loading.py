@@ -23,7 +23,7 @@ from panels.core.storage import flush
 from panels.method.faults import BadInput, Fault
 from panels.method.source import Source
 from panels.method.study import Study
-from panels.method.study_format import pack_study, read_study
+from panels.method.study_format import pack_study, read_study, study_files
 from panels.method.tally import Tally
 from panels.method.vocabulary import N_
 
@@ -31,14 +31,16 @@ LONGEST_SITE = 200
 BY_AUTHOR = {"source": "author"}
 
 
-def load_study(files: Path | Source, *, actor: User | None) -> LoadedStudy:
+def load_study(
+    files: Path | Source, *, actor: User | None, encoding: str | None = None
+) -> LoadedStudy:
     """Loading the same files again gives the same audit. The command line has no actor."""
     reported_by = reporter_of(files)
     fingerprint = reported_by.get("fingerprint", "")
     with TemporaryDirectory() as folder:
         packed = Path(folder, "study.zip")
         with packed.open("w+b") as archive:
-            pack_study(files, archive)
+            pack_study(files, archive, encoding)
             archive.seek(0)
             digest = file_digest(archive, "sha256").hexdigest()
         earlier = LoadedStudy.objects.filter(
@@ -48,12 +50,14 @@ def load_study(files: Path | Source, *, actor: User | None) -> LoadedStudy:
             return loaded
         name = str(files) if isinstance(files, Path) else files.name
         # The card comes from the bytes that are kept, even if the files change meanwhile.
-        source = Source(name, packed.stat().st_size, lambda: packed.open("rb"))
+        # They may unpack as far as those that were given, however well they pack here.
+        allowance = max(file.most_unpacked for file in study_files(files).values())
+        source = replace(Source.at(packed), name=name, allowance=allowance)
         new = LoadedStudy(
             digest=digest, fingerprint=fingerprint, reported_by=reported_by, loaded_by=actor
         )
         try:
-            return _store(source, new)
+            return _store(source, new, bundled=is_bag(files))
         except IntegrityError:
             # Another process may have loaded it first.
             if loaded := earlier.first():
@@ -89,9 +93,9 @@ def as_reported(study: Study, reported_by: dict[str, Any]) -> Study:
     return replace(study, record={**study.record, REPORTED_BY: reported_by})
 
 
-def _store(source: Source, loaded: LoadedStudy) -> LoadedStudy:
+def _store(source: Source, loaded: LoadedStudy, *, bundled: bool) -> LoadedStudy:
     digest, actor = loaded.digest, loaded.loaded_by
-    study = as_reported(read_study(source), loaded.reported_by)
+    study = as_reported(read_study(source, admitted=bundled), loaded.reported_by)
     header = asdict(study.header)
     thresholds = header.pop("thresholds")
     tally = Tally.of(study)

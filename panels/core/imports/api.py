@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from panels.core.api.endpoints import Endpoint, started
 from panels.core.api.schema import STARTED, Method
 from panels.core.imports import base
+from panels.method.faults import quoted
 from panels.method.source import ENCODINGS
 
 
@@ -34,6 +35,11 @@ class ImportSerializer(serializers.Serializer[Any]):
     preview = serializers.BooleanField(default=False, help_text="Check and report; store nothing.")
     encoding = serializers.ChoiceField(
         ENCODINGS, required=False, help_text="Of a text file. By default it is detected."
+    )
+    sheet = serializers.CharField(
+        required=False,
+        trim_whitespace=False,
+        help_text="Of a workbook. By default, the one that has the columns.",
     )
     mapping = LayoutPart(serializers.CharField(allow_null=True), "The header for each column.")
     values = LayoutPart(
@@ -65,14 +71,26 @@ def respond(
     data = view.sent(serializer)
     file, preview = data.pop("file"), data.pop("preview")
     layout = base.Layout(mapping=data.pop("mapping"), values=data.pop("values"))
+    _require_known_columns(kind, layout)
     upload = base.receive(kind, file, data | options, actor=view.actor)
     if not preview:
         return started(base.start(upload, layout))
     try:
-        report = kind(upload, layout).check()
-        if code_page := upload.source.code_page():
+        running = kind(upload, layout)
+        report = running.check()
+        if code_page := running.code_page():
             heading = _("Read as %(encoding)s. If these words are wrong, name the encoding")
             report.lists[heading % {"encoding": code_page.encoding}] = code_page.words()
         return Response(asdict(report))
     finally:
         base.discard(upload)
+
+
+def _require_known_columns(kind: type[base.Import], layout: base.Layout) -> None:
+    """Passing over a misspelt name would import the file as if nothing had been chosen."""
+    known = [column.name for column in kind.columns]
+    for part, names in (("mapping", layout["mapping"]), ("values", layout["values"])):
+        if unknown := [name for name in names if name not in known]:
+            message = _("This import has no column %(name)s. Its columns are: %(known)s.")
+            details = {"name": quoted(unknown[0]), "known": ", ".join(known) or "–"}
+            raise serializers.ValidationError({part: message % details})

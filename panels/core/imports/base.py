@@ -1,8 +1,8 @@
 """What a kind of import must say, and the job that carries one out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, ClassVar, TypedDict
@@ -19,9 +19,11 @@ from panels.core.errors import Refused
 from panels.core.models import Job, Upload, User
 from panels.core.storage import flush
 from panels.method import limits
-from panels.method.tables import Column
+from panels.method.source import CodePage
+from panels.method.tables import Column, Preview, preview_table
 
 KEPT_FOR = timedelta(hours=6)
+MOST_READINGS_CUT_SHORT = 2
 
 
 class Layout(TypedDict):
@@ -48,6 +50,13 @@ class Import(ABC):
         self.actor = upload.actor
         self.options: dict[str, Any] = upload.options
         self.layout = layout
+
+    def preview(self) -> Preview | None:
+        """What a person chooses the sheet, the columns and the values from."""
+        return preview_table(self.source, self.columns) if self.columns else None
+
+    def code_page(self) -> CodePage | None:
+        return self.source.code_page()
 
     @abstractmethod
     def check(self) -> Report:
@@ -86,7 +95,8 @@ def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
     if stored is None:
         raise gone
     running: Import = import_string(stored.kind)(stored, layout)
-    running.check()
+    with _reading(stored):
+        running.check()
     # The rows, the result and the upload's end commit together, so a second run adds nothing.
     with transaction.atomic():
         if not discard(stored):
@@ -94,6 +104,26 @@ def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
         result = running.apply(job)
         Job.objects.filter(pk=job.pk).update(result=result)
     return result
+
+
+@contextmanager
+def _reading(upload: Upload) -> Iterator[None]:
+    """A job runs again after a restart, so a file too large for the server would keep it down.
+
+    One reading that never ended may have met an ordinary restart. Two are the file's doing.
+    """
+    row = Upload.objects.filter(pk=upload.pk)
+    cut_short = upload.options.get("readings_cut_short", 0)
+    if cut_short >= MOST_READINGS_CUT_SHORT:
+        discard(upload)
+        raise Refused(
+            _("The server stopped while it read this file, so nothing was stored. Split the file.")
+        )
+    row.update(options=upload.options | {"readings_cut_short": cut_short + 1})
+    try:
+        yield
+    finally:
+        row.update(options=upload.options)
 
 
 def discard(upload: Upload) -> bool:

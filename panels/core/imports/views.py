@@ -1,10 +1,14 @@
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar
 from uuid import UUID
 
-from django.forms import BaseForm
-from django.http import Http404
-from django.shortcuts import get_object_or_404
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.forms import BaseForm, Field
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.errors import Refused, messages_of
@@ -14,7 +18,11 @@ from panels.core.models import Job, Upload
 from panels.core.web import ActionView
 from panels.method.faults import BadInput
 from panels.method.source import ENCODINGS
-from panels.method.tables import Preview, preview_table
+from panels.method.tables import Preview, SheetNeeded
+
+
+class UploadGone(Exception):
+    """The preview's address outlives its file, in the browser's history."""
 
 
 class ImportView(ActionView[Any]):
@@ -27,29 +35,48 @@ class ImportView(ActionView[Any]):
     form_class = UploadForm
     button = _("Preview")
 
+    def option_fields(self) -> dict[str, Field]:
+        """Further questions of the preview, whose answers reach the import as its options.
+
+        None may have the name of a column.
+        """
+        return {}
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return super().dispatch(request, *args, **kwargs)
+        except UploadGone:
+            messages.info(request, _("This upload was imported already, or has expired."))
+            return redirect(request.path)
+
     @cached_property
     def upload(self) -> Upload | None:
-        if "upload" not in self.request.GET:
+        asked = self.request.GET
+        if "upload" not in asked:
             return None
         try:
-            key = UUID(self.request.GET["upload"])
+            found = Upload.objects.filter(pk=UUID(asked["upload"]))
         except ValueError:
             raise Http404 from None
         same_place = {f"options__{name}": value for name, value in self.kwargs.items()}
-        kind = base.name_of(self.kind)
-        upload = get_object_or_404(Upload, pk=key, actor=self.actor, kind=kind, **same_place)
-        if self.request.GET.get("encoding") in ENCODINGS:
-            upload.options["encoding"] = self.request.GET["encoding"]
+        upload = found.filter(actor=self.actor, kind=base.name_of(self.kind), **same_place).first()
+        if upload is None:
+            raise Http404 if found.exists() else UploadGone
+        if asked.get("encoding") in ENCODINGS:
+            upload.options["encoding"] = asked["encoding"]
+        if "sheet" in asked:
+            upload.options["sheet"] = asked["sheet"].replace("\0", "")
         return upload
 
     @cached_property
     def preview(self) -> Preview | None:
-        if self.upload is None or not self.kind.columns:
-            return None
         try:
-            return preview_table(self.upload.source, self.kind.columns)
-        except BadInput:  # in the encoding that was named; the check will say so
+            return self._preview_of(self.upload) if self.upload else None
+        except BadInput:  # in the sheet or encoding that was named; the check will say so
             return None
+
+    def _preview_of(self, upload: Upload) -> Preview | None:
+        return self.kind(upload, base.Layout(mapping={}, values={})).preview()
 
     def get_template_names(self) -> list[str]:
         return ["core/import_preview.html"] if self.upload else super().get_template_names()
@@ -57,16 +84,26 @@ class ImportView(ActionView[Any]):
     def get_form(self, form_class: type[BaseForm] | None = None) -> Any:
         if self.upload is None:
             return super().get_form(form_class)
-        return LayoutForm(self.kind.columns, self.preview, **self.get_form_kwargs())
+        form = LayoutForm(self.kind.columns, self.preview, **self.get_form_kwargs())
+        for name, field in self.option_fields().items():
+            form.fields[name] = field
+            self.upload.options.pop(name, None)
+            with suppress(ValidationError):  # the form shows it
+                self.upload.options[name] = field.clean(form[name].value())
+        return form
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)
         if self.upload:
+            running = self.kind(self.upload, context["form"].layout())
+            context["sheets"] = self.preview.sheets if self.preview else ()
             try:
-                context["code_page"] = self.upload.source.code_page()
-                context["report"] = self.kind(self.upload, context["form"].layout()).check()
+                context["code_page"] = running.code_page()
+                context["report"] = running.check()
             except (BadInput, Refused) as error:
                 context["faults"] = messages_of(error)
+                if isinstance(error, SheetNeeded):
+                    context["sheets"] = context["sheets"] or error.sheets
         return context
 
     def form_valid(self, form: Any) -> Any:
@@ -79,11 +116,11 @@ class ImportView(ActionView[Any]):
             return base.start(self.upload, form.layout())
         options = form.cleaned_data | self.kwargs
         upload = base.receive(self.kind, options.pop("file"), options, actor=self.actor)
-        if self.kind.columns:
-            # A file that is no table at all is refused here, where another can be chosen.
-            try:
-                preview_table(upload.source, self.kind.columns)
-            except BadInput:
-                base.discard(upload)
-                raise
+        # A file that is no table at all is refused here, where another can be chosen.
+        try:
+            with suppress(SheetNeeded):
+                self._preview_of(upload)
+        except BadInput:
+            base.discard(upload)
+            raise
         return f"{self.request.path}?upload={upload.pk}"

@@ -30,5 +30,5 @@ class Upload(models.Model):
 
     @property
     def source(self) -> Source:
-        encoding = self.options.get("encoding")
-        return replace(stored_file(self.path), name=self.name, encoding=encoding)
+        encoding, sheet = self.options.get("encoding"), self.options.get("sheet")
+        return replace(stored_file(self.path), name=self.name, encoding=encoding, sheet=sheet)

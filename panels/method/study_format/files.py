@@ -1,5 +1,6 @@
 """Finding a study's files in a folder or a zip. A zip is read in place and never unpacked."""
 
+import codecs
 import re
 import shutil
 from collections.abc import Iterator
@@ -7,12 +8,14 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase, nearest, quoted
 from panels.method.source import damage_reported
 from panels.method.tables import Source
+from panels.method.unpacking import open_zip
+from panels.method.unpacking import require_ordinary as require_ordinary
 from panels.method.vocabulary import N_
 
 HEADER = "study.toml"
@@ -22,13 +25,15 @@ REQUIRED = (HEADER, "languages", "observations")
 TABLE_FILE = re.compile(rf"({'|'.join(TABLES)})\.(?:[ct]sv(?:\.gz)?|xlsx)")
 SPREADSHEET_FILE = re.compile(r"(\w.*?)\.(?:[ct]sv|xls|ods|numbers).*")
 BAG_PAYLOAD = "data"
-ENCRYPTED = 0x1
 
 Listing = list[tuple[str, Source]]
 
 
-def study_files(study: Path | Source) -> dict[str, Source]:
-    """The files that count, by their own name in lower case."""
+def study_files(study: Path | Source, encoding: str | None = None) -> dict[str, Source]:
+    """The files that count, by their own name in lower case.
+
+    The encoding, by default the zip's, is that of the files that are not in Unicode.
+    """
     place = str(study) if isinstance(study, Path) else study.name
     with damage_reported(place):
         listing = _list(study)
@@ -52,7 +57,8 @@ def study_files(study: Path | Source) -> dict[str, Source]:
     if faults:
         raise BadInput(faults)
     limits.check_size(place, sum(source.size for _, source in counted), limits.FILE_BYTES)
-    return dict(counted)
+    encoding = encoding or (study.encoding if isinstance(study, Source) else None)
+    return {name: source.unless_unicode(encoding) for name, source in counted}
 
 
 def role(name: str) -> str | None:
@@ -62,18 +68,23 @@ def role(name: str) -> str | None:
     return name if name in (HEADER, RECORD) else None
 
 
-def pack_study(study: Path | Source, target: IO[bytes]) -> None:
-    """Write the files that count, unchanged, as a zip. The same files give the same bytes."""
+def pack_study(study: Path | Source, target: IO[bytes], encoding: str | None = None) -> None:
+    """Write the files that count as a zip. The same files give the same bytes.
+
+    They stay unchanged, but for one whose encoding was named: in UTF-8 it needs no naming again.
+    """
     with ZipFile(target, "w") as archive:
-        for name, source in sorted(study_files(study).items()):
+        for name, source in sorted(study_files(study, encoding).items()):
             entry = ZipInfo(name)
             entry.compress_type, entry.file_size = ZIP_DEFLATED, source.size
-            with (
-                damage_reported(source.name),
-                source.opener() as content,
-                archive.open(entry, "w") as packed,
-            ):
-                shutil.copyfileobj(content, packed)
+            recoded = source.encoding is not None
+            with archive.open(entry, "w", force_zip64=recoded) as packed:
+                if recoded:
+                    packed.write(codecs.BOM_UTF8)
+                    packed.writelines(source.utf8_blocks())
+                else:
+                    with damage_reported(source.name), source.opener() as content:
+                        shutil.copyfileobj(content, packed)
 
 
 def _list(study: Path | Source) -> Listing:
@@ -94,15 +105,8 @@ def _list_folder(folder: Path) -> Listing:
 
 def _list_zip(source: Source) -> Listing:
     limits.check_size(source.name, source.size, source.limit)
-    try:
-        with source.opener() as stream, ZipFile(stream) as archive:
-            entries = archive.infolist()
-        if any(entry.header_offset < 0 for entry in entries):
-            raise BadZipFile
-    except (BadZipFile, ValueError):
-        raise BadInput(
-            Fault(source.name, N_("Give a study's folder, or an intact zip of it."))
-        ) from None
+    with open_zip(source, N_("Give a study's folder, or an intact zip of it.")) as archive:
+        entries = archive.infolist()
     paths = {entry: PurePosixPath(entry.filename.replace("\\", "/")) for entry in entries}
     homes = {path.parent for path in paths.values() if path.name.lower() == HEADER}
     if len(homes) > 1:
@@ -118,6 +122,8 @@ def _list_zip(source: Source) -> Listing:
                 entry.file_size,
                 partial(_open_entry, source, entry),
                 source.limit,
+                # Or a gzip inside a zip could grow by the ratio twice over.
+                allowance=source.most_unpacked,
             ),
         )
         for entry, path in paths.items()
@@ -125,15 +131,7 @@ def _list_zip(source: Source) -> Listing:
     ]
 
 
-def require_ordinary(source: Source, entry: ZipInfo) -> None:
-    # zipfile puts no bound on what one read of bzip2 or LZMA unpacks.
-    if entry.flag_bits & ENCRYPTED or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        remedy = N_("Make this zip again with ordinary compression and no password.")
-        raise BadInput(Fault(source.name, remedy))
-
-
 @contextmanager
 def _open_entry(source: Source, entry: ZipInfo) -> Iterator[IO[bytes]]:
-    require_ordinary(source, entry)
-    with source.opener() as stream, ZipFile(stream) as archive, archive.open(entry) as content:
+    with open_zip(source) as archive, archive.open(entry) as content:
         yield content

@@ -21,14 +21,23 @@ from panels.method.study_format.registries import (
     read_languages,
 )
 from panels.method.tables import Source
+from panels.method.unweighted import refuse_unweighted
 from panels.method.vocabulary import FrameSource
 
 T = TypeVar("T")
 
 
-def read_study(study: Path | Source) -> Study:
-    """Raises `BadInput` with the faults of every file, as far as each depends on no faulty one."""
-    files = {role(name): source for name, source in study_files(study).items()}
+def read_study(
+    study: Path | Source, *, encoding: str | None = None, admitted: bool = False
+) -> Study:
+    """Raises `BadInput` with the faults of every file, as far as each depends on no faulty one.
+
+    A study that is published or stored already is `admitted`: no later refusal applies to it.
+    """
+    files = {
+        role(name): replace(source, admitted=admitted)
+        for name, source in study_files(study, encoding).items()
+    }
     faults: list[Fault] = []
 
     def read(name: str, reader: Callable[[Source], T]) -> T | None:
@@ -59,7 +68,7 @@ def read_study(study: Path | Source) -> Study:
     if frame is None:
         frame = cldr_frame(countries, languages)
         header = replace(header, frame_source=FrameSource.CLDR)
-    return Study(
+    whole = Study(
         header,
         countries,
         languages,
@@ -69,6 +78,9 @@ def read_study(study: Path | Source) -> Study:
         _period(rows["observed_at"]) or recorded_period,
         record,
     )
+    if not admitted:
+        refuse_unweighted(whole, files["languages"].name)
+    return whole
 
 
 def _period(times: pl.Series) -> tuple[date, date] | None:

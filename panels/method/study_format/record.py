@@ -1,6 +1,5 @@
 """record.json: what the site's workflow adds to a card."""
 
-import json
 import math
 from dataclasses import replace
 from datetime import date
@@ -8,6 +7,7 @@ from typing import Any
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.json_text import decode_json
 from panels.method.tables import Source
 from panels.method.vocabulary import N_
 
@@ -16,9 +16,9 @@ MEASURED = "measured"
 
 def read_record(source: Source) -> tuple[dict[str, Any], tuple[date, date] | None]:
     """The record, and apart from it the first and last day of measurement."""
-    text = replace(source, limit=limits.RECORD_BYTES).text()
+    content = b"".join(replace(source, limit=limits.RECORD_BYTES).utf8_blocks())
     try:
-        record = json.loads(text, object_pairs_hook=without_repeats)
+        record = decode_json(source.name, content, object_pairs_hook=without_repeats)
         _check(record, limits.RECORD_DEPTH)
         if not isinstance(record, dict):
             raise ValueError("not an object")

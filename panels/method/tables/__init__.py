@@ -1,14 +1,17 @@
-"""The one reader of tables: CSV, TSV and XLSX, as people save them."""
+"""The one reader of tables: CSV, TSV, JSON and workbooks, as people save them."""
 
 from panels.method.source import Source
 from panels.method.tables.columns import ROW, Column
+from panels.method.tables.grid import SheetNeeded
 from panels.method.tables.preview import Preview, preview_table
-from panels.method.tables.reading import Table, check_table, read_table
+from panels.method.tables.reading import ColumnsMissing, Table, check_table, read_table
 
 __all__ = [
     "ROW",
     "Column",
+    "ColumnsMissing",
     "Preview",
+    "SheetNeeded",
     "Source",
     "Table",
     "check_table",

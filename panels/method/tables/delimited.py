@@ -56,6 +56,10 @@ class Delimited(Grid):
 
     def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         for piece, regular in _ahead(self._pieces()):
+            if not piece.strip(b"\r\n " + self._separator.encode()):
+                self._row += piece.count(b"\n")
+                limits.check_rows(self.file, self._row - self.header_row)
+                continue
             frame = self._quickly(piece, positions) if regular and not self._spaced else None
             if frame is None:
                 yield from self._batched(self._rows(self._lines([piece])), positions)

@@ -14,7 +14,18 @@ from panels.method.vocabulary import N_
 BATCH_ROWS = 10_000
 
 
+class SheetNeeded(BadInput):
+    """A person must say which sheet of a workbook to read."""
+
+    def __init__(self, fault: Fault, sheets: list[str]) -> None:
+        super().__init__(fault)
+        self.sheets = sheets
+
+
 class Grid(ABC):
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+
     def __init__(self, file: str, top: Sequence[Cells], header_index: int) -> None:
         if not any(cell.strip() for cells in top for cell in cells):
             remedy = N_("This is empty. It needs a header row that names its columns.")

@@ -7,19 +7,18 @@ from panels.method.source import ZIP_MARK, Source
 from panels.method.tables.columns import Wanted
 from panels.method.tables.delimited import Delimited
 from panels.method.tables.grid import Grid
-from panels.method.tables.records import OPENING, Records
+from panels.method.tables.records import LINES_OPENING, LIST_OPENING, Records
 from panels.method.vocabulary import N_
 
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
-MARK_BYTES = 100
+BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 
 
 def open_grid(source: Source | Path, wanted: Wanted) -> Grid:
     """Goes by content, since people rename files."""
     if isinstance(source, Path):
         source = Source.at(source)
-    with source.open() as stream:
-        mark = stream.read(MARK_BYTES)
+    mark = source.start()
     if mark.startswith(OLD_OFFICE_MARK):
         remedy = N_("This workbook is in an old format or has a password. Save it as plain XLSX.")
         raise BadInput(Fault(source.name, remedy))
@@ -27,4 +26,8 @@ def open_grid(source: Source | Path, wanted: Wanted) -> Grid:
         from panels.method.tables.workbook import Workbook
 
         return Workbook(source, wanted)
-    return Records(source) if OPENING.match(mark) else Delimited(source, wanted)
+    text = mark.lstrip(BYTE_ORDER_MARKS).replace(b"\0", b"")  # UTF-16 has a zero in each letter
+    in_lines = LINES_OPENING.match(text) is not None
+    if in_lines or LIST_OPENING.match(text):
+        return Records(source, wanted, in_lines=in_lines)
+    return Delimited(source, wanted)

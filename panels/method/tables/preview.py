@@ -20,6 +20,8 @@ class Preview:
     count: int
     mapping: dict[str, str]  # the header that each declared column would be read from
     distinct: dict[str, list[str]]  # by header, for the columns with few enough values to map
+    sheet: str | None = None  # of a workbook, the one that was read
+    sheets: Sequence[str] = ()  # and all that hold anything
 
 
 def preview_table(source: Source | Path, columns: Sequence[Column] = ()) -> Preview:
@@ -45,4 +47,6 @@ def preview_table(source: Source | Path, columns: Sequence[Column] = ()) -> Prev
         count=count,
         mapping={name: grid.header[at[0]] for name, at in wanted.candidates(grid.header).items()},
         distinct={grid.header[named[name]]: list(found) for name, found in seen.items()},
+        sheet=grid.sheet,
+        sheets=grid.sheets,
     )

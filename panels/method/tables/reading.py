@@ -1,6 +1,7 @@
 """From a file to checked columns, or to all of its faults."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
@@ -13,8 +14,19 @@ from panels.method.tables.opening import open_grid
 from panels.method.vocabulary import N_
 
 SAME_FAULT_SHOWN = 10
+MOST_FURTHER_HEADERS = 2
+FEWEST_LABELS = 3
+QUALTRICS_MARK = '{"ImportId"'
 
 ValueMapping = Mapping[str, Mapping[str, str]]
+
+
+class ColumnsMissing(BadInput):
+    """With the header that the file has, from which a caller may tell what it is instead."""
+
+    def __init__(self, faults: list[Fault], header: Cells) -> None:
+        super().__init__(faults)
+        self.header = header
 
 
 class Table:
@@ -134,6 +146,8 @@ def check_table(
         if column.name in positions and not (column.parser.is_text or column.parser.bulk)
     }
     rows = pl.concat(frame.cast(pl.Schema(coded)) for frame in grid.frames(positions))
+    if not (isinstance(source, Source) and source.admitted):
+        _refuse_further_headers(grid.file, rows, columns, values or {})
     table = Table(grid.file, rows, {name: grid.header[at] for name, at in positions.items()})
     table.faults += grid.faults + wanted.near_misses(grid.file, grid.header_row, grid.header)
     misplaced = N_("This looks like data, but stands above the header. Move the header to the top.")
@@ -162,8 +176,43 @@ def _positions(grid: Grid, wanted: Wanted) -> dict[str, int]:
     faults = wanted.faults(grid.file, grid.header_row, grid.header)
     # Where there are no rows yet, a missing column loses nothing.
     if faults and (not positions or any(f.height for f in grid.frames(positions)) or grid.faults):
-        raise BadInput(faults)
+        raise ColumnsMissing(faults, grid.header)
     return positions
+
+
+def _refuse_further_headers(
+    file: str, rows: pl.DataFrame, columns: Sequence[Column], values: ValueMapping
+) -> None:
+    """Survey tools put each question's wording and id under the header, which is one fault."""
+
+    def is_header(row: Mapping[str, str | None]) -> bool:
+        texts = [(column, (row.get(column.name) or "").strip()) for column in columns]
+        readable = [
+            text in values.get(column.name, {}) or _is_readable(column, text)
+            for column, text in texts
+            if text and column.parser.reader
+        ]
+        return len(readable) >= FEWEST_LABELS and not any(readable)
+
+    top = rows.head(MOST_FURTHER_HEADERS + 1).rows(named=True)
+    marked = [row for row in top if any(str(c).startswith(QUALTRICS_MARK) for c in row.values())]
+    headers = list(takewhile(is_header, top))
+    # Where no row can be read, it is the values that need mapping.
+    if last := marked[-1:] or (headers[-1:] if len(headers) < len(top) else []):
+        remedy = N_(
+            "The header goes on down to row %(last)s, as in an export from Qualtrics or another"
+            " survey tool. Keep the row that names the columns, and delete the others."
+        )
+        raise BadInput(Fault(file, Phrase(remedy, last=last[0][ROW]), top[0][ROW]))
+
+
+def _is_readable(column: Column, text: str) -> bool:
+    assert column.parser.reader
+    try:
+        column.parser.reader([text])(text)
+    except Unreadable:
+        return False
+    return True
 
 
 def _own_categories() -> pl.Categorical:
@@ -181,9 +230,7 @@ def _reads_as_data(cells: Cells, columns: Sequence[Column], positions: Mapping[s
             if not text and not column.may_be_empty:
                 return False
             if text and column.parser.reader:
-                try:
-                    column.parser.reader([text])(text)
-                except Unreadable:
+                if not _is_readable(column, text):
                     return False
                 telling = True
     return telling
