@@ -5,14 +5,23 @@ from typing import Any
 
 from django.conf import settings
 from django.core import mail
+from django.db.models import TextChoices
 from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrPromise
 
 from panels.core import jobs
 from panels.core.models import Job, User
 
 logger = logging.getLogger(__name__)
+
+
+class MailState(TextChoices):
+    WAITING = "waiting", gettext_lazy("Waiting to be sent")
+    SENT = "sent", gettext_lazy("Sent")
+    RETRYING = "failed_so_far", gettext_lazy("Sending failed, and will be tried again")
+    FAILED = "failed", gettext_lazy("Sending failed")
 
 
 def is_configured() -> bool:
@@ -24,14 +33,22 @@ def language_of(reader: User) -> translation.override:
     return translation.override(reader.language or settings.LANGUAGE_CODE)
 
 
-def send_mail(to: str, subject: StrPromise, body: str) -> None:
+def send_mail(to: str, subject: StrPromise, body: str) -> Job | None:
     """Send plain text once the transaction commits.
 
     The subject is a `gettext_lazy` sentence, so that users' text can only be in the body.
     """
-    if is_configured():
-        message = {"to": [to], "subject": str(subject), "body": body}
-        jobs.enqueue(deliver, _("Send an e-mail"), actor=None, message=message)
+    if not is_configured():
+        return None
+    message = {"to": [to], "subject": str(subject), "body": body}
+    return jobs.enqueue(deliver, _("Send an e-mail"), actor=None, message=message)
+
+
+def state_of(job: Job) -> MailState:
+    if job.finished:
+        return MailState.SENT if job.state == Job.State.DONE else MailState.FAILED
+    failures = job.attempts - (job.state == Job.State.RUNNING)
+    return MailState.RETRYING if failures else MailState.WAITING
 
 
 def deliver(job: Job, message: dict[str, Any] | None) -> dict[str, Any]:

@@ -87,15 +87,13 @@ def test_inviting_reads_the_same_whoever_has_an_account(api, client, draft, lead
     assert seen() == before
 
 
-@pytest.mark.parametrize("end", ["expired", "withdrawn", "replaced", "sender left"])
+@pytest.mark.parametrize("end", ["expired", "withdrawn", "sender left"])
 def test_an_invitation_ends(api, client, draft, lead, link, end):
     if end == "expired":
         Invitation.objects.update(expires_at=timezone.now())
     elif end == "withdrawn":
         listing = f"/api/v1/audits/{draft.slug}/invitations/"
         api(lead).delete(f"{listing}{api(lead).get(listing).json()['results'][0]['id']}/")
-    elif end == "replaced":
-        invite(draft, ADDRESS, roles=["judge"], actor=lead)
     else:
         set_roles(draft, lead, [], actor=make_member(draft, Role.LEAD, "second-lead"))
     assert client.post(link, NEW_ACCOUNT).status_code == 404
@@ -123,3 +121,52 @@ def test_invitations_need_mail_to_be_mailed_and_have_a_daily_limit(draft, lead, 
     monkeypatch.setattr(invitations, "MOST_IN_A_DAY", 1)
     with pytest.raises(Refused, match="a day"):
         invite(draft, ADDRESS, roles=["judge"], actor=lead)
+
+
+def test_a_second_invitation_adds_to_the_first(client, draft, lead, link):
+    second = invite(draft, ADDRESS, roles=["reviewer"], actor=lead)[1]
+    assert "Judge, Reviewer, Viewer" in client.get(second).text
+    client.post(second, NEW_ACCOUNT)
+    assert roles_of(draft) == {"viewer", "judge", "reviewer"}
+    assert not invitations.pending()
+
+
+def test_the_first_link_still_works_and_grants_only_what_it_did(client, draft, lead, link):
+    second = invite(draft, ADDRESS, roles=["lead"], actor=lead)[1]
+    client.post(link, NEW_ACCOUNT)
+    assert roles_of(draft) == {"viewer", "judge"}
+    client.post(second)
+    assert roles_of(draft) == {"viewer", "judge", "lead"}
+
+
+def test_a_removed_member_cannot_rejoin_by_an_open_invitation(client, draft, lead, link):
+    member = make_member(draft, Role.AUDITOR, "newcomer")
+    set_roles(draft, member, [], actor=lead)
+    client.force_login(member)
+    assert client.post(link).status_code == 404
+    assert roles_of(draft) == set()
+
+
+def test_an_open_invitation_does_not_give_back_a_role_that_was_taken(client, draft, lead, link):
+    member = make_member(draft, Role.VIEWER, "newcomer")
+    set_roles(draft, member, ["auditor"], actor=lead)
+    client.force_login(member)
+    client.post(link)
+    assert roles_of(draft) == {"auditor", "judge"}
+
+
+def test_a_lapsed_invitation_stays_dead_when_its_sender_leads_again(client, draft, lead, link):
+    other = make_member(draft, Role.LEAD, "second-lead")
+    set_roles(draft, lead, ["viewer"], actor=other)
+    set_roles(draft, lead, ["lead"], actor=other)
+    assert client.get(link).status_code == 404
+
+
+def test_an_open_invitation_does_not_give_back_the_right_to_start_audits(
+    api, client, administrator, lead
+):
+    link = invite(None, lead.email, may_create_audits=True, actor=administrator)[1]
+    api(administrator).patch(f"/api/v1/users/{lead.pk}/", {"may_create_audits": False})
+    client.force_login(lead)
+    client.post(link)
+    assert not User.objects.get(pk=lead.pk).may_create_audits

@@ -5,7 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit
 from panels.audits.models.team import Role
-from panels.core.models import Key, PersonalKey, User
+from panels.core.mail import MailState, state_of
+from panels.core.models import Job, Key, PersonalKey, User
 
 
 class Invitation(Key):
@@ -16,9 +17,14 @@ class Invitation(Key):
     roles = models.JSONField(default=list, blank=True)
     may_create_audits = models.BooleanField(_("may start audits"), default=False)
     invited_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    mail_job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
         return self.email
+
+    @property
+    def mail_state(self) -> MailState | None:
+        return state_of(self.mail_job) if self.mail_job else None
 
     @property
     def role_names(self) -> str:

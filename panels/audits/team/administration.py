@@ -2,12 +2,12 @@
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
-from panels.audits.models import Audit, Role
+from panels.audits.models import Audit, Invitation, Role
 from panels.audits.reasons import check_reason
 from panels.audits.team.members import active_leads, add_roles, tell_their_audits
 from panels.core.accounts.links import reset_link
@@ -22,21 +22,29 @@ def require_administrator(actor: User) -> None:
         raise PermissionDenied(_("Only the site's administrators can do this."))
 
 
+def lock_accounts(user: User, actor: User) -> dict[int, User]:
+    """Both, or two administrators could remove each other."""
+    rows = User.objects.select_for_update(no_key=True).order_by("pk")
+    return {row.pk: row for row in rows.filter(pk__in=[user.pk, actor.pk])}
+
+
 @transaction.atomic
 def set_access(user: User, *, actor: User, **access: bool) -> User:
     """Change any of the fields in `ACCESS`."""
-    # Both rows are locked, or two administrators could remove each other.
-    rows = User.objects.select_for_update(no_key=True).order_by("pk")
-    stored = {row.pk: row for row in rows.filter(pk__in=[user.pk, actor.pk])}
+    stored = lock_accounts(user, actor)
     require_administrator(stored[actor.pk])
     user = stored[user.pk]
-    was_active = user.is_active
+    was_active, could_create = user.is_active, user.may_create_audits
     for field in ACCESS:
         setattr(user, field, access.get(field, getattr(user, field)))
     if user == actor and not (user.is_active and user.is_staff):
         raise Refused(_("Ask another administrator to take your own access away."))
+    invitations = Invitation.live()
     if not user.is_active:
-        user.keys_valid_from = timezone.now()
+        user.keys_valid_from = now = timezone.now()
+        invitations.filter(Q(email=user.email) | Q(invited_by=user)).update(ended_at=now)
+    if could_create and not user.may_create_audits:
+        invitations.filter(email=user.email).update(may_create_audits=False)
     vars(user).update(_history_user=actor)
     user.save()
     if user.is_active != was_active:
@@ -45,11 +53,15 @@ def set_access(user: User, *, actor: User, **access: bool) -> User:
     return user
 
 
+def require_active(user: User) -> None:
+    if not user.is_active:
+        raise Refused(_("Make the account active first."))
+
+
 @transaction.atomic
 def issue_reset_link(user: User, *, actor: User) -> str:
     require_administrator(actor)
-    if not user.is_active:
-        raise Refused(_("Make the account active first."))
+    require_active(user)
     tell_their_audits(user, "team.reset_link_issued", actor)
     return reset_link(user)
 

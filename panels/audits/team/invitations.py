@@ -36,11 +36,18 @@ def pending() -> QuerySet[Invitation]:
     still_leads = active_leads().filter(audit=OuterRef("audit"), user=OuterRef("invited_by"))
     still_administers = Q(audit=None, invited_by__is_staff=True, invited_by__is_active=True)
     invitations = Invitation.live().filter(Exists(still_leads) | still_administers)
-    return invitations.select_related("invited_by").order_by("pk")
+    return invitations.select_related("invited_by", "mail_job").order_by("pk")
 
 
 def find(key: str) -> Invitation | None:
-    return pending().filter(digest=digest_of(key)).first()
+    """With what earlier ones to its address grant. Later ones are not for an old link's holder."""
+    invitation = pending().filter(digest=digest_of(key)).first()
+    if invitation:
+        together = _with_earlier(invitation)
+        roles = in_order([role for one in together for role in one.roles])
+        invitation.roles = [role.value for role in roles]
+        invitation.may_create_audits = any(one.may_create_audits for one in together)
+    return invitation
 
 
 def audit_name(invitation: Invitation) -> str | None:
@@ -61,7 +68,7 @@ def invite(
     by_email: bool = False,
     actor: User,
 ) -> tuple[Invitation, str | None]:
-    """Gives the link too, unless it goes by e-mail. It replaces one to the same address."""
+    """Gives the link too, unless it goes by e-mail. Earlier links to the address still work."""
     _require_inviter(actor, audit)
     if may_create_audits:
         require_administrator(actor)
@@ -73,7 +80,6 @@ def invite(
     if Invitation.objects.filter(invited_by=actor, created_at__gt=today).count() >= MOST_IN_A_DAY:
         raise Refused(_("You can send %(most)s invitations a day.") % {"most": MOST_IN_A_DAY})
     email = User.objects.normalize_email(email)
-    Invitation.live().filter(audit=audit, email=email).update(ended_at=timezone.now())
     invitation, key = Invitation.issue(
         LIFETIME,
         email=email,
@@ -85,7 +91,9 @@ def invite(
     link = site_link("team:join", key)
     if by_email:
         context = {"invitation": invitation, "audit_name": audit_name(invitation), "link": link}
-        mail.send_mail(email, SUBJECT, render_to_string("team/invitation_mail.txt", context))
+        body = render_to_string("team/invitation_mail.txt", context)
+        invitation.mail_job = mail.send_mail(email, SUBJECT, body)
+        invitation.save(update_fields=["mail_job"])
     _log(invitation, "team.invited", actor)
     return invitation, None if by_email else link
 
@@ -123,10 +131,17 @@ def accept_with_new_account(key: str, *, name: str, password: str) -> User:
 
 def _use(key: str) -> Invitation:
     """A refusal later in the transaction gives the invitation back."""
-    invitation = find(key)
+    if (invitation := find(key)) and invitation.audit:
+        policies.lock(invitation.audit)  # against a change of roles, which narrows invitations
+        invitation = find(key)
     if not (invitation and invitation.end()):
         raise DeadLink
+    _with_earlier(invitation).update(ended_at=timezone.now())
     return invitation
+
+
+def _with_earlier(invitation: Invitation) -> QuerySet[Invitation]:
+    return pending().filter(audit=invitation.audit, email=invitation.email, pk__lte=invitation.pk)
 
 
 def _admit(user: User, invitation: Invitation) -> None:
@@ -135,8 +150,7 @@ def _admit(user: User, invitation: Invitation) -> None:
         user.save(update_fields=["may_create_audits"])
     if invitation.audit:
         reason = _("Invited by %(name)s") % {"name": invitation.invited_by.name}
-        audit = policies.lock(invitation.audit)
-        add_roles(audit, user, invitation.roles, actor=user, reason=reason)
+        add_roles(invitation.audit, user, invitation.roles, actor=user, reason=reason)
     _log(invitation, "team.joined", user)
 
 

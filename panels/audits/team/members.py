@@ -1,16 +1,17 @@
 """Roles in an audit. They are not part of the design, so they can change after the freeze."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass
 from itertools import groupby
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
-from panels.audits.models import Audit, Membership, Role
+from panels.audits.models import Audit, Invitation, Membership, Role
 from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Conflict, Refused
@@ -62,18 +63,21 @@ def set_roles(
     member = get_member(audit, user.pk)
     if revision not in (None, member.revision):
         raise Conflict(member.revision)
-    if (
-        Role.LEAD not in roles
-        and not active_leads().filter(audit=audit).exclude(user=user).exists()
-    ):
-        raise Refused(_("An audit needs a lead. Make someone else a lead first."))
+    if Role.LEAD not in roles:
+        require_another_lead(audit, user)
     if in_order(roles) == member.roles:
         return
     for membership in audit.memberships.filter(user=user).exclude(role__in=roles):
         editing.delete(membership, actor=actor)
     add_roles(audit, user, roles, actor=actor)
+    _narrow_invitations(audit, user, set(member.roles if roles else Role) - set(roles))
     kind = "team.roles_changed" if roles else "team.member_removed"
     audit.log(kind, actor=actor, user=user.pk, roles=[role.value for role in in_order(roles)])
+
+
+def require_another_lead(audit: Audit, user: User) -> None:
+    if not active_leads().filter(audit=audit).exclude(user=user).exists():
+        raise Refused(_("An audit needs a lead. Make someone else a lead first."))
 
 
 def add_roles(
@@ -88,3 +92,15 @@ def add_roles(
 def tell_their_audits(user: User, kind: str, actor: User, **details: str) -> None:
     for audit in Audit.objects.filter(memberships__user=user).distinct().order_by("pk"):
         audit.log(kind, actor=actor, user=user.pk, **details)
+
+
+def _narrow_invitations(audit: Audit, user: User, lost: Set[str]) -> None:
+    """No link that is still open gives back what was taken away."""
+    live = Invitation.live().filter(audit=audit)
+    for invitation in live.filter(email=user.email):
+        invitation.roles = [role for role in invitation.roles if role not in lost]
+        invitation.save(update_fields=["roles"])
+        if not invitation.roles:
+            invitation.end()
+    if Role.LEAD in lost:  # Those that they sent would work again if they ever led again.
+        live.filter(invited_by=user).update(ended_at=timezone.now())

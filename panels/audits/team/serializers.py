@@ -4,6 +4,7 @@ from rest_framework import serializers
 
 from panels.audits.models import Audit, Invitation, Role
 from panels.audits.reasons import LONGEST_REASON
+from panels.core.mail import MailState
 from panels.core.models import User
 
 
@@ -26,10 +27,13 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
     link = serializers.URLField(
         read_only=True, allow_null=True, help_text="Given once, unless it goes by e-mail."
     )
+    mail_state = serializers.ChoiceField(
+        MailState.choices, read_only=True, allow_null=True, help_text="Null if it is not e-mailed."
+    )
 
     class Meta:
         model = Invitation
-        fields = ["id", "email", "by_email", "link", "invited_by", "expires_at"]
+        fields = ["id", "email", "by_email", "link", "mail_state", "invited_by", "expires_at"]
         read_only_fields = ["invited_by", "expires_at"]
 
 

@@ -19,6 +19,7 @@ from panels.audits.team.views import Inviting, Revoking
 from panels.core.accounts.views import SecretPage
 from panels.core.models import User
 from panels.core.names import alphabetical
+from panels.core.shown import Shown
 from panels.core.web import ActionView, SignedIn
 from panels.method.spelling import words
 
@@ -72,6 +73,13 @@ class Access(PersonPage, ActionView[AccessForm]):
     def get_initial(self) -> dict[str, Any]:
         return model_to_dict(self.person, administration.ACCESS)
 
+    def shown(self) -> Shown:
+        stored = User.objects.values(*administration.ACCESS).get(pk=self.person.pk)
+        return {AccessForm.base_fields[name].label: value for name, value in stored.items()}
+
+    def lock(self) -> None:
+        administration.lock_accounts(self.person, self.actor)
+
     def perform(self, form: AccessForm) -> str:
         administration.set_access(self.person, actor=self.actor, **form.cleaned_data)
         return self.back
@@ -89,6 +97,9 @@ class ResetLink(PersonPage, SecretPage[Form]):
     @cached_property
     def title(self) -> str:  # type: ignore[override]
         return gettext("Password reset link for %(name)s") % {"name": self.person.name}
+
+    def require_possible(self) -> None:
+        administration.require_active(self.person)
 
     def perform(self, form: Form) -> str:
         self.secret = administration.issue_reset_link(self.person, actor=self.actor)

@@ -74,6 +74,9 @@ class Remove(MemberPage, ActionView[Form]):
     def title(self) -> str:  # type: ignore[override]
         return gettext("Remove %(name)s?") % {"name": self.member.user.name}
 
+    def require_possible(self) -> None:
+        members.require_another_lead(self.audit, self.member.user)
+
     def shown(self) -> Shown:
         return {_("Roles"): members.get_member(self.audit, self.kwargs["user"]).roles}
 
@@ -96,7 +99,7 @@ class Inviting(SecretPage[InvitationForm]):
     def perform(self, form: InvitationForm) -> str:
         self.secret = invitations.invite(self.audit, actor=self.actor, **form.cleaned_data)[1]
         if self.secret is None:
-            self.done = _("The invitation is on its way.")
+            self.done = _("The invitation is made. “Open invitations” shows how its e-mail fares.")
         return str(self.back)
 
 
