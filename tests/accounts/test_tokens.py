@@ -105,3 +105,10 @@ def test_the_schema_says_where_a_token_works(client):
 def test_no_caller_can_make_a_token_beyond_the_limits_of_its_life(lead, days):
     with pytest.raises(ValidationError):
         create_token(name="Script", days=days, actor=lead)
+
+
+def test_the_tokens_page_and_the_footer_link_to_the_reference(client, lead):
+    link = 'href="/api/v1/docs/"'
+    assert link in client.get("/cards/").text.partition("<footer")[2]
+    client.force_login(lead)
+    assert link in client.get("/account/tokens/").text.partition("<footer")[0]
