@@ -41,6 +41,8 @@ class LocalBoundField(forms.BoundField):
             attrs = field.widget.attrs
             kept = {key: attrs[key] for key in attrs.keys() - {"min", "max", "step"}}
             field.widget = DecimalCommaInput(kept | {"inputmode": "decimal"})
+        if "revision" in form.fields and not field.widget.is_hidden:
+            field.show_hidden_initial = True  # for `merging`
         super().__init__(form, field, name)
 
 

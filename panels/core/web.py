@@ -15,6 +15,7 @@ from django.views.generic import FormView
 from django_stubs_ext import StrOrPromise
 
 from panels.core.errors import Conflict, Refused, messages_of
+from panels.core.merging import take_in_changes
 from panels.core.models import Job, User
 from panels.core.shown import FIELD, Changed, Shown, require_as_shown, summary_of
 from panels.method.faults import BadInput
@@ -122,6 +123,11 @@ def show_error(form: BaseForm, error: Exception) -> None:
     for field, found in by_field.items():
         form.add_error(field if field in form.fields else None, ValidationError(found))
     if isinstance(error, Conflict) and "revision" in form.fields:
+        if labels := take_in_changes(form):
+            message = _(
+                "They changed: %(fields)s. The form now has their changes wherever you made none."
+            )
+            form.add_error(None, message % {"fields": "; ".join(labels)})
         form.add_error(None, _("Check its history. To replace their change, save again."))
         form.data = form.data.copy()  # type: ignore[attr-defined]
         form.data["revision"] = error.revision
