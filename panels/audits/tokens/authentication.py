@@ -12,6 +12,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from panels.audits.models import ApiToken
+from panels.core.database.waiting import unless_busy
 from panels.core.models import User
 
 LAST_USE_PRECISION = timedelta(hours=1)
@@ -30,7 +31,8 @@ class BearerAuthentication(BaseAuthentication):
         _require_scope(token, request)
         now = timezone.now()
         if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
-            ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+            with unless_busy():
+                ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:
