@@ -16,7 +16,7 @@ class _Forms(HTMLParser):
             self.forms.append({"action": attrs.get("action", ""), "hidden": {}, "filled": {}})
         elif tag == "input" and name and self.forms:
             if kind == "hidden":
-                self.forms[-1]["hidden"][name] = attrs.get("value") or ""
+                self.forms[-1]["hidden"].setdefault(name, []).append(attrs.get("value") or "")
             elif kind in ("checkbox", "radio"):
                 if "checked" in attrs:
                     self._fill(name, attrs.get("value", "on"))
@@ -42,7 +42,8 @@ class _Forms(HTMLParser):
 def hidden_fields(response):
     """What the page sends unasked: its token, its revision, and the digests of what it showed."""
     forms = _Forms(response.text).forms
-    return {name: value for form in forms for name, value in form["hidden"].items()}
+    found = {name: values for form in forms for name, values in form["hidden"].items()}
+    return {name: values if len(values) > 1 else values[0] for name, values in found.items()}
 
 
 def untouched_form(response, address):

@@ -9,9 +9,10 @@ from languages.assessments.actions import assess_gates
 from languages.assessments.overview import LanguageGates, gate_overview
 from languages.models import GateAssessment
 from languages.web import ReviewPage, StatementForm, boxes
-from panels.audits.models import Audit
+from panels.audits.models import Audit, PromptText, ReferenceFact
 from panels.audits.permissions import Permission
 from panels.core.codes import choices, meaning
+from panels.core.shown import Shown
 from panels.core.web import page_of
 from panels.judging.results import ShowsAgreement
 from panels.method.vocabulary import Gate, GateState
@@ -69,6 +70,13 @@ class GatesPage(ShowsAgreement, ReviewPage):
         form = super().get_form(form_class)
         form.fields["languages"].choices = [(row.language, row.language) for row in self.rows]
         return form
+
+    def shown(self) -> Shown:
+        """A gate is passed on these. After the freeze they change only by gaining rows."""
+        return {
+            _("Prompts"): PromptText.objects.filter(audit=self.audit).count(),
+            _("Reference facts"): ReferenceFact.objects.filter(audit=self.audit).count(),
+        }
 
     def perform(self, form: GatesForm) -> str:
         assess_gates(self.audit, actor=self.actor, **form.cleaned_data)

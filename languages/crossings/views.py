@@ -3,16 +3,18 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
-from languages.crossings.actions import explain, local_facts, reopen
+from languages.crossings.actions import explain, explanation_of, local_facts, reopen
 from languages.crossings.reading import cells_of, get_cell
 from languages.web import ReviewPage, ShowsFigures, StatementForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import by_name, country_name, language_name, named_choices, pair_name
+from panels.core.shown import Shown
 from panels.core.web import ActionView, page_of
 from panels.judging.results import ShowsResults
 
@@ -96,6 +98,10 @@ class ReopenPage(ShowsResults, AuditPage, ActionView[Any]):
     @property
     def back(self) -> str:
         return reverse("languages:crossing", kwargs=self.kwargs)
+
+    def shown(self) -> Shown:
+        stored = explanation_of(self.audit, self.kwargs["country"], self.kwargs["language"])
+        return {_("The explanation"): get_object_or_404(stored)}
 
     def perform(self, form: forms.Form) -> str:
         reopen(self.audit, self.kwargs["country"], self.kwargs["language"], actor=self.actor)

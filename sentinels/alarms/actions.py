@@ -48,9 +48,7 @@ def raise_alarm(audit: Audit, observation: str, kind: str, *, evidence: str, act
 @transaction.atomic
 def end_alarms(audit: Audit, alarms: list[int], ending: str, *, evidence: str, actor: User) -> None:
     begin_review(audit, actor)
-    found = waiting_alarms(audit, alarms, actor)
-    if any(alarm.critical for alarm in found):
-        raise Refused(_("A Critical alarm can end only in an escalation."), rule="N10")
+    found = endable_alarms(audit, alarms, actor)
     notes.require_evidence(evidence)
     chosen = audit.alarms.filter(number__in=alarms)
     require_true_ending(chosen, ending)
@@ -58,6 +56,13 @@ def end_alarms(audit: Audit, alarms: list[int], ending: str, *, evidence: str, a
     for alarm in found:
         notes.keep(evidence, ended=alarm)
     audit.log("alarms.ended", actor=actor, alarms=sorted(set(alarms)), ending=ending)
+
+
+def endable_alarms(audit: Audit, numbers: list[int], actor: User) -> list[Alarm]:
+    alarms = waiting_alarms(audit, numbers, actor)
+    if any(alarm.critical for alarm in alarms):
+        raise Refused(_("A Critical alarm can end only in an escalation."), rule="N10")
+    return alarms
 
 
 def waiting_alarms(audit: Audit, numbers: list[int], actor: User) -> list[Alarm]:

@@ -128,6 +128,12 @@ def decide(
 @transaction.atomic
 def end_early(escalation: Escalation, ending: str, *, evidence: str, actor: User) -> None:
     _begin(escalation, Kind.EARLY_END, evidence, actor)
+    require_early_ending(escalation, ending)
+    close(escalation.alarms.all(), ending, actor)
+    _store(escalation, Kind.EARLY_END, evidence, actor, ending=ending)
+
+
+def require_early_ending(escalation: Escalation, ending: str) -> None:
     require_true_ending(escalation.alarms.all(), ending)
     if samples.is_critical(escalation) and ending != AlarmEnding.LAPSED:
         recoded = escalation.steps.filter(kind=Kind.RECODING).first()
@@ -138,8 +144,6 @@ def end_early(escalation: Escalation, ending: str, *, evidence: str, actor: User
                 "the reference facts, the prompt or the participant."
             )
             raise Refused(message, rule="N10")
-    close(escalation.alarms.all(), ending, actor)
-    _store(escalation, Kind.EARLY_END, evidence, actor, ending=ending)
 
 
 def _begin(escalation: Escalation, kind: Kind, evidence: str, actor: User) -> None:

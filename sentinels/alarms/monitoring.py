@@ -33,11 +33,16 @@ def visible_proposals(user: User, audit: Audit) -> dict[str, Escalation]:
     return {country: source for country, source in found.items() if source in visible}
 
 
+def proposer_of(audit: Audit, country: str, user: User) -> Escalation:
+    source = visible_proposals(user, audit).get(country)
+    if source is None:
+        raise Refused(_("Incident monitoring is not proposed for this country, or has begun."))
+    return source
+
+
 @transaction.atomic
 def accept_proposal(audit: Audit, country: str, *, actor: User) -> None:
     require(actor, Permission.MANAGE, audit)
-    source = visible_proposals(actor, audit).get(country)
-    if source is None:
-        raise Refused(_("Incident monitoring is not proposed for this country, or has begun."))
+    source = proposer_of(audit, country, actor)
     reason = _("Proposed by escalation %(number)s") % {"number": source.number}
     raise_frequency(audit, country, Frequency.INCIDENT, reason=reason, actor=actor)

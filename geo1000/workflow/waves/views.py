@@ -13,6 +13,7 @@ from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.reasons import LONGEST_REASON
 from panels.audits.web import AuditPage
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.fieldwork.models import Slot
 from panels.method.vocabulary import Panel
@@ -41,6 +42,10 @@ class OpenWave(WavePage):
             proposals=visible_proposals(self.actor, self.audit),
             **kwargs,
         )
+
+    def shown(self) -> Shown:
+        proposed = set(visible_proposals(self.actor, self.audit))
+        return {_("The proposals of incident monitoring"): proposed}
 
     def perform(self, form: forms.Form) -> str:
         waves.open_wave(self.wave, actor=self.actor)
@@ -71,6 +76,10 @@ class CloseWave(WavePage):
                 max_length=LONGEST_REASON,
             )
         return form
+
+    def shown(self) -> Shown:
+        """Answers that arrive meanwhile only lessen the loss, but new slots add to it."""
+        return {_("The slots of this wave"): self.wave.slots.count()}
 
     def perform(self, form: forms.Form) -> str:
         waves.close_wave(self.wave, actor=self.actor, **form.cleaned_data)

@@ -10,14 +10,18 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView
 
+from panels.audits import policies, waves
 from panels.audits.permissions import Permission
 from panels.core.names import country_name
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.method.vocabulary import ELIGIBLE
 from sentinels.alarms import actions, escalating, forms, monitoring
 from sentinels.alarms.views.base import (
     AlarmsPage,
     at_next_step,
+    monitoring_from,
+    observations_in,
     sightings,
     with_first_sightings,
 )
@@ -46,7 +50,9 @@ class Inbox(AlarmsPage, ListView[Alarm]):
         return alarms.prefetch_related("escalation__steps")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**self.proposal_context(), **kwargs)
+        context = super().get_context_data(**self.proposal_context(), **kwargs)
+        minor = [alarm for alarm in context["object_list"] if not alarm.critical]
+        return context | {"can_end": any(not alarm.escalation_id for alarm in minor)}
 
 
 class AlarmPage(AlarmsPage, ListView[Sighting]):
@@ -74,6 +80,9 @@ class RaiseAlarm(AlarmsPage, ActionView[forms.RaiseForm]):
     )
     done = _("The alarm is raised.")
 
+    def require_possible(self) -> None:
+        policies.require_frozen(self.audit)
+
     def get_initial(self) -> dict[str, Any]:
         return {"observation": self.request.GET.get("observation", "")}
 
@@ -95,9 +104,12 @@ class ChosenAlarms(AlarmsPage, ActionView[Form]):
         except ValueError:
             raise Http404 from None
 
+    @property
+    def chosen(self) -> QuerySet[Alarm]:
+        return self.alarms.filter(number__in=self.numbers[: actions.MOST_AT_ONCE])
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        chosen = self.alarms.filter(number__in=self.numbers[: actions.MOST_AT_ONCE])
-        return super().get_context_data(alarms=with_first_sightings(chosen), **kwargs)
+        return super().get_context_data(alarms=with_first_sightings(self.chosen), **kwargs)
 
 
 class EndAlarms(ChosenAlarms):
@@ -105,6 +117,12 @@ class EndAlarms(ChosenAlarms):
     title = button = _("End without an escalation")
     explanation = _("A later observation of the same kind will open a new alarm.")
     done = _("Ended. The card will give the reason.")
+
+    def require_possible(self) -> None:
+        actions.endable_alarms(self.audit, [alarm.number for alarm in self.chosen], self.actor)
+
+    def shown(self) -> Shown:
+        return observations_in(self.chosen)
 
     def perform(self, form: Form) -> str:
         actions.end_alarms(self.audit, self.numbers, actor=self.actor, **form.cleaned_data)
@@ -119,6 +137,12 @@ class Escalate(ChosenAlarms):
         "first. If none is valid any longer, tick nothing: the escalation then ends here."
     )
     button = _("Start the escalation")
+
+    def require_possible(self) -> None:
+        actions.waiting_alarms(self.audit, [alarm.number for alarm in self.chosen], self.actor)
+
+    def shown(self) -> Shown:
+        return observations_in(self.chosen, escalating.CHECKED_IN_AN_ALARM)
 
     def perform(self, form: Form) -> str:
         started = escalating.escalate(
@@ -135,7 +159,15 @@ class AcceptProposal(AlarmsPage, ActionView[Form]):
 
     @property
     def subject(self) -> str:
-        return country_name(self.kwargs["country"])
+        country, wave = country_name(self.kwargs["country"]), self.next_wave()
+        return f"{country} · {wave}" if wave else country
+
+    def require_possible(self) -> None:
+        monitoring.proposer_of(self.audit, self.kwargs["country"], self.actor)
+        waves.next_wave(self.audit)
+
+    def shown(self) -> Shown:
+        return monitoring_from(self.next_wave())
 
     def perform(self, form: Form) -> str:
         monitoring.accept_proposal(self.audit, self.kwargs["country"], actor=self.actor)

@@ -10,11 +10,18 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrPromise
 
 from panels.core.codes import meaning
+from panels.core.errors import Refused
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EscalationStep, EventFinding
 from sentinels.alarms import escalating, forms, protocol, samples
 from sentinels.alarms.access import visible_escalations, with_history
-from sentinels.alarms.views.base import AlarmsPage, at_next_step, with_first_sightings
+from sentinels.alarms.views.base import (
+    AlarmsPage,
+    at_next_step,
+    observations_in,
+    with_first_sightings,
+)
 from sentinels.models import Escalation, Step
 
 
@@ -59,6 +66,34 @@ class Steps(AlarmsPage, ActionView[Any]):
 
     def witnesses(self) -> int:
         return samples.witnesses(self.escalation).total()
+
+    @cached_property
+    def cannot_end_early(self) -> Refused | None:
+        """Where neither of these endings is allowed, no other is."""
+        for ending in (AlarmEnding.LAPSED, AlarmEnding.AUDIT_FAULT):
+            try:
+                escalating.require_early_ending(self.escalation, ending)
+            except Refused as refusal:
+                last = refusal
+            else:
+                return None
+        return last
+
+    def require_possible(self) -> None:
+        if self.step == EscalationStep.EARLY_END and self.cannot_end_early:
+            raise self.cannot_end_early
+
+    def shown(self) -> Shown:
+        if self.step in SAMPLING:
+            wave = samples.sampling_wave(self.audit)
+            return {_("The wave in which people are asked"): wave and wave.number}
+        if self.step == EscalationStep.RECODING:
+            alarms = self.alarms.filter(escalation=self.escalation)
+            return observations_in(alarms, escalating.CHECKED_IN_AN_ALARM)
+        things = {_("The number of people who saw the event"): self.witnesses()}
+        if self.step == EscalationStep.EARLY_END:  # The other steps are refused out of turn.
+            things[_("The steps taken")] = Step.objects.filter(escalation=self.escalation).count()
+        return things
 
     def get_form(self, form_class: Any = None) -> forms.StepForm:
         return MOVES[self.step].form(self.escalation, **self.get_form_kwargs())
