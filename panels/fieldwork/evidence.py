@@ -1,4 +1,4 @@
-"""Screenshots: checked, and kept privately under their digest.
+"""Screenshots: checked, rid of their metadata, and kept privately under their digest.
 
 A file cannot be rolled back. So it is marked as unsettled before it is stored or loses a link, and
 `settle` deletes the marked files that have no link, however their transaction ended.
@@ -8,9 +8,12 @@ Mark a file only under a lock on its wave: a capture has a shared one from its o
 """
 
 import secrets
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
+from io import BytesIO
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -22,15 +25,23 @@ from django.utils.translation import gettext as _
 from PIL import Image
 
 from panels.audits.models import Wave
-from panels.core.storage import flush, listed
+from panels.core.storage import listed
 from panels.fieldwork.models import Evidence
+from panels.fieldwork.pictures import without_metadata
 from panels.method.limits import MB
 
 MOST_FILES = 5
 FILE_BYTES = 10 * MB
 PIXELS = 40_000_000
+LONGEST_SIDE = 200_000
+# Decoding WebP takes 16 bytes for each pixel. Of a larger one, only the structure is checked.
+DECODED_WEBP_PIXELS = 8_000_000
 MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
 UNSETTLED = "unsettled"
+
+# One picture is in memory at a time, however many arrive. With a lock instead of one thread, the
+# allocator would keep each thread's peak.
+_reader = ThreadPoolExecutor(1, thread_name_prefix="screenshots")
 
 
 @dataclass(frozen=True)
@@ -41,35 +52,50 @@ class Screenshot:
 
 
 def inspect(file: File[bytes]) -> Screenshot:
-    """The file's content decides what it is, whatever its name says."""
+    """Check an upload, and take its metadata out in place. Its content decides what it is."""
     if file.size > FILE_BYTES:
         raise _refusal(_("“%(name)s” is larger than %(limit)s MB. Choose a smaller file."), file)
     try:
-        with Image.open(file, formats=list(MEDIA_TYPES)) as image:
-            if image.width * image.height > PIXELS:
-                raise Image.DecompressionBombError
-            image.load()
-            # Pillow calls the JPEG files of some cameras MPO.
-            media_type = MEDIA_TYPES.get(str(image.format), MEDIA_TYPES["JPEG"])
+        return _reader.submit(_clean, file).result()
     except Image.DecompressionBombError:
         raise _refusal(_("“%(name)s” has too many pixels. Send it in parts."), file) from None
     except (OSError, SyntaxError, ValueError):
         raise _refusal(_("“%(name)s” is not a whole PNG, JPEG or WebP picture."), file) from None
+
+
+def _clean(file: File[bytes]) -> Screenshot:
     file.seek(0)
-    return Screenshot(file, sha256(file.read()).hexdigest(), media_type)
+    content = without_metadata(file.read())
+    media_type = _media_type(content)
+    file.seek(0)
+    file.write(content)
+    file.size = file.truncate()
+    file.flush()
+    return Screenshot(file, sha256(content).hexdigest(), media_type)
+
+
+def _media_type(content: bytes) -> str:
+    """Decoding shows that the picture is whole."""
+    with closing(Image.open(BytesIO(content), formats=list(MEDIA_TYPES))) as image:
+        pixels = image.width * image.height
+        if pixels > PIXELS or max(image.size) > LONGEST_SIDE:
+            raise Image.DecompressionBombError
+        if image.format != "WEBP" or pixels <= DECODED_WEBP_PIXELS:
+            image.draft(None, (1, 1))  # JPEG is then decoded at an eighth of its size.
+            image.load()
+        return MEDIA_TYPES[str(image.format)]
 
 
 def store(link: Evidence, file: File[bytes]) -> None:
     if default_storage.exists(link.path):
         if default_storage.size(link.path) == link.size:
             return
-        default_storage.delete(link.path)  # A crash cut it short.
+        default_storage.delete(link.path)  # It is damaged.
     transaction.on_commit(partial(default_storage.delete, _mark(link)), robust=True)
     file.seek(0)
     name = default_storage.save(link.path, file)
     if name != link.path:
         default_storage.delete(name)  # Another capture stored the same file just now.
-    flush(link.path)
 
 
 def unlink(audit_id: int, links: QuerySet[Evidence]) -> None:
@@ -108,7 +134,6 @@ def _lock_waves(audit_id: int) -> None:
 def _mark(link: Evidence) -> str:
     name = f"{UNSETTLED}/{link.audit_id}/{link.digest}.{secrets.token_hex(8)}"
     default_storage.save(name, ContentFile(b""))
-    flush(name)
     return name
 
 

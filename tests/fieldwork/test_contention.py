@@ -2,11 +2,15 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from hashlib import sha256
+from io import BytesIO
 from threading import Barrier, Event
 
 import pytest
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from PIL import Image
 
 from geo1000.workflow.observations.erasure import erase
 from panels.core.errors import Refused
@@ -124,3 +128,21 @@ def test_a_file_being_stored_holds_up_an_erasure_but_no_other_capture(frozen, le
         may_finish.set()
     erasure.result()
     assert default_storage.exists(capture.result().evidence.get().path)
+
+
+def test_one_screenshot_sent_for_many_slots_at_once_is_stored_for_each(lead, api):
+    audit = make_frozen(lead, people_per_wave=40)
+    auditor, numbers = auditor_of(audit), numbers_of(audit)
+    for wave_of_sends in range(4):
+        content = BytesIO()
+        Image.effect_noise((1_200, 1_200), 100).save(content, "PNG", compress_level=0)
+
+        def send(client, content=content, numbers=numbers[wave_of_sends * CLIENTS :]):
+            sent = {"answer": "Yes", "screenshots": [SimpleUploadedFile("a", content.getvalue())]}
+            address = f"/api/v1/audits/{audit.slug}/slots/{numbers[client]}/observations/"
+            return api(auditor).post(address, sent, "multipart").status_code
+
+        assert at_once(send) == [201] * CLIENTS
+    for link in Evidence.objects.all():
+        with default_storage.open(link.path) as file:
+            assert sha256(file.read()).hexdigest() == link.digest
