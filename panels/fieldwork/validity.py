@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit, Role
 from panels.audits.permissions import Permission, require
-from panels.core.errors import Refused
+from panels.core.errors import Conflict, Refused
 from panels.core.models import User
 from panels.fieldwork import slots
 from panels.fieldwork.models import Observation, ValidityCheck, ValidityNote
-from panels.fieldwork.occasions import stand_in
+from panels.fieldwork.occasions import rivals, stand_in
 from panels.method.vocabulary import Invalidity
 
 Result = ValidityCheck.Result
@@ -22,13 +22,23 @@ def waiting_requests(audit: Audit) -> QuerySet[ValidityCheck]:
     return audit.validity_checks.filter(result=Result.REQUESTED, decision=None)
 
 
+def revision_of(observation: Observation) -> int:
+    return observation.validity_checks.count()
+
+
 @transaction.atomic
 def check_validity(
-    observation: Observation, reason: str, *, note: str = "", actor: User
+    observation: Observation,
+    reason: str,
+    *,
+    note: str = "",
+    revision: int | None = None,
+    actor: User,
 ) -> ValidityCheck:
     """Find an observation invalid for a protocol `reason`, or valid if that is empty.
 
     After a verdict a change is only requested, unless the audit has no other reviewer.
+    `revision` is the one that the checker saw, so that they undo no finding unseen.
     """
     require(actor, Permission.READ_FIELDWORK, observation.audit)
     if reason and reason not in set(Invalidity):
@@ -37,6 +47,8 @@ def check_validity(
             rule="N32",
         )
     observation = _lock(observation, reason)
+    if revision is not None and reason != observation.invalid:
+        _require_revision(observation, revision)
     if waiting_requests(observation.audit).filter(observation=observation).exists():
         raise Refused(_("A request about this observation already waits for a reviewer."))
     check = _new_check(observation, reason, actor)
@@ -77,6 +89,11 @@ def _lock(observation: Observation, reason: str) -> Observation:
     return stored
 
 
+def _require_revision(observation: Observation, seen: int) -> None:
+    if (present := revision_of(observation)) != seen:
+        raise Conflict(present)
+
+
 def _new_check(observation: Observation, reason: str, actor: User) -> ValidityCheck:
     return ValidityCheck(
         audit=observation.audit,
@@ -109,17 +126,37 @@ def _store(check: ValidityCheck, note: str) -> ValidityCheck:
     observation.awaits_check = False
     if check.result == Result.APPLIED:
         observation.invalid = check.reason
-        slot = observation.slot
-        if check.reason and slot:
-            in_turn = slot.assignments.filter(rank=slot.turn, participant=observation.participant)
-            if in_turn.exists():
-                slots.call_reserve(slot, check.reason, actor=check.made_by)
     observation.save(update_fields=["invalid", "awaits_check"])
+    stepped_in = None
+    if check.result == Result.APPLIED and check.reason and (slot := observation.slot):
+        if observation.rank == slot.turn:
+            slots.call_reserve(slot, check.reason, actor=check.made_by)
+        stepped_in = _bring_in_spare(observation, check.made_by)
+    _log(check)
+    if stepped_in:
+        _log(stepped_in)
+    return check
+
+
+def _bring_in_spare(removed: Observation, actor: User) -> ValidityCheck | None:
+    """A reserve's answer that was a duplicate only because the removed one stood."""
+    spares = rivals(removed).filter(invalid=Invalidity.DUPLICATE)
+    spare = spares.exclude(validity_checks__result=Result.APPLIED).first()
+    if spare is None or stand_in(spare):
+        return None
+    check = _new_check(spare, "", actor)
+    check.save()
+    spare.invalid = ""
+    spare.awaits_check = spare.recorded_by_id is None and not spare.participant.erased_at
+    spare.save(update_fields=["invalid", "awaits_check"])
+    return check
+
+
+def _log(check: ValidityCheck) -> None:
     check.audit.log(
         f"validity.{check.result}",
         actor=check.made_by,
-        observation=observation.code,
+        observation=check.observation.code,
         reason=check.reason,
         independent=check.independent,
     )
-    return check

@@ -30,7 +30,7 @@ from panels.core.imports.api import import_schema, respond
 from panels.core.imports.base import Import
 from panels.fieldwork.models import Observation, Participant, ValidityCheck
 from panels.fieldwork.tags import set_tags
-from panels.fieldwork.validity import check_validity, decide_request
+from panels.fieldwork.validity import check_validity, decide_request, revision_of
 
 
 class ObservationViewSet(Blinded, AuditViewSet[Observation]):
@@ -58,7 +58,9 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     @extend_schema(responses=serializers.WholeObservationSerializer)
     def retrieve(self, request: Request, slug: str, key: int) -> Response:
         observation = self.get_object()
+        revision = revision_of(observation)
         whole = self.sight.describe([key])[0] | {
+            "revision": revision,
             "evidence": observation.evidence.order_by("pk"),
             "history": history(self.sight, observation),
         }
@@ -98,21 +100,23 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
         self.require(Permission.READ_HISTORY)
         return exports.export_ratings(self.filters, extension)
 
-    @import_schema(serializers.RecordImportSerializer)
+    @import_schema(serializers.ObservationImportSerializer)
     @action(["post"], detail=False, url_path="import", url_name="import")
     def import_observations(self, request: Request, slug: str) -> Response:
         """Add observations from a file. Map `outcome` to null if the file has none."""
-        return self._import(ObservationImport)
+        return self._import(ObservationImport, serializers.ObservationImportSerializer)
 
     @import_schema(serializers.RecordImportSerializer)
     @action(["post"], detail=False, url_path="import-ratings")
     def import_ratings(self, request: Request, slug: str) -> Response:
         """Add ratings of stored observations from a file."""
-        return self._import(RatingImport)
+        return self._import(RatingImport, serializers.RecordImportSerializer)
 
-    def _import(self, kind: type[Import]) -> Response:
+    def _import(
+        self, kind: type[Import], options: type[serializers.RecordImportSerializer]
+    ) -> Response:
         self.require(Permission.MANAGE)
-        return respond(self, kind, serializers.RecordImportSerializer, slug=self.audit.slug)
+        return respond(self, kind, options, slug=self.audit.slug)
 
 
 class RemovalViewSet(Blinded, mixins.ListModelMixin, AuditViewSet[ValidityCheck]):

@@ -2,7 +2,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.codes import choices
-from panels.core.forms import lines
+from panels.core.forms import RevisionForm, lines
 from panels.core.imports.forms import UploadForm
 from panels.method.vocabulary import Invalidity
 
@@ -14,7 +14,7 @@ class NoteForm(forms.Form):
     note = forms.CharField(label=_("Note"), required=False, max_length=LONGEST_NOTE)
 
 
-class ValidityForm(NoteForm):
+class ValidityForm(NoteForm, RevisionForm):
     reason = forms.ChoiceField(
         label=_("Did it follow the protocol?"),
         help_text=_("What the answer says is never a reason."),

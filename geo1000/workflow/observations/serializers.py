@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from geo1000.workflow.observations.forms import LONGEST_NOTE, LONGEST_PREFIX
+from panels.audits.waves import MOST_WAVES
 from panels.core.codes import choices
 from panels.core.imports.api import ImportSerializer
 from panels.fieldwork.models import Evidence, Observation, Participant, ValidityCheck
@@ -55,6 +56,7 @@ class EvidenceSerializer(serializers.ModelSerializer[Evidence]):
 
 
 class WholeObservationSerializer(ObservationSerializer):
+    revision = serializers.IntegerField(help_text="How often its validity has been checked.")
     evidence = EvidenceSerializer(many=True)
     history = EventSerializer(many=True)
 
@@ -66,6 +68,11 @@ class NoteSerializer(Plain):
 class ValiditySerializer(NoteSerializer):
     reason = serializers.ChoiceField(
         choices(Invalidity), allow_blank=True, help_text="Empty if the observation is valid."
+    )
+    revision = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        help_text="The revision that was read. To contradict a later check is a conflict.",
     )
 
 
@@ -90,6 +97,15 @@ class RecordImportSerializer(ImportSerializer):
     id_prefix = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_PREFIX)
     without_drift = serializers.BooleanField(
         default=False, help_text="Store UNKNOWN where a judged row has no drift."
+    )
+
+
+class ObservationImportSerializer(RecordImportSerializer):
+    wave = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MOST_WAVES,
+        help_text="Of rows that name none. By default, the open wave.",
     )
 
 

@@ -15,10 +15,11 @@ from geo1000.workflow.observations.web import Blinded
 from geo1000.workflow.observations.words import in_words
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.fieldwork.tags import set_tags
-from panels.fieldwork.validity import check_validity, decide_request
+from panels.fieldwork.validity import check_validity, decide_request, revision_of
 
 REMOVALS_SHOWN = 50
 
@@ -39,7 +40,10 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
     form_class = ValidityForm
 
     def get_initial(self) -> dict[str, Any]:
-        return {"reason": self.observation.invalid or "valid"}
+        revision = revision_of(self.observation)
+        # Read after the revision, so that a check in between is a conflict.
+        self.observation.refresh_from_db(fields=["invalid"])
+        return {"reason": self.observation.invalid or "valid", "revision": revision}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         observation = self.observation
@@ -57,7 +61,13 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
     def perform(self, form: ValidityForm) -> str:
         chosen, note = form.cleaned_data["reason"], form.cleaned_data["note"]
         reason = "" if chosen == "valid" else chosen
-        check = check_validity(self.observation, reason, note=note, actor=self.actor)
+        check = check_validity(
+            self.observation,
+            reason,
+            note=note,
+            revision=form.cleaned_data["revision"],
+            actor=self.actor,
+        )
         if check.result == ValidityCheck.Result.REQUESTED:
             done = gettext("%(id)s has a verdict, so the change waits for a reviewer.")
         else:
@@ -88,6 +98,9 @@ class TagsPage(AboutObservation, ActionView[TagsForm]):
 
     def get_initial(self) -> dict[str, Any]:
         return {"tags": "\n".join(sorted(map(str, self.observation.tags.all())))}
+
+    def shown(self) -> Shown:
+        return {_("Tags"): self.observation.tags.all()}
 
     def perform(self, form: TagsForm) -> str:
         set_tags(self.observation, form.cleaned_data["tags"].splitlines(), actor=self.actor)
