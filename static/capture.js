@@ -1,38 +1,46 @@
 // The capture form works without this script, which adds drafts, retries, copying and pasting.
 import * as drafts from "./drafts.js";
 
-const TYPED = ["answer", "links", "model_label", "plan", "observed_at"];
+const TYPED = ["answer", "links", "model_label", "plan", "observed_at", "asker"];
 const PATIENCE = 60_000;
 const SLOWEST_BYTES_PER_MS = 5;
+const SHORTEST_WAIT = 2000;
 const LONGEST_WAIT = 30_000;
+const PAUSE_IN_TYPING = 5000;
 
 const form = document.querySelector("form[data-draft]");
 const words = form.dataset;
 const fields = form.elements;
 const part = (name) => form.querySelector(`[data-${name}]`);
 const draft = `${words.draft}${fields.rank.value}/${fields.prompt.value}/`;
+const typed = TYPED.filter((name) => fields[name]);
 const send = form.querySelector(".actions button");
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 let pictures = [];
-let reading = restore();
+// From Send until the site has replied, through edits and reloads.
+let unsent = false;
 let retry = null;
+let pastedLinks = "";
+let reading = restore();
 
 function say(text) {
   if (part("status").textContent !== text) part("status").textContent = text;
 }
 
 function report(saving) {
-  return saving.then(() => say(words.kept), () => say(words.notKept));
+  return saving.then(() => unsent || say(words.kept), () => say(words.notKept));
 }
 
 async function restore() {
   try {
     const kept = await drafts.readText(draft);
     if (kept && !fields.answer.value) {
-      for (const name of TYPED) fields[name].value = kept[name];
+      for (const name of typed) fields[name].value = kept[name] ?? "";
       fields.access_failure.checked = kept.failed;
       say(words.kept);
     }
+    unsent = Boolean(kept?.unsent);
+    if (unsent) retryAfter(SHORTEST_WAIT);
     pictures = (await drafts.readPictures(draft)) ?? [];
     showPictures();
   } catch {
@@ -41,8 +49,8 @@ async function restore() {
 }
 
 function keepText() {
-  const typed = Object.fromEntries(TYPED.map((name) => [name, fields[name].value]));
-  return report(drafts.keepText(draft, { ...typed, failed: fields.access_failure.checked }));
+  const values = Object.fromEntries(typed.map((name) => [name, fields[name].value]));
+  return drafts.keepText(draft, { ...values, failed: fields.access_failure.checked, unsent });
 }
 
 function element(tag, properties) {
@@ -65,7 +73,7 @@ function showPictures() {
 }
 
 async function setPictures(chosen) {
-  stopRetrying();
+  postponeRetry();
   pictures = chosen;
   await report(drafts.keepPictures(draft, pictures));
   showPictures();
@@ -86,10 +94,10 @@ function queuePictures(files) {
 
 function showProblems(errors) {
   const rows = Object.entries(errors).flatMap(([name, messages]) => messages.map((message) => {
-    const label = fields[name]?.labels?.[0];
-    label?.closest("details")?.setAttribute("open", "");
+    const field = form.querySelector(`[name="${name}"]:not([type=hidden])`);
+    field?.closest("details")?.setAttribute("open", "");
     const row = element("li");
-    row.append(label ? element("a", { href: `#${label.htmlFor}`, textContent: message }) : message);
+    row.append(field ? element("a", { href: `#${field.id}`, textContent: message }) : message);
     return row;
   }));
   part("problems").querySelector("ul").replaceChildren(...rows);
@@ -102,8 +110,21 @@ function stopRetrying() {
   retry = null;
 }
 
+function retryAfter(wait) {
+  stopRetrying();
+  say(words.offline);
+  retry = setTimeout(() => deliver(Math.min(2 * wait, LONGEST_WAIT)), wait);
+}
+
+// The answer still goes, but not in the middle of a word.
+function postponeRetry() {
+  if (retry) retryAfter(PAUSE_IN_TYPING);
+}
+
 async function post() {
   const body = new FormData(form);
+  // Only this device knows its zone. With no time, the site goes by its own clock.
+  body.set("observed_at", new Date(fields.observed_at.value).toJSON() ?? fields.observed_at.value);
   body.delete("screenshots");
   for (const { name, bytes } of pictures) body.append("screenshots", new Blob([bytes]), name);
   const size = pictures.reduce((sum, { bytes }) => sum + bytes.byteLength, 0);
@@ -119,11 +140,13 @@ async function post() {
 }
 
 // Sending again is safe: the site knows an answer that it has already stored.
-async function deliver(wait = 2000) {
+async function deliver(wait = SHORTEST_WAIT) {
   stopRetrying();
   send.disabled = true;
   say(words.sending);
   await reading;
+  unsent = true;
+  await keepText().catch(console.warn);
   const reply = await post().catch(() => ({}));
   if (reply.next) {
     await drafts.forget(draft).catch(console.warn);
@@ -132,8 +155,10 @@ async function deliver(wait = 2000) {
   }
   send.disabled = false;
   showProblems(reply.errors ?? {});
-  say(reply.errors ? "" : words.offline);
-  if (!reply.errors) retry = setTimeout(() => deliver(Math.min(2 * wait, LONGEST_WAIT)), wait);
+  if (!reply.errors) return retryAfter(wait);
+  unsent = false;
+  say("");
+  await keepText().catch(console.warn);
 }
 
 async function copy() {
@@ -150,8 +175,8 @@ async function copy() {
   if (hasKeyboard) fields.answer.focus({ preventScroll: true });
 }
 
-function append(field, text) {
-  field.value += text;
+function fill(field, text) {
+  field.value = text;
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
@@ -161,13 +186,17 @@ async function pasteAnswer() {
   if (text === undefined) return;
   const isAnswer = text.trim() && text !== form.querySelector(".wording").textContent;
   showProblems(isAnswer ? {} : { answer: [words.notCopied] });
-  if (isAnswer && !fields.answer.value.includes(text)) append(fields.answer, text);
+  if (!isAnswer || text === fields.answer.value) return;
+  fill(fields.answer, text);
+  keepCitedLinks("");
 }
 
-// An answer's plain text leaves out the addresses that it cites.
+// An answer's plain text leaves out the addresses that it cites. Links that were typed stay.
 function keepCitedLinks(html) {
-  const cited = [...html.matchAll(/<a\s[^>]*?\bhref="(https?:[^"\s]+)"/gi)].map(([, link]) => link.replaceAll("&amp;", "&"));
-  if (cited.length && !fields.links.value) append(fields.links, [...new Set(cited)].join("\n"));
+  const cited = [...html.matchAll(/<a\s[^>]*?\bhref="(https?:\/\/[^"\s/][^"\s]*)"/gi)].map(([, link]) => link.replaceAll("&amp;", "&"));
+  if (fields.links.value && fields.links.value !== pastedLinks) return;
+  pastedLinks = [...new Set(cited)].join("\n");
+  fill(fields.links, pastedLinks);
 }
 
 function onPaste({ clipboardData }) {
@@ -177,16 +206,18 @@ function onPaste({ clipboardData }) {
     return;
   }
   // Text that is pasted outside any field is the answer. The browser puts it where the focus is.
-  if (!document.activeElement.matches("textarea, input[type=text]")) fields.answer.focus();
-  if (document.activeElement === fields.answer) keepCitedLinks(clipboardData.getData("text/html"));
+  const { answer } = fields;
+  if (!document.activeElement.matches("textarea, input[type=text]")) {
+    answer.focus();
+    answer.select();
+  }
+  const replaces = answer.selectionEnd - answer.selectionStart === answer.value.length;
+  if (document.activeElement === answer && (replaces || !fields.links.value)) {
+    keepCitedLinks(clipboardData.getData("text/html"));
+  }
 }
 
-function localNow() {
-  const now = new Date();
-  return new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
-
-part("zone").textContent = fields.zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+part("zone").textContent = Intl.DateTimeFormat().resolvedOptions().timeZone;
 form.classList.add("scripted");
 part("copy").hidden = false;
 part("shortcut").hidden = !hasKeyboard;
@@ -194,15 +225,14 @@ part("paste").hidden = hasKeyboard || !navigator.clipboard?.readText;
 if (hasKeyboard) part("first")?.focus({ preventScroll: true });
 part("copy").addEventListener("click", copy);
 part("paste").addEventListener("click", pasteAnswer);
-fields.answer.addEventListener("input", () => { fields.observed_at.value ||= localNow(); }, { once: true });
 fields.screenshots.addEventListener("change", () => {
   queuePictures([...fields.screenshots.files]);
   fields.screenshots.value = "";
 });
 addEventListener("paste", onPaste);
 form.addEventListener("input", () => {
-  stopRetrying();
-  keepText();
+  postponeRetry();
+  report(keepText());
 });
 form.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {

@@ -149,6 +149,7 @@ class Answers:
             links=_links(slot.language, outcome),
             screenshots=[_screenshot(slot)],
             model_label=MODEL,
+            asker=Observation.Asker.PARTICIPANT,
         )
 
     def _text(self, tag: str, outcome: Outcome) -> str:

@@ -1,16 +1,13 @@
 """Recording an observation. Sending the same one again is safe."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.validators import ProhibitNullCharactersValidator, URLValidator
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -22,20 +19,17 @@ from panels.audits.permissions import Permission, require
 from panels.core.database.prepared import insert, prepared, update
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.fieldwork import evidence, holds, slots
+from panels.core.record_rules import enforce
+from panels.fieldwork import askers, evidence, holds, occasions, slots
 from panels.fieldwork.evidence import Screenshot
-from panels.fieldwork.lasting import CONTACT_DETAILS
 from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.models.observation import WAVE_NOT_OPEN
+from panels.fieldwork.record_rules import LABELS as LABELS
+from panels.fieldwork.record_rules import OBSERVATION_RULES
 from panels.fieldwork.texts import TextRow, seal
-from panels.method.limits import CELL_CHARACTERS
-from panels.method.vocabulary import Outcome
+from panels.method.vocabulary import Invalidity, Outcome
 
-LABELS = ("model_label", "plan")
-LONGEST = {"answer": CELL_CHARACTERS, **dict.fromkeys(LABELS, 100)}
-MOST_LINKS = 100
 CLOCK_ERROR = timedelta(minutes=10)
-_check_link = URLValidator(schemes=["http", "https"])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +44,7 @@ class Capture:
     model_label: str = ""
     plan: str = ""
     observed_at: datetime | None = None
+    asker: str = ""  # an `Observation.Asker`, where an auditor records it
 
 
 class Receipt(NamedTuple):
@@ -72,19 +67,7 @@ def record_observation(
 
 def check(capture: Capture) -> list[Screenshot]:
     """Refuse what cannot be stored. Reading pictures takes time, so no lock is held yet."""
-    for field, longest in LONGEST.items():
-        text = getattr(capture, field)
-        if len(text) > longest:
-            message = _("This is longer than %(limit)s characters.") % {"limit": intcomma(longest)}
-            raise ValidationError({field: message})
-        if "\0" in text:
-            raise ValidationError({field: _("This holds a null character. Copy it again.")})
-        if field in LABELS and re.search(CONTACT_DETAILS, text):
-            message = _("This is kept for good, so leave e-mail addresses and phone numbers out.")
-            raise ValidationError({field: message})
-    if not capture.access_failure and not capture.answer.strip():
-        raise ValidationError({"answer": _("Paste the answer, or say that you had no access.")})
-    _check_links(capture.links)
+    enforce(OBSERVATION_RULES, vars(capture) | {"needs_answer": not capture.access_failure})
     if len(capture.screenshots) > evidence.MOST_FILES:
         message = _("Send at most %(limit)s screenshots.") % {"limit": evidence.MOST_FILES}
         raise ValidationError({"screenshots": message})
@@ -98,21 +81,27 @@ def record(
     slot = person.slot
     asked = _asked(slot)
     wording = _chosen(asked, capture.prompt)
-    earlier = _answers_of(person)
+    in_slot = _answers_in(slot)
+    earlier = {seen.prompt_id: seen for seen in in_slot if seen.rank == person.rank}
     if stored := earlier.get(wording.prompt_id):
         _require_same(stored, wording, capture, screenshots)
         return Receipt(stored, created=False)
 
     require_turn(slot, person.rank)
-    if person.participant.erased_at:
+    participant = person.participant
+    if actor and capture.asker == Observation.Asker.AUDITOR:
+        participant = askers.as_participant(actor, slot)
+    if participant.erased_at:
         raise slots.participant_erased()
     if wording != asked[len(earlier)]:
         raise Refused(_("Answer the prompts in their order."))
+    # A reserve asks every prompt, since they may share a chat. An earlier valid answer stands.
+    spare = occasions.standing(seen for seen in in_slot if seen.prompt_id == wording.prompt_id)
     text, digest = _seal(wording, capture, screenshots)
     observation = Observation(
         audit=slot.audit,
         code=f"S{slot.number:07}-{person.rank:02}-{len(earlier) + 1:02}",
-        participant=person.participant,
+        participant=participant,
         slot=slot,
         wave=slot.wave.number,
         panel=slot.panel,
@@ -123,10 +112,12 @@ def record(
         plan=capture.plan,
         observed_at=_time(capture, slot.wave),
         origin=Observation.Origin.AUDITOR if actor else Observation.Origin.PARTICIPANT,
+        asker=capture.asker if actor else "",
         recorded_by=actor,
         digest=digest,
         awaits_judges=not capture.access_failure,
-        awaits_check=actor is None,
+        awaits_check=actor is None and not spare,
+        invalid=Invalidity.DUPLICATE if spare else "",
         outcome=Outcome.ACCESS_FAILURE if capture.access_failure else "",
     )
     finished = capture.access_failure or wording == asked[-1]
@@ -140,8 +131,7 @@ def progress(slot: Slot) -> tuple[Sequence[PromptText], int]:
     asked = _asked(slot)
     if slot.state == Slot.State.FINISHED:
         return asked, len(asked)  # A lower count would give away an access failure.
-    in_turn = slot.assignments.filter(rank=slot.turn).values("participant")
-    return asked, slot.observations.filter(participant__in=in_turn).count()
+    return asked, sum(seen.rank == slot.turn for seen in _answers_in(slot))
 
 
 def _asked(slot: Slot) -> Sequence[PromptText]:
@@ -158,17 +148,13 @@ def _asked_since(
     return tuple(wordings(audit, wave, language))
 
 
-def _answers_of(person: Assignment) -> dict[int | None, Observation]:
-    """A person's observations in their slot, by prompt."""
-    slot = person.slot
-    if (slot.turn, slot.state) == (person.rank, Slot.State.OPEN):
-        return {}
-    return {seen.prompt_id: seen for seen in _observations(slot.pk, person.participant_id)}
+def _answers_in(slot: Slot) -> list[Observation]:
+    return [] if (slot.turn, slot.state) == (0, Slot.State.OPEN) else _observations(slot.pk)
 
 
 @prepared
-def _observations(slot_id: int, participant_id: int) -> QuerySet[Observation]:
-    return Observation.objects.filter(slot=slot_id, participant=participant_id)
+def _observations(slot_id: int) -> QuerySet[Observation]:
+    return Observation.objects.filter(slot=slot_id)
 
 
 def require_turn(slot: Slot, rank: int) -> None:
@@ -225,6 +211,7 @@ def _require_same(
         text is not None
         and _seal(wording, capture, screenshots, text.salt)[1] == stored.digest
         and (capture.model_label, capture.plan) == (stored.model_label, stored.plan)
+        and stored.asker in ("", capture.asker)
         and capture.access_failure == (stored.outcome == Outcome.ACCESS_FAILURE)
     )
     if not same:
@@ -248,15 +235,3 @@ def _time(capture: Capture, wave: Wave) -> datetime:
         message = _("Give a time between the wave’s opening and now, or leave it empty.")
         raise ValidationError({"observed_at": message})
     return time
-
-
-def _check_links(links: Sequence[str]) -> None:
-    if len(links) > MOST_LINKS:
-        raise ValidationError({"links": _("Give at most %(limit)s links.") % {"limit": MOST_LINKS}})
-    for link in links:
-        try:
-            _check_link(link)
-            ProhibitNullCharactersValidator()(link)
-        except ValidationError:
-            message = _("“%(link)s” is not a web address that starts with http or https.")
-            raise ValidationError({"links": message % {"link": link[:80]}}) from None

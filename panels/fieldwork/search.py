@@ -3,11 +3,11 @@
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from panels.fieldwork.models import Evidence, Observation, ObservationText
-from panels.fieldwork.texts import fold
+from panels.method.spelling import loose
 
 
 def containing(observations: QuerySet[Observation], words: str) -> QuerySet[Observation]:
-    return observations.filter(text__folded__contains=fold(words))
+    return observations.filter(text__folded__contains=loose(words))
 
 
 def with_reuse_flags(observations: QuerySet[Observation]) -> QuerySet[Observation]:

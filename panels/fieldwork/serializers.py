@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from panels.core.api.serializers import FlatSerializer
 from panels.fieldwork import keys
-from panels.fieldwork.models import EntryLink, Slot
+from panels.fieldwork.models import EntryLink, Observation, Slot
 
 
 class CaptureSerializer(FlatSerializer):
@@ -23,6 +23,12 @@ class CaptureSerializer(FlatSerializer):
 class AuditorCaptureSerializer(CaptureSerializer):
     rank = serializers.IntegerField(
         default=0, min_value=0, help_text="The slot's `turn`: 0 for its main participant."
+    )
+    asker = serializers.ChoiceField(
+        Observation.Asker.choices,
+        required=False,
+        help_text="Whose answer it is. All that one auditor asks counts as one person. "
+        "Without it, the card says how many auditors filled how many slots.",
     )
 
 

@@ -5,7 +5,8 @@ import secrets
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
-from unicodedata import normalize
+
+from panels.method.spelling import fold, loose
 
 # Different people get the same short answer, such as a refusal, in good faith.
 SHORTEST_REUSE = 80
@@ -24,12 +25,6 @@ class TextRow(NamedTuple):
     likeness: int | None
 
 
-def fold(text: str) -> str:
-    """Text without its differences of case, width and spacing. All four Turkish i's are one."""
-    lower = normalize("NFKC", text).casefold().replace("i\u0307", "i").replace("ı", "i")
-    return " ".join(normalize("NFKC", lower).split())
-
-
 def seal(
     prompt: str, answer: str, links: Sequence[str] = (), files: Sequence[str] = (), salt: str = ""
 ) -> tuple[TextRow, str]:
@@ -43,5 +38,6 @@ def seal(
     likeness = None
     if len(encoded := folded.encode()) >= SHORTEST_REUSE:
         likeness = int.from_bytes(sha256(encoded).digest()[:8], signed=True)
-    row = TextRow(prompt, answer, list(links), salt, folded, likeness)
+    searched = folded if answer.isascii() else loose(answer)
+    row = TextRow(prompt, answer, list(links), salt, searched, likeness)
     return row, sha256((salt + content).encode()).hexdigest()

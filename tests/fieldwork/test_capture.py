@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import timedelta
 from hashlib import sha256
 from io import BytesIO
@@ -23,9 +25,10 @@ from panels.fieldwork.models import Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.people import Person, name_people
 from panels.fieldwork.search import with_reuse_flags
 from panels.fieldwork.tags import set_tags
-from panels.fieldwork.texts import fold, seal
+from panels.fieldwork.texts import seal
 from panels.fieldwork.validity import check_validity
 from panels.method.digests import digest
+from panels.method.spelling import fold
 from tests.fieldwork.helpers import (
     ANSWER,
     auditor_of,
@@ -36,6 +39,7 @@ from tests.fieldwork.helpers import (
     picture,
     screenshot,
 )
+from tests.observations.helpers import ids
 
 HOSTILE = '\n  =HYPERLINK("x") <script>alert(1)</script>\r\n\u202eمرحبا ﬁ e\u0301\t '
 LONG = "Example Instruments is a maker of telescopes and other optical goods, based in Valletta."
@@ -111,11 +115,20 @@ def test_an_access_failure_ends_the_turn_and_calls_no_reserve(lead):
     assert capture.progress(seen.slot)[1] == 2
 
 
+def test_an_odd_cited_link_is_kept_with_its_answer(frozen, api):
+    links = ["https://my_shop.example.org/", "http://intranet/a", "sandbox:/mnt/data/a.csv"]
+    links.append(f"https://example.org/?q={'a' * 3_000}")
+    address = f"/api/v1/audits/{frozen.slug}/slots/{open_slot(frozen).number}/observations/"
+    api(auditor_of(frozen)).post(address, {"answer": ANSWER, "links": links})
+    assert list(ObservationText.objects.values_list("answer", "links")) == [(ANSWER, links)]
+
+
 def test_a_bad_value_is_named_and_nothing_is_stored(frozen):
     for field, value in [
         ("answer", " \n"),
         ("answer", "a\0b"),
         ("answer", "a" * 200_001),
+        ("links", ["http://"]),
         ("links", ["javascript:alert(1)"]),
         ("links", ["https://example.org/\0"]),
         ("model_label", "m" * 101),
@@ -206,6 +219,28 @@ def test_the_database_takes_no_observation_before_the_freeze(draft):
 def test_folding_works_in_every_script(stored, sought):
     assert fold(sought) in fold(stored)
     assert fold(fold(stored)) == fold(stored)
+
+
+@pytest.mark.parametrize(
+    ("stored", "sought"),
+    [
+        ("تَصْنَعُ الشَّرِكَةُ التلسكوبات", "تصنع الشركة"),
+        ("تصنع الشركة", "الشَّرِكَةُ"),
+        ("أجهزة بصـــرية", "اجهزة بصرية"),
+        ("הַחֶבְרָה", "החברה"),
+    ],
+)
+def test_a_search_passes_over_vowel_marks(frozen, stored, sought):
+    seen = observe(frozen, stored)
+    observe(frozen)
+    assert ids(frozen, search=sought) == [seen.code]
+
+
+def test_an_answer_of_nothing_but_marks_holds_nobody_up():
+    """Sorting them in the usual way takes time by the square of their number."""
+    code = """from panels.fieldwork.texts import seal
+for _ in range(10): seal("", "a" + "\\u0301\\u0316" * 99_999)"""
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=60)
 
 
 def test_text_and_screenshots_that_two_people_sent_are_flagged(frozen):

@@ -11,7 +11,7 @@ from geo1000.workflow.observations.sight import Sight
 from panels.core.codes import meaning
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.models import Rating
-from panels.method.vocabulary import ErrorKind
+from panels.method.vocabulary import ErrorKind, Invalidity
 
 Result = ValidityCheck.Result
 
@@ -30,8 +30,11 @@ class Event:
 def history(sight: Sight, observation: Observation) -> list[Event]:
     recorder = observation.recorded_by
     origin = observation.get_origin_display()
+    asker = _filled({_("Who asked"): observation.get_asker_display()})
     events = [
-        Event(observation.recorded_at, "recorded", origin, recorder.name if recorder else ""),
+        Event(
+            observation.recorded_at, "recorded", origin, recorder.name if recorder else "", asker
+        ),
         *_validity(observation),
         *_judging(sight, observation),
     ]
@@ -41,7 +44,14 @@ def history(sight: Sight, observation: Observation) -> list[Event]:
 
 
 def _validity(observation: Observation) -> Iterator[Event]:
-    for check in observation.validity_checks.select_related("made_by", "note").order_by("pk"):
+    checks = observation.validity_checks.select_related("made_by", "note").order_by("pk")
+    # A capture is valid until it is marked, unless it was a spare from the start.
+    changes = [check.reason for check in checks if check.result == Result.APPLIED]
+    was_spare = not changes[0] if changes else observation.invalid == Invalidity.DUPLICATE
+    if observation.slot_id and was_spare:
+        title = _("Set aside, since an earlier answer to this prompt counted for the slot")
+        yield Event(observation.recorded_at, "validity", title)
+    for check in checks:
         details = {_("Reason"): check.get_reason_display(), _("Note"): getattr(check, "note", "")}
         if check.independent is False and check.result == Result.APPLIED:
             details[_("Approval")] = _("Not independent: the audit had no other reviewer.")

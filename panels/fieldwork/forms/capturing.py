@@ -1,16 +1,12 @@
-from contextlib import suppress
-from datetime import datetime
-from zoneinfo import ZoneInfo
-
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.utils import timezone
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from panels.core.forms import lines
 from panels.fieldwork import evidence
 from panels.fieldwork.capture import Capture
+from panels.fieldwork.models import Observation
 from panels.method.limits import MB
 
 
@@ -67,8 +63,13 @@ class CaptureForm(forms.Form):
         required=False,
     )
     plan = forms.CharField(label=_("Plan, such as free or paid"), required=False)
-    observed_at = forms.DateTimeField(label=_("When you asked"), widget=LocalTime, required=False)
-    zone = forms.CharField(widget=forms.HiddenInput, max_length=60, required=False)
+    # The page's script sends an instant. Without it, the time is in the site's zone.
+    observed_at = forms.DateTimeField(
+        label=_("When you asked"),
+        help_text=_("Leave it empty if you asked just now."),
+        widget=LocalTime,
+        required=False,
+    )
     prompt = forms.IntegerField(widget=forms.HiddenInput)
     rank = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 
@@ -84,13 +85,22 @@ class CaptureForm(forms.Form):
             links=given["links"].split(),
             model_label=given["model_label"],
             plan=given["plan"],
-            observed_at=self._time(),
+            observed_at=given["observed_at"],
+            asker=given.get("asker", ""),
         )
 
-    def _time(self) -> datetime | None:
-        """In the browser's zone where its script names one, and otherwise in the site's."""
-        time: datetime | None = self.cleaned_data["observed_at"]
-        with suppress(KeyError, OSError, ValueError):
-            if time and self.cleaned_data["zone"]:
-                return timezone.localtime(time).replace(tzinfo=ZoneInfo(self.cleaned_data["zone"]))
-        return time
+
+class AuditorCaptureForm(CaptureForm):
+    asker = forms.ChoiceField(
+        label=_("Whose answer is it?"),
+        help_text=_(
+            "However many slots you ask in yourself, you count as one person, and weigh only in "
+            "the country and language of your first."
+        ),
+        choices=[
+            (Observation.Asker.PARTICIPANT, _("A participant’s, who asks in no other slot")),
+            (Observation.Asker.AUDITOR, _("My own: I asked the question myself")),
+        ],
+        widget=forms.RadioSelect,
+        error_messages={"required": _("Say whose answer it is.")},
+    )

@@ -28,7 +28,8 @@ ADMISSION = (
     Guard(
         "INSERT",
         "This person is not listed for the slot.",
-        when="""NEW.slot_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM fieldwork_assignment
+        when="""NEW.slot_id IS NOT NULL AND NEW.asker <> 'auditor' AND NOT EXISTS (
+            SELECT 1 FROM fieldwork_assignment
             WHERE slot_id = NEW.slot_id AND participant_id = NEW.participant_id)""",
     ),
 )
@@ -41,6 +42,10 @@ class Observation(models.Model):
         AUDITOR = "auditor", _("Recorded by an auditor")
         PARTICIPANT = "participant", _("Recorded by the participant")
         IMPORT = "import", _("Imported")
+
+    class Asker(models.TextChoices):
+        PARTICIPANT = "participant", _("A participant, who is a different person in each slot")
+        AUDITOR = "auditor", _("The auditor who recorded it")
 
     audit = models.ForeignKey(Audit, models.PROTECT, related_name="observations", db_index=False)
     code = models.CharField(max_length=100, help_text="The observation's id in a study.")
@@ -55,6 +60,14 @@ class Observation(models.Model):
     plan = models.CharField(max_length=100, blank=True)
     observed_at = models.DateTimeField(null=True)
     origin = models.CharField(max_length=12, choices=Origin)
+    asker = models.CharField(
+        max_length=12,
+        choices=Asker,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Whose answer an auditor recorded, if they said.",
+    )
     recorded_by = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", db_index=False
     )
@@ -97,6 +110,11 @@ class Observation(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    @property
+    def rank(self) -> int:
+        """Of a capture: whose turn it was in the slot."""
+        return int(self.code.split("-")[1])
 
 
 class ObservationText(models.Model):

@@ -19,12 +19,15 @@ from panels.audits.web import AuditPage
 from panels.core.errors import Refused
 from panels.core.web import ActionView
 from panels.fieldwork import capture, holds
-from panels.fieldwork.forms.capturing import CaptureForm
+from panels.fieldwork.forms.capturing import AuditorCaptureForm, CaptureForm
 from panels.fieldwork.forms.slots import CellForm
 from panels.fieldwork.models import Slot
+from panels.fieldwork.record_rules import LABELS
 
 MOST_LISTED = 20
 BUSY = _("The site is busy. Send your answer again in a minute.")
+# What stays the same from one answer to the next.
+CARRIED = (*LABELS, "asker")
 UNAVAILABLE = HTTPStatus.SERVICE_UNAVAILABLE
 
 logger = logging.getLogger(__name__)
@@ -44,15 +47,16 @@ class CaptureView(ActionView[CaptureForm]):
     """Answers the page's script in JSON, so that what was typed never leaves the screen."""
 
     form_class = CaptureForm
+    repeatable = True  # The action knows an answer that it has stored.
     slot: Slot
     rank: int
     draft: str
 
     def get_initial(self) -> dict[str, Any]:
-        return {name: self.request.GET.get(name) for name in capture.LABELS}
+        return {name: self.request.GET.get(name) for name in CARRIED}
 
     def carried_over(self, form: CaptureForm) -> dict[str, str]:
-        return {name: form.cleaned_data[name] for name in capture.LABELS if form.cleaned_data[name]}
+        return {name: value for name in CARRIED if (value := form.cleaned_data.get(name))}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)
@@ -95,7 +99,7 @@ class TakeSlot(AuditPage, ActionView[CellForm]):
     title = _("Record answers")
     explanation = _(
         "You get the first free slot, and it is kept for you for an hour. "
-        "Each slot stands for a different person, who asks from its country."
+        "Each slot is meant for a different person, who asks from its country."
     )
     button = _("Take the next slot")
 
@@ -105,18 +109,23 @@ class TakeSlot(AuditPage, ActionView[CellForm]):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         mine = self.audit.slots.filter(held_by=self.actor, wave__closed_at=None)
         begun = mine.filter(state=Slot.State.STARTED).order_by("-number")[:MOST_LISTED]
-        return super().get_context_data(begun=begun, **kwargs)
+        goes_on = "country" in self.request.GET  # Then Enter takes the next slot of the same cell.
+        return super().get_context_data(begun=begun, focus_button=goes_on, **kwargs)
 
     def perform(self, form: CellForm) -> str:
         slot = holds.take_slot(self.audit, actor=self.actor, **form.cleaned_data)
+        carried = {name: value for name, value in self.request.GET.items() if name in CARRIED}
         return reverse(
-            "fieldwork:record", args=[self.audit.slug, slot.number], query=form.cleaned_data
+            "fieldwork:record",
+            args=[self.audit.slug, slot.number],
+            query=form.cleaned_data | carried,
         )
 
 
 class Record(AuditPage, CaptureView):
     permission = Permission.CAPTURE
     template_name = "fieldwork/record.html"
+    form_class = AuditorCaptureForm
 
     @cached_property
     def slot(self) -> Slot:  # type: ignore[override]
@@ -146,13 +155,9 @@ class Record(AuditPage, CaptureView):
         stored = gettext("The answer for slot %(number)s is stored.") % {"number": number}
         messages.success(self.request, stored)
         cell = {name: self.request.GET.get(name, "") for name in ("country", "language")}
+        query = cell | self.carried_over(form)
         self.slot.refresh_from_db()
-        if self.slot.state != Slot.State.STARTED:
-            try:
-                number = holds.take_slot(self.audit, actor=self.actor, **cell).number
-            except Refused as refusal:
-                messages.info(self.request, str(refusal))
-                return reverse("fieldwork:capture", args=[slug], query=cell)
-        return reverse(
-            "fieldwork:record", args=[slug, number], query=cell | self.carried_over(form)
-        )
+        if self.slot.state == Slot.State.STARTED:
+            return reverse("fieldwork:record", args=[slug, number], query=query)
+        # A slot that nobody asked for would be kept from a vendor's arrival for an hour.
+        return reverse("fieldwork:capture", args=[slug], query=query)

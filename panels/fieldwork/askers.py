@@ -1,0 +1,31 @@
+"""Who asked. An auditor who asks is one participant, however many slots they fill."""
+
+from hashlib import sha256
+
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork.models import Observation, Participant, Slot
+from panels.method.vocabulary import Panel
+
+
+def as_participant(auditor: User, slot: Slot) -> Participant:
+    """Locked, since they are in no slot's line, through which an erasure would wait for them."""
+    audit = slot.audit
+    name = sha256(f"{audit.slug}/{auditor.pk}".encode()).hexdigest()[:14].upper()
+    people = Participant.objects.select_for_update(no_key=True)
+    participant, _new = people.get_or_create(audit=audit, pseudonym=f"A-{name}")
+    if slot.panel == Panel.REPLICATION and participant.observations.exclude(slot=slot).exists():
+        raise Refused(_("A replication needs new people, and you have asked in this audit before."))
+    return participant
+
+
+def unattributed(observations: QuerySet[Observation]) -> dict[str, int]:
+    """The slots that count as a person each though nobody said who asked, and their auditors."""
+    unsaid = observations.filter(origin=Observation.Origin.AUDITOR, asker="", invalid="")
+    return unsaid.aggregate(
+        unattributed_slots=Count("slot", distinct=True),
+        unattributed_auditors=Count("recorded_by", distinct=True),
+    )
