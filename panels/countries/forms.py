@@ -7,12 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.design.bases.forms import BulkForm, code_choice, name_choice
 from panels.audits.design.bases.imports import PasteForm
 from panels.audits.models import Audit
+from panels.audits.models.audit import SHARE
 from panels.core import names
 from panels.core.codes import choices
 from panels.core.forms import RecordForm, RevisionForm
 from panels.core.imports.forms import UploadForm
 from panels.core.names import alphabetical
-from panels.countries.imports import Measure
+from panels.countries.imports import UNITS, Measure
 from panels.countries.models import Country
 from panels.method.spelling import key
 from panels.method.vocabulary import Eligibility, Frequency
@@ -87,6 +88,25 @@ class PopulationForm(UploadForm):
         label=_("Name of the source"),
         help_text=_("Such as “World Bank”. Without one, the file's name is recorded."),
         max_length=200,
+        required=False,
+    )
+
+
+def unit_field() -> forms.Field:
+    return forms.ChoiceField(
+        label=_("The file counts in"),
+        choices=[("", _("Tell from the file")), *UNITS.items()],
+        required=False,
+    )
+
+
+def missing_share_field() -> forms.Field:
+    return forms.FloatField(
+        label=_("Share for territories that the file lacks"),
+        help_text=_(
+            "0.6 is 60%, and 1 counts them in full. Empty keeps the shares that they have."
+        ),
+        validators=SHARE,
         required=False,
     )
 

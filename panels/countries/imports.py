@@ -1,7 +1,8 @@
 """Files that fill the registry and the frame."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -13,11 +14,12 @@ from panels.audits.design import drafts
 from panels.audits.design.bases.imports import DesignImport
 from panels.core.codes import meaning
 from panels.core.imports.base import Report
-from panels.core.names import alphabetical, country_name
+from panels.core.names import alphabetical, country_name, some_names
 from panels.countries import frame
 from panels.countries.models import Cell, Country
 from panels.countries.registry import all_territories
 from panels.method import populations
+from panels.method.cldr import territories
 from panels.method.country_lists import read_country_list
 from panels.method.faults import BadInput, Fault
 from panels.method.study_format.registries import (
@@ -26,10 +28,18 @@ from panels.method.study_format.registries import (
     LANGUAGE_COLUMNS,
     read_frame,
 )
-from panels.method.tables import read_table
-from panels.method.vocabulary import N_, Eligibility, FrameSource
+from panels.method.tables import Column, Preview, check_table
+from panels.method.vocabulary import N_, Eligibility
 
 NO_COUNTRIES = N_("This names no country. Check that it is the right file.")
+MOST_OFF_CLDR = 10  # times, either way
+MOST_BELOW_CLDR_IF_ELIGIBLE = 200  # An eligible population can be a small part of the whole.
+FEW_PEOPLE = 10_000  # Counts of research stations and islets differ wildly.
+UNITS = {
+    populations.Unit.PEOPLE: gettext_lazy("people"),
+    populations.Unit.THOUSANDS: gettext_lazy("thousands"),
+    populations.Unit.MILLIONS: gettext_lazy("millions"),
+}
 
 
 class Measure(models.TextChoices):
@@ -66,6 +76,29 @@ class RegistryImport(DesignImport):
         if not found:
             raise BadInput(Fault(self.source.name, NO_COUNTRIES))
 
+    def require_plausible(
+        self, people: Mapping[str, int], unit: str, most_below: int = MOST_OFF_CLDR
+    ) -> None:
+        """A number far from CLDR's is in another unit, or from another column."""
+        known = {code: territory.population for code, territory in territories().items()}
+        off = [
+            code
+            for code, count in people.items()
+            if max(count, known[code]) >= FEW_PEOPLE
+            and not known[code] / most_below <= count <= known[code] * MOST_OFF_CLDR
+        ]
+        if off:
+            remedy = _(
+                "Read in %(unit)s, this gives %(country)s a population of %(found)s, where CLDR has"
+                " %(known)s. Check the unit: does the file count people, thousands or millions?"
+            ) % {
+                "unit": UNITS[populations.Unit(unit)],
+                "country": country_name(off[0]),
+                "found": intcomma(people[off[0]]),
+                "known": intcomma(known[off[0]]),
+            }
+            raise BadInput(Fault(self.source.name, remedy, repeats=len(off) - 1))
+
     def source_named(self, year: int | None = None) -> str:
         name = self.options.get("source") or self.source.name
         return f"{name}, {year}" if year else name
@@ -92,39 +125,79 @@ class VendorListImport(RegistryImport):
 
 
 class PopulationImport(RegistryImport):
+    columns = (
+        *(populations.CODE, populations.COUNTRY, populations.YEAR),
+        *(populations.POPULATION, populations.SHARE),
+    )
+
+    @property
+    def is_share(self) -> bool:
+        return bool(self.options["measure"] == Measure.SHARE)
+
+    def preview(self) -> Preview:
+        measure = populations.SHARE if self.is_share else populations.POPULATION
+        found = populations.preview_file(self.source, measure)
+        # Beside a column of codes the names need no meanings, and many are of regions.
+        return replace(found, distinct={}) if "code" in found.mapping else found
+
     def change(self, countries: dict[str, Country]) -> Report:
-        is_share = self.options["measure"] == Measure.SHARE
-        read = populations.read_shares if is_share else populations.read_populations
-        found: populations.ByTerritory[Any] = read(self.source, self.options.get("year"))
+        found: populations.ByTerritory[Any]
+        year, unit = self.options.get("year"), self.options.get("unit")
+        if self.is_share:
+            found = populations.read_shares(self.source, year, **self.layout)
+        else:
+            found = populations.read_populations(self.source, year, unit, **self.layout)
         self.require_countries(found.values)
         source = self.source_named(found.year)
+        lacking = [country for code, country in countries.items() if code not in found.values]
+        if self.is_share:
+            summary = _("Territories with a share in “%(source)s”: %(count)s.")
+            heading = self._share_for(lacking, source, any(c.eligible for c in countries.values()))
+        else:
+            self.require_plausible(found.values, found.unit)
+            summary = _("Territories in “%(source)s”: %(count)s, with %(people)s people.")
+            heading = _("Not in the file: these keep their population")
         for code, value in found.values.items():
             country = countries[code]
-            (country.set_share if is_share else country.set_whole_population)(value, source)
-        if is_share:
-            summary = _("Territories with a share in “%(source)s”: %(count)s.")
-            lacking = _("Not in the file: these keep their share, or count in full")
-        else:
-            summary = _("Territories in “%(source)s”: %(count)s, with %(people)s people.")
-            lacking = _("Not in the file: these keep their population")
+            (country.set_share if self.is_share else country.set_whole_population)(value, source)
         people = intcomma(sum(found.values.values()))
         return Report(
             summary % {"source": source, "count": len(found.values), "people": people},
             {
                 _("Skipped: regions and other aggregates"): list(found.skipped),
-                lacking: _names(countries.keys() - found.values.keys()),
+                heading: _names(country.code for country in lacking),
                 _("Taken from the file's one row for the Channel Islands"): _names(found.derived),
             },
         )
+
+    def _share_for(self, lacking: list[Country], source: str, any_eligible: bool) -> str:
+        """Counting them in full would weigh them above their neighbours. Returns what was done."""
+        if (share := self.options.get("missing_share")) is not None:
+            for country in lacking:
+                country.set_share(share, _("Chosen for territories that a file lacks"))
+            return _("Not in the file: these get the share that you chose")
+        unshared = [country for country in lacking if country.share is None]
+        if needed := [one.code for one in unshared if one.eligible or not any_eligible]:
+            remedy = _("Choose a share for the territories that this file lacks: %(names)s.")
+            names = some_names(needed, country_name)
+            raise BadInput(Fault(self.source.name, remedy % {"names": names}))
+        for country in unshared:
+            # A source without a share makes the freeze ask, should the country become eligible.
+            country.set_share(None, source)
+        return _("Not in the file: these keep their share, or are not eligible")
 
 
 class RegistryTableImport(RegistryImport):
     columns = COUNTRY_COLUMNS
 
     def change(self, countries: dict[str, Country]) -> Report:
-        table = read_table(self.source, self.columns, **self.layout)
-        rows = table.select("country", "status", "population", "frequency").rows()
+        table = check_table(self.source, (*self.columns, Column("residents")), **self.layout)
+        rows = table.accepted().select("country", "status", "population", "frequency").rows()
         self.require_countries(rows)
+        # Only an export has this column, and it must come back whatever was typed by hand.
+        if "residents" not in table.headers:
+            given = {code: people for code, _status, people, _class in rows if people is not None}
+            self.require_plausible(given, populations.Unit.PEOPLE, MOST_BELOW_CLDR_IF_ELIGIBLE)
         for code, status, people, frequency in rows:
             country = countries[code]
             country.set_status(status)
@@ -162,7 +235,7 @@ class FrameImport(DesignImport):
         )
 
     def store(self) -> None:
-        frame.replace_frame(self.audit, self.cells, FrameSource.SUPPLIED, actor=self.actor)
+        frame.import_frame(self.audit, self.cells, actor=self.actor)
 
 
 def _values(country: Country) -> list[Any]:

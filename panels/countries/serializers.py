@@ -3,10 +3,11 @@ from typing import Any
 from rest_framework import serializers
 
 from panels.audits.design.bases.api import BulkSerializer, RevisionSerializer
+from panels.audits.models.audit import SHARE
 from panels.core.api.serializers import RecordSerializer
 from panels.core.codes import choices
 from panels.core.imports.api import ImportSerializer
-from panels.countries.imports import Measure
+from panels.countries.imports import UNITS, Measure
 from panels.countries.models import Country
 from panels.method.vocabulary import Eligibility, FrameSource, Frequency
 
@@ -39,6 +40,14 @@ class VendorListSerializer(ImportSerializer):
 class PopulationFileSerializer(ImportSerializer):
     measure = serializers.ChoiceField(Measure.choices, default=Measure.POPULATION.value)
     year = serializers.IntegerField(required=False)
+    unit = serializers.ChoiceField(
+        list(UNITS.items()), required=False, help_text="Of populations. By default it is detected."
+    )
+    missing_share = serializers.FloatField(
+        required=False,
+        validators=SHARE,
+        help_text="From 0 to 1, for the territories that a file of shares lacks.",
+    )
     source = serializers.CharField(max_length=200, required=False)  # type: ignore[assignment]
 
 
@@ -56,3 +65,6 @@ class FrameSerializer(RevisionSerializer):
     frame_source = serializers.ChoiceField(choices(FrameSource))
     faults = serializers.ListField(child=serializers.CharField())
     cells = CellSerializer(many=True)
+    awaited = CellSerializer(
+        many=True, help_text="CLDR's cells for countries and languages added since the review."
+    )

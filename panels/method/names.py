@@ -19,12 +19,14 @@ from panels.method.vocabulary import N_
 NAME_LOCALES = ("en", "tr")
 LONGEST_NAME = 100
 UN_KOSOVO = "412"
+EU_CODES = {"EL": "GR", "UK": "GB"}
 NOT_LANGUAGES = {None, "und", "mul", "mis", "zxx"}
 RIGHT_TO_LEFT = {
     *("Adlm", "Arab", "Aran", "Armi", "Avst", "Gara", "Hebr", "Mand", "Mend", "Nkoo", "Phnx"),
     *("Rohg", "Samr", "Syrc", "Syre", "Syrj", "Syrn", "Thaa", "Yezi"),
 }
 BRACKETED = re.compile(r"([^()]+)\(([^()]+)\)\s*")
+FORM_OF_STATE = re.compile(r"(.+ of) (.+)", re.IGNORECASE)
 RESERVATION = re.compile(r"with (\w+ )?exceptions|(except|excluding) .+", re.IGNORECASE)
 
 # Spellings of the World Bank, the UN and everyday use that neither CLDR nor ISO lists.
@@ -37,8 +39,14 @@ OTHER_COUNTRY_NAMES = {
     "GB": ["Great Britain"],
     "HK": ["China, Hong Kong SAR", "Hong Kong, China"],
     "IR": ["Iran, Islamic Rep."],
-    "KP": ["Korea, Dem. People's Rep.", "Dem. People's Republic of Korea", "Korea", "Kore"],
-    "KR": ["Korea, Rep.", "Republic of Korea", "Korea", "Kore"],
+    "KP": [
+        "Korea, Dem. People's Rep.",
+        "Dem. People's Republic of Korea",
+        "Korea, North",
+        "Korea",
+        "Kore",
+    ],
+    "KR": ["Korea, Rep.", "Korea, South", "Republic of Korea", "Korea", "Kore"],
     "LA": ["Lao PDR"],
     "MK": ["Macedonia", "Makedonya"],
     "MO": ["China, Macao SAR", "Macao, China", "Macau"],
@@ -133,7 +141,7 @@ def _display_names(locale: str, kind: str) -> Mapping[str, str]:
 
 @cache
 def _country_codes() -> Mapping[str, str]:
-    codes = {"XKX": KOSOVO, UN_KOSOVO: KOSOVO}
+    codes = {"XKX": KOSOVO, UN_KOSOVO: KOSOVO, **EU_CODES}
     for code, territory in territories().items():
         codes |= dict.fromkeys([code, territory.alpha3], code)
         if code != KOSOVO:
@@ -246,4 +254,6 @@ def _country_index() -> Index:
             getattr(country, kind, "") for kind in ("name", "official_name", "common_name")
         )
         names += [(name, country.alpha_2) for name in spellings if name]
+    # Sorted lists put the form of state last: "Congo, Republic of the".
+    names += [(FORM_OF_STATE.sub(r"\2, \1", name), code) for name, code in names]
     return _index((name, code) for name, code in names if code in territories())

@@ -2,14 +2,19 @@
 
 from typing import Any
 
+from django.forms import Field
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
 from panels.audits.design.bases.pages import DesignAction, Part
 from panels.core.codes import meaning
+from panels.core.models import Job
 from panels.countries import forms, imports, registry
 from panels.countries.models import Country
 from panels.countries.world_map import Mark, world_map
+from panels.method import populations
+from panels.method.country_lists import read_country_list
 from panels.method.vocabulary import Eligibility
 
 COUNTRIES = Part(
@@ -65,6 +70,11 @@ class PasteVendorList(DesignImportView):
     title = _("Paste the supported countries")
     explanation = _("Copy the vendor's list as it is: names in English or Turkish, or ISO codes.")
 
+    def perform(self, form: Any) -> str | Job:
+        # A bad name is refused here, where the text is still in its box to be mended.
+        read_country_list(form.data.get("text", ""), gettext("Pasted text"))
+        return super().perform(form)
+
 
 class ImportPopulations(DesignImportView):
     kind = imports.PopulationImport
@@ -74,6 +84,23 @@ class ImportPopulations(DesignImportView):
         "A World Bank or UN table as downloaded, or your own with the columns country and"
         " population, or country and share."
     )
+
+    @property
+    def is_share(self) -> bool:
+        return bool(self.upload and self.upload.options["measure"] == imports.Measure.SHARE)
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        if self.preview:  # Only the chosen measure needs a column.
+            other = populations.POPULATION if self.is_share else populations.SHARE
+            form.columns = [column for column in form.columns if column is not other]
+            del form.fields[other.name]
+        return form
+
+    def option_fields(self) -> dict[str, Field]:
+        if self.is_share:
+            return {"missing_share": forms.missing_share_field()}
+        return {"unit": forms.unit_field()}
 
 
 class ImportRegistry(DesignImportView):
