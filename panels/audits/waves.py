@@ -19,6 +19,7 @@ from panels.core.errors import Refused
 from panels.core.models import User
 
 MOST_WAVES = 52
+YEARS_FROM_NOW = 10  # A date further off, either way, is a slip.
 
 Period = tuple[date, date]
 
@@ -28,7 +29,7 @@ def schedule_waves(audit: Audit, periods: Sequence[Period], revision: int, *, ac
     with drafts.designing(audit, "wave", actor=actor):
         waves = list(audit.wave_set.all())
         drafts.require_unchanged(waves, revision)
-        if faults := list(_faults(periods)):
+        if faults := list(schedule_faults(periods)):
             raise ValidationError(faults)
         editing.delete_all(waves[len(periods) :], actor=actor)
         waves += [Wave(audit=audit, number=n + 1) for n in range(len(waves), len(periods))]
@@ -41,10 +42,7 @@ def schedule_waves(audit: Audit, periods: Sequence[Period], revision: int, *, ac
 @transaction.atomic
 def open_wave(wave: Wave, *, actor: User) -> None:
     _lock(wave, actor)
-    if wave.opened_at:
-        raise Refused(_("This wave has been opened already."))
-    if earlier := _unclosed(wave.audit, before=wave.number):
-        raise Refused(_("Close wave %(number)s first.") % {"number": earlier.number})
+    require_openable(wave)
     wave.opened_at = timezone.now()
     editing.save(wave, actor=actor)
     wave.audit.log("wave.opened", actor=actor, wave=wave.number)
@@ -54,8 +52,7 @@ def open_wave(wave: Wave, *, actor: User) -> None:
 def close_wave(wave: Wave, *, actor: User, reason: str = "") -> None:
     """Stopping when the results look good would bias them, so the card states an early close."""
     _lock(wave, actor)
-    if not wave.is_open:
-        raise Refused(_("This wave is not open."))
+    require_closable(wave)
     early = would_close_early(wave)
     missing = _("Say why the wave closes before its last day.") if early else None
     check_reason(reason, if_missing=missing)
@@ -63,6 +60,19 @@ def close_wave(wave: Wave, *, actor: User, reason: str = "") -> None:
     wave.early_close_reason = reason if early else ""
     editing.save(wave, actor=actor, reason=reason)
     wave.audit.log("wave.closed", actor=actor, wave=wave.number, early=early)
+
+
+def require_openable(wave: Wave) -> None:
+    policies.require_frozen(wave.audit)
+    if wave.opened_at:
+        raise Refused(_("This wave has been opened already."))
+    if earlier := _unclosed(wave.audit, before=wave.number):
+        raise Refused(_("Close wave %(number)s first.") % {"number": earlier.number})
+
+
+def require_closable(wave: Wave) -> None:
+    if not wave.is_open:
+        raise Refused(_("This wave is not open."))
 
 
 def would_close_early(wave: Wave) -> bool:
@@ -87,12 +97,16 @@ def _lock(wave: Wave, actor: User) -> None:
     wave.refresh_from_db()
 
 
-def _faults(periods: Sequence[Period]) -> Iterator[str]:
+def schedule_faults(periods: Sequence[Period]) -> Iterator[str]:
     if not 1 <= len(periods) <= MOST_WAVES:
         yield _("A cycle has from 1 to %(most)s waves.") % {"most": MOST_WAVES}
         return
+    this_year = timezone.localdate().year
     for number, (first, last) in enumerate(periods, 1):
-        if last < first:
+        if far := [day for day in (first, last) if abs(day.year - this_year) > YEARS_FROM_NOW]:
+            message = _("Wave %(number)s has a day in the year %(year)s. Correct the year.")
+            yield message % {"number": number, "year": far[0].year}
+        elif last < first:
             yield _("Wave %(number)s ends before it starts.") % {"number": number}
     for number, (earlier, later) in enumerate(pairwise(periods), 2):
         if later[0] <= earlier[1]:

@@ -72,13 +72,14 @@ class FrameViewSet(DesignViewSet):
             "frame_source": self.audit.frame_source,
             "faults": frame.frame_faults(self.audit, cells),
             "cells": cells,
+            "awaited": frame.awaited_cells(self.audit, cells),
         }
         return Response(self.get_serializer(state).data)
 
     @extend_schema(request=RevisionSerializer)
     @action(["post"], detail=False)
     def accept(self, request: Request, slug: str) -> Response:
-        """Mark the frame as reviewed. It stops following the registries."""
+        """Mark the frame as reviewed, with any `awaited` cells. It stops following CLDR."""
         frame.accept_frame(self.audit, **self.sent(RevisionSerializer), actor=self.actor)
         return self.retrieve(request, slug)
 

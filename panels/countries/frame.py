@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
@@ -27,8 +28,22 @@ from panels.method.vocabulary import FrameSource
 def current_frame(audit: Audit) -> list[study.Cell]:
     if audit.frame_source == FrameSource.CLDR and not audit.frozen:
         return cldr_frame(study_countries(audit), study_languages(audit))
-    rows = audit.cell_set.values_list("country", "language", "population")
+    rows = audit.cell_set.exclude(population=0).values_list("country", "language", "population")
     return [study.Cell(*row) for row in rows]
+
+
+def awaited_cells(audit: Audit, cells: Sequence[study.Cell]) -> list[study.Cell]:
+    """CLDR's cells for the countries and main languages that came after the frame's review."""
+    if audit.frame_source == FrameSource.CLDR or audit.frozen:
+        return []
+    countries, languages = study_countries(audit), study_languages(audit)
+    reviewed = {cell.country for cell in (*cells, *_left_out(audit))}
+    spoken = {cell.language for cell in cells}
+    new = {tag for tag, language in languages.items() if language.main} - spoken
+    if not new:
+        countries = {code: one for code, one in countries.items() if code not in reviewed}
+    estimate = cldr_frame(countries, languages) if countries else []
+    return [cell for cell in estimate if cell.country not in reviewed or cell.language in new]
 
 
 def frame_revision(cells: Iterable[study.Cell]) -> int:
@@ -39,14 +54,17 @@ def frame_revision(cells: Iterable[study.Cell]) -> int:
 def store_frame(audit: Audit, *, actor: User | None) -> None:
     """Part of the freeze: give the frame rows of its own. An unreviewed frame stays marked so."""
     stored = policies.lock_draft(audit)
-    _store_cells(stored, current_frame(stored), actor)
+    if stored.frame_source == FrameSource.CLDR:
+        _store_cells(stored, current_frame(stored), actor)
 
 
 def accept_frame(audit: Audit, revision: int, *, actor: User) -> None:
+    """A frame that was reviewed before takes in the cells that it awaits."""
     with _reviewing(audit, revision, actor) as (stored, cells):
+        cells += awaited_cells(stored, cells)
         if not cells:
             raise Refused(_("The frame is empty. Choose eligible countries and languages first."))
-        replace_frame(stored, cells, FrameSource.SUPPLIED, actor=actor)
+        replace_frame(stored, [*_left_out(stored), *cells], FrameSource.SUPPLIED, actor=actor)
 
 
 def set_cell(audit: Audit, cell: study.Cell, revision: int, *, actor: User) -> None:
@@ -60,12 +78,20 @@ def set_cell(audit: Audit, cell: study.Cell, revision: int, *, actor: User) -> N
         is_raised = _people([*others, cell]) > _people(cells)
         if is_raised and (faults := frame_faults(stored, [*neighbours, cell])):
             raise ValidationError({"population": faults})
-        replace_frame(stored, [*others, cell], FrameSource.SUPPLIED, actor=actor)
+        kept = [*_left_out(stored), *others, cell]
+        replace_frame(stored, kept, FrameSource.SUPPLIED, actor=actor)
 
 
 def return_to_cldr(audit: Audit, revision: int, *, actor: User) -> None:
     with _reviewing(audit, revision, actor) as (stored, _cells):
         replace_frame(stored, [], FrameSource.CLDR, actor=actor)
+
+
+def import_frame(audit: Audit, cells: Sequence[study.Cell], *, actor: User) -> None:
+    """Call it while `designing`. The countries that it lacks are left out on purpose."""
+    estimate = cldr_frame(study_countries(audit), study_languages(audit))
+    nobody = {cell.country: replace(cell, population=0) for cell in estimate}
+    replace_frame(audit, [*nobody.values(), *cells], FrameSource.SUPPLIED, actor=actor)
 
 
 def replace_frame(
@@ -124,13 +150,21 @@ def _reviewing(
         yield stored, cells
 
 
+def _left_out(audit: Audit) -> list[study.Cell]:
+    """A country that the lead left without people keeps an empty cell, to tell it from new ones."""
+    rows = audit.cell_set.filter(population=0).values_list("country", "language", "population")
+    return [study.Cell(*row) for row in rows]
+
+
 def _store_cells(audit: Audit, cells: Sequence[study.Cell], actor: User | None) -> None:
+    """Of two cells in one place, the later holds."""
+    peopled = {cell.country for cell in cells if cell.population}
     old = {(row.country, row.language): row for row in audit.cell_set.all()}
     new, changed = [], []
-    for cell in cells:
-        if not cell.population:
+    for place, cell in {(cell.country, cell.language): cell for cell in cells}.items():
+        if not cell.population and cell.country in peopled:
             continue
-        row = old.pop((cell.country, cell.language), None)
+        row = old.pop(place, None)
         if row is None:
             new.append(Cell(audit=audit, **_values(cell)))
         elif row.population != cell.population:

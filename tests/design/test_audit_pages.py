@@ -162,3 +162,19 @@ def test_a_write_after_the_freeze_is_refused_with_its_rule(frozen, open_form, re
     added = rest.post(f"/api/v1/audits/{frozen.slug}/languages/", {"languages": ["de"]})
     assert (added.status_code, added.json()["rule"]) == (409, "CH07-N16")
     assert send_file(frozen, "countries/vendor-list", "Malta").json()["rule"] == "CH07-N08"
+
+
+def test_correcting_the_entity_corrects_its_official_name(blank, open_form):
+    blank.entityname_set.create(name="Ex. Inst.", script="Latn", kind="common")
+    open_form("audits:details", blank)(entity="Exemplar Instruments")
+    assert {one.name for one in blank.entityname_set.all()} == {"Exemplar Instruments", "Ex. Inst."}
+    open_form("audits:details", blank)(entity="Ex. Inst.")
+    assert [one.name for one in blank.entityname_set.all()] == ["Ex. Inst."]
+
+
+@pytest.mark.parametrize("year", ["0027", "2262"])
+def test_a_slip_in_the_year_of_a_wave_or_a_fact_is_refused(draft, open_form, year):
+    days = {"first-2": f"{year}-01-01", "last-2": f"{year}-01-14", "first-1": "", "last-1": ""}
+    assert "Correct the year" in open_form("audits:waves", draft)(**days).text
+    fact = {"statement": "Founded", "source": "Register", "as_of": f"{year}-01-01"}
+    assert list(open_form("audits:facts-add", draft)(**fact).context["form"].errors) == ["as_of"]

@@ -1,7 +1,9 @@
 import pytest
 from django.urls import reverse
 
+from geo1000.workflow.freezing.actions import freeze
 from panels.countries.frame import current_frame, frame_faults, store_frame
+from sentinels.models import Cycle
 
 
 @pytest.fixture
@@ -83,3 +85,57 @@ def test_an_import_replaces_the_whole_frame_and_names_what_it_leaves_out(
     assert people(draft) == {("TR", "tr"): 250_000}
     send_file(draft, "frame/import", export)
     assert people(draft) == before
+
+
+@pytest.mark.parametrize(
+    ("member", "macrolanguage", "country"),
+    [("cmn", "zh", "CN"), ("cmn-Hant", "zh-Hant", "TW"), ("arb", "ar", "EG"), ("pes", "fa", "IR")],
+)
+def test_a_member_language_has_the_speakers_of_its_macrolanguage(
+    blank, member, macrolanguage, country
+):
+    blank.country_set.filter(code=country).update(status="CE-4")
+    blank.language_set.create(tag=macrolanguage)
+    expected = people(blank)[country, macrolanguage]
+    blank.language_set.update(tag=member)
+    assert people(blank) == {(country, member): expected}
+
+
+def blockers(audit, rest):
+    gaps = rest.get(f"/api/v1/audits/{audit.slug}/freeze/").json()["blockers"]
+    return [gap["message"] for gap in gaps]
+
+
+@pytest.mark.parametrize("fallback", ["", "en"])
+def test_the_freeze_waits_for_the_cells_of_a_country_added_after_the_review(
+    draft, lead, rest, open_form, fallback
+):
+    Cycle.objects.create(audit=draft, fallback_language=fallback)
+    draft.country_set.create(code="GB", status="CE-4", population=1_000_000)
+    assert [message.split(" and ")[-1] for message in blockers(draft, rest)] == [
+        "have no cells in it. Add their cells: United Kingdom."
+    ]
+    before = people(draft)
+    open_form("countries:frame", draft)()
+    assert before.items() < people(draft).items()
+    freeze(draft, actor=lead)
+    assert draft.slots.filter(country="GB", panel="POPULATION").exists()
+
+
+def test_the_freeze_does_not_wait_for_a_country_left_out_on_purpose(
+    draft, rest, open_form, send_file
+):
+    Cycle.objects.create(audit=draft, fallback_language="en")
+    send_file(draft, "frame/import", "country,language,population\nUS,en,9\nTR,tr,9\nEG,ar,9\n")
+    draft.country_set.create(code="GB", status="CE-4", population=1000)
+    open_form("countries:cell", draft)(country="GB", language="en", population=0)
+    assert blockers(draft, rest) == []
+    assert {country for country, _ in people(draft)} == {"US", "TR", "EG"}
+
+
+def test_the_freeze_waits_for_a_main_language_without_people(draft, rest):
+    language = draft.language_set.create(tag="afb", reason="The Gulf")
+    draft.prompttext_set.create(prompt=draft.prompt_set.get(), language="afb", text="?")
+    assert "make them experimental: Gulf Arabic" in " ".join(blockers(draft, rest))
+    draft.language_set.filter(pk=language.pk).update(support="LS-2")
+    assert blockers(draft, rest) == []

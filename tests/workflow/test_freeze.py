@@ -4,11 +4,13 @@ import pytest
 
 from geo1000.workflow.freezing.actions import freeze
 from geo1000.workflow.freezing.checklist import Checklist
-from panels.audits.models import Audit, Language, PromptText, ReferenceFact
+from panels.audits.models import Audit, Language, PromptText, ReferenceFact, Wave
 from panels.core.errors import Refused
+from panels.core.models import Job
 from panels.countries.models import Country
 from panels.method.digests import digest
 from tests.factories import make_draft
+from tests.pages import hidden_fields
 
 
 def slots_by(audit, *fields):
@@ -70,6 +72,8 @@ def test_the_stored_design_holds_every_part_and_matches_its_digest(frozen):
         (lambda: Country.objects.filter(code="TR").update(population=5), "more than its eligible"),
         (lambda: PromptText.objects.filter(language="ar").delete(), r"Word each prompt.*Arabic"),
         (lambda: ReferenceFact.objects.all().delete(), "reference fact"),
+        (lambda: ReferenceFact.objects.update(as_of="2262-01-01"), "Correct the date"),
+        (lambda: Wave.objects.filter(number=1).update(starts_on="0027-01-01"), "the year 27"),
     ],
 )
 def test_the_checklist_names_what_blocks_the_freeze(draft, lead, spoil, message):
@@ -89,3 +93,47 @@ def test_a_country_with_no_language_needs_a_fallback(draft):
 def test_a_design_is_frozen_once(frozen, lead):
     with pytest.raises(Refused, match="is frozen"):
         freeze(frozen, actor=lead)
+
+
+def is_frozen(audit):
+    return Audit.objects.get(pk=audit.pk).frozen
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (lambda: Audit.objects.update(people_per_wave=58), "People in each wave"),
+        (lambda: PromptText.objects.filter(language="tr").update(text="Kim?"), "Prompt wordings"),
+    ],
+)
+def test_the_button_freezes_only_the_design_that_its_page_showed(
+    draft, lead, client, run_jobs, change, named
+):
+    client.force_login(lead)
+    address = f"/audits/{draft.slug}/freeze/"
+    opened = hidden_fields(client.get(address))
+    change()
+    refusal = client.post(address, opened)
+    run_jobs()
+    assert not is_frozen(draft)
+    assert f"you opened the page: {named}" in refusal.text
+    client.post(address, hidden_fields(refusal))
+    run_jobs()
+    assert is_frozen(draft)
+
+
+def test_a_design_changed_while_its_freeze_waited_stays_a_draft(draft, lead, api, run_jobs):
+    api(lead).post(f"/api/v1/audits/{draft.slug}/freeze/")
+    Audit.objects.update(people_per_wave=58)
+    run_jobs()
+    assert not is_frozen(draft)
+    assert "has changed" in Job.objects.get().errors[0]
+
+
+def test_the_api_freezes_the_revision_that_was_read(draft, lead, api):
+    address = f"/api/v1/audits/{draft.slug}/freeze/"
+    read = api(lead).get(address).json()["revision"]
+    Audit.objects.update(people_per_wave=58)
+    assert api(lead).post(address, {"revision": read}).status_code == 409
+    read = api(lead).get(address).json()["revision"]
+    assert api(lead).post(address, {"revision": read}).status_code == 202

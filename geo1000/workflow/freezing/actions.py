@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.workflow.freezing.checklist import Checklist
 from panels.audits import policies
-from panels.audits.design.versions import store_first_version
+from panels.audits.design.versions import draft_revision, store_first_version
 from panels.audits.models import Audit, DesignVersion, Snapshot
 from panels.audits.permissions import Permission, require
 from panels.core import editing, jobs
@@ -20,8 +20,9 @@ from sentinels.cycle.design import cycle_of
 
 
 @transaction.atomic
-def freeze(audit: Audit, *, actor: User) -> DesignVersion:
-    checklist = _ready(audit, actor)
+def freeze(audit: Audit, revision: int | None = None, *, actor: User) -> DesignVersion:
+    """With a `revision`, only the draft that had it."""
+    checklist = _ready(audit, revision, actor)
     audit.refresh_from_db()
     store_frame(audit, actor=actor)
     if (cycle := cycle_of(audit)).pk is None:
@@ -36,23 +37,26 @@ def freeze(audit: Audit, *, actor: User) -> DesignVersion:
 
 
 @transaction.atomic
-def start_freeze(audit: Audit, *, actor: User) -> Job:
+def start_freeze(audit: Audit, revision: int | None = None, *, actor: User) -> Job:
     """Refuse at once what the checklist blocks, and leave the draw to a job."""
-    _ready(audit, actor)
-    return jobs.enqueue(freeze_job, _("Freezing the design"), actor=actor, audit=audit.pk)
+    asked = {"audit": audit.pk, "revision": draft_revision(_ready(audit, revision, actor).audit)}
+    return jobs.enqueue(freeze_job, _("Freezing the design"), actor=actor, **asked)
 
 
-def freeze_job(job: Job, audit: int) -> dict[str, Any]:
+def freeze_job(job: Job, audit: int, revision: int | None = None) -> dict[str, Any]:
     assert job.actor
     stored = Audit.objects.get(pk=audit)
-    version = stored.versions.first() or freeze(stored, actor=job.actor)
+    version = stored.versions.first() or freeze(stored, revision, actor=job.actor)
     message = _("The design is frozen.")
     return {"url": stored.get_absolute_url(), "message": message, "digest": version.digest}
 
 
-def _ready(audit: Audit, actor: User) -> Checklist:
+def _ready(audit: Audit, revision: int | None, actor: User) -> Checklist:
     require(actor, Permission.MANAGE, audit)
-    checklist = Checklist(policies.lock_draft(audit))
+    stored = policies.lock_draft(audit)
+    if revision is not None and revision != draft_revision(stored):
+        raise Refused(_("The design has changed since you saw it. Check it, then freeze it."))
+    checklist = Checklist(stored)
     if blockers := checklist.blockers:
         rule = next((gap.rule for gap in blockers if gap.rule), None)
         raise Refused(" ".join(gap.message for gap in blockers), rule=rule)

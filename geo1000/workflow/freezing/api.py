@@ -11,6 +11,7 @@ from geo1000.workflow.freezing.actions import start_freeze
 from geo1000.workflow.freezing.checklist import Checklist
 from geo1000.workflow.freezing.forecast import forecast, top_up
 from panels.audits.design.bases.api import DesignViewSet
+from panels.audits.design.versions import draft_revision
 from panels.core.api.endpoints import started
 from panels.core.api.schema import STARTED
 
@@ -23,6 +24,13 @@ class GapSerializer(serializers.Serializer[Any]):
 class ChecklistSerializer(serializers.Serializer[Any]):
     blockers = GapSerializer(many=True)
     warnings = GapSerializer(many=True)
+    revision = serializers.IntegerField(help_text="Of the whole design.")
+
+
+class FreezeSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField(
+        required=False, help_text="The checklist's. If the design has changed, nothing is frozen."
+    )
 
 
 class ForecastSerializer(serializers.Serializer[Any]):
@@ -51,12 +59,14 @@ class Planning(DesignViewSet):
     @extend_schema(responses=ChecklistSerializer)
     def checklist(self, request: Request, slug: str) -> Response:
         """What blocks the freeze, and what is worth a look."""
-        return Response(ChecklistSerializer(Checklist(self.audit)).data)
+        revision, checklist = draft_revision(self.audit), Checklist(self.audit)
+        gaps = {"blockers": checklist.blockers, "warnings": checklist.warnings}
+        return Response(ChecklistSerializer({**gaps, "revision": revision}).data)
 
-    @extend_schema(request=None, responses=STARTED)
+    @extend_schema(request=FreezeSerializer, responses=STARTED)
     def freeze(self, request: Request, slug: str) -> Response:
         """Draw the slots and lock the design, for good."""
-        job = start_freeze(self.audit, actor=self.actor)
+        job = start_freeze(self.audit, **self.sent(FreezeSerializer), actor=self.actor)
         return started(job)
 
 

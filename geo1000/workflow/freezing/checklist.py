@@ -8,13 +8,24 @@ from django.utils.translation import gettext as _
 
 from panels.audits.design.prompts import unworded_languages
 from panels.audits.models import Audit, Prompt, ReferenceFact, Wave
+from panels.audits.models.content import latest_fact_day
+from panels.audits.waves import schedule_faults
 from panels.core.names import country_name, language_name, some_names
-from panels.countries.frame import frame_faults
+from panels.countries.frame import awaited_cells, frame_faults
+from panels.fieldwork.drawn import drawn_slots
 from panels.method.draws import Design, Slots, draw
-from panels.method.vocabulary import Eligibility, FrameSource, Frequency, LanguageSet
+from panels.method.vocabulary import (
+    ELIGIBLE,
+    Eligibility,
+    FrameSource,
+    Frequency,
+    LanguageSet,
+    Panel,
+)
 from sentinels.cycle.design import design_of, unreachable
 
 MOST_SLOTS = 2_000_000
+DESIGNED_PANELS = (Panel.POPULATION, Panel.FAIRNESS, Panel.SENTINEL)
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,9 @@ class Checklist:
 
     @cached_property
     def slots(self) -> list[Slots]:
+        """After the freeze, with those that amendments added, but not an escalation's."""
+        if self.audit.frozen:
+            return [slots for slots in drawn_slots(self.audit) if slots.panel in DESIGNED_PANELS]
         return draw(self.design) if self.can_draw else []
 
     @property
@@ -76,6 +90,13 @@ class Checklist:
         ]:
             message = _("These are eligible, but their frequency class keeps them out: %(names)s.")
             yield Gap(route, message % _countries(outside), "N06")
+        unshared = self.audit.country_set.filter(status__in=ELIGIBLE, share=None)
+        if codes := unshared.exclude(share_source="").values_list("code", flat=True):
+            message = _(
+                "The file of shares lacks these. Import it again with a share for them, or drop"
+                " their share to count them in full: %(names)s."
+            )
+            yield Gap(route, message % _countries(codes))
         if unknown := [c for c, one in countries.items() if one.status == Eligibility.UNKNOWN]:
             message = _("Access is unknown here, so these enter no figure: %(names)s.")
             yield Gap(route, message % _countries(unknown), blocks=False)
@@ -98,17 +119,39 @@ class Checklist:
         route = "countries:frame"
         for fault in frame_faults(self.audit, self.design.frame):
             yield Gap(route, fault)
-        if not self._has_population:
+        framed = {cell.country for cell in self.design.frame}
+        waiting = {cell.country for cell in awaited_cells(self.audit, self.design.frame)} - framed
+        if waiting:
+            message = _(
+                "These became eligible after the frame was reviewed, and have no cells in it. Add"
+                " their cells: %(names)s."
+            )
+            yield Gap(route, message % _countries(waiting))
+        if self._has_population:
+            yield from self._languages_without_people(route)
+        elif not waiting:
             yield Gap(route, _("Nobody in the eligible countries speaks a supported language."))
-        elif empty := self.design.languages.keys() - self.design.weighted_cells.keys():
-            message = _("The frame has no people for these, so they get no sample: %(names)s.")
-            yield Gap(route, message % _languages(empty), blocks=False)
         if self.audit.frame_source == FrameSource.CLDR:
             message = _("Review the frame, or the card will say “unreviewed CLDR frame”.")
             yield Gap(route, message, blocks=False)
-        if countries := unreachable(self.design):
+        if countries := set(unreachable(self.design)) - waiting:
             message = _("Choose a fallback language for countries with none in scope: %(names)s.")
             yield Gap("sentinels:cycle", message % _countries(countries), "N06")
+
+    def _languages_without_people(self, route: str) -> Iterator[Gap]:
+        """One that is spoken in CE-3 countries alone is rightly outside the population score."""
+        languages = self.design.languages
+        spoken = {cell.language for cell in self.design.weights.cells}
+        ignored = {tag for tag in languages.keys() - spoken if languages[tag].main}
+        if ignored:
+            message = _(
+                "These main languages have no people in the frame, so the population score would"
+                " ignore them. Add their cells, or make them experimental: %(names)s."
+            )
+            yield Gap(route, message % _languages(ignored))
+        if empty := languages.keys() - self.design.weighted_cells.keys() - ignored:
+            message = _("The frame has no people for these, so they get no sample: %(names)s.")
+            yield Gap(route, message % _languages(empty), blocks=False)
 
     def _content(self) -> Iterator[Gap]:
         audit = self.audit
@@ -119,11 +162,17 @@ class Checklist:
         if unworded := {tag for prompt in asked & missing.keys() for tag in missing[prompt]}:
             message = _("Word each prompt in these languages: %(names)s.")
             yield Gap("audits:prompts", message % _languages(unworded))
-        if not ReferenceFact.objects.filter(audit=audit).exists():
+        facts = ReferenceFact.objects.filter(audit=audit)
+        if not facts.exists():
             yield Gap("audits:facts", _("Add a reference fact to judge the answers against."))
+        if misdated := facts.filter(as_of__gt=latest_fact_day()).first():
+            message = _("Correct the date of the reference fact “%(fact)s”.")
+            yield Gap("audits:facts", message % {"fact": misdated.statement[:60]})
         if not audit.judging_guide.strip():
             yield Gap("audits:guide", _("Write the judging guide."), "N14")
-        if not Wave.objects.filter(audit=audit).exists():
+        if periods := list(Wave.objects.filter(audit=audit).values_list("starts_on", "ends_on")):
+            yield from (Gap("audits:waves", fault) for fault in schedule_faults(periods))
+        else:
             yield Gap("audits:waves", _("Add a wave."), "N07")
 
 

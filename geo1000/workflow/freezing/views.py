@@ -10,15 +10,24 @@ from django.utils.translation import gettext_lazy as _
 from geo1000.workflow.freezing.actions import start_freeze
 from geo1000.workflow.freezing.checklist import Checklist
 from geo1000.workflow.freezing.forecast import forecast, top_up
+from panels.audits.design.versions import draft_state
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.codes import meaning
 from panels.core.models import Job
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.method.vocabulary import Ladder, Panel
 
 
-class Planner(AuditPage, ActionView[forms.Form]):
+class DraftAction(AuditPage, ActionView[forms.Form]):
+    """Its page sums up the whole draft, so any change to that stops it."""
+
+    def shown(self) -> Shown | None:
+        return None if self.audit.frozen else draft_state(self.audit)
+
+
+class Planner(DraftAction):
     permission = Permission.READ_DESIGN
     template_name = "workflow/planner.html"
     done = _("The sample is topped up.")
@@ -49,7 +58,7 @@ class Planner(AuditPage, ActionView[forms.Form]):
         )
 
 
-class Freeze(AuditPage, ActionView[forms.Form]):
+class Freeze(DraftAction):
     permission = Permission.MANAGE
     template_name = "workflow/freeze.html"
 

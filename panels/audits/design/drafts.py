@@ -9,11 +9,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
-from panels.audits.models import Audit, DesignRecord
+from panels.audits.models import Audit, DesignRecord, EntityName
 from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Conflict
 from panels.core.models import Editable, User
+from panels.core.names import script_written_in
 from panels.method.digests import digest
 
 
@@ -30,8 +31,21 @@ def designing(audit: Audit, part: str, *, actor: User, rule: str = "N07") -> Ite
 
 
 def save_audit(audit: Audit, *, actor: User) -> None:
-    with designing(audit, "audit", actor=actor):
+    with designing(audit, "audit", actor=actor) as stored:
         editing.save(audit, actor=actor)
+        if audit.entity != stored.entity:
+            _rename_entity(audit, stored.entity, actor)
+
+
+def _rename_entity(audit: Audit, old: str, actor: User) -> None:
+    """The official name that came from the entity follows it."""
+    listed = audit.entityname_set
+    for name in listed.filter(name=old, kind=EntityName.Kind.OFFICIAL):
+        name.name, name.script = audit.entity, script_written_in(audit.entity)
+        if listed.filter(name=name.name, script=name.script).exists():
+            editing.delete(EntityName.objects.get(pk=name.pk), actor=actor)
+        else:
+            editing.save(name, actor=actor)
 
 
 def save_record(record: DesignRecord, *, actor: User) -> None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -11,10 +12,11 @@ from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.db.models import Count, Model, Q
-from django.utils.text import camel_case_to_spaces
+from django.utils.text import camel_case_to_spaces, capfirst
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
+from panels.audits.design.drafts import revision_of
 from panels.audits.models import Amendable, Audit, DesignRecord, DesignVersion
 from panels.audits.reasons import check_reason
 from panels.core import editing
@@ -83,6 +85,29 @@ def additions(before: DesignVersion, after: DesignVersion) -> Sections:
 
 def design_models() -> list[type[DesignRecord]]:
     return [model for model in apps.get_models() if issubclass(model, DesignRecord)]
+
+
+def draft_state(audit: Audit) -> dict[str, Any]:
+    """All that a freeze would fix, by label: each setting, and a digest of each kind of record."""
+    state = {
+        capfirst(str(field.verbose_name)): getattr(audit, field.name)
+        for field in Audit._meta.concrete_fields
+        if field.name in _fixed_fields(Audit)
+    }
+    for model in design_models():
+        state |= records_state(audit, model)
+    return state
+
+
+def records_state(audit: Audit, model: type[DesignRecord]) -> dict[str, str]:
+    rows = model._default_manager.filter(audit=audit).order_by("pk")
+    content = json.dumps(list(rows.values_list(*_fixed_fields(model))), default=str, sort_keys=True)
+    return {capfirst(str(model._meta.verbose_name_plural)): sha256(content.encode()).hexdigest()}
+
+
+def draft_revision(audit: Audit) -> int:
+    """One number for the whole of a draft."""
+    return revision_of(map(str, draft_state(audit).values()))
 
 
 def _store(audit: Audit, design: dict[str, Any], actor: User, **fields: Any) -> DesignVersion:

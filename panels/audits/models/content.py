@@ -1,8 +1,11 @@
 """What people ask, and what the answers are judged against."""
 
+from datetime import date, timedelta
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit, between
@@ -14,6 +17,12 @@ from panels.method.cldr import territories
 LAST_POSITION = 1_000
 LONGEST_NAME = 100
 LONGEST_WORDING = 5_000
+EARLIEST_FACT = date(1000, 1, 1)  # A year of fewer digits is a slip.
+
+
+def latest_fact_day() -> date:
+    """It may be tomorrow already where the lead is."""
+    return timezone.localdate() + timedelta(days=1)
 
 
 class Prompt(DesignRecord):
@@ -107,6 +116,9 @@ class ReferenceFact(Amendable):
         return self.statement
 
     def clean(self) -> None:
+        if isinstance(self.as_of, date) and not EARLIEST_FACT <= self.as_of <= latest_fact_day():
+            message = _("Give a day on which this was true: today or earlier, with the whole year.")
+            raise ValidationError({"as_of": message})
         if self.country and self.country not in territories():
             raise ValidationError({"country": _("Give a two-letter country code, such as TR.")})
         if self.language:

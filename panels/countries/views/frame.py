@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
 from panels.audits.design.bases.pages import DesignAction
 from panels.core.forms import RevisionForm
+from panels.core.shown import Shown
 from panels.core.web import page_of
 from panels.countries import frame
 from panels.countries.forms import CellForm
@@ -39,7 +40,12 @@ class Frame(FrameAction):
     following = "audits:prompts"
     done = _("The frame is accepted as reviewed.")
 
+    def shown(self) -> Shown:
+        awaited = frame.awaited_cells(self.audit, frame.current_frame(self.audit))
+        return {_("Cells to add"): awaited}
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        awaited = frame.awaited_cells(self.audit, self.cells)
         countries = {country.code: country for country in self.audit.country_set.all()}
         counted = [
             c for c in self.cells if c.country in countries and countries[c.country].eligible
@@ -60,7 +66,8 @@ class Frame(FrameAction):
             eligible=sum(country.population for country in countries.values() if country.eligible),
             uncounted=len(self.cells) - len(counted),
             faults=frame.frame_faults(self.audit, self.cells),
-            gaps=frame.frame_gaps(self.audit, self.cells),
+            awaited=awaited,
+            gaps=frame.frame_gaps(self.audit, [*self.cells, *awaited]),
             **kwargs,
         )
 

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from panels.audits import policies
 from panels.audits.design import drafts
 from panels.audits.design.bases.pages import DesignPage
+from panels.audits.design.versions import records_state
 from panels.audits.imports import AuditImport
 from panels.audits.models import DesignRecord
 from panels.audits.permissions import Permission, require
@@ -23,6 +24,7 @@ from panels.core.imports.base import Layout, Report
 from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
 from panels.core.models import Job, Upload
+from panels.core.shown import Shown
 from panels.method import limits
 
 LARGEST_FILE = 20 * limits.MB
@@ -84,6 +86,9 @@ class DesignImportView(DesignPage, ImportView):
     @property
     def parent(self) -> str:  # type: ignore[override]
         return self.kind.route
+
+    def shown(self) -> Shown | None:
+        return records_state(self.audit, self.kind.model) if self.upload else None
 
     def perform(self, form: Any) -> str | Job:
         policies.require_draft(self.audit, rule=self.kind.model.rule)

@@ -19,6 +19,7 @@ from panels.audits.models import Audit, DesignRecord
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.forms import RecordForm, RevisionForm
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 
 
@@ -117,6 +118,9 @@ class RecordDelete(RecordAction):
 
     def get_initial(self) -> dict[str, Any]:
         return {"revision": self.record.revision}
+
+    def shown(self) -> Shown:
+        return {_("What is removed with it"): self.part.dependants(self.record)}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         dependants = [(r._meta.verbose_name, r) for r in self.part.dependants(self.record)]
