@@ -10,10 +10,12 @@ REGISTRY = ("status", "population", "frequency", "source", "residents", "share",
 
 
 def export_registry(audit: Audit, extension: str) -> StreamingHttpResponse:
-    rows = [
-        (country.code, str(country), *(getattr(country, name) for name in REGISTRY))
-        for country in audit.country_set.all()
-    ]
+    """With the frequency classes that amendments raised."""
+    raised = dict(audit.frequencyraise_set.order_by("pk").values_list("country", "frequency"))
+    rows = []
+    for country in audit.country_set.all():
+        country.frequency = raised.get(country.code, country.frequency)
+        rows.append((country.code, str(country), *(getattr(country, name) for name in REGISTRY)))
     return table_download("countries", extension, ("country", "name", *REGISTRY), rows)
 
 

@@ -15,6 +15,7 @@ from panels.method.digests import digest
 from tests.factories import make_draft
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import judge
+from tests.pages import hidden_fields
 
 
 @pytest.fixture
@@ -180,3 +181,35 @@ def test_the_actions_themselves_refuse_an_overlong_reason(frozen, lead):
         add_reserves(frozen, wave=1, count=1, **signed)
     with pytest.raises(ValidationError, match="at most 500"):
         close_wave(frozen.wave_set.first(), **signed)
+
+
+def test_an_amendment_that_changes_nothing_is_refused(frozen, amend):
+    wording, fact = frozen.prompttext_set.get(language="tr"), ReferenceFact.objects.get()
+    amend("prompt", prompt=wording.prompt_id, language="tr", text=wording.text.replace(" ", "  "))
+    amend(
+        "fact", statement=fact.statement, source=fact.source, as_of=fact.as_of, supersedes=fact.pk
+    )
+    assert frozen.versions.count() == 1
+
+
+def test_an_old_page_does_not_undo_an_amendment_that_it_never_showed(frozen, lead, client, amend):
+    client.force_login(lead)
+    address = reverse("workflow:amend-prompt", args=[frozen.slug])
+    wording = {"prompt": Prompt.objects.get().pk, "language": "tr"}
+    opened = hidden_fields(client.get(address))
+    amend("prompt", **wording, text="Bir")
+    refusal = client.post(address, opened | wording | {"text": "İki", "reason": "Clearer"})
+    assert wordings(frozen, 2, "tr")[0].text == "Bir"
+    assert "you opened the page: Versions of the design" in refusal.text
+
+
+def test_the_planner_and_the_exports_give_the_values_in_force(frozen, lead, api, amend):
+    def get(path):
+        return api(lead).get(f"/api/v1/audits/{frozen.slug}/{path}/")
+
+    amend("frequency", country="MT", frequency="SF-4")
+    amend("prompt", prompt=Prompt.objects.get().pk, language="tr", text="Ne iş yapar?")
+    sentinels = frozen.slots.filter(country="MT", panel="SENTINEL").count()
+    assert get("plan").json()["plan"]["countries"]["MT"]["sentinel_slots"] == sentinels
+    assert '"Malta","CE-4",1000,"SF-4"' in get("countries/export/csv").getvalue().decode()
+    assert '"Turkish","Ne iş yapar?",2' in get("prompts/export/csv").getvalue().decode()

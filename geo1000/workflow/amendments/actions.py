@@ -35,6 +35,10 @@ def mend_prompt(audit: Audit, wording: PromptText, *, reason: str, actor: User) 
     with amending(audit, reason, actor=actor) as amendment:
         if not audit.prompt_set.filter(pk=wording.prompt_id).exists():
             raise ValidationError({"prompt": _("Choose one of this audit's prompts.")})
+        earlier = audit.prompttext_set.filter(prompt=wording.prompt_id, language=wording.language)
+        if (newest := earlier.last()) and newest.text.split() == wording.text.split():
+            raise ValidationError({"text": _("This is the wording as it stands. Change it.")})
+        wording.text = wording.text.replace("\r\n", "\n")
         wording.from_wave = next_wave(audit).number
         amendment.add(wording)
         reopen_prompt_gate(audit, wording.language, reason, actor=actor)
@@ -104,7 +108,14 @@ def _superseded(audit: Audit, fact: ReferenceFact) -> ReferenceFact | None:
     wrong = audit.referencefact_set.filter(pk=fact.supersedes_id, superseded_by=None).first()
     if wrong is None:
         raise ValidationError({"supersedes": _("Choose a fact that is still in force.")})
+    if _wording_of(fact) == _wording_of(wrong):
+        raise ValidationError({"statement": _("This is the fact as it stands. Change it.")})
     return wrong
+
+
+def _wording_of(fact: ReferenceFact) -> list[list[str]]:
+    said = (fact.statement, fact.source, fact.as_of, fact.country, fact.language)
+    return [str(part).split() for part in said]
 
 
 def _chosen_slots(audit: Audit, wave: int, where: dict[str, str]) -> QuerySet[Slot]:

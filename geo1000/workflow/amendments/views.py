@@ -9,15 +9,19 @@ from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
 from geo1000.workflow.amendments import actions
+from panels.audits import policies
 from panels.audits.design.forms import FACT_HINTS
 from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import Permission
 from panels.audits.reasons import LONGEST_REASON
+from panels.audits.waves import next_wave
 from panels.audits.web import AuditPage
 from panels.core.codes import choices, meaning
+from panels.core.errors import Refused
 from panels.core.forms import DateInput, lines
 from panels.core.models import Job
 from panels.core.names import country_name, language_name, named_choices
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.countries.models import Country
 from panels.method.draws.sentinel import REPEATED
@@ -61,9 +65,22 @@ class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
     template_name = "workflow/amendment.html"
     button = _("Amend the design")
     done = _("The design is amended.")
+    shapes_next_wave = False
+
+    def require_possible(self) -> None:
+        policies.require_frozen(self.audit)
+        if self.shapes_next_wave:
+            next_wave(self.audit)
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"audit": self.audit}
+
+    def shown(self) -> Shown:
+        """An amendment is for good, so it must not repeat or undo one that its author never saw."""
+        return {
+            _("Versions of the design"): self.audit.versions.count(),
+            _("Waves that have opened"): self.audit.wave_set.exclude(opened_at=None).count(),
+        }
 
     def linked(self, records: QuerySet[Any], *fields: str) -> dict[str, Any]:
         """The values to start from, where a link names the record to amend."""
@@ -97,6 +114,7 @@ class FrequencyForm(AmendmentForm):
 
 class RaiseFrequency(AmendmentPage):
     form_class = FrequencyForm
+    shapes_next_wave = True
     title = _("Observe a country more often")
     explanation = _("The higher class adds sentinel slots to the waves that have not opened.")
 
@@ -146,6 +164,7 @@ class WordingForm(AmendmentForm):
 
 class MendPrompt(AmendmentPage):
     form_class = WordingForm
+    shapes_next_wave = True
     title = _("Mend a prompt")
     explanation = _("The new wording holds from the first wave that has not opened.")
 
@@ -174,6 +193,11 @@ class AddReserves(AmendmentPage):
     explanation = _(
         "Each chosen slot gets more people in line, and one that had run out opens again."
     )
+
+    def require_possible(self) -> None:
+        super().require_possible()
+        if not self.audit.wave_set.filter(closed_at=None).exists():
+            raise Refused(_("Every wave is closed."))
 
     def amend(self, *, reason: str, **values: Any) -> Job:
         values["wave"] = values["wave"].number

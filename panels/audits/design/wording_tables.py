@@ -20,16 +20,24 @@ from panels.method.vocabulary import N_
 
 
 def export_wordings(audit: Audit, extension: str) -> StreamingHttpResponse:
-    """A row for each prompt and language, also where the wording is still to be written."""
+    """A row for each prompt and language, also where the wording is still to be written.
+
+    A frozen design gives its newest wordings, each with the wave from which it holds.
+    """
     tags = list(audit.language_set.values_list("tag", flat=True))
-    designed = audit.prompttext_set.filter(amendment=None).values_list("prompt", "language", "text")
-    wordings = {(prompt, tag): text for prompt, tag, text in designed}
+    texts = audit.prompttext_set.order_by("pk")
+    newest = {
+        row[:2]: row[2:] for row in texts.values_list("prompt", "language", "text", "from_wave")
+    }
+    header = ("prompt", "language", "name", "wording", *(["from_wave"] if audit.frozen else []))
     rows = [
-        (prompt.name, tag, language_name(tag), wordings.get((prompt.pk, tag), ""))
+        (prompt.name, tag, language_name(tag), *newest.get((prompt.pk, tag), ("", 1)))[
+            : len(header)
+        ]
         for prompt in audit.prompt_set.all()
         for tag in tags
     ]
-    return table_download("wordings", extension, ("prompt", "language", "name", "wording"), rows)
+    return table_download("wordings", extension, header, rows)
 
 
 class WordingImport(DesignImport):
