@@ -5,6 +5,7 @@ from django_stubs_ext import StrOrPromise
 
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
+from panels.core.models import User
 
 Pages = dict[str, StrOrPromise]  # labels by URL name
 
@@ -76,14 +77,16 @@ STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
 }
 
 
-def pages_of(audit: Audit) -> dict[str, Pages]:
-    """By stage, the pages that an audit has in its present state."""
+def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
+    """By stage, the pages that an audit has in its present state, and that this user could use."""
     if audit.kind == Audit.Kind.LOADED:
         absent = {"design", "fieldwork", "review"}
     elif audit.frozen:
         absent = {"workflow:freeze"}
     else:
         absent = {"fieldwork", "review", "workflow:versions"}
+    if not user.may_create_audits:
+        absent.add("workflow:copy")
     return {
         stage: {route: label for route, label in pages.items() if route not in absent}
         for stage, (_heading, pages) in STAGES.items()

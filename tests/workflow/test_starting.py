@@ -125,3 +125,31 @@ def test_an_uploaded_study_is_a_read_only_audit_with_its_card(lead, api, run_job
     card = api(lead).get(f"{address}figures/").json()["card"]
     assert card["population_score"]["value"] == pytest.approx(0.9027)
     assert api(lead).patch(address, {"revision": 0, "name": "Other"}).status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("sent", "stored"),
+    [
+        ({"purpose": "product", "product": "Vega"}, ("", "")),
+        ({"purpose": "rehearsal", "product": "Vega"}, ("", "")),
+        ({"purpose": "product", "product": "Vega", "plan": "Free"}, ("Free", "")),
+        ({"purpose": "rehearsal", "product": "Orion AI"}, ("Orion Plus", "Orion Labs")),
+    ],
+)
+@pytest.mark.parametrize("address", ["/audits/{}/copy/", "/api/v1/audits/{}/copies/"])
+def test_a_copy_for_another_product_does_not_take_the_first_ones_plan(
+    draft, lead, client, api, run_jobs, address, sent, stored
+):
+    Audit.objects.update(plan="Orion Plus", masked_names="Orion Labs")
+    client.force_login(lead)
+    (api(lead) if "api" in address else client).post(
+        address.format(draft.slug), sent | {"name": "B"}
+    )
+    run_jobs()
+    assert Audit.objects.values_list("plan", "masked_names").get(name="B") == stored
+
+
+def test_copy_is_not_offered_to_a_lead_who_may_not_start_audits(draft, client):
+    client.force_login(make_member(draft, Role.LEAD, "second-lead"))
+    assert "/copy/" not in client.get(draft.get_absolute_url()).text
+    assert client.get(f"/audits/{draft.slug}/copy/").status_code == 403

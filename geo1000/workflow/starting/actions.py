@@ -54,7 +54,9 @@ def start_audit(audit: Audit, *, actor: User) -> Audit:
 
 
 @transaction.atomic
-def start_copy(source: Audit, purpose: Purpose, *, name: str, product: str, actor: User) -> Job:
+def start_copy(
+    source: Audit, purpose: Purpose, *, name: str, product: str, actor: User, **of_product: str
+) -> Job:
     """Refuse at once what cannot be copied, and leave the records to a job."""
     _require_copyable(source, purpose, actor)
     if (name, product) == (source.name, source.product):
@@ -63,7 +65,7 @@ def start_copy(source: Audit, purpose: Purpose, *, name: str, product: str, acto
         raise ValidationError({"name": gettext("Give the copy a name of its own.")})
     asked = {"purpose": purpose.value, "name": name, "product": product, "slug": new_slug(name)}
     title = gettext("Copying the design")
-    return jobs.enqueue(copy_job, title, actor=actor, source=source.pk, **asked)
+    return jobs.enqueue(copy_job, title, actor=actor, source=source.pk, **asked, **of_product)
 
 
 def copy_job(job: Job, source: int, purpose: str, **names: str) -> dict[str, Any]:
@@ -73,19 +75,34 @@ def copy_job(job: Job, source: int, purpose: str, **names: str) -> dict[str, Any
     )
     message = gettext(
         "This is the copy. Check its waves before you freeze it. For another product, also check "
-        "its countries, its support for each language, and the names to hide from judges."
+        "its countries and its support for each language."
     )
     return {"url": audit.get_absolute_url(), "slug": audit.slug, "message": message}
 
 
 @transaction.atomic
 def copy_audit(
-    source: Audit, purpose: Purpose, *, name: str, product: str, slug: str = "", actor: User
+    source: Audit,
+    purpose: Purpose,
+    *,
+    name: str,
+    product: str,
+    slug: str = "",
+    actor: User,
+    **of_product: str,
 ) -> Audit:
-    """A draft with the source's team and its design as amended."""
+    """A draft with the source's team and its design as amended.
+
+    `of_product` may give a surface, a plan and masked names. Another product inherits only the
+    surface, since the other two would say something false of it, and publish the original's.
+    """
     audit = _unsaved(policies.lock(source))
     _require_copyable(source, purpose, actor)
+    if purpose == Purpose.PRODUCT or product != source.product:
+        audit.plan = audit.masked_names = ""
     audit.name, audit.product = name, product
+    for field, value in of_product.items():
+        setattr(audit, field, value or getattr(audit, field))
     audit.slug, audit.code_name, audit.seed = slug, new_code_name(), new_seed()
     audit.frozen_at, audit.registration_public = None, False
     audit.kind = Audit.Kind.REHEARSAL if purpose == Purpose.REHEARSAL else Audit.Kind.LIVE

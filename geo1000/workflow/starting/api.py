@@ -19,11 +19,20 @@ from panels.core.api.endpoints import ViewSet, started
 from panels.core.api.schema import STARTED
 from panels.core.imports.api import import_schema, respond
 
+NOT_INHERITED = "By default the original's, but empty for another product."
+
 
 class CopySerializer(serializers.Serializer[Any]):
     purpose = serializers.ChoiceField(Purpose.choices)
     name = serializers.CharField(max_length=200)
     product = serializers.CharField(max_length=200)
+    surface = serializers.CharField(max_length=200, required=False, allow_blank=True)
+    plan = serializers.CharField(
+        max_length=200, required=False, allow_blank=True, help_text=NOT_INHERITED
+    )
+    masked_names = serializers.CharField(
+        max_length=2000, required=False, allow_blank=True, help_text=NOT_INHERITED
+    )
 
 
 class Audits(mixins.ListModelMixin, mixins.CreateModelMixin, ViewSet[Audit]):

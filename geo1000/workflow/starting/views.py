@@ -7,20 +7,26 @@ from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, View
 
 from geo1000.workflow.starting.actions import Purpose, start_audit, start_copy
 from geo1000.workflow.starting.imports import StudyImport
+from panels.audits import policies
 from panels.audits.creation import require_may_create
 from panels.audits.design.forms import DetailsForm
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, audits_for
 from panels.audits.web import AuditPage
+from panels.core.forms import lines
 from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
 from panels.core.models import Job
 from panels.core.web import ActionView, SignedIn
+
+HINTS = DetailsForm.Meta.help_texts
+NOT_INHERITED = _("If you leave it empty, only the same product keeps the original's.")
 
 
 class AuditList(SignedIn, ListView[Audit]):
@@ -49,7 +55,7 @@ class NewAuditForm(forms.ModelForm[Audit]):
     class Meta:
         model = Audit
         fields = ["entity", "product", "surface", "name", "owner"]
-        help_texts = DetailsForm.Meta.help_texts | {"name": _("The title of the result card.")}
+        help_texts = HINTS | {"name": _("The title of the result card.")}
 
 
 class NewAudit(ForCreators, ActionView[NewAuditForm]):
@@ -88,6 +94,22 @@ class CopyForm(forms.Form):
         label=_("What is the copy for?"), choices=Purpose.choices, widget=forms.RadioSelect
     )
     product = forms.CharField(label=_("AI product"), max_length=200)
+    surface = forms.CharField(
+        label=_("Surface"), help_text=HINTS["surface"], max_length=200, required=False
+    )
+    plan = forms.CharField(
+        label=_("Plan"),
+        help_text=format_lazy("{} {}", HINTS["plan"], NOT_INHERITED),
+        max_length=200,
+        required=False,
+    )
+    masked_names = forms.CharField(
+        label=_("Further names to hide from judges"),
+        help_text=format_lazy("{} {}", HINTS["masked_names"], NOT_INHERITED),
+        max_length=2000,
+        required=False,
+        widget=lines(3),
+    )
     name = forms.CharField(label=_("Name of the new audit"), max_length=200)
 
     def clean_name(self) -> str:
@@ -99,7 +121,7 @@ class CopyForm(forms.Form):
         return name
 
 
-class CopyAudit(AuditPage, ActionView[CopyForm]):
+class CopyAudit(AuditPage, ForCreators, ActionView[CopyForm]):
     permission = Permission.MANAGE
     form_class = CopyForm
     title = _("Copy this design")
@@ -109,8 +131,11 @@ class CopyAudit(AuditPage, ActionView[CopyForm]):
     )
     button = _("Copy")
 
+    def require_possible(self) -> None:
+        policies.require_own_records(self.audit)
+
     def get_initial(self) -> dict[str, Any]:
-        return {"name": self.audit.name, "product": self.audit.product}
+        return {name: getattr(self.audit, name) for name in ("name", "product", "surface")}
 
     def perform(self, form: CopyForm) -> Job:
         purpose = Purpose(form.cleaned_data.pop("purpose"))

@@ -21,7 +21,9 @@ def sidebar(context: template.Context) -> dict[str, Any]:
         return {found: pages[route] for route in pages if (found := _address(context, route))}
 
     top = links(ALWAYS_SHOWN)
-    stages = {stage: links(pages) for stage, pages in pages_of(audit).items()}
+    stages = {
+        stage: links(pages) for stage, pages in pages_of(audit, context["request"].user).items()
+    }
     listed = {one for group in (top, *stages.values()) for one in group}
     # Every page lies under the home page, so that is current only by itself.
     above = [one for one in listed - {audit.get_absolute_url()} if here.startswith(one)]
