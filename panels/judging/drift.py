@@ -46,6 +46,15 @@ NOT_PROSE = re.compile(
     r"|\b[A-Z][A-Za-z\d]*(?:[ &-]+[A-Z][a-z\d]+)+",  # names of several words
     re.DOTALL | re.MULTILINE | re.ASCII,
 )
+# A cited page keeps its own title, whatever the language of the answer.
+CITED = re.compile(
+    r"^[ \t]*\[[^\[\]\n]+\]:[ \t]*<?https?://.*(?:\n[ \t]*[\"'(].*[\"')][ \t\r]*$)?"  # definitions
+    r"|\[[^\[\]\n]*\](?:\((?:[^()\n]|\([^()\n]*\))*\)|\[[^\[\]\n]*\])",  # links
+    re.MULTILINE,
+)
+ADDRESS = re.compile(r"https?://\S+")
+SENTENCE_END = re.compile(r"[^\d\s][.!?؟।](?:\s|$)|[。！？]")
+LONGEST_TITLE = 150
 PASSAGE_END = re.compile(r"\n|(?<=[.!?؟।])\s|(?<=[。！？])")
 
 
@@ -57,7 +66,8 @@ class Suggestion(NamedTuple):
 def suggest_drift(answer: str, language: str, names: Sequence[str] = ()) -> Suggestion:
     """Compare the answer's prose, less the given `names`, with the prompt's language."""
     expected = _detector_codes(language)
-    prose = NOT_PROSE.sub(" ", answer[:LONGEST_READ])
+    lines = CITED.sub(" ", answer[:LONGEST_READ]).split("\n")
+    prose = NOT_PROSE.sub(" ", "\n".join(line for line in lines if not _names_a_source(line)))
     for name in names:
         prose = prose.replace(name, " ")
     if not expected or _size(prose) < SHORTEST:
@@ -80,6 +90,12 @@ def suggest_drift(answer: str, language: str, names: Sequence[str] = ()) -> Sugg
         return Suggestion(Drift.MATCHED)
     drift = Drift.UNREQUESTED if share >= SWITCHED_SHARE else Drift.PARTIAL
     return Suggestion(drift, sizes.most_common(1)[0][0])
+
+
+def _names_a_source(line: str) -> bool:
+    """An address with a title beside it, and no sentence."""
+    title, addresses = ADDRESS.subn("", line)
+    return bool(addresses) and len(title) <= LONGEST_TITLE and not SENTENCE_END.search(title)
 
 
 def _size(text: str) -> int:

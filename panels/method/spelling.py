@@ -39,10 +39,14 @@ def fold(text: str) -> str:
     return " ".join(normalize("NFKC", lower).split())
 
 
+def bare(text: str) -> str:
+    """Decomposed, and without what a writer may leave out, such as Arabic vowel marks and hamza."""
+    return OPTIONAL.sub("", normalize("NFKD", text)).translate(INTERCHANGED)
+
+
 def loose(text: str) -> str:
-    """`fold`, also without what a writer may leave out, such as Arabic vowel marks and hamza."""
-    bare = OPTIONAL.sub("", normalize("NFKD", text))
-    return fold(bare.translate(INTERCHANGED))
+    """For matching what different people typed."""
+    return fold(bare(text))
 
 
 def words(text: str) -> list[str]:

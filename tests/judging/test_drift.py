@@ -8,6 +8,7 @@ from panels.method.vocabulary import Drift
 
 TURKISH = "Şirket teleskop üretir ve hukuk hizmeti vermez. Merkezi başkentte bulunmaktadır."
 ENGLISH = "The company makes telescopes and offers no legal services to anyone in the country."
+TITLE = "How the company makes its lenses and mirrors for schools around the world"
 CODE = "for item in the_list_of_items:\n    print('this is the name of the item', item)"
 
 
@@ -19,6 +20,8 @@ CODE = "for item in the_list_of_items:\n    print('this is the name of the item'
         (ENGLISH, "tr", (Drift.UNREQUESTED, "en")),
         (f"{TURKISH}\n{ENGLISH}", "tr", (Drift.PARTIAL, "en")),
         ("该公司生产望远镜，不提供任何法律服务。", "zh-Hans", (Drift.MATCHED, "")),
+        (f"{ENGLISH} https://example.org", "tr", (Drift.UNREQUESTED, "en")),
+        (f"- {ENGLISH} ([example.org](https://example.org))", "tr", (Drift.UNREQUESTED, "en")),
         ("Yes, it does.", "tr", (Drift.UNKNOWN, "")),
         ("ኩባንያው ቴሌስኮፖችን ያመርታል እና የሕግ አገልግሎት አይሰጥም።", "ti", (Drift.UNKNOWN, "")),
         (
@@ -40,6 +43,12 @@ def test_a_suggestion_is_made_only_where_the_detector_can_tell(answer, language,
         "`select the name from the table where the price is higher than that`",
         "https://example.org/the-company-makes-telescopes-and-offers-no-legal-services",
         "Example Instruments International Holdings\nNorthern Light Telescope Company Limited",
+        f'[1]: https://example.org/about "{TITLE}"',
+        f'[about]: <https://example.org/about>\n  "{TITLE}"',
+        f"- [{TITLE}](https://example.org/wiki/Lens_(optics))",
+        f'([example.org](https://example.org "{TITLE}"))',
+        f"[{TITLE}][1]",
+        f"1. {TITLE}: https://example.org/about",
     ],
 )
 def test_code_links_and_brand_names_are_no_switch(foreign):
