@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 CHECK_FAILED = 1
+MOST_NAMED = 5
 
 
 def _fingerprint(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
@@ -56,9 +57,6 @@ def command(
 def _verdict(report: "Report") -> Iterator[str]:
     if report.fingerprint_matches:
         yield "VERIFIED: this is the bundle of the card with that fingerprint."
-    elif report.card_stamped_at:
-        yield f"VERIFIED: this bundle has not changed since {_moment(report.card_stamped_at)}."
-        yield "Anyone can have a bundle timestamped, so compare this with the card's date."
     else:
         yield "The bundle is self-consistent, which a wholly rewritten one would be too."
         yield "To rule that out, give the fingerprint on the card's page with --fingerprint."
@@ -85,9 +83,13 @@ def _findings(report: "Report") -> Iterator[str]:
     for number, at in sorted(report.designs_stamped_at.items()):
         yield f"Design version {number} existed by {_moment(at)}, says the authority."
     if report.card_stamped_at:
-        yield f"The card existed by {_moment(report.card_stamped_at)}, says the authority."
+        yield f"This bundle existed by {_moment(report.card_stamped_at)}, says the authority."
+        yield "Anyone can have any bundle timestamped, so that does not say who published it."
     if report.unchecked_timestamps:
         yield "Its timestamps were not checked. Name their authority with --certificate."
+    if beside := report.unchecked_files:
+        names = ", ".join(map(quoted, beside[:MOST_NAMED]))
+        yield f"Files that are no part of it were passed over ({len(beside)}), such as {names}."
 
 
 def _moment(at: datetime) -> str:

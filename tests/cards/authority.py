@@ -10,6 +10,7 @@ default_tsa = test
 serial = serial
 signer_cert = signer.pem
 signer_key = signer.key
+certs = middle.pem
 signer_digest = sha256
 default_policy = 1.2.3.4
 digests = sha256
@@ -26,21 +27,25 @@ def openssl(folder, arguments):
 
 
 def make_certificates(folder):
-    """Returns the root's."""
+    """A root, an intermediate and a signer. Returns the root's."""
     (folder / "tsa.cnf").write_text(CONFIGURATION)
     (folder / "serial").write_text("01")
     new = "req -config tsa.cnf -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
     root = "-addext basicConstraints=critical,CA:TRUE"
-    signer = "-CA root.pem -CAkey root.key -addext extendedKeyUsage=critical,timeStamping"
-    for name, options in (("root", root), ("signer", signer)):
+    middle = f"-CA root.pem -CAkey root.key {root}"
+    # The longest certificate comes first in a token, so that the chain is no sorted set.
+    signer = "-CA middle.pem -CAkey middle.key -addext extendedKeyUsage=critical,timeStamping"
+    signer += " -addext subjectAltName=DNS:timestamps.authority.example"
+    for name, options in (("root", root), ("middle", middle), ("signer", signer)):
         openssl(folder, f"{new} -subj /CN={name} -keyout {name}.key -out {name}.pem {options}")
     return folder / "root.pem"
 
 
 class Authority(HTTPServer):
-    """Answers 503 while `outages` lasts."""
+    """Answers 503 while `outages` lasts, and with `page` instead of a token if there is one."""
 
     outages = 0
+    page = b""
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -59,4 +64,4 @@ class Handler(BaseHTTPRequestHandler):
         token = openssl(self.server.folder, "ts -reply -config tsa.cnf -queryfile query.tsq")
         self.send_response(200)
         self.end_headers()
-        self.wfile.write(token)
+        self.wfile.write(self.server.page or token)

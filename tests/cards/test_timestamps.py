@@ -1,3 +1,4 @@
+from contextlib import suppress
 from hashlib import sha256
 from threading import Thread
 
@@ -5,15 +6,17 @@ import pytest
 from django.utils import timezone
 
 from geo1000.cards.bundle.tokens import read_certificates, stamped_at
+from geo1000.cards.bundle.verifying import verify
 from geo1000.workflow.timestamps.actions import ATTEMPTS, start_stamping
 from panels.audits.design.registration import show_registration
 from panels.audits.models import Role
 from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job
-from tests.cards.authority import Authority, make_certificates, openssl
+from panels.method.faults import BadInput
+from tests.cards.authority import CONFIGURATION, Authority, make_certificates, openssl
 from tests.cards.publishing import corrected, judged_wave, publish
-from tests.cards.tampering import run_verify
+from tests.cards.tampering import replace, rewrite_ledger, run_verify, unpack
 from tests.factories import make_member
 
 
@@ -61,7 +64,9 @@ def test_verify_trusts_only_the_authority_that_it_is_given(
     design_only = run_verify(bundle, *trusted).output
     assert "self-consistent" in design_only
     assert "Design version 1 existed by" in design_only
-    assert run_verify(bundle, *trusted, "--timestamp", token).output.startswith("VERIFIED")
+    both = run_verify(bundle, *trusted, "--timestamp", token, "--fingerprint", card.fingerprint)
+    assert both.output.startswith("VERIFIED")
+    assert "This bundle existed by" in both.output
     assert run_verify(bundle, "--timestamp", token).exit_code == 2
     assert run_verify(bundle, "--certificate", token).exit_code == 2
     stranger = ("--certificate", make_certificates(tmp_path))
@@ -81,13 +86,54 @@ def test_an_authority_that_is_away_is_asked_again(authority, stamp, frozen, outa
     authority.outages = outages
     job = stamp(frozen.versions.get())
     assert (authority.outages, frozen.timestamps.count()) == (0, stored)
-    assert ("did not answer" in " ".join(job.errors)) == (not stored)
+    assert ("did not answer (HTTP 503)" in " ".join(job.errors)) == (not stored)
 
 
 def test_a_token_from_someone_else_is_not_kept(authority, stamp, settings, frozen, tmp_path):
     settings.TIMESTAMP_CERTIFICATE = str(make_certificates(tmp_path))
-    assert "does not match its certificate" in stamp(frozen.versions.get()).errors[0]
+    assert "does not vouch for this timestamp" in stamp(frozen.versions.get()).errors[0]
     assert not frozen.timestamps.exists()
+
+
+def test_a_token_with_an_intermediate_certificate_is_kept(authority, stamp, frozen):
+    assert not stamp(frozen.versions.get()).errors
+    assert frozen.timestamps.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("digests = sha256", "digests = sha512"), "refused to give a timestamp: 'Message digest"),
+        (("certs = middle.pem", ""), "timestamp: unable to get local issuer certificate"),
+    ],
+)
+def test_a_failure_gives_its_cause(authority, stamp, frozen, change, cause):
+    replace(authority.folder / "tsa.cnf", *change)
+    assert cause in stamp(frozen.versions.get()).errors[0]
+
+
+def test_a_web_page_is_not_blamed_on_the_certificate(authority, stamp, frozen):
+    authority.page = b"<html>Welcome</html>"
+    assert "no RFC 3161 timestamp" in stamp(frozen.versions.get()).errors[0]
+
+
+def test_a_fresh_timestamp_does_not_verify_a_rewritten_bundle(authority, published, tmp_path):
+    bag = unpack(published.bundle.path, tmp_path / "bag")
+    rewrite_ledger(bag, independently_approved=True)
+    imprint = sha256(verify(bag).fingerprint.encode()).hexdigest()
+    (authority.folder / "tsa.cnf").write_text(CONFIGURATION.replace("certs = middle.pem", ""))
+    openssl(authority.folder, f"ts -query -digest {imprint} -sha256 -cert -out query.tsq")
+    openssl(authority.folder, "ts -reply -config tsa.cnf -queryfile query.tsq -out new.tsr")
+    # This authority sends no intermediate, so the file of certificates holds it.
+    chain = tmp_path / "chain.pem"
+    chain.write_text(
+        authority.certificate.read_text() + (authority.folder / "middle.pem").read_text()
+    )
+    said = run_verify(
+        bag, "--certificate", chain, "--timestamp", authority.folder / "new.tsr"
+    ).output
+    assert "verified" not in said.lower()
+    assert "This bundle existed by" in said
 
 
 def test_a_damaged_token_never_gives_another_time(authority, stamp, frozen):
@@ -98,8 +144,9 @@ def test_a_damaged_token_never_gives_another_time(authority, stamp, frozen):
     for place in range(len(stored.token)):
         damaged = bytearray(stored.token)
         damaged[place] ^= 1
-        times.add(stamped_at(bytes(damaged), design.digest, trusted))
-    assert times <= {None, stored.at}
+        with suppress(BadInput):
+            times.add(stamped_at("token", bytes(damaged), [design.digest], trusted)[1])
+    assert times <= {stored.at}
 
 
 def test_a_token_is_as_public_as_its_design(client, api, run_jobs, authority, frozen, lead):

@@ -161,11 +161,31 @@ def test_a_later_release_forgives_only_the_keys_that_it_added(bag, monkeypatch):
     assert "'conformance.N10' is 'absent'" in causes(bag)
 
 
-@pytest.mark.parametrize("name", ["data/note.txt", "data/design/v4.json", "note.txt"])
+@pytest.mark.parametrize("name", ["data/note.txt", "data/design/v4.json", "Data/ratings.tsv"])
 def test_no_file_rides_along_under_the_fingerprint(original, bag, name):
+    (bag / name).parent.mkdir(exist_ok=True)
     (bag / name).write_text("{}")
     rewrite_checksums(bag)
     assert "file" in causes(bag, "--fingerprint", original.fingerprint)
+
+
+def test_a_file_managers_files_beside_the_payload_are_passed_over(original, bag, tmp_path):
+    for name in (".DS_Store", "Thumbs.db", "._data"):
+        (bag / name).write_bytes(b"\0")
+    zipped = shutil.make_archive(tmp_path / "again", "zip", tmp_path, "bag")
+    with ZipFile(zipped, "a") as archive:
+        archive.writestr("__MACOSX/bag/data/._study.toml", "\0")
+    for place in (bag, zipped):
+        said = run_verify(place, "--fingerprint", original.fingerprint).output
+        assert said.startswith("VERIFIED")
+        assert "passed over (3), such as '.DS_Store'" in said
+
+
+@pytest.mark.parametrize("name", ["./data/note.txt", "data\\note.txt"])
+def test_a_file_of_the_payload_does_not_pass_for_one_beside_it(bundle, tmp_path, name):
+    with ZipFile(shutil.copy(bundle, tmp_path / "bundle.zip"), "a") as archive:
+        archive.writestr(name, "text")
+    assert "not one of the bundle's own" in causes(tmp_path / "bundle.zip")
 
 
 def test_a_ledger_cut_short_is_noticed(bag):

@@ -20,7 +20,9 @@ DECLARATION = "bagit.txt"
 INFO = "bag-info.txt"
 MANIFEST = "manifest-sha256.txt"
 TAG_MANIFEST = "tagmanifest-sha256.txt"
+TAG_FILES = (DECLARATION, INFO, MANIFEST, TAG_MANIFEST)
 PAYLOAD = f"{BAG_PAYLOAD}/"
+MAC_FOLDER = "__MACOSX/"
 # Of a file that is read whole.
 DOCUMENT_BYTES = 100 * limits.MB
 
@@ -34,10 +36,14 @@ def digest_of(source: Source) -> str:
 
 
 class Bag:
-    """Files by their path in the bag."""
+    """Files by their path in the bag.
+
+    RFC 8493 allows others `beside` the payload, such as a file manager's. Nothing reads them.
+    """
 
     def __init__(self, files: Mapping[str, Source]) -> None:
-        self.files = files
+        self.files = {name: source for name, source in files.items() if _counts(name)}
+        self.beside = sorted(files.keys() - self.files.keys())
 
     @cached_property
     def digests(self) -> Digests:
@@ -66,12 +72,10 @@ class Bag:
     def faults(self) -> Iterator[Fault]:
         """Where the files and the manifests disagree."""
         listed = self._listed(MANIFEST) | self._listed(TAG_MANIFEST)
-        for name in sorted(listed.keys() | self.files.keys() - {TAG_MANIFEST}):
+        for name in sorted(filter(_counts, listed.keys() | self.files.keys() - {TAG_MANIFEST})):
             if name not in self.files:
                 yield Fault(name, N_("This file is missing from the bundle."))
-            elif name not in listed or not (
-                name.startswith(PAYLOAD) or name in (DECLARATION, INFO, MANIFEST)
-            ):
+            elif name not in listed or not (name.startswith(PAYLOAD) or name in TAG_FILES):
                 yield Fault(name, N_("This file is not one of the bundle's own."))
             elif listed[name] != self.digests[name]:
                 yield Fault(name, N_("This file does not match its checksum."))
@@ -83,6 +87,12 @@ class Bag:
             for row in rows
             if row
         }
+
+
+def _counts(name: str) -> bool:
+    """Also any other spelling that would be unpacked, or read, as a file of the payload."""
+    parts = PurePosixPath(name.replace("\\", "/").casefold()).parts
+    return name in TAG_FILES or BAG_PAYLOAD in parts[:1]
 
 
 def is_bag(place: Path | Source) -> bool:
@@ -148,6 +158,8 @@ def _zip_files(source: Source, archive: ZipFile) -> dict[str, Source]:
         raise _no_bag(source.name)
     # Zipping an unpacked bundle again puts it in a folder.
     root = min(declared, key=len).removesuffix(DECLARATION)
+    # Beside that folder, macOS adds one of its own.
+    entries = [entry for entry in entries if not entry.filename.startswith(MAC_FOLDER)]
     if stray := next((e.filename for e in entries if not e.filename.startswith(root)), None):
         raise BadInput(Fault(stray, N_("This file is not one of the bundle's own.")))
     names = {entry.filename.removeprefix(root): entry for entry in entries}

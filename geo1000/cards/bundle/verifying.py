@@ -45,6 +45,7 @@ class Report:
     card_stamped_at: datetime | None = None
     designs_stamped_at: dict[int, datetime] = field(default_factory=dict)
     unchecked_timestamps: int = 0
+    unchecked_files: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -76,6 +77,7 @@ def verify(
     report = Report()
     try:
         with open_bag(place) as bag:
+            report.unchecked_files = bag.beside
             checks = Checks(place, bag, report)
             checks.run(bag.faults, checks.files, checks.statement, checks.figures, checks.design)
             checks.run(partial(checks.timestamps, authority, tokens or {}))
@@ -194,16 +196,19 @@ class Checks:
             self.report.unchecked_timestamps = len(inside)
             return
         designs = self.seal["designs"]
+        subjects = [self.report.fingerprint, *designs]
         for name in [*inside, *given]:
-            when = partial(stamped_at, given.get(name) or self._token(name), authority=authority)
-            stamps = {number: when(design) for number, design in enumerate(designs, start=1)}
-            found = {number: at for number, at in stamps.items() if at}
-            self.report.designs_stamped_at |= found
-            if at := when(self.report.fingerprint):
+            try:
+                subject, at = stamped_at(
+                    name, given.get(name) or self._token(name), subjects, authority
+                )
+            except BadInput as error:
+                yield from error.faults
+                continue
+            if subject in designs:
+                self.report.designs_stamped_at[designs.index(subject) + 1] = at
+            else:
                 self.report.card_stamped_at = at
-            elif not found:
-                problem = N_("This authority did not sign this timestamp for this card or design.")
-                yield Fault(name, problem)
 
     def _document(self, name: str) -> Any:
         return json.loads(self.bag.read(name), object_pairs_hook=without_repeats)

@@ -78,15 +78,15 @@ def _obtain(subject: str, attempt: int) -> tuple[bytes, datetime]:
         token = _post(query.as_bytes())
     except httpx.HTTPError as error:
         # Not the message: it holds the address, which may hold a password.
-        logger.warning("The timestamp authority failed: %s", type(error).__name__)
+        refused = isinstance(error, httpx.HTTPStatusError) and f"HTTP {error.response.status_code}"
+        cause = refused or type(error).__name__
+        logger.warning("The timestamp authority failed: %s", cause)
         if attempt < ATTEMPTS:
             raise jobs.TryLater from None
-        raise Refused(_("The timestamp authority did not answer. Try again later.")) from None
-    if at := stamped_at(token, subject, authority, query.nonce):
-        return token, at
-    raise Refused(
-        _("The authority's answer does not match its certificate. Tell the site's operator.")
-    )
+        message = _("The timestamp authority did not answer (%(cause)s). Try again later.")
+        raise Refused(message % {"cause": cause}) from None
+    name = _("The authority's answer")
+    return token, stamped_at(name, token, [subject], authority, query.nonce)[1]
 
 
 def _post(query: bytes) -> bytes:
