@@ -27,7 +27,9 @@ HUMP = "(?-i:(?<=[a-z])(?=[A-Z]))"
 LETTER = "[a-zÀ-ÖØ-öø-ɏ]"
 SHORTEST_STEM = 5
 # One character, or the escapes that stand for it in a link.
-CHARACTER = re.compile(r"%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|%[2-7][\da-f]|.", re.I | re.S)
+CHARACTER = re.compile(
+    r"%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|%[2-7][\da-f]|.", re.IGNORECASE | re.DOTALL
+)
 ACCENT = re.compile("[\u0300-\u036f]")
 # In links, mail addresses, handles and hashtags, words run together.
 UNSPACED = re.compile("[!-~]+")

@@ -8,12 +8,13 @@ from functools import cached_property, partial
 from hashlib import file_digest
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault
 from panels.method.source import Source, damage_reported
-from panels.method.study_format.files import BAG_PAYLOAD, require_ordinary
+from panels.method.study_format.files import BAG_PAYLOAD
+from panels.method.unpacking import open_zip
 from panels.method.vocabulary import N_
 
 DECLARATION = "bagit.txt"
@@ -119,13 +120,7 @@ def open_bag(place: Path | Source) -> Iterator[Bag]:
 @contextmanager
 def _archive(place: Path | Source) -> Iterator[tuple[Source, ZipFile]]:
     source = Source.at(place) if isinstance(place, Path) else place
-    with damage_reported(source.name), source.opener() as stream:
-        try:
-            archive = ZipFile(stream)
-        except ValueError:
-            raise BadZipFile from None
-        if any(entry.header_offset < 0 for entry in archive.infolist()):
-            raise BadZipFile
+    with open_zip(source) as archive:
         yield source, archive
 
 
@@ -144,11 +139,8 @@ def _folder_files(folder: Path) -> dict[str, Source]:
 
 def _zip_files(source: Source, archive: ZipFile) -> dict[str, Source]:
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
-    # Screenshots are as large packed as unpacked, so only what unpacking adds is limited.
-    limits.check_size(source.name, sum(e.file_size for e in entries) - source.size, source.limit)
     times = Counter(entry.filename.casefold() for entry in entries)
     for entry in entries:
-        require_ordinary(source, entry)
         if _escapes(entry):
             raise BadInput(Fault(entry.filename, N_("This name leads out of the bundle.")))
         if times[entry.filename.casefold()] > 1:
@@ -164,7 +156,9 @@ def _zip_files(source: Source, archive: ZipFile) -> dict[str, Source]:
         raise BadInput(Fault(stray, N_("This file is not one of the bundle's own.")))
     names = {entry.filename.removeprefix(root): entry for entry in entries}
     return {
-        name: Source(name, entry.file_size, partial(archive.open, entry))
+        name: Source(
+            name, entry.file_size, partial(archive.open, entry), allowance=source.most_unpacked
+        )
         for name, entry in names.items()
     }
 

@@ -21,6 +21,7 @@ from geo1000.cards.figures.conduct import REPORTED_BY
 from geo1000.cards.figures.formats import CARD_FORMAT, in_format
 from panels.method.digests import Link, digest, first_broken
 from panels.method.faults import BadInput, Fault, Phrase, quoted
+from panels.method.json_text import decode_json
 from panels.method.source import Source
 from panels.method.study import Study
 from panels.method.study_format import read_study
@@ -125,7 +126,7 @@ class Checks:
     @cached_property
     def study(self) -> Study:
         self.bag.read(PAYLOAD + HEADER)  # or the reader would take a study from another folder
-        return read_study(self.place)
+        return read_study(self.place, admitted=True)
 
     def files(self) -> Iterator[Fault]:
         with _well_formed(PAYLOAD):
@@ -211,7 +212,7 @@ class Checks:
                 self.report.card_stamped_at = at
 
     def _document(self, name: str) -> Any:
-        return json.loads(self.bag.read(name), object_pairs_hook=without_repeats)
+        return decode_json(name, self.bag.read(name), object_pairs_hook=without_repeats)
 
     def _token(self, name: str) -> bytes:
         return self.bag.read(name) if name in self.bag.files else b""

@@ -54,7 +54,7 @@ class Draft:
         self._entries_copied = 0
         self._open_files = ExitStack()
         write_study(in_order_of_ids(study), self._payload, public=public)
-        self.card_json = json.dumps(compute_card(read_study(self._payload)))
+        self.card_json = json.dumps(compute_card(read_study(self._payload, admitted=True)))
         self.new_file(layout.CARD).write_text(self.card_json, "utf-8")
         for version in designs:
             canonical = rfc8785.dumps(version.design)
