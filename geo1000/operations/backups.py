@@ -123,12 +123,22 @@ def _one_moment(scratch: Path) -> Iterator[None]:
     # A database without a name is one that SQLite deletes, however the process ends.
     copy.settings_dict |= {"NAME": "file:", "OPTIONS": {}}
     with closing(copy), _temporary_files_in(scratch, copy):
-        live.connection.backup(copy.connection)
+        with _writers_queueing(live):
+            live.connection.backup(copy.connection)
         connections["default"] = copy
         try:
             yield
         finally:
             connections["default"] = live
+
+
+@contextmanager
+def _writers_queueing(live: BaseDatabaseWrapper) -> Iterator[None]:
+    """A writer that began during the copy would wait to commit, and keep every reader out."""
+    with closing(live.copy()) as holder:
+        mode = live.settings_dict["OPTIONS"].get("transaction_mode", "")  # none if read-only
+        holder.cursor().execute(f"BEGIN {mode}")
+        yield
 
 
 @contextmanager
