@@ -136,17 +136,12 @@ class PopulationImport(RegistryImport):
 
     def preview(self) -> Preview:
         measure = populations.SHARE if self.is_share else populations.POPULATION
-        found = populations.preview_file(self.source, measure)
+        found = populations.preview_file(self.source, measure, self.options.get("year"))
         # Beside a column of codes the names need no meanings, and many are of regions.
         return replace(found, distinct={}) if "code" in found.mapping else found
 
     def change(self, countries: dict[str, Country]) -> Report:
-        found: populations.ByTerritory[Any]
-        year, unit = self.options.get("year"), self.options.get("unit")
-        if self.is_share:
-            found = populations.read_shares(self.source, year, **self.layout)
-        else:
-            found = populations.read_populations(self.source, year, unit, **self.layout)
+        found = self._read()
         self.require_countries(found.values)
         source = self.source_named(found.year)
         lacking = [country for code, country in countries.items() if code not in found.values]
@@ -169,6 +164,12 @@ class PopulationImport(RegistryImport):
                 _("Taken from the file's one row for the Channel Islands"): _names(found.derived),
             },
         )
+
+    def _read(self) -> populations.ByTerritory[Any]:
+        year, unit = self.options.get("year"), self.options.get("unit")
+        if self.is_share:
+            return populations.read_shares(self.source, year, **self.layout)
+        return populations.read_populations(self.source, year, unit, **self.layout)
 
     def _share_for(self, lacking: list[Country], source: str, any_eligible: bool) -> str:
         """Counting them in full would weigh them above their neighbours. Returns what was done."""

@@ -15,7 +15,7 @@ import polars as pl
 
 from panels.method import names
 from panels.method.cldr import territories
-from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.faults import BadInput, Fault, Phrase, Unreadable
 from panels.method.spelling import key
 from panels.method.tables import (
     Column,
@@ -32,6 +32,13 @@ from panels.method.tables.columns import HeaderMapping
 from panels.method.tables.reading import ValueMapping
 from panels.method.vocabulary import N_
 
+
+def _year_in(text: str) -> int:
+    if found := re.search(r"(?<!\d)\d{4}(?!\d)", text):
+        return int(found[0])
+    raise Unreadable(N_("Give a year, such as 2024."))
+
+
 CODE = Column(
     "code",
     aliases=(
@@ -47,7 +54,7 @@ COUNTRY = Column(
         *("location", "place", "entity", "ülke"),
     ),
 )
-YEAR = Column("year", aliases=("time", "time period", "yıl"))
+YEAR = Column("year", parsers.each(pl.Int64(), _year_in), aliases=("time", "time period", "yıl"))
 POPULATION = Column(
     "population",
     aliases=(
@@ -109,7 +116,9 @@ def read_populations(
         guernsey, jersey = (territories()[code].population for code in CHANNEL_TERRITORIES)
         people["GG"] = people["GG"] * guernsey // (guernsey + jersey)
         people["JE"] -= people["GG"]
-    return ByTerritory(**vars(found) | {"values": people, "unit": unit})
+    return ByTerritory(
+        people, found.year, found.years, found.skipped, found.empty, found.derived, unit
+    )
 
 
 def read_shares(
@@ -127,7 +136,16 @@ def read_shares(
     return replace(found, values={code: value / 100 for code, value in found.values.items()})
 
 
-def preview_file(source: Source, measure: Column) -> Preview:
+def preview_file(source: Source, measure: Column, year: int | None) -> Preview:
+    """Where each year has a column, it names the one that would be read."""
+    try:
+        file = _File(source, measure, year, {}, {})
+    except BadInput:  # which the person can mend by choosing columns
+        return _preview(source, measure)
+    return replace(file.preview, mapping=file.preview.mapping | {measure.name: file.header})
+
+
+def _preview(source: Source, measure: Column) -> Preview:
     """Publishers put the data on the first sheet, and projections and notes after it."""
     columns = (CODE, COUNTRY, YEAR, measure, VARIANT)
     try:
@@ -148,7 +166,7 @@ class _File:
         values: ValueMapping,
     ) -> None:
         source = Source.at(source) if isinstance(source, Path) else source
-        self.preview = preview_file(source, measure)
+        self.preview = _preview(source, measure)
         self.source = replace(source, sheet=self.preview.sheet)
         chosen = {**self.preview.mapping, **mapping}
         self.headers = {one.name: chosen.get(one.name) for one in (CODE, COUNTRY, YEAR, VARIANT)}
@@ -166,14 +184,15 @@ class _File:
         if dated:
             self.headers["year"] = None
             rows = self._texts({column: column for column in dated.values()})
-            self._choose_year(year, {one: rows[column].count() for one, column in dated.items()})
+            counts = {one: rows[column].count() for one, column in dated.items()}
+            self._choose_year(None if header else year, counts)
         self.header = dated[self.year] if self.year else header or measure.name
         self.texts = self._texts({"value": self.header})
         # A table with one row for each country may give each its own year, such as its census's.
-        repeats = self.texts.drop_nulls("year").select("code", "country").is_duplicated().any()
-        if self.headers["year"] and (year or repeats or self.texts["year"].n_unique() == 1):
-            counts = self.texts.drop_nulls("year").group_by("year").agg(pl.count("value"))
-            self._choose_year(year, dict(counts.rows()))
+        rows = self.texts.drop_nulls("year")
+        repeats = rows.select("code", "country").is_duplicated().any()
+        if rows.height and (year or repeats or rows["year"].n_unique() == 1):
+            self._choose_year(year, dict(rows.group_by("year").agg(pl.count("value")).rows()))
 
     def counts_thousands(self) -> bool:
         """The UN's numeric codes go with thousands: its files list the world, or part-people."""
@@ -232,11 +251,10 @@ class _File:
         if not self._has_aggregates:
             at = 0 if self.headers["code"] else 1
             places[at] = replace(places[at], parser=parsers.COUNTRY, required=True)
-        return [*places, replace(YEAR, parser=parsers.whole_number()), VARIANT]
+        return [*places, YEAR, VARIANT]
 
     def _texts(self, headers: Mapping[str, str]) -> pl.DataFrame:
-        year = replace(YEAR, parser=parsers.whole_number())
-        columns = [CODE, Column(COUNTRY.name), year, VARIANT, *map(Column, headers)]
+        columns = [CODE, Column(COUNTRY.name), YEAR, VARIANT, *map(Column, headers)]
         blanks = dict.fromkeys(headers, self.meanings["value"])
         mapping = {**self.headers, **headers}
         return read_table(self.source, columns, mapping=mapping, values=self.meanings | blanks)

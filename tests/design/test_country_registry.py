@@ -191,7 +191,7 @@ DOWNLOADS = {
         "352,ISL,Iceland,High,2020,380\n352,ISL,Iceland,Medium,2099,400\n"
     ),
     "rows": "Name,Code,Year,Value\nIceland,ISL,2019,1\nIceland,ISL,2020,366500\nAsia,,2020,9\n",
-    "census years": "country,year,population\nIceland,2011,366500\nMalta,2021,520000\n",
+    "census years": "country,year,population\nIceland,2011-12-31,366500\nMalta,2021,520000\n",
     "DataBank": (
         "Series Name,Country Name,Country Code,2019 [YR2019],2020 [YR2020]\n"
         "People,Iceland,ISL,..,366500\n,,,,\nData from a database,,,,\n"

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from panels.audits.models import PromptText
+from tests.pages import hidden_fields
 
 
 def test_all_wordings_are_saved_from_one_page(draft, open_form):
@@ -71,3 +72,17 @@ def test_punctuation_in_a_pasted_wording_is_kept(draft, import_through_page, wor
     text = f"language\twording\nen\t{wording}\ntr\t{wording}\n"
     import_through_page("audits:prompts-import", draft, text=text)
     assert draft.prompt_set.get().wordings["en"] == wording
+
+
+def test_saving_again_after_a_conflict_keeps_the_colleagues_other_language(draft, site):
+    def as_a_browser(page):
+        return hidden_fields(page) | {one.name: one.value() for one in page.context["form"]}
+
+    prompt = draft.prompt_set.get()
+    address = reverse("audits:prompts-edit", args=[draft.slug, prompt.pk])
+    opened = as_a_browser(site.get(address))
+    site.post(address, opened | {"wording-tr": "Ne yapar?", "wording-en": "What?"})
+    conflict = site.post(address, opened | {"wording-en": "Who?", "wording-ar": "من؟"})
+    site.post(address, as_a_browser(conflict))
+    assert prompt.wordings == {"tr": "Ne yapar?", "en": "Who?", "ar": "من؟"}
+    assert "They changed: Wording in English; Wording in Turkish." in conflict.text

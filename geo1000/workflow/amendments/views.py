@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.urls import path, reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from geo1000.workflow.amendments import actions
@@ -197,7 +198,7 @@ class AddReserves(AmendmentPage):
     def require_possible(self) -> None:
         super().require_possible()
         if not self.audit.wave_set.filter(closed_at=None).exists():
-            raise Refused(_("Every wave is closed."))
+            raise Refused(gettext("Every wave is closed."))
 
     def amend(self, *, reason: str, **values: Any) -> Job:
         values["wave"] = values["wave"].number
