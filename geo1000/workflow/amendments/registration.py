@@ -7,6 +7,7 @@ from django import forms
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from geo1000.workflow.amendments.differences import versions_with_differences
@@ -15,6 +16,7 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import alphabetical
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.method.vocabulary import ELIGIBLE
 
@@ -25,6 +27,12 @@ class Versions(AuditPage, ActionView[forms.Form]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(versions=versions_with_differences(self.audit), **kwargs)
+
+    def shown(self) -> Shown | None:
+        """Hiding the registration is never held up."""
+        if self.audit.registration_public:
+            return None
+        return {_("Versions of the design"): self.audit.versions.count()}
 
     def perform(self, form: forms.Form) -> str:
         show_registration(self.audit, public="public" in self.request.POST, actor=self.actor)
