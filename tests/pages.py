@@ -13,7 +13,8 @@ class _Forms(HTMLParser):
         attrs = dict(attrs)
         name, kind = attrs.get("name"), attrs.get("type")
         if tag == "form":
-            self.forms.append({"action": attrs.get("action", ""), "hidden": {}, "filled": {}})
+            how = {"action": attrs.get("action", ""), "posted": attrs.get("method") == "post"}
+            self.forms.append(how | {"hidden": {}, "filled": {}})
         elif tag == "input" and name and self.forms:
             if kind == "hidden":
                 self.forms[-1]["hidden"].setdefault(name, []).append(attrs.get("value") or "")
@@ -47,8 +48,12 @@ def hidden_fields(response):
 
 
 def untouched_form(response, address):
-    """All that the page's form for this address sends if nothing is typed."""
-    own = [form for form in _Forms(response.text).forms if "csrfmiddlewaretoken" in form["hidden"]]
-    found = [form for form in own if form["action"] == address]
-    found = found or [form for form in own if form["action"][:1] != "/"]
-    return found[0]["filled"] | found[0]["hidden"] if found else {}
+    """All that the page's form for this address sends if nothing is typed.
+
+    Where the page has no such form, its last one stands in.
+    """
+    posted = [form for form in _Forms(response.text).forms if form["posted"]]
+    found = [form for form in posted if form["action"] == address]
+    found = found or [form for form in posted if not form["action"]]
+    form = found[0] if found else posted[-1]
+    return form["filled"] | form["hidden"]

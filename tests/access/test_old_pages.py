@@ -119,6 +119,8 @@ def test_no_form_is_offered_that_could_only_be_refused(client, frozen, lead, rev
         (reviewer, "alarms/escalate/?alarm=2", "in an escalation already"),
         (reviewer, "alarms/escalations/1/early_end/", "goes on to a decision"),
         (lead, "alarms/monitoring/US/", "is not proposed"),
+        (lead, "waves/2/open/", "Close wave 1 first"),
+        (lead, "waves/2/close/", "not open"),
         (lead, f"team/{lead.pk}/remove/", "needs a lead"),
     ]:
         html = main_part(user, page)

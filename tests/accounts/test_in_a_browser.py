@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from panels.audits.models import ApiToken
 from panels.core.accounts.links import setup_link
 from panels.core.models import User
 from tests.accounts.steps import NEW_PASSWORD, current_code
@@ -82,3 +83,13 @@ def test_the_header_takes_two_rows_on_a_phone(visit):
     links = page.get_by_role("banner").locator("nav a, nav button").all()
     assert len(links) == 8
     assert len({round(link.bounding_box()["y"]) for link in links}) == 2
+
+
+def test_reloading_the_page_of_a_new_token_shows_it_again(visit, lead):
+    page = visit("/account/tokens/", lead)
+    page.get_by_role("textbox", name="What it is for").fill("Script")
+    page.get_by_role("button", name="Make the token").dblclick()
+    token = page.locator("#secret").inner_text()
+    page.reload()
+    assert page.locator("#secret").inner_text() == token
+    assert ApiToken.objects.count() == 1

@@ -15,10 +15,10 @@ from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.webhooks import actions as webhooks
 from panels.audits.models import ApiToken, Audit, Invitation, Role
 from panels.audits.team.members import set_roles
-from panels.core.accounts.links import sign_in_link
+from panels.core.accounts.links import setup_link, sign_in_link
 from panels.core.api import idempotency
 from panels.core.models import KeptReply, Upload
-from tests.accounts.steps import link_in, signed_in_as
+from tests.accounts.steps import NEW_ACCOUNT, link_in, signed_in_as
 from tests.factories import make_member
 from tests.fieldwork.helpers import observe
 from tests.pages import hidden_fields, untouched_form
@@ -120,6 +120,12 @@ def test_a_double_click_signs_in_only_the_browser_that_clicked(lead):
     browser.post(link, form)
     other.post(link, form)
     assert (signed_in_as(browser), signed_in_as(other)) == (lead.pk, 0)
+
+
+def test_a_double_click_on_the_set_up_page_is_no_dead_link(db):
+    link, browser = setup_link(), Client(enforce_csrf_checks=True)
+    form = filled(browser, link, NEW_ACCOUNT | {"email": "first@example.org"})
+    assert browser.post(link, form).url == browser.post(link, form).url == "/"
 
 
 @pytest.mark.django_db(transaction=True)

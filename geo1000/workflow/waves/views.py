@@ -43,6 +43,9 @@ class OpenWave(WavePage):
             **kwargs,
         )
 
+    def require_possible(self) -> None:
+        waves.require_openable(self.wave)
+
     def shown(self) -> Shown:
         proposed = set(visible_proposals(self.actor, self.audit))
         return {_("The proposals of incident monitoring"): proposed}
@@ -76,6 +79,9 @@ class CloseWave(WavePage):
                 max_length=LONGEST_REASON,
             )
         return form
+
+    def require_possible(self) -> None:
+        waves.require_closable(self.wave)
 
     def shown(self) -> Shown:
         """Answers that arrive meanwhile only lessen the loss, but new slots add to it."""
