@@ -19,6 +19,7 @@ from completion_eval.completions import sections as completion_sections
 from completion_eval.completions.metrics import TOP_K
 from completion_eval.models import Evaluation, ResultsFile
 from completion_eval.wording import Figure, Section, Wording
+from panels.core.database.waiting import unless_busy
 from panels.method.digests import digest
 
 RELEASE = metadata.version("geo1000")
@@ -31,7 +32,11 @@ T = TypeVar("T")
 def remembered(inputs: Any, compute: Callable[[], T]) -> T:
     """Stored files never change, so their figures hold until a release computes them anew."""
     key = f"evaluation:{digest([RELEASE, inputs])}"
-    return cast(T, cache.get_or_set(key, compute, REMEMBERED_SECONDS))
+    if (found := cache.get(key)) is None:
+        found = compute()
+        with unless_busy():
+            cache.set(key, found, REMEMBERED_SECONDS)
+    return cast(T, found)
 
 
 def site_wording() -> Wording:

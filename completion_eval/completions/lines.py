@@ -6,12 +6,16 @@ from functools import partial
 from typing import Any
 
 from completion_eval.completions.metrics import LOWEST_LOGPROB
-from panels.method import limits
 from panels.method.faults import MOST_FAULTS, Amount, BadInput, Fault, Phrase
+from panels.method.json_text import decode_json
 from panels.method.source import Source
 from panels.method.vocabulary import N_
 
 LONGEST_QUERY = 10_000
+NOT_LINES = N_(
+    "This is not JSON Lines, with one whole object on each line. A table of answers goes to an"
+    " evaluation of answers, and a TREC run needs its judgments."
+)
 
 
 def _is_text(value: Any) -> bool:
@@ -65,16 +69,20 @@ def read_lines(source: Source, required: Sequence[str]) -> Iterator[dict[str, An
     """Each line's known fields and its `row`. Faults are raised together, after the last line."""
     faults = []
     found = False
-    for row, line in enumerate(_lines(source), 1):
-        limits.check_rows(source.name, row)
-        if not line.strip():
-            continue
-        found = True
-        if (fields := _parsed(line)) is None:
-            remedy = N_("Put one whole JSON object on each line. A TREC run needs its judgments.")
-            faults.append(
-                Fault(source.name, remedy, row, value=line.decode(errors="replace").strip())
+    for row, line in _lines(source):
+        fields = _parsed(source.name, line)
+        if not found and not (fields or line.lstrip().startswith(b'{"')):
+            raise BadInput(Fault(source.name, NOT_LINES, row, value=_shown(line)))
+        if not found and fields and "outcome" in fields and fields.keys().isdisjoint(required):
+            remedy = N_(
+                "This file holds answers, not completions. Add it to an evaluation of answers,"
+                " or use `geo1000 eval answers`."
             )
+            raise BadInput(Fault(source.name, remedy))
+        found = True
+        if fields is None:
+            remedy = N_("Put one whole JSON object on each line.")
+            faults.append(Fault(source.name, remedy, row, value=_shown(line)))
         elif wrong := problems(fields, required):
             faults += [
                 Fault(source.name, remedy, row, name, _as_written(fields, name))
@@ -106,18 +114,23 @@ def _as_written(fields: Mapping[str, Any], name: str) -> str | None:
     return json.dumps(fields[name], ensure_ascii=False) if name in fields else None
 
 
-def _lines(source: Source) -> Iterator[bytes]:
-    unfinished = b""
-    for block in source.utf8_blocks():
-        *lines, unfinished = (unfinished + block).splitlines(keepends=True) or [b""]
-        limits.check_size(source.name, len(unfinished), limits.ROW_BYTES)
-        yield from lines
-    yield unfinished
+def _lines(source: Source) -> Iterator[tuple[int, bytes]]:
+    """Those that hold anything, with their numbers."""
+    count = 0
+    for block in source.line_blocks():
+        lines = block.splitlines()
+        source.check_rows(count + len(lines))
+        yield from ((row, line) for row, line in enumerate(lines, count + 1) if line.strip())
+        count += len(lines)
 
 
-def _parsed(line: bytes) -> dict[str, Any] | None:
+def _shown(line: bytes) -> str:
+    return line.decode(errors="replace").strip()
+
+
+def _parsed(file: str, line: bytes) -> dict[str, Any] | None:
     try:
-        fields = json.loads(line.decode())
+        fields = decode_json(file, line)
     except (ValueError, RecursionError):
         return None
     return fields if isinstance(fields, dict) else None

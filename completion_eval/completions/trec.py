@@ -29,6 +29,15 @@ QRELS: Layout = {
     "relevance": pl.Int64,
 }
 PAIR = ("query", "document")
+RUN_FOR_JUDGMENTS = N_(
+    "This is a run, where the judgments (qrels) belong. Give the judgments first, or on the"
+    " command line with --qrels."
+)
+JUDGMENTS_FOR_RUN = N_("These are judgments (qrels), where a run belongs. Give a run.")
+JSON_FOR_TREC = N_(
+    "This is JSON, not TREC's format. Add it to an evaluation of completions, or on the command"
+    " line leave out --qrels."
+)
 
 
 def read_trec(run: Source | Path, qrels: Source | Path) -> Scores:
@@ -76,62 +85,88 @@ def _ranks(results: pl.DataFrame, relevant: pl.DataFrame) -> pl.DataFrame:
 
 
 def _read(source: Source, layout: Layout, number: str) -> pl.DataFrame:
-    content = b"".join(source.utf8_blocks())
-    rows = _regular(content, layout)
-    if rows is None or rows.is_empty() or rows[number].is_nan().any():
-        rows = _irregular(source.name, content, layout, number)
-    rows = rows.select(
-        "row", *PAIR, number, digest=pl.col("query").hash(1) ^ pl.col("document").hash(2)
+    parts, row = [], 1
+    for block in source.line_blocks():
+        rows = _regular(block, layout, number, row)
+        if rows is None:
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            rows = _irregular(source.name, block, layout, number, row)
+        parts.append(rows.select("row", *PAIR, number))
+        row += block.count(b"\n")
+    if not any(part.height for part in parts):
+        raise BadInput(Fault(source.name, _shape(layout)))
+    rows = pl.concat(parts, rechunk=False).with_columns(
+        digest=pl.col("query").hash(1) ^ pl.col("document").hash(2)
     )
     if rows["digest"].n_unique() < rows.height:
         _refuse_repeats(source.name, rows)
     return rows
 
 
-def _regular(content: bytes, layout: Layout) -> pl.DataFrame | None:
+def _regular(block: bytes, layout: Layout, number: str, row: int) -> pl.DataFrame | None:
     """Most files put one space or one tab between fields, and those parse several times faster."""
-    if b"\t" in content and b" " in content:
+    # polars would fill up a line that is too short, at many times its size.
+    if (b"\t" in block and b" " in block) or len(block) < 2 * len(layout) * block.count(b"\n"):
         return None
     try:
         rows = pl.read_csv(
-            content,
+            block,
             has_header=False,
-            separator="\t" if b"\t" in content else " ",
+            separator="\t" if b"\t" in block else " ",
             quote_char=None,
             schema=layout,
         )
     except pl.exceptions.PolarsError:
         return None
-    return None if any(rows.null_count().row(0)) else rows.with_row_index("row", 1)
+    commented = b"#" in block and rows["query"].str.starts_with("#").any()
+    if commented or any(rows.null_count().row(0)) or rows[number].is_nan().any():
+        return None
+    return rows.with_row_index("row", row)
 
 
-def _irregular(file: str, content: bytes, layout: Layout, number: str) -> pl.DataFrame:
-    content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def _irregular(file: str, block: bytes, layout: Layout, number: str, row: int) -> pl.DataFrame:
+    """Like trec_eval, it skips comments, what follows a run's name, and a grade's decimals."""
     try:
-        lines = pl.Series("line", [content]).cast(pl.String).str.split("\n").explode().to_frame()
+        lines = pl.Series("line", [block]).cast(pl.String).str.split("\n").explode().to_frame()
     except pl.exceptions.ComputeError:
         raise BadInput(Fault(file, NOT_TEXT)) from None
-    fields = pl.col("fields").list
+    fields, at = pl.col("fields").list, list(layout).index(number)
+    text = fields.get(at, null_on_oob=True)
+    whole = text.str.replace(r"^([+-]?\d+)\.\d*$", "$1")
     rows = (
-        lines.with_row_index("row", 1)
-        .with_columns(fields=pl.col("line").str.extract_all(r"[^ \t]+"))
-        .filter(fields.len() > 0)
+        lines.with_row_index("row", row)
+        .filter(pl.col("line").str.contains(r"^[ \t\v\f]*[^# \t\v\f]"))
+        .with_columns(fields=pl.col("line").str.extract_all(r"[^ \t\v\f]+"))
         .with_columns(
-            fields.get(at, null_on_oob=True).cast(kind, strict=False).alias(name)
-            for at, (name, kind) in enumerate(layout.items())
+            (text if layout is RUN else whole).cast(layout[number], strict=False).alias(number),
+            shaped=fields.len() >= len(RUN) if layout is RUN else fields.len() == len(QRELS),
         )
     )
-    broken = rows.filter((fields.len() != len(layout)) | pl.col(number).is_nan().fill_null(True))
-    shape = Phrase(N_("Give these fields, parted by spaces: %(fields)s."), fields=" ".join(layout))
+    broken = rows.filter(~pl.col("shaped") | pl.col(number).is_nan().fill_null(True))
+    shown = broken.select("row", "line", "fields", "shaped").head(MOST_FAULTS + 1).rows()
+    if shown and broken.height == rows.height and (cause := _other_format(shown[0][2], layout)):
+        raise BadInput(Fault(file, cause))
     faults = [
-        Fault(file, N_("Give a number."), row, number, cells[list(layout).index(number)])
-        if len(cells) == len(layout)
-        else Fault(file, shape, row, value=line)
-        for row, line, cells in broken.select("row", "line", "fields").head(MOST_FAULTS + 1).rows()
+        Fault(file, N_("Give a number."), place, number, cells[at])
+        if shaped
+        else Fault(file, _shape(layout), place, value=line)
+        for place, line, cells, shaped in shown
     ]
-    if faults or rows.is_empty():
-        raise BadInput(faults or Fault(file, shape))
-    return rows
+    if faults:
+        raise BadInput(faults if rows["shaped"].any() else faults[0])
+    return rows.with_columns(query=fields.get(0), document=fields.get(2))
+
+
+def _other_format(fields: list[str], layout: Layout) -> str | None:
+    if fields[0].startswith(("{", "[")):
+        return JSON_FOR_TREC
+    if layout is RUN:
+        return JUDGMENTS_FOR_RUN if len(fields) == len(QRELS) else None
+    return RUN_FOR_JUDGMENTS if len(fields) >= len(RUN) else None
+
+
+def _shape(layout: Layout) -> str:
+    return Phrase(N_("Give these fields, parted by spaces: %(fields)s."), fields=" ".join(layout))
 
 
 def _refuse_repeats(file: str, rows: pl.DataFrame) -> None:

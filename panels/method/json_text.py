@@ -3,9 +3,6 @@
 import json
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from panels.method import limits
 from panels.method.faults import Amount, BadInput, Fault, Phrase
 from panels.method.vocabulary import N_
@@ -16,18 +13,22 @@ QUOTE = ord('"')
 
 def decode_json(file: str, content: bytes, **options: Any) -> Any:
     """As `json.loads`, but refuses too many values before it makes any."""
-    if _values_in(content) > limits.JSON_VALUES < _values_in(without_strings(content).tobytes()):
+    if len(content) > limits.JSON_VALUES and _has_too_many_values(content):
         remedy = N_("This holds more than %(limit)s values in one piece of JSON. Shorten it.")
         raise BadInput(Fault(file, Phrase(remedy, limit=Amount(limits.JSON_VALUES))))
     return json.loads(content.decode("utf-8-sig"), **options)
 
 
-def without_strings(content: bytes) -> NDArray[np.uint8]:
+def without_strings(content: bytes) -> bytes:
     """The same bytes, with zeros for what stands in quotation marks."""
+    import numpy as np  # Slow to import, and most commands never get here.
+
     data = np.frombuffer(content.replace(b"\\\\", b"  ").replace(b'\\"', b"  "), np.uint8)
-    kept: NDArray[np.uint8] = data * ~np.logical_xor.accumulate(data == QUOTE)
-    return kept
+    return bytes(data * ~np.logical_xor.accumulate(data == QUOTE))
 
 
-def _values_in(content: bytes) -> int:
-    return sum(map(content.count, BEFORE_A_VALUE))
+def _has_too_many_values(content: bytes) -> bool:
+    def too_many(text: bytes) -> bool:
+        return sum(map(text.count, BEFORE_A_VALUE)) > limits.JSON_VALUES
+
+    return too_many(content) and too_many(without_strings(content))

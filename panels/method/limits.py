@@ -8,6 +8,7 @@ FILE_BYTES = 5_000 * MB  # also once unpacked
 # A packed file may unpack to this many times its size, and this much more. Real ones stay below 30.
 UNPACKED_PER_BYTE = 100
 UNPACKED_FREELY = 50 * MB
+UNPACKED_PER_ROW = 100  # what a row counts for, however short it is
 ZIP_LIST_BYTES = 5 * MB  # about 50,000 files; a larger zip may list more
 WORKBOOK_BYTES = 1_000 * MB  # unpacked; a sheet is held in memory whole
 WORKBOOK_MEMORY = 300 * MB

@@ -93,6 +93,12 @@ class Source:
         if size > (self.allowance or limits.most_unpacked(packed or self.size)):
             raise BadInput(Fault(self.name, TOO_TIGHTLY_PACKED))
 
+    def check_rows(self, count: int) -> None:
+        limits.check_rows(self.name, count)
+        if count * limits.UNPACKED_PER_ROW > self.most_unpacked:
+            remedy = N_("This unpacks to more rows than it has bytes. Save it as plain CSV.")
+            raise BadInput(Fault(self.name, remedy))
+
     def start(self) -> bytes:
         """The first bytes, which tell what kind of file it is."""
         return next(self._unpacked(START_BYTES), b"")

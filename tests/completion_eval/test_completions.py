@@ -178,7 +178,6 @@ def test_trec_queries_on_one_side_only_are_counted(figures, write):
         ("1 Q0 b 2 high r", "row 2, column score, value 'high'"),
         ("1 Q0 b 2 NaN r", "row 2, column score"),
         ("1 Q0 b 2 1", "row 2, value '1 Q0 b 2 1'"),
-        ("1 Q0 b 2 1 r r", "row 2, value"),
         ("1 Q0 a 2 1 r", "row 2, column document, value 'a': This is already in row 1"),
     ],
 )
@@ -190,7 +189,6 @@ def test_a_broken_trec_line_is_named(refusal, write, line, message):
 def test_trec_files_that_do_not_belong_together_are_refused(refusal, write):
     run, qrels = write("run", "1 Q0 a 1 1 r"), write("qrels", "2 0 a 1")
     assert "belong together" in refusal("completions", run, "--qrels", qrels)
-    assert "row 1" in refusal("completions", qrels, "--qrels", run)
     assert "Give these fields" in refusal("completions", write("empty"), "--qrels", qrels)
     assert "needs its judgments" in refusal("completions", run)
 
@@ -231,3 +229,56 @@ def test_any_line_end_gives_the_same_figures(figures, write, end):
 def test_a_number_in_quotation_marks_is_shown_with_them(refusal, write):
     file = write("run.jsonl", {"query": "a", "candidates": [], "latency_ms": "1.5"})
     assert "value '\"1.5\"': Give a number" in refusal("completions", file)
+
+
+def test_a_trec_file_may_hold_what_trec_eval_passes_over(figures, write):
+    run = write(
+        "run", "# by q0 the 1 9 team", "a Q0 x 1 +2.5 mine first pass", "", " a\tQ0 y#1 - .5e0 mine"
+    )
+    qrels = write("qrels", "# judged twice", "a 0 x 0.0", "a 0 y#1 1.0")
+    assert figures("completions", run, "--qrels", qrels)["mrr"] == 0.5
+    regular = write("regular", "#q Q0 document 1 9 run", "a Q0 y#1 1 1 mine")
+    assert not figures("completions", regular, "--qrels", qrels)["cautions"]
+
+
+def test_a_trec_fault_keeps_its_row_across_blocks(refusal, write, monkeypatch):
+    monkeypatch.setattr("panels.method.source.BLOCK_BYTES", 40)
+    run = write("run", *(f"a Q0 d{n} 1 1 mine" for n in range(9)), "", "a Q0 d 1 high mine")
+    assert "row 11, column score" in refusal("completions", run, "--qrels", write("q", "a 0 d 1"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("answers completions", "holds completions, not answers"),
+        ("completions answers", "holds answers, not completions"),
+        ("completions table", "not JSON Lines"),
+        ("completions run", "TREC run needs its judgments"),
+        ("completions run --qrels run", "This is a run, where the judgments"),
+        ("completions qrels --qrels qrels", "These are judgments"),
+        ("completions completions --qrels qrels", "This is JSON"),
+    ],
+)
+def test_a_file_of_another_kind_gets_one_message_that_says_so(refusal, write, arguments, cause):
+    write("completions", *({"query": query, "candidates": ["a b", "c"]} for query in "abc"))
+    write("answers", *({"question": question, "outcome": "wrong"} for question in "abc"))
+    write("table", "question,outcome", "a,wrong", "b,correct")
+    write("run", *(f"a Q0 {document} 1 1 mine" for document in "xyz"))
+    write("qrels", *(f"a 0 {document} 1" for document in "xyz"))
+    (message,) = refusal(*arguments.split()).splitlines()
+    assert cause in message
+
+
+def test_every_evaluation_can_be_told_an_encoding(geo1000_eval, figures, tmp_path):
+    files = {
+        "answers": "question,outcome,setting\na,wrong,ı\n",
+        "completions": '{"query": "a", "candidates": [], "language": "ı"}\n',
+        "queries": "query\naı\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_bytes(text.encode("cp1254"))
+    told = ("--encoding", "cp1254")
+    assert list(figures("answers", "answers", *told)["settings"]) == ["ı"]
+    assert list(figures("completions", "completions", *told)["by"]["language"]) == ["ı"]
+    geo1000_eval("run", "queries", "out", "--popular", "queries", *told)
+    assert json.loads((tmp_path / "out").read_text("utf-8"))["candidates"] == ["aı"]

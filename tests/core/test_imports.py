@@ -1,5 +1,6 @@
 import json
 import os
+from unittest.mock import patch
 
 import pytest
 from django.core.files.storage import default_storage
@@ -16,6 +17,7 @@ from panels.method.tables import Column, read_table
 from panels.method.tables.parsers import code
 from panels.method.vocabulary import Outcome
 from tests.factories import make_user
+from tests.method.test_tables import workbook
 
 pytestmark = pytest.mark.urls(__name__)
 
@@ -154,3 +156,63 @@ def test_many_faults_do_not_push_the_form_out_of_sight(lead, client):
     page = client.post("/verdicts/", {"file": file}, follow=True).text
     shown, folded = page.partition('class="error-summary"')[2].split("<details>")
     assert (shown.count("<li>"), folded.count("<li>")) == (5, 15)
+
+
+def two_sheets():
+    sheets = {
+        name: {"A1": ["outcome"], "A2": [outcome]}
+        for name, outcome in (("Draft", "PASS"), ("Final ", "ISSUE"))
+    }
+    return SimpleUploadedFile("t.xlsx", workbook(**sheets))
+
+
+def test_a_person_chooses_among_sheets_that_fit(lead, client, run_jobs):
+    client.force_login(lead)
+    address = client.post("/verdicts/", {"file": two_sheets()}).url
+    page = client.get(address).text
+    assert all(words in page for words in ("Several sheets", "sheet=Final+"))
+    assert "sheet=Draft" in client.get(f"{address}&sheet=Gone").text
+    client.post(f"{address}&sheet=Final+", {"outcome": "outcome", "import": ""})
+    run_jobs()
+    assert Job.objects.get().result == {"outcomes": ["ISSUE"]}
+
+
+def test_the_api_takes_a_sheet(lead, api, run_jobs):
+    api(lead).post("/api/verdicts/", {"file": two_sheets(), "sheet": "Final "}, format="multipart")
+    run_jobs()
+    assert Job.objects.get().result == {"outcomes": ["ISSUE"]}
+
+
+def test_the_api_refuses_a_mapping_that_it_would_ignore(lead, api):
+    refusal = send(api(lead), mapping={"outcome": "grade", "jugde": "question"})
+    assert (refusal.status_code, "no column 'jugde'" in refusal.text) == (400, True)
+
+
+def test_going_back_after_an_import_says_that_it_is_done(lead, client, run_jobs):
+    client.force_login(lead)
+    address = client.post("/verdicts/", {"file": SimpleUploadedFile("t", b"outcome\nPASS")}).url
+    confirmation = {"outcome": "outcome", "import": ""}
+    client.post(address, confirmation)
+    run_jobs()
+    for page in client.get(address, follow=True), client.post(address, confirmation, follow=True):
+        assert "imported already" in page.text
+    assert Job.objects.count() == 1
+
+
+@pytest.mark.parametrize(("deaths", "state"), [(1, Job.State.DONE), (2, Job.State.FAILED)])
+def test_a_file_whose_reading_keeps_stopping_the_server_is_given_up(
+    lead, api, run_jobs, deaths, state
+):
+    def die(self):
+        left.append(Upload.objects.get().options)  # as a killed process leaves them
+        raise SystemExit
+
+    left = []
+    send(api(lead))
+    job = Job.objects.get()
+    for _ in range(deaths):
+        with patch.object(Verdicts, "check", die), pytest.raises(SystemExit):
+            carry_out(job, **job.arguments)
+        Upload.objects.update(options=left[-1])
+    run_jobs()
+    assert (Job.objects.get().state, Upload.objects.count()) == (state, 0)

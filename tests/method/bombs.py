@@ -67,8 +67,21 @@ def empty_lines():
     return "answers.csv.gz", repeated(b"\n" * MB, 40, HEADER)
 
 
+def blank_file():
+    return "answers.txt.gz", repeated(b"\n" * MB, 40)
+
+
 def short_rows():
     return "answers.csv.gz", repeated(b"a,,,,\n" * 200_000, 40, HEADER)
+
+
+def short_rows_within_the_limit():
+    return "answers.csv.gz", repeated(b'a",,,,\n' * 100_000, 49, HEADER)
+
+
+def short_objects_within_the_limit():
+    first = b'[{"id":1,"country":1,"language":1,"outcome":1},'
+    return "answers.json.gz", repeated(b'{"id":1},' * 100_000, 49, first, b"{}]")
 
 
 def endless_row():
@@ -90,6 +103,10 @@ def empty_objects_in_lines():
 
 def empty_objects_in_one():
     return "answers.json.gz", repeated(b"{}," * MB, 5, b'[{"query":[', b"{}]}]")
+
+
+def empty_objects_in_line():
+    return "answers.jsonl.gz", repeated(b"{}," * MB, 5, b'{"query":[', b"{}]}")
 
 
 def deep_object():
@@ -145,12 +162,16 @@ TABLES = [
     long_answers,
     long_answers_behind_noise,
     empty_lines,
+    blank_file,
     short_rows,
+    short_rows_within_the_limit,
+    short_objects_within_the_limit,
     endless_row,
     empty_objects,
     empty_objects_unpacked,
     empty_objects_in_lines,
     empty_objects_in_one,
+    empty_objects_in_line,
     deep_object,
     one_wide_object,
     workbook_of_spaces,

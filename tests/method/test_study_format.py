@@ -11,6 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from geo1000.cli import main
+from geo1000.workflow.figures.studies import study_of
+from geo1000.workflow.starting.loading import load_study
 from panels.method import cldr, limits, names
 from panels.method.faults import BadInput
 from panels.method.study_format import check_observations, pack_study, read_study, write_study
@@ -277,3 +279,15 @@ def test_init_writes_a_study_that_reads_and_never_overwrites(tmp_path):
     again = CliRunner().invoke(main, ["init", str(folder)])
     assert (again.exit_code, (folder / "study.toml").read_text()) == (2, "mine")
     assert not (folder / "frame.csv").exists()
+
+
+@pytest.mark.django_db
+def test_a_named_encoding_holds_for_a_studys_files_that_are_not_unicode(tmp_path):
+    folder = make(tmp_path / "study", {"study.toml": HEADER.replace("Test", "Ölçüm")})
+    (folder / "languages.csv").write_bytes("language,support,reason\ntr,LS-4,ı\n".encode("cp1254"))
+    card = CliRunner().invoke(main, ["card", str(folder), "--json", "--encoding", "windows-1254"])
+    assert card.exit_code == 0, card.output
+    stored = study_of(load_study(folder, actor=None, encoding="cp1254").audit)
+    assert (stored.header.name, stored.languages["tr"].reason) == ("Ölçüm", "ı")
+    unknown = CliRunner().invoke(main, ["card", str(folder), "--encoding", "zlib"])
+    assert "Give an encoding" in unknown.stderr

@@ -397,3 +397,83 @@ def test_a_plain_decimal_out_of_range_is_refused():
 def test_times_in_one_column_may_differ_in_form():
     found = rows("at\n2026-03-01T10:00:00Z\n2026-03-02\n", [Column("at", parsers.TIME)])
     assert found == [(2, utc(2026, 3, 1, 10)), (3, utc(2026, 3, 2))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2026/03/02 8:05:00 PM GMT+3",
+        "2026/03/02 8:05:00\u202fPM GMT+3",
+        "2026/03/02 8:05:00 ÖS GMT+3",
+        "2026/03/02 10:35:00 pm GMT+5:30",
+        "2026/03/02 12:05:00 PM GMT-5",
+        "2026/03/02 12:05:00 PM EST",
+        "2.3.2026 18:05 CET",
+        "2026-03-02 17:05:00 UTC",
+        "2026-03-02 20:05 (UTC+03:00)",
+        "2026-03-02 20:05:00 +0300 MSK",
+        "2026-03-02 20:05 Europe/Istanbul",
+        "2026-03-02T20:05:00.000+03:00[Europe/Istanbul]",
+        "Mon Mar 02 2026 20:05:00 GMT+0300 (GMT+03:00)",
+        "Mon Mar 02 2026 09:05:00 GMT-0800 (Pacific Standard Time)",
+        "Mon, 02 Mar 2026 17:05:00 GMT",
+    ],
+)
+def test_a_time_is_read_in_the_zone_that_a_form_tool_wrote(text):
+    assert parsed(parsers.TIME, text) == [utc(2026, 3, 2, 17, 5)]
+
+
+RECORDS = [
+    {"id": 1.10, "outcome": "Pass", "answer": 'a "}] \\', "spans": [{"start": 1}]},
+    {},
+    {"outcome": None, "id": "b", "meta": {"by": "]"}},
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("block_bytes", [8, 30, 1000])
+@pytest.mark.parametrize(
+    "content", [json.dumps(RECORDS, indent=1), "\r\n".join(map(json.dumps, RECORDS))], ids=len
+)
+def test_json_is_read_as_a_list_or_by_line_whatever_its_unread_keys_hold(
+    monkeypatch, content, block_bytes, encoding
+):
+    monkeypatch.setattr(source_module, "BLOCK_BYTES", block_bytes)
+    content = content.encode(encoding)
+    assert rows(content) == [(1, "1.1", "PASS", 'a "}] \\'), (3, "b", None, None)]
+    assert preview_table(upload(content)).rows[0][3] == '[{"start": "1"}]'
+
+
+def test_a_json_list_of_texts_is_a_cell_with_one_on_each_line():
+    assert rows('[{"tags": ["a", "b"]}]', [Column("tags")]) == [(1, "a\nb")]
+
+
+@pytest.mark.parametrize(
+    ("content", "row", "cause"),
+    [
+        ('[{"id": "a", "outcome": "", "answer": ["x"]}]', 1, "under 'answer'"),
+        ('{"id": "a", "outcome": ""}\n\n{"id": "b"\n', 3, "each line"),
+        ('{"id": "a"}, {"id": "b"}', 1, "each line"),
+        ('[{"id": "a", "outcome": ""}, {"id": "b"', None, "whole list"),
+        ('[{"id": "a", "outcome": ""}, 5]', None, "whole list"),
+        ('[{"id": "a", "outcome": ""}] [{"id": "b"}]', None, "whole list"),
+        ('[{"id": "\\ud800", "outcome": ""}]', 1, "not text"),
+    ],
+)
+def test_json_that_is_no_table_is_refused(content, row, cause):
+    (fault,) = faults(content)
+    assert (fault.row, cause in fault.remedy) == (row, True)
+
+
+@pytest.mark.parametrize("ids", ["", '"{""ImportId"":""a""}",b,c,d\n'])
+def test_a_survey_tools_further_header_rows_are_one_fault(ids):
+    columns = [*COLUMNS[:2], Column("country", parsers.COUNTRY), Column("at", parsers.TIME)]
+    content = f"id,outcome,country,at\nReply,Verdict?,Where?,Start\n{ids}a,PASS,GB,2026-03-02\n"
+    (fault,) = faults(content, columns)
+    assert f"header goes on down to row {3 if ids else 2}" in fault.remedy
+
+
+def test_a_packed_table_of_real_rows_is_within_the_ratio(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_FREELY", 0)
+    content = HEADER + "".join(f"{n},PASS,It makes lenses.\n" for n in range(5_000))
+    assert len(rows(gzip.compress(content.encode()))) == 5_000

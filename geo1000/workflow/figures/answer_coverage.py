@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 from django.views.generic import TemplateView
 
 from completion_eval import exports
@@ -23,13 +24,21 @@ def answer_coverage(audit: Audit) -> dict[str, Any] | None:
     return report
 
 
+def coverage_download(audit: Audit, extension: str) -> HttpResponseBase:
+    """A file cannot catch up as the page does, so it never holds figures that are out of date."""
+    snapshot = Snapshot.objects.only("ledger_length").filter(audit=audit).first()
+    behind = audit.frozen and audit.kind != Audit.Kind.LOADED and (not snapshot or snapshot.stale)
+    report = observed_report(study_of(audit)) if behind else answer_coverage(audit)
+    return exports.download(f"{audit.slug}-answers", extension, report)
+
+
 class AnswerCoveragePage(ShowsResults, AuditPage, TemplateView):
     template_name = "completion_eval/audit.html"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        report = answer_coverage(self.audit)
         if extension := kwargs.get("extension"):
-            return exports.download(f"{self.audit.slug}-answers", extension, report)
+            return coverage_download(self.audit, extension)
+        report = answer_coverage(self.audit)
         return self.render_to_response(
             self.get_context_data(sections=report and sections_of(report))
         )

@@ -9,10 +9,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from completion_eval import exports
 from geo1000.cards.conformance.checks import Standing
 from geo1000.cards.conformance.listing import rule_rows
-from geo1000.workflow.figures.answer_coverage import answer_coverage
+from geo1000.workflow.figures.answer_coverage import answer_coverage, coverage_download
 from geo1000.workflow.figures.current import current_figures, figures_for, study_download
 from panels.audits.web import AuditViewSet
 from panels.core.api.paging import OnePage
@@ -65,7 +64,7 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
 
     @export_schema()
     def export_coverage(self, request: Request, slug: str, extension: str) -> HttpResponseBase:
-        return exports.download(f"{slug}-answers", extension, answer_coverage(self.audit))
+        return coverage_download(self.audit, extension)
 
 
 in_audit = [

@@ -2,19 +2,68 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
-from functools import lru_cache
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo, available_timezones
 
 import polars as pl
 
 from panels.method.faults import Unreadable
 from panels.method.vocabulary import N_
 
-LONGEST_TIME = 60
+LONGEST_TIME = 100
 YEARS = range(1900, 2200)
 YEAR_LAST = re.compile(r"(?<![\d./:-])(\d{1,2})([./ -])(\d{1,2})\2(\d{4}|\d{2})(?![\d:])")
 CLOCK = re.compile(r"([\d./-]{6,10})[ T]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
-# A bare number, a year that could stand at either end, and an offset that POSIX reads backwards.
+# After the clock: GMT+3, (UTC+05:30), GMT+0300 (Türkiye Time), +03:00[Europe/Istanbul], CET.
+ZONED = re.compile(
+    r"(?P<time>.*?\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?(?i:[ap]\.?m\.?))?)\s*[(\[]?(?:"
+    r"(?:GMT|UTC)?\s?(?P<sign>[+−-])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?"
+    r"(?:\s*[(\[].*|\s+[A-Z]{3,5})?|(?P<name>[A-Z]{3,4}|[A-Za-z]+/[\w/+-]+))[)\]]?"
+)
+# Hours ahead of UTC. Names that several regions use, such as CST, IST and BST, are left out.
+ZONE_NAMES = {
+    "HST": -10,
+    "AKST": -9,
+    "AKDT": -8,
+    "PST": -8,
+    "PDT": -7,
+    "MST": -7,
+    "MDT": -6,
+    "CDT": -5,
+    "EST": -5,
+    "EDT": -4,
+    "BRT": -3,
+    "UTC": 0,
+    "GMT": 0,
+    "WET": 0,
+    "WEST": 1,
+    "CET": 1,
+    "WAT": 1,
+    "CEST": 2,
+    "EET": 2,
+    "CAT": 2,
+    "SAST": 2,
+    "EEST": 3,
+    "EAT": 3,
+    "MSK": 3,
+    "TRT": 3,
+    "PKT": 5,
+    "WIB": 7,
+    "HKT": 8,
+    "SGT": 8,
+    "AWST": 8,
+    "JST": 9,
+    "KST": 9,
+    "ACST": 9.5,
+    "AEST": 10,
+    "ACDT": 10.5,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+}
+TURKISH_HALVES = {"ÖÖ": "AM", "ÖS": "PM"}
+# A bare number, a year that could stand at either end, and an offset that dateutil reads backwards.
 DOUBTFUL = re.compile(r"\d{1,7}|\d\d?-\d\d?-\d\d(?!\d).*|.*(GMT|UTC) ?[+-].*")
 ISO_FORMS = (
     "%Y-%m-%dT%H:%M:%S%.f%#z",
@@ -23,6 +72,9 @@ ISO_FORMS = (
     "%Y-%m-%d %H:%M:%S%.f",
 )
 NOT_A_TIME = N_("Give a date as 2026-03-31, or with its time as 2026-03-31 14:05.")
+UNKNOWN_ZONE = N_(
+    "This name does not say which time zone it is. Give its offset, as in 14:05 +03:00."
+)
 
 
 def iso_times(cells: pl.Series) -> pl.Series:
@@ -68,11 +120,14 @@ def _parsed(text: str, *, day_first: bool) -> datetime:
     from dateutil import parser
 
     def zone(name: str | None, offset: int | None) -> int | None:
-        if name and offset is None:  # such as CST, which names several zones
-            raise Unreadable(NOT_A_TIME)
+        if name and offset is None:
+            raise Unreadable(UNKNOWN_ZONE)
         return offset
 
-    if len(text) > LONGEST_TIME or DOUBTFUL.fullmatch(text):
+    if len(text) > LONGEST_TIME:
+        raise Unreadable(NOT_A_TIME)
+    text, given = _without_zone(re.sub("Ö[ÖS]", lambda half: TURKISH_HALVES[half[0]], text))
+    if DOUBTFUL.fullmatch(text):
         raise Unreadable(NOT_A_TIME)
     try:
         # dateutil fills in what is missing; with two different fillings that shows.
@@ -81,7 +136,24 @@ def _parsed(text: str, *, day_first: bool) -> datetime:
             for filling in (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
         )
         if one == other and one.year in YEARS:
-            return one.replace(tzinfo=one.tzinfo or UTC).astimezone(UTC)
+            return one.replace(tzinfo=given or one.tzinfo or UTC).astimezone(UTC)
     except (ValueError, ArithmeticError):
         pass
     raise Unreadable(NOT_A_TIME)
+
+
+def _without_zone(text: str) -> tuple[str, tzinfo | None]:
+    found = ZONED.fullmatch(text)
+    if not found:
+        return text, None
+    if found["sign"]:
+        offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
+        return found["time"], timezone(offset if found["sign"] == "+" else -offset)
+    if found["name"] in ZONE_NAMES:
+        return found["time"], timezone(timedelta(hours=ZONE_NAMES[found["name"]]))
+    if "/" in found["name"] and found["name"] in _zones():
+        return found["time"], ZoneInfo(found["name"])
+    raise Unreadable(UNKNOWN_ZONE)
+
+
+_zones = cache(available_timezones)

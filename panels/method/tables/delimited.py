@@ -16,7 +16,7 @@ import polars as pl
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault, Phrase
-from panels.method.source import NOT_TEXT, Source
+from panels.method.source import BLOCK_BYTES, NOT_TEXT, Source
 from panels.method.tables.columns import ROW, Cells, Wanted, find_header
 from panels.method.tables.grid import Grid
 from panels.method.tables.regularity import measure
@@ -44,7 +44,7 @@ class Delimited(Grid):
         top, index = tops[self._separator], found[self._separator][1]
         if not top and first.strip():
             raise BadInput(Fault(source.name, BAD_QUOTES, 1))
-        super().__init__(source.name, top, index)
+        super().__init__(source, top, index)
         limits.check_columns(source.name, len(self.header))
         self._named_width = max(at for at, name in enumerate(self.header, 1) if name)
         self._row = self.header_row
@@ -56,12 +56,10 @@ class Delimited(Grid):
 
     def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         for piece, regular in _ahead(self._pieces()):
-            if not piece.strip(b"\r\n " + self._separator.encode()):
-                self._row += piece.count(b"\n")
-                limits.check_rows(self.file, self._row - self.header_row)
-                continue
             frame = self._quickly(piece, positions) if regular and not self._spaced else None
             if frame is None:
+                if b'"' not in piece:  # then each line is a row, and too many need not be read
+                    self.source.check_rows(self._row - self.header_row + piece.count(b"\n"))
                 yield from self._batched(self._rows(self._lines([piece])), positions)
             else:
                 yield frame
@@ -75,6 +73,8 @@ class Delimited(Grid):
             if shape is None:
                 return
             end, regular = shape
+            if len(self._pending) - end > BLOCK_BYTES:  # measuring takes many times a row's size
+                return
             piece = self._pending[:end]
             block = next(self._blocks, None)
             self._pending = self._pending[end:] + (block or b"")
@@ -98,7 +98,7 @@ class Delimited(Grid):
             return None
         numbered = rows.with_row_index(ROW, self._row + 1)
         self._row += rows.height
-        limits.check_rows(self.file, self._row - self.header_row)
+        self.source.check_rows(self._row - self.header_row)
         return numbered
 
     def _lines(self, blocks: Iterable[bytes]) -> Iterator[bytes]:

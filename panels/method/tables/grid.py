@@ -7,6 +7,7 @@ import polars as pl
 
 from panels.method import limits
 from panels.method.faults import MOST_FAULTS, BadInput, Fault
+from panels.method.source import Source
 from panels.method.tables.columns import ROW, Cells
 from panels.method.tables.formulas import GUARDED, unguarded
 from panels.method.vocabulary import N_
@@ -26,11 +27,11 @@ class Grid(ABC):
     sheet: str | None = None
     sheets: Sequence[str] = ()
 
-    def __init__(self, file: str, top: Sequence[Cells], header_index: int) -> None:
+    def __init__(self, source: Source, top: Sequence[Cells], header_index: int) -> None:
         if not any(cell.strip() for cells in top for cell in cells):
             remedy = N_("This is empty. It needs a header row that names its columns.")
-            raise BadInput(Fault(file, remedy))
-        self.file = file
+            raise BadInput(Fault(source.name, remedy))
+        self.source, self.file = source, source.name
         self.titles = top[:header_index]
         self.header = [cell.strip() for cell in top[header_index]]
         self.header_row = header_index + 1
@@ -51,7 +52,7 @@ class Grid(ABC):
         schema = {ROW: pl.UInt32, **dict.fromkeys(positions, pl.String)}
         batch = []
         for number, cells in rows:
-            limits.check_rows(self.file, number - self.header_row)
+            self.source.check_rows(number - self.header_row)
             if any(map(str.strip, cells)):
                 if remedy := self._flaw(cells):
                     self._refuse(number, remedy)

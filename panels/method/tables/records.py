@@ -11,11 +11,12 @@ import numpy as np
 import polars as pl
 
 from panels.method import limits
-from panels.method.faults import BadInput, Fault, Phrase, quoted
+from panels.method.batches import batched
+from panels.method.faults import BadInput, Fault, Phrase, Unreadable, quoted
 from panels.method.json_text import decode_json, without_strings
-from panels.method.source import Source
+from panels.method.source import NOT_TEXT, Source
 from panels.method.tables.columns import Cells, Wanted
-from panels.method.tables.grid import Grid
+from panels.method.tables.grid import BATCH_ROWS, Grid
 from panels.method.tables.parsers import TEXT
 from panels.method.vocabulary import N_
 
@@ -32,7 +33,8 @@ class Records(Grid):
     """Its rows are numbered from the first object, or by line."""
 
     def __init__(self, source: Source, wanted: Wanted, *, in_lines: bool) -> None:
-        self._source = replace(source, limit=min(source.limit, limits.WORKBOOK_BYTES))
+        self.source = replace(source, limit=min(source.limit, limits.WORKBOOK_BYTES))
+        self.file = source.name
         self._batches = self._lines if in_lines else self._list
         self._parsers = {column.name: column.parser for column in wanted.columns}
         self._size = 0
@@ -41,7 +43,7 @@ class Records(Grid):
         for batch in self._batches():
             count += len(batch)
             keys |= dict.fromkeys(chain.from_iterable(batch))
-            limits.check_rows(source.name, count)
+            source.check_rows(count)
             limits.check_columns(source.name, len(keys))
         # As a table, every object gets a cell for each key of any other.
         if count * len(keys) > max(self._size, limits.JSON_VALUES):
@@ -49,8 +51,8 @@ class Records(Grid):
             raise BadInput(Fault(source.name, remedy))
         self._keys = list(keys)
         if not _is_text("".join(keys)):
-            raise BadInput(Fault(source.name, NOT_RECORDS))
-        super().__init__(source.name, [self._keys], 0)
+            raise BadInput(Fault(source.name, NOT_TEXT))
+        super().__init__(self.source, [self._keys], 0)
 
     def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         keys = {name: self._keys[at] for name, at in positions.items()}
@@ -61,11 +63,14 @@ class Records(Grid):
         for number, record in enumerate(chain.from_iterable(self._batches()), 1):
             if not any(map(_is_filled, record.values())):
                 continue
-            cells = [self._cell(number, name, key, record.get(key)) for name, key in keys.items()]
-            if None not in cells:
-                yield number, [*cells, "filled"]  # type: ignore[list-item]
+            try:
+                cells = [self._cell(name, key, record.get(key)) for name, key in keys.items()]
+            except Unreadable as error:
+                self._refuse(number, error.remedy)
+            else:
+                yield number, [*cells, "filled"]
 
-    def _cell(self, row: int, name: str, key: str, value: object) -> str | None:
+    def _cell(self, name: str, key: str, value: object) -> str:
         parser = self._parsers.get(name)
         if not isinstance(value, list | dict):
             text = "" if value is None else str(value)
@@ -75,29 +80,29 @@ class Records(Grid):
             text = "\n".join(value)  # as tags, links and codes stand in a cell
         else:
             remedy = N_("Give text or a number under %(key)s, not a list or an object.")
-            self._refuse(row, Phrase(remedy, key=quoted(key)))
-            return None
+            raise Unreadable(Phrase(remedy, key=quoted(key)))
         if not _is_text(text):
-            raise BadInput(Fault(self.file, NOT_RECORDS, row))
+            raise Unreadable(NOT_TEXT)
         return text
 
     def _lines(self) -> Iterator[list[Record]]:
         row = 0
-        for block in self._source.line_blocks():
-            self._size += len(block)
-            limits.check_rows(self._source.name, row + block.count(b"\n"))
-            lines = [line.strip() or b"{}" for line in block.splitlines()]
-            batch = self._decoded(b"\n,".join(lines))
-            if batch is None or len(batch) != len(lines):
-                at = next(
-                    n for n, line in enumerate(lines, 1) if len(self._decoded(line) or ()) != 1
-                )
-                raise BadInput(Fault(self._source.name, NOT_RECORDS, row + at))
-            row += len(lines)
+        every = chain.from_iterable(
+            batched(block.splitlines(), BATCH_ROWS) for block in self.source.line_blocks()
+        )
+        for lines in every:
+            self._size += sum(map(len, lines))
+            objects = [line.strip() or b"{}" for line in lines]
+            batch = self._decoded(b"\n,".join(objects))
+            if batch is None or len(batch) != len(objects):
+                counts = (len(self._decoded(one) or ()) for one in objects)
+                at = next(at for at, count in enumerate(counts, 1) if count != 1)
+                raise BadInput(Fault(self.file, NOT_RECORDS, row + at))
+            row += len(objects)
             yield batch
 
     def _list(self) -> Iterator[list[Record]]:
-        blocks = self._source.utf8_blocks()
+        blocks = self.source.utf8_blocks()
         first = next(blocks).lstrip().removeprefix(b"[")
         pending, before = b"", b""
         for block in chain([first], blocks):
@@ -106,19 +111,19 @@ class Records(Grid):
             if end := _last_object_end(pending):
                 batch = self._decoded(before + pending[:end])
                 if batch is None:
-                    raise BadInput(Fault(self._source.name, NOT_RECORDS))
+                    raise BadInput(Fault(self.file, NOT_RECORDS))
                 yield batch[1:] if before else batch
                 pending, before = pending[end:], b"{}"  # for the next comma to follow
             if len(pending) > limits.ROW_BYTES:
-                raise BadInput(Fault(self._source.name, limits.LONG_ROW))
+                raise BadInput(Fault(self.file, limits.LONG_ROW))
         if pending.strip() != b"]":
-            raise BadInput(Fault(self._source.name, NOT_RECORDS))
+            raise BadInput(Fault(self.file, NOT_RECORDS))
 
     def _decoded(self, objects: bytes) -> list[Record] | None:
         """Numbers stay as written, so that the id 1.10 is not 1.1."""
         try:
             batch: list[Record] = decode_json(
-                self._source.name,
+                self.file,
                 b"[%b]" % objects,
                 parse_int=str,
                 parse_float=str,
@@ -130,7 +135,7 @@ class Records(Grid):
 
 
 def _last_object_end(content: bytes) -> int:
-    steps = np.frombuffer(without_strings(content).tobytes().translate(STEPS), np.int8)
+    steps = np.frombuffer(without_strings(content).translate(STEPS), np.int8)
     ends = np.flatnonzero((steps.cumsum(dtype=np.int32) == 0) & (steps < 0))
     return int(ends[-1]) + 1 if len(ends) else 0
 

@@ -44,8 +44,9 @@ def _attributes(element: Element) -> dict[str, str]:
 
 
 def _rows(content: bytes, *tags: str) -> Iterator[Element]:
+    endings = tuple(f"}}{tag}" for tag in tags)
     for _, element in iterparse(io.BytesIO(content)):  # noqa: S314
-        if _name(element.tag) in tags:
+        if element.tag.endswith(endings):
             yield element
             element.clear()
 
@@ -74,16 +75,16 @@ def _office_open(archive: ZipFile) -> Iterator[tuple[str, Area]]:
 def _uncomputed(content: bytes, deferred: bool) -> Iterator[Area]:
     row = -1
     for cells in _rows(content, "row"):
-        row, column = int(cells.get("r", row + 2)) - 1, -1
-        for cell in cells:
-            column = _places(cell.attrib["r"])[0][1] if "r" in cell.attrib else column + 1
-            if (formula := cell.find("{*}f")) is None or cell.find("{*}is") is not None:
+        row, space = int(cells.get("r", row + 2)) - 1, cells.tag.removesuffix("row")
+        for at, cell in enumerate(cells):
+            if (formula := cell.find(f"{space}f")) is None or cell.find(f"{space}is") is not None:
                 continue
-            value = cell.findtext("{*}v")
+            value = cell.findtext(f"{space}v")
             empty_text = value == "" and cell.get("t") == "str"
             if (not value and not empty_text) or (deferred and value == "0"):
+                own = _places(cell.get("r", "")) or [(row, at)]
                 spill = _places(formula.get("ref", "")) if formula.get("t") == "array" else []
-                yield Area("uncomputed", row, column, *(spill or [(row, column)])[-1])
+                yield Area("uncomputed", *own[0], *(spill or own)[-1])
 
 
 def _open_document(archive: ZipFile) -> Iterator[tuple[str, Area]]:
@@ -106,20 +107,27 @@ def _open_document(archive: ZipFile) -> Iterator[tuple[str, Area]]:
         row += height
 
 
-def _load(content: bytes, *, inspect: bool) -> list[tuple[str, Area]]:
-    archive = ZipFile(io.BytesIO(content))
-    parts, found = archive.namelist(), list[tuple[str, Area]]()
-    if inspect and archive.testzip():  # calamine would unpack a part past its declared size
-        sys.exit(1)
-    if inspect and OPEN_DOCUMENT in parts:
-        found += _open_document(archive)
-    elif inspect and OFFICE_OPEN in parts:
-        found += _office_open(archive)
-    merges = inspect and OPEN_DOCUMENT not in parts
+def _load(content: bytes, *, merges: bool) -> list[tuple[str, Area]]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    for sheet in [book.get_sheet_by_name(n, load_merged_cells=merges) for n in book.sheet_names]:
-        ranges = sheet.merged_cell_ranges if merges else []
-        found += ((sheet.name, Area("merged", *first, *last)) for first, last in ranges)
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in book.sheet_names]
+    return [
+        (sheet.name, Area("merged", *first, *last))
+        for sheet in (sheets if merges else ())
+        for first, last in sheet.merged_cell_ranges
+    ]
+
+
+def _inspect(content: bytes) -> list[tuple[str, Area]]:
+    archive = ZipFile(io.BytesIO(content))
+    if archive.testzip():  # calamine would unpack a part past its declared size
+        sys.exit(1)
+    parts = archive.namelist()
+    # Calamine knows merged cells in XLSX and XLSB only. XLSB always stores a formula's result.
+    found = _load(content, merges=OPEN_DOCUMENT not in parts)
+    if OPEN_DOCUMENT in parts:
+        found += _open_document(archive)
+    elif OFFICE_OPEN in parts:
+        found += _office_open(archive)
     return found
 
 
@@ -131,4 +139,7 @@ if __name__ == "__main__":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    sys.stdout.write(json.dumps(_load(sys.stdin.buffer.read(), inspect=len(sys.argv) > 3)))
+    workbook = sys.stdin.buffer.read()
+    sys.stdout.write(
+        json.dumps(_inspect(workbook) if sys.argv[3:] else _load(workbook, merges=False))
+    )

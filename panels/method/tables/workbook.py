@@ -48,11 +48,13 @@ class Workbook(Grid):
         tops = {sheet.name: _top(sheet) for sheet in sheets if sheet.start is not None}
         self.sheets, self.sheet = list(tops), _sheet_with_table(source, tops, wanted)
         top = tops.get(self.sheet, [])
-        super().__init__(source.name, top, find_header(top, wanted)[1])
+        super().__init__(source, top, find_header(top, wanted)[1])
         self._sheet = next(sheet for sheet in sheets if sheet.name == self.sheet)
         self._areas = [area for sheet, area in areas if sheet == self.sheet]
         assert self._sheet.end
         self._first_column = self._sheet.end[1] + 1 - len(self.header)
+        if self._checked:
+            self._require_named_in_header(Wanted(wanted.columns, {}))
 
     def _frames(self, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
         parsed = {at for name, at in positions.items() if name not in self._verbatim}
@@ -63,7 +65,18 @@ class Workbook(Grid):
             # An error in any other column is a value that its parser cannot read.
             rows = self._without_errors(self._without_merged(rows, checked), checked - parsed)
         texts = ((n, _texts(cells, parsed)) for n, cells in rows if n > self.header_row)
-        return self._batched(self._whole(texts, positions.values()), positions)
+        return self._batched(self._whole(texts, positions.values(), checked), positions)
+
+    def _require_named_in_header(self, wanted: Wanted) -> None:
+        """A name that is merged down into the header would leave its column unread."""
+        for area in self._areas:
+            at = area.left - self._first_column
+            covers = area.kind == "merged" and area.top < len(self.titles) <= area.bottom
+            if covers and 0 <= at < len(self.header) and not self.header[at]:
+                named = wanted.candidates([self.titles[area.top][at]])
+                if named.keys() - wanted.candidates(self.header).keys():
+                    remedy = Phrase(MERGED, cells=xl_range(*area[1:]))
+                    raise BadInput(Fault(self.file, remedy, area.top + 1))
 
     def _require_computed(self, read: Collection[int]) -> None:
         """Such a cell reads as empty or 0, and in the header it would hide its whole column."""
@@ -118,13 +131,13 @@ class Workbook(Grid):
         return [at for at in read if area.left <= self._first_column + at <= area.right]
 
     def _whole(
-        self, rows: Iterable[tuple[int, list[str]]], read: Collection[int]
+        self, rows: Iterable[tuple[int, list[str]]], read: Collection[int], checked: Collection[int]
     ) -> Iterator[tuple[int, Cells]]:
         """Joins what an export has split. Text that a spreadsheet has cut off is a fault."""
         unnamed = [at for at, name in enumerate(self.header[:-1]) if not name]
         continued = {continuation(self.header[at]): at for at in read}
         for number, cells in rows:
-            if max(map(len, cells)) > CELL_UNITS // 2 and any(is_full(cells[at]) for at in read):
+            if max(map(len, cells)) > CELL_UNITS // 2 and any(is_full(cells[at]) for at in checked):
                 self._refuse(number, CUT_SHORT)
                 continue
             for at in unnamed:
