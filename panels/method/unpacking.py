@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any, cast
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from panels.method import limits
 from panels.method.faults import BadInput, Fault
@@ -27,17 +27,13 @@ def open_zip(source: Source, if_damaged: str = DAMAGED) -> Iterator[ZipFile]:
                 raise BadInput(Fault(source.name, if_damaged)) from None
         stream.listing = False
         for entry in archive.infolist():
-            require_ordinary(source, entry)
+            # zipfile puts no bound on what one read of bzip2 or LZMA unpacks.
+            if entry.flag_bits & ENCRYPTED or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                remedy = N_("Make this zip again with ordinary compression and no password.")
+                raise BadInput(Fault(source.name, remedy))
         # Screenshots are as large packed as unpacked, so only what unpacking adds is limited.
         source.check_unpacked(unpacked_size(archive) - source.size)
         yield archive
-
-
-def require_ordinary(source: Source, entry: ZipInfo) -> None:
-    # zipfile puts no bound on what one read of bzip2 or LZMA unpacks.
-    if entry.flag_bits & ENCRYPTED or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        remedy = N_("Make this zip again with ordinary compression and no password.")
-        raise BadInput(Fault(source.name, remedy))
 
 
 def unpacked_size(archive: ZipFile) -> int:

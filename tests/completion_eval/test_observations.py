@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -85,15 +86,16 @@ def test_a_live_audit_shows_current_verdicts_to_those_who_may_see_them(api, clie
         assert api(user).get(f"/api/v1{address}").status_code == 403
 
 
-def test_a_download_counts_the_verdicts_that_the_page_has_yet_to_catch_up_with(api, client, lead, frozen):
+def test_a_download_counts_the_verdicts_that_the_page_has_yet_to_catch_up_with(
+    api, client, lead, frozen
+):
     judge(observe(frozen, panel="POPULATION"), "PASS")
     recompute(frozen)
     judge(observe(frozen, panel="POPULATION"), "PASS")
-    frozen.log("verdict.settled", actor=lead)
     client.force_login(lead)
-    arguments = [frozen.slug, "json"]
+    address = f"/audits/{frozen.slug}/answer-coverage"
     for download in (
-        client.get(reverse("PAGE", args=arguments)),
-        api(lead).get(reverse("API", args=arguments)),
+        client.get(f"{address}.json"),
+        api(lead).get(f"/api/v1{address}/export/json/"),
     ):
         assert only_setting(json.loads(download.getvalue()))["correct"] == 2

@@ -157,6 +157,11 @@ def bundle_of_empty_objects():
     return "bundle.zip", zipped(tags | {"data/card.json": [b"[", *[b"{}," * MB] * 15, b"{}]"]})
 
 
+def bundle_of_manifest_lines():
+    files = dict.fromkeys(["bagit.txt", "tagmanifest-sha256.txt"], b"")
+    return "bundle.zip", zipped(files | {"manifest-sha256.txt": [b"ab\n" * MB] * 16})
+
+
 # For an import of observations.
 TABLES = [
     long_answers,
@@ -180,4 +185,5 @@ TABLES = [
     zip_of_many_files,
 ]
 # For loading a study.
-STUDIES = [study_of_long_ids, study_packed_twice, study_with_empty_objects, bundle_of_empty_objects]
+BUNDLES = [bundle_of_empty_objects, bundle_of_manifest_lines]
+STUDIES = [study_of_long_ids, study_packed_twice, study_with_empty_objects, *BUNDLES]

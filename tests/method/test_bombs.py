@@ -46,8 +46,8 @@ CASES = [
         for reader in ("completions", "run")
         for make in (bombs.long_answers, bombs.blank_file, bombs.empty_objects_in_line)
     ),
-    *(("study", make) for make in bombs.STUDIES[:-1]),
-    ("bundle", bombs.bundle_of_empty_objects),
+    *(("study", make) for make in bombs.STUDIES if make not in bombs.BUNDLES),
+    *(("bundle", make) for make in bombs.BUNDLES),
 ]
 
 

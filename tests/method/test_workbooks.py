@@ -104,7 +104,7 @@ def panels(content, **options):
         (xlsx(merged("B2:B3")), "B2:B3 are merged"),
         (xlsx(merged("D4:D5"), corner=(2, 2)), "D4:D5 are merged"),
         (xlsx(merged("A3:B3", "b"), [*ROWS[:2], ["b", None, 5]]), "A3:B3 are merged"),
-        (xlsx(merged("B1:B2", "panel"), corner=(1, 0)), "B1:B2 are merged"),
+        (xlsx(merged("B1:B2", "panel"), [["id", None], *ROWS[1:]], (1, 0)), "B1:B2 are merged"),
         (xlsb_with_a_merge(), "B2:B3 are merged"),
         (ods("<table:covered-table-cell/>", 'table:number-rows-spanned="2"'), "B4:B5 are merged"),
         (ods('<table:table-cell table:formula="of:=[.B4]"/>'), "formula in B5"),

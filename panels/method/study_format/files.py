@@ -15,7 +15,6 @@ from panels.method.faults import BadInput, Fault, Phrase, nearest, quoted
 from panels.method.source import damage_reported
 from panels.method.tables import Source
 from panels.method.unpacking import open_zip
-from panels.method.unpacking import require_ordinary as require_ordinary
 from panels.method.vocabulary import N_
 
 HEADER = "study.toml"
