@@ -36,7 +36,7 @@ class Changed(Refused):
 
 def summary_of(things: Shown) -> str:
     """The hidden field's value. It names the language, since labels are part of the digests."""
-    return " ".join([translation.get_language(), *_labels_by_digest(things)])
+    return " ".join([translation.get_language() or "", *_labels_by_digest(things)])
 
 
 def require_as_shown(summary: str, read: Callable[[], Shown]) -> None:

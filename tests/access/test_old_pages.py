@@ -33,9 +33,7 @@ def opened(client, frozen):
     return open_page
 
 
-def confirm_a_critical_event(audit, reviewer):
-    seen(audit)
-    escalation = walk(audit, reviewer)
+def confirm(escalation, reviewer):
     escalating.decide(escalation, "SINGLE_EVENT", critical_effect=True, actor=reviewer, **EVIDENCE)
 
 
@@ -74,15 +72,18 @@ def test_a_wave_does_not_close_over_a_sample_drawn_meanwhile(frozen, lead, revie
 
 
 def test_a_wave_does_not_open_past_a_new_proposal(frozen, lead, reviewer, opened):
-    send = opened(lead, "waves/2/open/")
-    confirm_a_critical_event(frozen, reviewer)
+    seen(frozen)
+    escalation = walk(frozen, reviewer)
     close_wave(frozen.wave_set.get(number=1), reason="Enough.", actor=lead)
+    send = opened(lead, "waves/2/open/")
+    confirm(escalation, reviewer)
     assert CHANGED in send().text
     assert not frozen.wave_set.get(number=2).opened_at
 
 
 def test_monitoring_begins_with_the_wave_that_its_button_named(frozen, lead, reviewer, opened):
-    confirm_a_critical_event(frozen, reviewer)
+    seen(frozen)
+    confirm(walk(frozen, reviewer), reviewer)
     send = opened(lead, "alarms/", "alarms/monitoring/US/")
     close_wave(frozen.wave_set.get(number=1), reason="Enough.", actor=lead)
     open_wave(frozen.wave_set.get(number=2), actor=lead)
