@@ -2,15 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from hashlib import sha256
-from io import BytesIO
 from threading import Barrier, Event
+from time import sleep
 
 import pytest
-from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.uploadedfile import InMemoryUploadedFile
 from django.db import connection
-from PIL import Image
 
 from geo1000.workflow.observations.erasure import erase
 from panels.core.errors import Refused
@@ -18,7 +16,7 @@ from panels.fieldwork import evidence, keys, vendors
 from panels.fieldwork.models import Claim, Evidence
 from panels.method.digests import first_broken
 from tests.factories import make_frozen
-from tests.fieldwork.helpers import auditor_of, close_first_wave, observe, screenshot
+from tests.fieldwork.helpers import auditor_of, close_first_wave, observe, picture, screenshot
 
 CLIENTS = 8
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -130,19 +128,27 @@ def test_a_file_being_stored_holds_up_an_erasure_but_no_other_capture(frozen, le
     assert default_storage.exists(capture.result().evidence.get().path)
 
 
-def test_one_screenshot_sent_for_many_slots_at_once_is_stored_for_each(lead, api):
-    audit = make_frozen(lead, people_per_wave=40)
-    auditor, numbers = auditor_of(audit), numbers_of(audit)
-    for wave_of_sends in range(4):
-        content = BytesIO()
-        Image.effect_noise((1_200, 1_200), 100).save(content, "PNG", compress_level=0)
+def slowly(work):
+    def run(*arguments):
+        done = work(*arguments)
+        sleep(0.6)
+        return done
 
-        def send(client, content=content, numbers=numbers[wave_of_sends * CLIENTS :]):
-            sent = {"answer": "Yes", "screenshots": [SimpleUploadedFile("a", content.getvalue())]}
-            address = f"/api/v1/audits/{audit.slug}/slots/{numbers[client]}/observations/"
-            return api(auditor).post(address, sent, "multipart").status_code
+    return run
 
-        assert at_once(send) == [201] * CLIENTS
-    for link in Evidence.objects.all():
-        with default_storage.open(link.path) as file:
-            assert sha256(file.read()).hexdigest() == link.digest
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time")
+def test_one_screenshot_sent_for_many_slots_at_once_is_stored_for_each(frozen, api, monkeypatch):
+    auditor, numbers = auditor_of(frozen), numbers_of(frozen)
+    # A slow disk, so that the second arrives while the first is writing, and the rest together.
+    monkeypatch.setattr(InMemoryUploadedFile, "chunks", slowly(InMemoryUploadedFile.chunks))
+    monkeypatch.setattr(FileSystemStorage, "delete", slowly(FileSystemStorage.delete))
+
+    def send(client):
+        sleep(min(client, 2.5) * 0.3)
+        return post(api(auditor), frozen, numbers[client]).status_code
+
+    assert at_once(send) == [201] * CLIENTS
+    [path] = {link.path for link in Evidence.objects.all()}
+    with default_storage.open(path) as file:
+        assert file.read() == picture("teal")
