@@ -70,7 +70,7 @@ answers = {"en": "It makes telescopes.", "tr": "Teleskop üretir."}
 codes = []
 for slot in every(f"{audit}slots/?wave=1"):
     path = f"{audit}slots/{slot['number']}/observations/"
-    codes.append(call("POST", path, answer=answers[slot["language"]])["code"])
+    codes.append(call("POST", path, answer=answers[slot["language"]], asker="participant")["code"])
 call("POST", f"{audit}waves/1/close/", reason="Every slot of the pilot is answered.")
 
 # Two judges' ratings, made elsewhere
