@@ -45,6 +45,7 @@ class CardSerializer(serializers.ModelSerializer[PublishedCard]):
 
     def get_links(self, card: PublishedCard) -> dict[str, str]:
         routes = {"page": "version", "card": "version-json", "bundle": "version-bundle"}
+        routes["csv"] = "version-csv"
         if hasattr(card, "timestamp"):
             routes["timestamp"] = "timestamp"
         place = [card.audit.slug, card.version]

@@ -29,9 +29,11 @@ class StoredCard(models.Model):
 
 
 class LoadedStudy(StoredCard):
-    """A finished study's files as one zip, and the card that they gave."""
+    """A finished study's files as one zip, and the card that they gave. The latest counts."""
 
-    audit = models.OneToOneField(Audit, models.PROTECT, related_name="loaded_study")
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="loaded_studies")
+    correction = models.BooleanField(default=False, help_text="It replaces the audit's last one.")
+    vetted = models.BooleanField(default=False, help_text="It met every rule for new input.")
     file = models.FileField(upload_to="studies")
     digest = models.CharField(max_length=64, help_text="SHA-256 of the file")
     fingerprint = models.CharField(max_length=64, blank=True, help_text="If it was a bundle.")
@@ -47,6 +49,7 @@ class LoadedStudy(StoredCard):
                 "digest",
                 "fingerprint",
                 Coalesce("loaded_by", 0, output_field=models.BigIntegerField()),
+                condition=models.Q(correction=False),
                 name="a_study_is_loaded_once",
             )
         ]

@@ -67,9 +67,17 @@ def require_waiting(request: PublicationRequest) -> None:
         raise Refused(_("This request has ended: %(result)s.") % {"result": decision})
 
 
+def require_not_withdrawn(card: PublishedCard) -> None:
+    if Withdrawal.objects.filter(card=card).exists():
+        raise Refused(_("This version has been withdrawn already."))
+
+
 def require_reason(reason: str, message: str) -> str:
     if not reason.strip():
         raise ValidationError({"reason": message})
+    if len(reason) > LONGEST_REASON:
+        too_long = _("Keep the reason to %(most)s characters.") % {"most": LONGEST_REASON}
+        raise ValidationError({"reason": too_long})
     return reason.strip()
 
 
@@ -140,7 +148,6 @@ def withdraw(card: PublishedCard, reason: str, *, actor: User) -> None:
     require(actor, Permission.MANAGE, card.audit)
     reason = require_reason(reason, _("Say why the version is withdrawn."))
     policies.lock(card.audit)
-    if Withdrawal.objects.filter(card=card).exists():
-        raise Refused(_("This version has been withdrawn already."))
+    require_not_withdrawn(card)
     Withdrawal.objects.create(card=card, reason=reason, made_by=actor)
     card.audit.log("card.withdrawn", actor=actor, version=card.version, reason=reason)

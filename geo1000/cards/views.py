@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
-from django.db.models import Exists, Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.middleware.gzip import re_accepts_gzip
 from django.shortcuts import get_object_or_404, render
@@ -19,16 +18,21 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from geo1000.cards.display import table
 from geo1000.cards.display.headline import headline
 from geo1000.cards.models import PublishedCard, Timestamp
 from geo1000.cards.publishing import newest_cards, published_cards
+from panels.audits.design.registration import public_versions
+from panels.audits.models import Audit
 from panels.core.web import page_of
+from panels.method.tables.writing import MEDIA_TYPES, write_table
 
 CARDS_IN_A_LIST = 20
 RENDERINGS_KEPT = 64
 GISTS_KEPT = 2000
 # Building this query with the ORM would take longer than all the rest of the request.
-VERSIONS = """SELECT card.version, card.fingerprint, withdrawal.id, stamp.id
+VERSIONS = """SELECT card.version, card.fingerprint, withdrawal.id, stamp.id,
+        audit.registration_public
     FROM cards_publishedcard card JOIN audits_audit audit ON audit.id = card.audit_id
     LEFT JOIN cards_withdrawal withdrawal ON withdrawal.card_id = card.id
     LEFT JOIN cards_timestamp stamp ON stamp.card_id = card.id WHERE audit.slug = %s"""
@@ -42,14 +46,19 @@ class Edition(NamedTuple):
     slug: str
     version: int
     fingerprint: str
-    withdrawal: int | None
+    withdrawn: frozenset[int]
     timestamp: int | None
+    registered: bool
     newest: int
     language: str | None
     site: str
 
     def stored(self) -> PublishedCard:
         return published_cards().get(audit__slug=self.slug, version=self.version)
+
+    @property
+    def status(self) -> PublishedCard.Status:
+        return PublishedCard.Status.of(self.version, self.newest, self.version in self.withdrawn)
 
 
 class Rendering(NamedTuple):
@@ -84,13 +93,16 @@ def card_page(request: HttpRequest, slug: str, version: int | None = None) -> Ht
 @require_safe
 def card_json(request: HttpRequest, slug: str, version: int | None = None) -> HttpResponse:
     edition = _edition(slug, version)
-    response = _respond(request, _rendering(_json, edition), "application/json")
-    # The figures never change, so what became of them is said beside them.
-    status = PublishedCard.Status.of(edition.version, edition.newest, bool(edition.withdrawal))
-    beside = {STATUS_HEADER: status.value, "Access-Control-Expose-Headers": STATUS_HEADER}
-    for name, value in (ANY_ORIGIN | beside).items():
-        response[name] = value
-    return response
+    return _as_data(_respond(request, _rendering(_json, edition), "application/json"), edition)
+
+
+@login_not_required
+@require_safe
+def card_csv(request: HttpRequest, slug: str, version: int | None = None) -> HttpResponse:
+    edition = _edition(slug, version)
+    response = _respond(request, _rendering(_csv, edition), MEDIA_TYPES["csv"])
+    response["Content-Disposition"] = f'attachment; filename="{slug}-v{edition.version}.csv"'
+    return _as_data(response, edition)
 
 
 @login_not_required
@@ -111,9 +123,9 @@ def card_token(request: HttpRequest, slug: str, version: int) -> FileResponse:
 @require_safe
 def design_token(request: HttpRequest, slug: str, version: int) -> FileResponse:
     """As public as the design is: by its registration, or in a card's bundle."""
-    cards = PublishedCard.objects.filter(audit__slug=slug)
-    stamps = Timestamp.objects.filter(Q(audit__registration_public=True) | Exists(cards))
-    return token_download(get_object_or_404(stamps, audit__slug=slug, design__number=version))
+    if version > public_versions(get_object_or_404(Audit, slug=slug)):
+        raise Http404
+    return token_download(get_object_or_404(Timestamp, audit__slug=slug, design__number=version))
 
 
 def token_download(stamp: Timestamp) -> FileResponse:
@@ -133,10 +145,10 @@ def _edition(slug: str, version: int | None) -> Edition:
     version = newest if version is None else version
     if version not in versions:
         raise Http404
-    _, fingerprint, withdrawal, stamp = versions[version]
-    return Edition(
-        slug, version, fingerprint, withdrawal, stamp, newest, get_language(), settings.SITE_URL
-    )
+    _, fingerprint, _, stamp, registered = versions[version]
+    withdrawn = frozenset(number for number, _, withdrawal, *_ in versions.values() if withdrawal)
+    site, language = settings.SITE_URL, get_language()
+    return Edition(slug, version, fingerprint, withdrawn, stamp, registered, newest, language, site)
 
 
 def _page(edition: Edition) -> str:
@@ -151,6 +163,7 @@ def _page(edition: Edition) -> str:
             "statement": published.seal,
             "address": edition.site + published.get_absolute_url(),
             "superseded": edition.version < edition.newest,
+            "edition": edition,
             "earlier_versions": range(1, edition.version),
         },
     )
@@ -164,6 +177,22 @@ def _gist(key: int, fingerprint: str, language: str | None) -> Gist:
 
 def _json(edition: Edition) -> str:
     return edition.stored().card_json
+
+
+def _csv(edition: Edition) -> str:
+    about = [edition.slug, edition.version, edition.status.value]
+    rows = ([*row, *about] for row in table.score_rows(edition.stored().card))
+    return b"".join(
+        write_table("csv", [*table.COLUMNS, "card", "version", "card_status"], rows)
+    ).decode()
+
+
+def _as_data(response: HttpResponse, edition: Edition) -> HttpResponse:
+    # The figures never change, so what became of them is said beside them.
+    beside = {STATUS_HEADER: edition.status.value, "Access-Control-Expose-Headers": STATUS_HEADER}
+    for name, value in (ANY_ORIGIN | beside).items():
+        response[name] = value
+    return response
 
 
 @lru_cache(maxsize=RENDERINGS_KEPT)

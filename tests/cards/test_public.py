@@ -1,3 +1,4 @@
+import csv
 import gzip
 from hashlib import sha256
 from pathlib import Path
@@ -5,9 +6,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from geo1000.cards.publishing import withdraw
 from geo1000.workflow.publication.actions import publish_loaded
 from geo1000.workflow.starting.loading import load_study
-from tests.cards.publishing import corrected
+from panels.audits.design.registration import show_registration
+from tests.cards.publishing import corrected, publish
 
 STUDY = Path(__file__).parents[1] / "studies" / "awkward-cases"
 
@@ -76,3 +79,38 @@ def test_a_reader_on_a_phone_finds_the_card_and_never_scrolls_sideways(visit):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     page.get_by_role("link", name="See the country tables.").click()
     expect(page.get_by_role("row", name="Côte d’Ivoire")).to_be_in_viewport()
+
+
+def test_a_superseded_version_says_so_wherever_it_is_named(client, published, judged, lead):
+    second = corrected(judged)
+    page = client.get(published.get_absolute_url()).text
+    assert "<title>Superseded." in page
+    assert 'og:title" content="Superseded.' in page
+    assert "Superseded." in page.partition('class="citation"')[2].partition("</p>")[0]
+    assert "Read the newest version" in page
+    withdraw(second, "A mistake", actor=lead)
+    page = client.get(published.get_absolute_url()).text
+    assert "Read the newest version" not in page
+    assert "no version is current" in page
+
+
+def test_the_card_links_to_its_registration_while_that_is_public(client, published, judged, lead):
+    for public in (True, False):
+        show_registration(judged, public=public, actor=lead)
+        page = client.get(published.get_absolute_url()).text
+        assert (f'href="/registrations/{judged.slug}/"' in page) == public
+
+
+def test_the_scores_download_as_a_table_with_their_cautions(client, lead):
+    audit = load_study(Path("tests/studies/awkward-cases"), actor=lead).audit
+    card = publish(audit).card
+    response = client.get(f"/cards/{audit.slug}/v1/card.csv")
+    rows = list(csv.DictReader(response.content.decode("utf-8-sig").splitlines()))
+    assert float(rows[0]["value"]) == card["population_score"]["value"]
+    assert {row["card_status"] for row in rows} == {response["Card-Status"]} == {"current"}
+    for part, figure in (("languages", "language"), ("countries", "country")):
+        listed = {row["code"]: row for row in rows if row["figure"] == figure}
+        assert listed.keys() == card[part]["rows"].keys()
+        for code, one in card[part]["rows"].items():
+            assert listed[code]["low"] == (str(one["score"]["low"]) if one["score"] else "")
+            assert one["score"] or listed[code]["cautions"]

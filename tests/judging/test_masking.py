@@ -109,4 +109,4 @@ mask = masker("Orion AI", "v1" + " !" * 45 + " x", ["Acme"])
 for piece in ["!", "\ue200", "【†", "a.", "orion ", "\u0301\u0316", "turn1a", '"entity["a","']:
     mask("v1" + piece * (100_000 // len(piece)))
 """
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=90)
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=45)

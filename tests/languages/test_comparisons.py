@@ -8,6 +8,7 @@ from scipy.special import betaincinv
 
 from geo1000.cards.figures.compute import compute_card
 from geo1000.workflow.comparisons.comparing import compare_audits, compare_waves
+from geo1000.workflow.comparisons.designs import Subject
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.freezing.actions import freeze
@@ -16,11 +17,13 @@ from panels.audits.design.versions import amending
 from panels.audits.models import ApiToken, Membership, PromptText, Role
 from panels.method.study_format import write_study
 from panels.method.tally import Tally
+from tests.browser import PHONE
+from tests.cards.publishing import corrected, judged_wave, publish
 from tests.factories import make_draft, make_user
 from tests.fieldwork.helpers import observe
 from tests.figures.made_up import rows, scoring, study
 from tests.judging.helpers import judge
-from tests.languages.reviewing import next_wave, text_of, wrong
+from tests.languages.reviewing import add_fact, next_wave, text_of, wrong
 
 FRAME = {("DE", "de"): 9000, ("ET", "am"): 100}
 AMHARIC = {"country": "ET", "language": "am", "panel": "FAIRNESS"}
@@ -106,6 +109,7 @@ def test_live_waves_come_from_stored_figures_and_name_a_changed_prompt(audit, le
     assert found.warnings == [
         "The prompts differ in: Turkish.",
         "Wave 1 was closed early.",
+        "Wave 2 was opened early.",
         "Wave 2 is still open, so its scores can change.",
     ]
 
@@ -113,7 +117,7 @@ def test_live_waves_come_from_stored_figures_and_name_a_changed_prompt(audit, le
 def test_products_are_compared_with_the_differences_of_their_designs(load):
     one = load(scoring(60, 100))
     other = load(scoring(90, 100), {("DE", "de"): 9000}, product="Vega AI", entity="Other Ltd")
-    found = compare_audits(one, other)
+    found = compare_audits(Subject(one), Subject(other))
     assert found.rows[0]["difference"]["value"] == pytest.approx(0.3)
     assert found.rows[1]["second"] is None
     assert found.warnings[:3] == [
@@ -128,11 +132,39 @@ def test_live_audits_name_the_prompts_and_chat_conditions_that_differ(frozen, le
     other.prompttext_set.filter(language="tr").update(text="Ne yapar?")
     freeze(other, actor=lead)
     recompute(frozen), recompute(other)
-    warnings = compare_audits(frozen, other).warnings
+    warnings = compare_audits(Subject(frozen), Subject(other)).warnings
     assert [one for one in warnings if "open wave" not in one] == [
         "The prompts differ in: Turkish.",
         "These settings differ: with web search on.",
     ]
+
+
+def test_a_published_version_is_compared_as_it_was_published(frozen, lead, api):
+    def compared(**query):
+        return api(lead).get(reverse("api:comparison", args=[frozen.slug]), query)
+
+    publish(judged_wave(frozen))
+    add_fact(frozen)
+    corrected(frozen)
+    found = compared(version=1, other=f"{frozen.slug}/v2").data
+    assert (found["first"], found["second"]) == ("Version 1", "Version 2")
+    people = [found["rows"][0][side]["people"] for side in ("first", "second")]
+    assert people[0] == people[1] + 1
+    assert {"The reference facts differ.", "“Version 1” has been superseded."} < {
+        *found["warnings"]
+    }
+    assert compared(other=f"{frozen.slug}/v2").data["first"] == "Live figures"
+    assert compared(other=frozen.slug).status_code == 400
+    assert compared(other=f"{frozen.slug}/v3").status_code == 400
+
+
+def test_two_audits_of_one_name_are_told_apart(load, lead, api, client):
+    mine, *others = (load(scoring(passed, 40)) for passed in (20, 30, 35))
+    found = api(lead).get(reverse("api:comparison", args=[mine.slug]), {"other": others[0].slug})
+    assert (found.data["first"], found.data["second"]) == (mine.slug, others[0].slug)
+    client.force_login(lead)
+    page = text_of(client.get(reverse("workflow:compare", args=[mine.slug])))
+    assert all(other.slug in page for other in others)
 
 
 def test_only_audits_whose_results_the_user_may_see_can_be_compared(load, frozen, lead, api):
@@ -160,3 +192,13 @@ def test_the_pages_open_for_a_draft_and_for_a_loaded_study(load, draft, lead, cl
     for audit in (draft, load(scoring(30, 40))):
         statuses = [client.get(reverse(route, args=[audit.slug])).status_code for route in routes]
         assert statuses == [200] * 4
+
+
+def test_long_names_and_the_difference_fit_a_phone(load, lead, visit):
+    mine, other = load(scoring(10, 40), name="W" * 150, product="P" * 90), load(scoring(35, 40))
+    publish(mine)
+    for path in ("/cards/", f"/audits/{other.slug}/compare/?other={mine.slug}/v1"):
+        page = visit(path, lead, PHONE)
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    difference = page.get_by_text("62.5").first.bounding_box()
+    assert difference["x"] + difference["width"] < PHONE["width"]

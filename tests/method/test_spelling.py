@@ -48,4 +48,4 @@ for marks in ("\u0301\u0316", "\u0f73", "\u0301\uff9e"):
     spelling.key("a" + marks * 300_000)
 spelling.loose("a" + "\u0301\u200b\u0316" * 300_000)
 """
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=90)
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=45)

@@ -26,6 +26,7 @@ PAYLOAD = f"{BAG_PAYLOAD}/"
 MAC_FOLDER = "__MACOSX/"
 # Of a file that is read whole.
 DOCUMENT_BYTES = 100 * limits.MB
+MOST_MISSING = 100_000
 
 Digests = dict[str, str]
 
@@ -82,7 +83,11 @@ class Bag:
                 yield Fault(name, N_("This file does not match its checksum."))
 
     def _listed(self, manifest: str) -> Digests:
-        rows = (line.split(maxsplit=1) for line in self.read(manifest).splitlines())
+        content = self.read(manifest)
+        # Each line becomes objects many times its size.
+        if max(content.count(b"\n"), content.count(b"\r")) > len(self.files) + MOST_MISSING:
+            raise BadInput(Fault(manifest, N_("This lists far more files than the bundle has.")))
+        rows = (line.split(maxsplit=1) for line in content.splitlines())
         return {
             row[-1].decode(errors="replace"): row[0].decode(errors="replace").lower()
             for row in rows

@@ -1,12 +1,15 @@
 """What a card finds, in sentences that are true whichever figures are missing."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from geo1000.cards.display.numbers import count, interval, points, whole_points
 from geo1000.cards.figures.compute import Card
 from languages.figures import LanguageFigures
-from panels.core.names import language_name
+from panels.core.names import language_name, some_names
 from panels.method.ratios import TOLERANCE
+from panels.method.unweighted import unweighted_on_card
+from panels.method.vocabulary import Obstacle
 
 
 def headline(card: Card) -> list[str]:
@@ -20,7 +23,33 @@ def headline(card: Card) -> list[str]:
         sentences = [_overall(card), _between_languages(languages)]
     if lower := _lower_and_uncompared(card):
         sentences.append(lower)
+    if ignored := ignored_languages(card):
+        sentences.insert(1, ignored)
     return sentences
+
+
+def ignored_languages(card: Card) -> str:
+    """Only a card that was published before such a score was withheld has any."""
+    if not (card["population_score"] and (tags := unweighted_on_card(card))):
+        return ""
+    sentence = _("The overall score ignores %(names)s, for which the frame has no population.")
+    return sentence % {"names": some_names(tags, language_name)}
+
+
+def unattributed(card: Card) -> str:
+    conduct = card["record"].get("conduct") or {}
+    if not (slots := conduct.get("unattributed_slots")):
+        return ""
+    auditors = conduct.get("unattributed_auditors", 0)
+    return ngettext(
+        "%(auditors)s auditor filled %(slots)s of the slots without recording who asked. Each of "
+        "these slots counts as a person. If the auditor asked, there are fewer people and the "
+        "intervals are too narrow.",
+        "%(auditors)s auditors filled %(slots)s of the slots without recording who asked. Each of "
+        "these slots counts as a person. If the auditors asked, there are fewer people and the "
+        "intervals are too narrow.",
+        auditors,
+    ) % {"auditors": count(auditors), "slots": count(slots)}
 
 
 def summary(card: Card) -> str:
@@ -48,6 +77,8 @@ def _contrast(card: Card) -> str | None:
 def _overall(card: Card) -> str:
     score, basis = card["population_score"], card["population_basis"]
     if not score:
+        if basis["withheld"] == Obstacle.UNWEIGHTED_LANGUAGE:
+            return _("No overall score: a main language has no population.")
         if card["population_unknown_range"]:
             return _("No overall score: too many answers lack a verdict.")
         return _("Too few people for an overall score.")

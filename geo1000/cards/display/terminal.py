@@ -24,6 +24,8 @@ def print_summary(card: Card) -> None:
     if header["frame_source"] == FrameSource.CLDR:
         console.print(FrameSource.CLDR.label, style="yellow")
     console.print("", *headline.headline(card), "", sep="\n", style="bold")
+    if caution := headline.unattributed(card):
+        console.print(caution, "", sep="\n", style="yellow")
     figures = Table.grid(Column(no_wrap=True), Column(), padding=(0, 3))
     for row in _figures(card):
         figures.add_row(*row)

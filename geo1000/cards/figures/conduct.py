@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from panels.method.record import Count, Part, damaged, read_part
 from panels.method.study import Study
@@ -17,6 +18,12 @@ class Amendment(Part):
     version: Count
     on: date
     reason: str
+
+
+class EarlyOpen(Part):
+    wave: Count
+    on: date
+    planned_start: date
 
 
 class EarlyClose(Part):
@@ -46,6 +53,11 @@ class Conduct(Part):
     imported: Count = 0
     imported_undated: Count = 0
     observed_before_freeze: Count = 0
+    # Left out unless there is something to say, so that a card without them is not out of date.
+    early_opens: list[EarlyOpen] | UnsetType = UNSET
+    # Auditors' records that do not say whose answer they are. Each slot counts as a person.
+    unattributed_slots: Count | UnsetType = UNSET
+    unattributed_auditors: Count | UnsetType = UNSET
 
 
 class ConductRecord(msgspec.Struct):

@@ -86,7 +86,7 @@ FILTERS: list[Callable[..., Any]] = [
     *(groups.language_tables, groups.country_tables, groups.gate_groups),
     *(alarm_groups.alarm_groups, alarm_groups.ending_groups, alarm_groups.escalation_rows),
     alarm_groups.confirmed_critical,
-    *(groups.main_population, headline.summary),
+    *(groups.main_population, headline.summary, headline.unattributed),
     *(review_groups.traced_rows, review_groups.gate_change_groups, numbers.signed),
 ]
 for function in FILTERS:

@@ -32,7 +32,14 @@ class CompareEndpoint(ShowsResults, Endpoint[Any]):
         parameters=[
             OpenApiParameter("first", int, description="A wave; by default the last but one."),
             OpenApiParameter("second", int, description="Another wave; by default the last."),
-            OpenApiParameter("other", str, description="Instead of waves, another audit's slug."),
+            OpenApiParameter(
+                "other",
+                str,
+                description="Instead of waves: an audit's `SLUG`, or its published `SLUG/vN`.",
+            ),
+            OpenApiParameter(
+                "version", int, description="With `other`: a published version of this audit."
+            ),
         ],
     )
     def get(self, request: Request, slug: str) -> Response:

@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from geo1000.cards.figures.compute import Card
-from geo1000.cards.models import LoadedStudy
 from geo1000.workflow.comparisons import designs
+from geo1000.workflow.comparisons.designs import Subject
 from geo1000.workflow.comparisons.scores import Row, WaveScores, card_scores, side_by_side
-from geo1000.workflow.figures.current import current_figures
+from geo1000.workflow.figures.current import current_figures, loaded_figures
 from panels.audits.models import Audit, Snapshot
 from panels.core.errors import Refused
 from panels.core.models import User
@@ -38,8 +38,9 @@ def comparable_audits(user: User, audit: Audit) -> list[Audit]:
 
 def scores_by_wave(audit: Audit) -> dict[str, WaveScores]:
     """Empty until two waves have observations."""
-    model = LoadedStudy if audit.kind == Audit.Kind.LOADED else Snapshot
-    return model.objects.filter(audit=audit).values_list("waves", flat=True).first() or {}
+    if audit.kind == Audit.Kind.LOADED:
+        return loaded_figures(audit)[1]
+    return Snapshot.objects.filter(audit=audit).values_list("waves", flat=True).first() or {}
 
 
 def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
@@ -58,23 +59,37 @@ def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
     )
 
 
-def compare_audits(first: Audit, second: Audit) -> Comparison:
+def compare_audits(first: Subject, second: Subject) -> Comparison:
+    if first == second:
+        raise ValidationError(_("Choose two different things to compare."))
     (one, one_stale), (other, other_stale) = _card(first), _card(second)
-    same_product = first.product == second.product
+    names = _names(first, second)
     return Comparison(
-        first.name if same_product else first.product,
-        second.name if same_product else second.product,
+        names[0],
+        names[1],
         side_by_side(card_scores(one), card_scores(other)),
-        list(designs.between_audits(first, second, (one, other))),
+        list(designs.between_audits((first, second), names, (one, other))),
         None,
-        first.synthetic or second.synthetic,
+        one["header"]["synthetic"] or other["header"]["synthetic"],
         one_stale or other_stale,
     )
 
 
-def _card(audit: Audit) -> tuple[Card, bool]:
+def _names(*subjects: Subject) -> list[str]:
+    """By the first thing that tells them apart, and by the version of a published one."""
+    one, other = (subject.audit for subject in subjects)
+    differing = (f for f in ("product", "name", "slug") if getattr(one, f) != getattr(other, f))
+    field = next(differing, None)
+    if field is None:
+        return [subject.edition for subject in subjects]
+    return [getattr(s.audit, field) + (f", {s.edition}" if s.published else "") for s in subjects]
+
+
+def _card(subject: Subject) -> tuple[Card, bool]:
     """And whether it is stale."""
-    figures = current_figures(audit)
+    if subject.published:
+        return subject.published.card, False
+    figures = current_figures(subject.audit)
     if figures.card is None:
-        raise Refused(_("“%(name)s” has no figures yet.") % {"name": audit.name})
+        raise Refused(_("“%(name)s” has no figures yet.") % {"name": subject.audit.name})
     return figures.card, figures.stale

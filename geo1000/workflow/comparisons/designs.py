@@ -1,16 +1,32 @@
 """Where two sides were measured differently, so that a difference may not be the product's."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from geo1000.cards.display import words
+from geo1000.cards.display.headline import ignored_languages
 from geo1000.cards.figures.compute import Card
+from geo1000.cards.models import PublishedCard
+from geo1000.workflow.figures.conduct import early_open
 from panels.audits.models import Audit, PromptText, ReferenceFact
 from panels.core.names import country_name, language_name, some_names
+
+
+class Subject(NamedTuple):
+    """An audit's live figures, or one of its published versions."""
+
+    audit: Audit
+    published: PublishedCard | None = None
+
+    @property
+    def edition(self) -> str:
+        if self.published:
+            return _("Version %(version)s") % {"version": self.published.version}
+        return _("Live figures")
 
 
 def between_waves(audit: Audit, first: int, second: int) -> Iterator[str]:
@@ -26,13 +42,20 @@ def between_waves(audit: Audit, first: int, second: int) -> Iterator[str]:
     if ReferenceFact.objects.filter(audit=audit, amendment__isnull=False).exists():
         yield _("The reference facts were amended during the cycle.")
     for wave in audit.wave_set.filter(number__in=[first, second]):
+        if early_open(wave):
+            yield _("%(wave)s was opened early.") % {"wave": wave}
         if wave.is_open:
             yield _("%(wave)s is still open, so its scores can change.") % {"wave": wave}
         elif wave.early_close_reason:
             yield _("%(wave)s was closed early.") % {"wave": wave}
 
 
-def between_audits(first: Audit, second: Audit, cards: tuple[Card, Card]) -> Iterator[str]:
+def between_audits(
+    subjects: Sequence[Subject], names: Sequence[str], cards: Sequence[Card]
+) -> Iterator[str]:
+    first, second = (subject.audit for subject in subjects)
+    if first == second:
+        yield _("Both sides share answers, so the intervals of their differences are too wide.")
     one, other = map(_facets, cards)
     for part in one:
         if one[part] != other[part]:
@@ -43,9 +66,15 @@ def between_audits(first: Audit, second: Audit, cards: tuple[Card, Card]) -> Ite
         yield _("A loaded study has no record of its prompts, facts or chat conditions to check.")
     else:
         yield from _contents(first, second, *cards)
-    for audit in (first, second):
-        if audit.wave_under_way():
-            yield _("“%(name)s” has an open wave, so its scores can change.") % {"name": audit.name}
+    for (audit, published), name, card in zip(subjects, names, cards, strict=True):
+        if ignored := ignored_languages(card):
+            yield f"{name}: {ignored}"
+        if not published and audit.wave_under_way():
+            yield _("“%(name)s” has an open wave, so its scores can change.") % {"name": name}
+        elif published and published.status == PublishedCard.Status.WITHDRAWN:
+            yield _("“%(name)s” was withdrawn.") % {"name": name}
+        elif published and published.status == PublishedCard.Status.SUPERSEDED:
+            yield _("“%(name)s” has been superseded.") % {"name": name}
 
 
 def _facets(card: Card) -> dict[str, object]:
@@ -79,8 +108,10 @@ def _scopes(first: Card, second: Card) -> Iterator[str]:
 
 
 def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[str]:
-    def facts(audit: Audit) -> set[tuple[str, str, str]]:
-        current = ReferenceFact.objects.filter(audit=audit, superseded_by=None)
+    def facts(audit: Audit, card: Card) -> set[tuple[str, str, str]]:
+        version = card["record"]["design_version"]
+        then = ReferenceFact.objects.filter(audit=audit).exclude(amendment__number__gt=version)
+        current = then.exclude(superseded_by__in=then)
         return set(current.values_list("statement", "country", "language"))
 
     asked = [
@@ -90,7 +121,7 @@ def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[s
     shared = one["languages"]["rows"].keys() & other["languages"]["rows"].keys()
     if tags := [tag for tag in shared if asked[0][tag] != asked[1][tag]]:
         yield _("The prompts differ in: %(names)s.") % {"names": some_names(tags, language_name)}
-    if facts(first) != facts(second):
+    if facts(first, one) != facts(second, other):
         yield _("The reference facts differ.")
     settings = ("plan", "new_chat", "signed_in", "memory", "web_search", "judging_guide")
     if names := [

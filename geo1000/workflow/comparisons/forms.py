@@ -5,12 +5,14 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from geo1000.cards.publishing import published_cards
 from geo1000.workflow.comparisons.comparing import (
     Comparison,
     compare_audits,
     compare_waves,
     scores_by_wave,
 )
+from geo1000.workflow.comparisons.designs import Subject
 from panels.audits.models import Audit
 
 
@@ -31,6 +33,7 @@ class WavesForm(forms.Form):
 
 
 class AuditsForm(forms.Form):
+    version = forms.ChoiceField(label=_("This audit"), required=False)
     other = forms.ChoiceField(
         label=_("Other audit"),
         error_messages={"invalid_choice": _("Choose an audit whose results you may read.")},
@@ -38,9 +41,28 @@ class AuditsForm(forms.Form):
 
     def __init__(self, audit: Audit, others: list[Audit], query: Any) -> None:
         super().__init__(query if "other" in query else None)
-        self.audit, self.others = audit, {other.slug: other for other in others}
-        field: Any = self.fields["other"]
-        field.choices = [(other.slug, f"{other.name} ({other.product})") for other in others]
+        audits = {one.pk: one for one in (*others, audit)}
+        subjects = {one: {one.slug: Subject(one)} for one in audits.values()}
+        for card in published_cards().filter(audit__in=audits).reverse():
+            subjects[card.audit][f"{card.audit.slug}/v{card.version}"] = Subject(card.audit, card)
+        self.own = {
+            str(one.published.version) if one.published else "": one
+            for one in subjects[audit].values()
+        }
+        if len(self.own) == 1:
+            del subjects[audit]
+        self.others = {key: one for group in subjects.values() for key, one in group.items()}
+        fields: Any = self.fields
+        fields["version"].choices = [(key, one.edition) for key, one in self.own.items()]
+        # The slug, which is in an audit's address, tells two of one name apart.
+        fields["other"].choices = [
+            (
+                f"{one.name} ({one.product})",
+                [(key, f"{one.slug}, {subject.edition}") for key, subject in group.items()],
+            )
+            for one, group in subjects.items()
+        ]
 
     def compare(self) -> Comparison:
-        return compare_audits(self.audit, self.others[self.cleaned_data["other"]])
+        chosen = self.cleaned_data
+        return compare_audits(self.own[chosen["version"]], self.others[chosen["other"]])

@@ -6,9 +6,18 @@ from typing import Any
 
 import msgspec
 from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
 
-from geo1000.cards.figures.conduct import Amendment, Conduct, ConductRecord, EarlyClose, ModelLabel
-from panels.audits.models import Audit, Language
+from geo1000.cards.figures.conduct import (
+    Amendment,
+    Conduct,
+    ConductRecord,
+    EarlyClose,
+    EarlyOpen,
+    ModelLabel,
+)
+from panels.audits.models import Audit, Language, Wave
+from panels.fieldwork.askers import unattributed
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.verdicts import Stage
 from panels.method.record import day
@@ -31,6 +40,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
     conduct = Conduct(
         frozen_on=day(audit.frozen_at),
         amendments=[Amendment(v.number, day(v.made_at), v.reason) for v in versions[1:]],
+        early_opens=list(filter(None, map(early_open, waves[:last_wave]))) or msgspec.UNSET,
         early_closes=[
             EarlyClose(wave.number, day(wave.closed_at), wave.ends_on, wave.early_close_reason)
             for wave in waves[:last_wave]
@@ -41,6 +51,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
         settled_by_consensus=consensus.values("observation").distinct().count(),
         closed_without_agreement=sum(one.answers_up_to(last_wave) for one in audit.closures.all()),
+        **{name: count for name, count in unattributed(observations).items() if count},
         **removals.exclude(reason="").aggregate(
             removed_after_verdict=Count("observation", distinct=True),
             removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),
@@ -53,6 +64,14 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
     )
     record: dict[str, Any] = msgspec.to_builtins(ConductRecord(len(versions), len(waves), conduct))
     return record
+
+
+def early_open(wave: Wave) -> EarlyOpen | None:
+    """Before its first day both in the site's zone and in UTC, in which the card gives days."""
+    at = wave.opened_at
+    if at and max(day(at), timezone.localdate(at)) < wave.starts_on:
+        return EarlyOpen(wave.number, day(at), wave.starts_on)
+    return None
 
 
 def _model_labels(observations: QuerySet[Observation]) -> Iterator[ModelLabel]:

@@ -12,6 +12,7 @@ from geo1000.cards.figures.compute import card_of
 from geo1000.workflow.comparisons.scores import wave_scores
 from geo1000.workflow.figures.studies import study_of
 from geo1000.workflow.home.steps import to_do
+from geo1000.workflow.publication.outdated import outdated_version
 from languages.findings.counting import count_findings
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
@@ -40,7 +41,7 @@ def recompute(audit: Audit) -> Snapshot:
         "card_json": json.dumps(card),
         "answer_coverage_json": json.dumps(observed_report(study)),
         "findings": count_findings(audit, study),
-        "to_do": to_do(card),
+        "to_do": to_do(card) | {"outdated": outdated_version(audit, card)},
         "waves": wave_scores(tally),
         "funnel_file": as_file(funnel(audit, study.observations)),
     }

@@ -89,7 +89,10 @@ def to_do(card: Card) -> dict[str, int]:
 class Progress:
     """Reads only the snapshot, so that it costs the same however large the audit is."""
 
-    def __init__(self, audit: Audit, snapshot: Snapshot, waves: Sequence[Wave]) -> None:
+    def __init__(
+        self, audit: Audit, snapshot: Snapshot, waves: Sequence[Wave], outdated: bool
+    ) -> None:
+        self.outdated = outdated
         self.audit, self.to_do, self.funnel = audit, snapshot.to_do, kept_funnel(snapshot)
         self.opened = sum(wave.opened_at is not None for wave in waves)
         self.over = all(wave.closed_at for wave in waves)
@@ -155,6 +158,8 @@ class Progress:
     def _publication(self) -> Standing:
         if self.audit.kind == Audit.Kind.REHEARSAL:
             return State.LATER, gettext("A rehearsal is never published.")
+        if self.outdated:
+            return State.TO_DO, gettext("The public card is out of date.")
         if self.audit.cards.exists():
             return self._ongoing
         return State.TO_DO if self._ongoing[0] == State.DONE else State.LATER, ""

@@ -7,6 +7,7 @@ from django.views.generic import TemplateView
 from geo1000.workflow.freezing.checklist import Checklist
 from geo1000.workflow.home.queues import queues_of
 from geo1000.workflow.home.steps import Progress, draft_steps
+from geo1000.workflow.publication.outdated import reasons_to_correct
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -20,15 +21,18 @@ class Home(AuditPage, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)
+        if Permission.READ_RESULTS in self.granted:
+            context["reasons_to_correct"] = reasons_to_correct(self.audit)
         if self.audit.kind == Audit.Kind.LOADED:
             return context
-        return context | (self._fieldwork() if self.audit.frozen else self._draft())
+        outdated = bool(context.get("reasons_to_correct"))
+        return context | (self._fieldwork(outdated) if self.audit.frozen else self._draft())
 
     def _draft(self) -> dict[str, Any]:
         checklist = Checklist(self.audit)
         return {"checklist": checklist, "steps": draft_steps(checklist.blockers)}
 
-    def _fieldwork(self) -> dict[str, Any]:
+    def _fieldwork(self, outdated: bool) -> dict[str, Any]:
         waves = list(Wave.objects.filter(audit=self.audit))
         assert self.snapshot
         with_results = sees_verdicts(self.actor, self.audit)
@@ -38,5 +42,7 @@ class Home(AuditPage, TemplateView):
             "with_results": with_results and Permission.READ_RESULTS in self.granted,
             "queues": queues_of(self.actor, self.audit),
             "unjudged": languages_without_judge(self.audit),
-            "steps": Progress(self.audit, self.snapshot, waves).steps(with_results=with_results),
+            "steps": Progress(self.audit, self.snapshot, waves, outdated).steps(
+                with_results=with_results
+            ),
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,12 +20,15 @@ from geo1000.cards.models import PublicationRequest, PublishedCard
 from geo1000.cards.publishing import Result
 from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.figures.studies import study_of
+from geo1000.workflow.publication.outdated import reasons_to_correct
+from languages.models import GateAssessment
 from panels.audits import policies
 from panels.audits.models import Audit, DesignVersion
 from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
+from panels.core.shown import Shown, require_as_shown
 from panels.method.study import Study
 
 
@@ -51,13 +55,37 @@ def require_publishable(audit: Audit) -> None:
             raise Refused(_("Close a wave first. A card covers closed waves only."))
 
 
+def grounds(audit: Audit, asker: User) -> Shown:
+    """What a lead's decision to publish rests on. A reviewer sees the card itself."""
+    reviewed = publishing.has_other_reviewer(audit, asker)
+    things: dict[str, Any] = {
+        _("Whether a reviewer must approve"): reviewed,
+        _("Published versions"): audit.cards.count(),
+        _("The request that waits"): publishing.waiting(audit).values_list("pk"),
+    }
+    if reviewed:
+        return things
+    if audit.kind == Audit.Kind.LOADED:
+        return things | {_("The study’s files"): audit.loaded_studies.count()}
+    answers = audit.observations.filter(wave__lte=closed_waves(audit)).order_by()
+    verdicts = answers.values_list("language", "outcome", "invalid").annotate(rows=Count("*"))
+    return things | {
+        _("The design"): audit.versions.count(),
+        _("The verdicts of the closed waves"): verdicts,
+        _("Gates"): GateAssessment.objects.filter(audit=audit).only("revision"),
+    }
+
+
 @transaction.atomic
 def start_asking(
-    audit: Audit, last_wave: int | None = None, reason: str = "", *, actor: User
+    audit: Audit, last_wave: int | None = None, reason: str = "", *, actor: User, shown: str = ""
 ) -> Job:
-    """Refuse at once what can be seen at once, and leave the figures to a job."""
+    """Refuse at once what can be seen at once, and leave the figures to a job.
+
+    `shown` sums up the `grounds` as a page showed them. They must still hold when the job acts.
+    """
     last_wave = _allowed(audit, last_wave, reason, actor)
-    arguments = {"audit": audit.pk, "last_wave": last_wave, "reason": reason}
+    arguments = {"audit": audit.pk, "last_wave": last_wave, "reason": reason, "shown": shown}
     return jobs.enqueue(ask_job, _("Preparing the card"), actor=actor, **arguments)
 
 
@@ -68,6 +96,7 @@ def ask(
     *,
     actor: User | None,
     job: Job | None = None,
+    shown: str = "",
 ) -> PublicationRequest:
     """For waves 1 to `last_wave`, by default all that are closed.
 
@@ -80,6 +109,8 @@ def ask(
             draft.pack()
         with transaction.atomic():
             _allowed(policies.lock(audit), last_wave, reason, actor)
+            if shown and actor:
+                require_as_shown(shown, partial(grounds, audit, actor))
             _require_news(audit, draft, reviewed=reviewed)
             for earlier in publishing.waiting(audit):
                 publishing.end_request(earlier, Result.CANCELLED, actor=actor)
@@ -97,18 +128,20 @@ def ask(
     return request
 
 
-def publish_loaded(audit: Audit) -> None:
+def publish_loaded(audit: Audit, reason: str = "") -> None:
     """For the command line, where asking again, or twice at once, changes nothing."""
     try:
-        ask(audit, actor=None)
+        ask(audit, reason=reason, actor=None)
     except (Refused, ValidationError):
-        if not audit.cards.exists():
+        if not audit.cards.exists() or (not reason and reasons_to_correct(audit)):
             raise
 
 
-def ask_job(job: Job, audit: int, last_wave: int | None, reason: str) -> dict[str, Any]:
+def ask_job(
+    job: Job, audit: int, last_wave: int | None, reason: str, shown: str = ""
+) -> dict[str, Any]:
     request = PublicationRequest.objects.filter(job=job).first() or ask(
-        Audit.objects.get(pk=audit), last_wave, reason, actor=job.actor, job=job
+        Audit.objects.get(pk=audit), last_wave, reason, actor=job.actor, job=job, shown=shown
     )
     return _result(request)
 

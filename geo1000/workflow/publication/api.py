@@ -11,6 +11,7 @@ from geo1000.cards import publishing
 from geo1000.cards.api import CardSerializer
 from geo1000.cards.models import PublicationRequest, PublishedCard
 from geo1000.workflow.publication import actions
+from geo1000.workflow.publication.outdated import reasons_to_correct
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet, audit_routes
 from panels.core.api.endpoints import started
@@ -88,12 +89,26 @@ class PublicationViewSet(
         return self.retrieve(request)
 
 
+class OwnCardSerializer(CardSerializer):
+    reasons_to_correct = serializers.SerializerMethodField(
+        help_text="Why the current version is out of date, for those who read the results."
+    )
+
+    class Meta(CardSerializer.Meta):
+        fields = [*CardSerializer.Meta.fields, "reasons_to_correct"]
+
+    def get_reasons_to_correct(self, card: PublishedCard) -> list[str]:
+        may_know = Permission.READ_RESULTS in self.context["view"].granted
+        current = card.status == PublishedCard.Status.CURRENT
+        return reasons_to_correct(card.audit) if may_know and current else []
+
+
 class OwnCardViewSet(mixins.ListModelMixin, AuditViewSet[PublishedCard]):
     """The audit's published versions."""
 
     permission = Permission.READ_DESIGN
     queryset = publishing.published_cards()
-    serializer_class = CardSerializer
+    serializer_class = OwnCardSerializer
     lookup_field = "version"
 
     @extend_schema(request=PublicationReasonSerializer)
@@ -102,7 +117,7 @@ class OwnCardViewSet(mixins.ListModelMixin, AuditViewSet[PublishedCard]):
         """The version stays readable, marked as withdrawn, with this reason."""
         reason = self.sent(PublicationReasonSerializer)
         publishing.withdraw(self.get_object(), actor=self.actor, **reason)
-        return Response(CardSerializer(self.get_object()).data)
+        return Response(self.get_serializer(self.get_object()).data)
 
 
 urlpatterns = [

@@ -15,11 +15,13 @@ from django_stubs_ext import StrOrPromise
 from geo1000.cards import publishing
 from geo1000.cards.models import PublicationRequest, PublishedCard
 from geo1000.workflow.publication import actions
+from geo1000.workflow.publication.outdated import reasons_to_correct
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
 from panels.core.forms import lines
 from panels.core.models import Job
+from panels.core.shown import FIELD, Shown
 from panels.core.web import ActionView
 from panels.judging.results import ShowsResults
 
@@ -84,7 +86,11 @@ class Publish(PublicationPage):
         return form
 
     def perform(self, form: forms.Form) -> Job:
-        return actions.start_asking(self.audit, actor=self.actor, **form.cleaned_data)
+        shown = self.request.POST.get(FIELD, "")
+        return actions.start_asking(self.audit, actor=self.actor, shown=shown, **form.cleaned_data)
+
+    def shown(self) -> Shown:
+        return actions.grounds(self.audit, self.actor)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         try:
@@ -93,6 +99,7 @@ class Publish(PublicationPage):
             kwargs["obstacle"] = obstacle
         return super().get_context_data(
             cards=publishing.published_cards().filter(audit=self.audit).reverse(),
+            reasons_to_correct=reasons_to_correct(self.audit),
             unjudged=self.unjudged,
             ready=bool(self.last_waves) or not self.unjudged,
             requests=self.requests.defer("card_json").order_by("-pk"),
@@ -156,6 +163,9 @@ class Withdraw(AuditPage, ActionView[forms.Form]):
     @cached_property
     def card(self) -> PublishedCard:
         return get_object_or_404(self.audit.cards, version=self.kwargs["version"])
+
+    def require_possible(self) -> None:
+        publishing.require_not_withdrawn(self.card)
 
     def perform(self, form: forms.Form) -> str:
         publishing.withdraw(self.card, form.cleaned_data["reason"], actor=self.actor)

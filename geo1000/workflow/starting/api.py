@@ -17,7 +17,7 @@ from panels.audits.models import Audit
 from panels.audits.permissions import audits_for
 from panels.core.api.endpoints import ViewSet, started
 from panels.core.api.schema import STARTED
-from panels.core.imports.api import import_schema, respond
+from panels.core.imports.api import ImportSerializer, import_schema, respond
 
 NOT_INHERITED = "By default the original's, but empty for another product."
 
@@ -35,6 +35,12 @@ class CopySerializer(serializers.Serializer[Any]):
     )
 
 
+class StudySerializer(ImportSerializer):
+    corrects = serializers.SlugField(
+        required=False, help_text="The uploaded audit whose study this one replaces."
+    )
+
+
 class Audits(mixins.ListModelMixin, mixins.CreateModelMixin, ViewSet[Audit]):
     """Your audits. A new one starts with all territories, four waves and a judging guide."""
 
@@ -48,11 +54,11 @@ class Audits(mixins.ListModelMixin, mixins.CreateModelMixin, ViewSet[Audit]):
     def perform_create(self, serializer: Any) -> None:
         start_audit(serializer.filled(), actor=self.actor)
 
-    @import_schema()
+    @import_schema(StudySerializer)
     def upload(self, request: Request) -> Response:
         """Store a zipped study as a read-only audit. The job's result names its slug."""
         require_may_create(self.actor)
-        return respond(self, StudyImport)
+        return respond(self, StudyImport, StudySerializer)
 
 
 class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMixin):

@@ -9,20 +9,27 @@ from typing import Any
 
 from django.core.files import File
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 
+from geo1000.cards import publishing
 from geo1000.cards.bundle.bag import is_bag
 from geo1000.cards.bundle.verifying import verify
 from geo1000.cards.figures.compute import card_of
 from geo1000.cards.figures.conduct import REPORTED_BY
 from geo1000.cards.models import LoadedStudy
 from geo1000.workflow.comparisons.scores import wave_scores
+from panels.audits import policies
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit
+from panels.audits.permissions import Permission, require
+from panels.core import editing
+from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.storage import flush
 from panels.method.faults import BadInput, Fault
 from panels.method.source import Source
-from panels.method.study import Study
+from panels.method.spelling import key
+from panels.method.study import Header, Study
 from panels.method.study_format import pack_study, read_study, study_files
 from panels.method.tally import Tally
 from panels.method.vocabulary import N_
@@ -32,9 +39,16 @@ BY_AUTHOR = {"source": "author"}
 
 
 def load_study(
-    files: Path | Source, *, actor: User | None, encoding: str | None = None
+    files: Path | Source,
+    *,
+    actor: User | None,
+    encoding: str | None = None,
+    corrects: Audit | None = None,
 ) -> LoadedStudy:
-    """Loading the same files again gives the same audit. The command line has no actor."""
+    """As a new audit, or as the study of the audit that it `corrects`.
+
+    Loading the same files again gives the same audit. The command line has no actor.
+    """
     reported_by = reporter_of(files)
     fingerprint = reported_by.get("fingerprint", "")
     with TemporaryDirectory() as folder:
@@ -43,26 +57,62 @@ def load_study(
             pack_study(files, archive, encoding)
             archive.seek(0)
             digest = file_digest(archive, "sha256").hexdigest()
-        earlier = LoadedStudy.objects.filter(
-            digest=digest, fingerprint=fingerprint, loaded_by=actor
+        new = LoadedStudy(
+            digest=digest, fingerprint=fingerprint, reported_by=reported_by, loaded_by=actor
         )
-        if loaded := earlier.first():
+        if loaded := _held_already(new, corrects) if corrects else _loaded_before(new):
             return loaded
         name = str(files) if isinstance(files, Path) else files.name
         # The card comes from the bytes that are kept, even if the files change meanwhile.
         # They may unpack as far as those that were given, however well they pack here.
         allowance = max(file.most_unpacked for file in study_files(files).values())
         source = replace(Source.at(packed), name=name, allowance=allowance)
-        new = LoadedStudy(
-            digest=digest, fingerprint=fingerprint, reported_by=reported_by, loaded_by=actor
-        )
         try:
-            return _store(source, new, bundled=is_bag(files))
+            return _store(source, new, corrects, bundled=is_bag(files))
         except IntegrityError:
             # Another process may have loaded it first.
-            if loaded := earlier.first():
+            if loaded := _loaded_before(new):
                 return loaded
             raise
+
+
+def _held_already(new: LoadedStudy, audit: Audit) -> LoadedStudy | None:
+    latest = audit.loaded_studies.order_by("pk").last()
+    same = latest and (latest.digest, latest.fingerprint) == (new.digest, new.fingerprint)
+    return latest if same else None
+
+
+def _loaded_before(new: LoadedStudy) -> LoadedStudy | None:
+    same = LoadedStudy.objects.filter(
+        digest=new.digest, fingerprint=new.fingerprint, loaded_by=new.loaded_by
+    )
+    if in_force := next((one for one in same if one == one.audit.loaded_study), None):
+        return in_force
+    if replaced := same.filter(correction=False).first():
+        message = _(
+            "These files were loaded as %(slug)s, and have been corrected since. To go back to "
+            "them, load them as a correction of that audit."
+        )
+        raise Refused(message % {"slug": replaced.audit.slug})
+    return None
+
+
+def require_correction(audit: Audit, header: Header, *, actor: User | None) -> None:
+    """A card's address must not come to stand for something else."""
+    if actor:
+        require(actor, Permission.MANAGE, audit)
+    if audit.kind != Audit.Kind.LOADED:
+        raise Refused(_("Only an audit that was loaded from files is corrected by loading others."))
+    same_subject = key(header.entity) == key(audit.entity) or key(header.product) == key(
+        audit.product
+    )
+    if not same_subject or header.synthetic != audit.synthetic:
+        raise Refused(
+            _(
+                "A correction keeps the entity or the product, and is synthetic only if the "
+                "original is. Load this as a new study, and withdraw the old card."
+            )
+        )
 
 
 def reporter_of(files: Path | Source) -> dict[str, Any]:
@@ -93,23 +143,43 @@ def as_reported(study: Study, reported_by: dict[str, Any]) -> Study:
     return replace(study, record={**study.record, REPORTED_BY: reported_by})
 
 
-def _store(source: Source, loaded: LoadedStudy, *, bundled: bool) -> LoadedStudy:
-    digest, actor = loaded.digest, loaded.loaded_by
+def _store(
+    source: Source, loaded: LoadedStudy, corrects: Audit | None, *, bundled: bool
+) -> LoadedStudy:
+    actor = loaded.loaded_by
     study = as_reported(read_study(source, admitted=bundled), loaded.reported_by)
-    header = asdict(study.header)
-    thresholds = header.pop("thresholds")
     tally = Tally.of(study)
     loaded.card_json, loaded.waves = json.dumps(card_of(tally)), wave_scores(tally)
+    loaded.vetted, loaded.correction = not bundled, corrects is not None
     with source.opener() as archive:
-        loaded.file.save(f"{digest}.zip", File(archive), save=False)
+        loaded.file.save(f"{loaded.digest}.zip", File(archive), save=False)
     flush(str(loaded.file))
     try:
         with transaction.atomic():
-            audit = Audit(kind=Audit.Kind.LOADED, **header, **thresholds)
-            loaded.audit = create_audit(audit, actor=actor)
+            if corrects:
+                loaded.audit = _corrected(policies.lock(corrects), loaded, study.header)
+            else:
+                new = Audit(kind=Audit.Kind.LOADED, **_settings(study.header))
+                loaded.audit = create_audit(new, actor=actor)
             loaded.save()
-            audit.log("study.loaded", actor=actor, study=digest)
+            loaded.audit.log("study.loaded", actor=actor, study=loaded.digest)
     except BaseException:
         loaded.file.delete(save=False)
         raise
     return loaded
+
+
+def _corrected(audit: Audit, loaded: LoadedStudy, header: Header) -> Audit:
+    actor = loaded.loaded_by
+    require_correction(audit, header, actor=actor)
+    for name, value in _settings(header).items():
+        setattr(audit, name, value)
+    editing.save(audit, actor=actor)
+    for request in publishing.waiting(audit):
+        publishing.end_request(request, publishing.Result.OUTDATED, actor=actor)
+    return audit
+
+
+def _settings(header: Header) -> dict[str, Any]:
+    settings = asdict(header)
+    return {**settings.pop("thresholds"), **settings}

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, View
 
 from geo1000.workflow.starting.actions import Purpose, start_audit, start_copy
-from geo1000.workflow.starting.imports import StudyImport
+from geo1000.workflow.starting.imports import StudyImport, correctable
 from panels.audits import policies
 from panels.audits.creation import require_may_create
 from panels.audits.design.forms import DetailsForm
@@ -87,6 +87,21 @@ class UploadStudy(ForCreators, ImportView):
         "Choose a zip of a study folder: study.toml with its tables of languages and observations. "
         "You get its card, in a read-only audit that stays private until you publish it."
     )
+
+    def get_form(self, form_class: type[forms.BaseForm] | None = None) -> Any:
+        form = super().get_form(form_class)
+        if not self.upload and (audits := correctable(self.actor)):
+            form.fields["corrects"] = forms.ChoiceField(
+                label=_("Does it correct a study that you uploaded?"),
+                help_text=_("A correction becomes the next version of that study’s card."),
+                choices=[
+                    ("", _("No, it is a new study")),
+                    *((audit.slug, f"{audit.name} ({audit.slug})") for audit in audits),
+                ],
+                initial=self.request.GET.get("corrects"),
+                required=False,
+            )
+        return form
 
 
 class CopyForm(forms.Form):

@@ -1,6 +1,7 @@
 import math
 import secrets
 from dataclasses import fields
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
@@ -177,6 +178,11 @@ class Audit(Editable):
             method=Method(self.method),
             thresholds=Thresholds(**{f.name: getattr(self, f.name) for f in fields(Thresholds)}),
         )
+
+    @cached_property
+    def loaded_study(self) -> Any:
+        """Of an audit that was loaded from files: the latest, since a correction adds one."""
+        return self.loaded_studies.latest("pk")
 
     def wave_under_way(self) -> "Wave | None":
         """Waves are open one at a time."""
