@@ -3,6 +3,7 @@
 Every page, endpoint, export and count outside the judges' queue starts from these functions.
 """
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -14,10 +15,15 @@ from panels.fieldwork.models import Observation
 from panels.judging.models import Declaration, Rating
 
 
-def open_to(user_id: int) -> Q:
-    """Answers that await a judge, and that this person neither captured nor has rated."""
+def open_to(user_id: int, names: Collection[str] = ()) -> Q:
+    """Answers that await a judge, and that this person neither captured nor has rated.
+
+    With `names`, imported ratings under those keys count as theirs. Only the queue gives them:
+    anyone can change their name, and that must uncover nothing.
+    """
     captured = Q(recorded_by=user_id) & ~Q(origin=Observation.Origin.IMPORT)
-    rated = Rating.objects.in_force().filter(observation=OuterRef("pk"), judge=user_id)
+    theirs = Q(judge=user_id) | Q(judge_key__in=names)
+    rated = Rating.objects.in_force().filter(theirs, observation=OuterRef("pk"))
     return Q(~Exists(rated), ~captured, awaits_judges=True)
 
 

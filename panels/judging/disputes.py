@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.judges import judges_by_audit
 from panels.judging.models import Item, Rating
+from panels.judging.models.rating import with_standing
 from panels.judging.verdicts import Stage
 
 
@@ -61,26 +62,24 @@ def _reference(item: UUID, other: UUID) -> str:
     return f"{(item.int ^ other.int) % 10**4:04}"
 
 
-def with_standing(observations: QuerySet[Observation]) -> QuerySet[Observation]:
-    """Makes `observation.ratings.all()` the standing ratings only."""
-    return observations.prefetch_related(Prefetch("ratings", Rating.objects.standing()))
-
-
 def fresh_judges(
     observation: Observation, standing: Sequence[Rating], judges: Sequence[User]
 ) -> list[User]:
     """Those of the language's judges who neither captured the answer nor have rated it."""
-    used = {rating.judge_id for rating in standing}
-    if observation.origin != Observation.Origin.IMPORT:
-        used.add(observation.recorded_by_id)
-    return [judge for judge in judges if judge.pk not in used]
+    imported = observation.origin == Observation.Origin.IMPORT
+    return [
+        judge
+        for judge in judges
+        if (imported or judge.pk != observation.recorded_by_id)
+        and not any(rating.is_by(judge) for rating in standing)
+    ]
 
 
 def consensus_pair(
     observation: Observation, standing: Sequence[Rating], judges: Sequence[User]
 ) -> list[User]:
     """The two judges who must agree, because they differ and no third exists; else nobody."""
-    raters = {rating.judge_id for rating in standing if rating.stage == Stage.FIRST}
+    raters = {rating.judge_id for rating in standing if rating.stage != Stage.CONSENSUS}
     pair = [judge for judge in judges if judge.pk in raters]
     stuck = observation.awaits_judges and not fresh_judges(observation, standing, judges)
     return pair if stuck and len(pair) == 2 else []

@@ -12,7 +12,8 @@ from panels.core.forms import RecordForm, lines
 from panels.core.names import language_name, named_choices
 from panels.judging.judges import declared_before
 from panels.judging.models import Declaration, Proficiency
-from panels.judging.ratings import LONGEST_TEXT, Assessment
+from panels.judging.ratings import Assessment
+from panels.judging.record_rules import LONGEST_TEXT
 from panels.judging.sheet import Sheet
 from panels.judging.verdicts import JUDGED_OUTCOMES
 from panels.method.vocabulary import Drift, ErrorKind
@@ -103,7 +104,8 @@ class DeclarationForm(RecordForm[Declaration]):
         help_texts = {
             "has_conflict": _(
                 "Tick this if you work for, are paid by or own part of the entity, one of its "
-                "competitors or a maker of AI assistants. You will get no answers from this audit."
+                "competitors or a maker of AI assistants. You will get no answers from this audit, "
+                "and your ratings in it will stop counting for good."
             ),
         }
         widgets = {"interests": lines(3)}

@@ -10,11 +10,13 @@ from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from panels.audits import policies
 from panels.audits.models import Audit, Role
 from panels.audits.permissions import Permission, audits_for, require
 from panels.core import editing
 from panels.core.models import User
 from panels.judging.models import Declaration, Proficiency
+from panels.judging.recusal import recuse
 
 
 def declaration_of(judge: User, audit: Audit) -> Declaration:
@@ -62,7 +64,7 @@ def get_declaration(judge: User, code_name: str) -> Declaration:
 
 @transaction.atomic
 def declare(declaration: Declaration, *, actor: User) -> None:
-    """Store the actor's own declaration."""
+    """Store the actor's own declaration, and set aside the ratings that it rules out."""
     audit = declaration.audit
     require(actor, Permission.JUDGE, audit)
     in_scope = declaration.languages_in_scope
@@ -74,7 +76,10 @@ def declare(declaration: Declaration, *, actor: User) -> None:
         raise ValidationError({"interests": _("Say what the conflict is.")})
     declaration.judge = actor
     declaration.blind_to = sorted({*declaration.blind_to, *declaration.proficient_in})
+    if declaration.unfit_for:
+        policies.lock(audit)  # An import of their ratings comes wholly before or after.
     editing.save(declaration, actor=actor)
+    recuse(declaration, actor=actor)
     audit.log("judge.declared", actor=actor, revision=declaration.revision)
 
 

@@ -14,6 +14,7 @@ from panels.core.database.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.blinding import open_to
+from panels.judging.judge_names import name_keys
 from panels.judging.judges import serving
 from panels.judging.models import Item, Rating
 from panels.judging.turns import standing_ratings
@@ -65,7 +66,7 @@ def release(item: Item, *, actor: User) -> None:
 
 def has_seat(observation: Observation, judge: User, plan: Plan, ratings: Sequence[Rating]) -> bool:
     """Whether the answer needs more ratings than other judges are writing. Lock it first."""
-    if not observation.awaits_judges or any(rating.judge_id == judge.pk for rating in ratings):
+    if not observation.awaits_judges or any(rating.is_by(judge) for rating in ratings):
         return False
     wanted = plan.judges_wanted(observation.code, [rating.mark for rating in ratings])
     writing = _leases().filter(observation=observation).exclude(judge=judge).count()
@@ -77,7 +78,7 @@ def _leases() -> QuerySet[Item]:
 
 
 def _waiting(judge: User) -> QuerySet[Observation]:
-    return Observation.objects.filter(open_to(judge.pk), READABLE)
+    return Observation.objects.filter(open_to(judge.pk, name_keys(judge)), READABLE)
 
 
 def _qualified(judge: User, audit: Audit | None = None) -> set[tuple[int, str]]:

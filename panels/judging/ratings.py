@@ -16,20 +16,19 @@ from panels.audits.permissions import Permission, audits_for
 from panels.core.database.prepared import insert, update
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.core.record_rules import enforce
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.disputes import partner_in_consensus
 from panels.judging.facts import facts_for
 from panels.judging.judges import judges_by_language
-from panels.judging.models import Rating, RatingText
+from panels.judging.models import EarlyVerdict, Rating, RatingText
 from panels.judging.models.rating import Ratings
 from panels.judging.queue import has_seat
-from panels.judging.settling import verdict_fields
+from panels.judging.record_rules import RATING_RULES
+from panels.judging.stored_verdicts import verdict_fields
 from panels.judging.turns import Turn, take_turn
-from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES, Stage
+from panels.judging.verdicts import Mark, Stage, last_word
 from panels.method.digests import digest
-from panels.method.vocabulary import Drift, ErrorKind, Outcome
-
-LONGEST_TEXT = 2_000
 
 
 @dataclass(frozen=True)
@@ -121,6 +120,8 @@ def _is_wanted(turn: Turn) -> bool:
     item = turn.item
     if item.leased_until is None or not item.observation.awaits_judges:
         return False
+    if any(rating.is_by(item.judge) for rating in turn.standing):  # imported meanwhile
+        return False
     leased = item.leased_until > timezone.now()
     return leased or has_seat(item.observation, item.judge, turn.plan, turn.standing)
 
@@ -137,8 +138,6 @@ def _says(rating: Rating, assessment: Assessment) -> bool:
 
 
 def _revise(turn: Turn, assessment: Assessment, stage: str, replaces: Rating | None) -> Rating:
-    if not assessment.reason.strip():
-        raise ValidationError({"reason": _("Give the reason.")})
     if not ObservationText.objects.filter(observation=turn.item.observation).exists():
         raise Refused(_("This answer was erased, so its ratings can no longer change."))
     return _store(turn, assessment, stage, replaces)
@@ -148,7 +147,7 @@ def _store(
     turn: Turn, assessment: Assessment, stage: str, replaces: Rating | None = None
 ) -> Rating:
     item, observation = turn.item, turn.item.observation
-    _validate(assessment, observation)
+    _validate(assessment, observation, needs_reason=bool(replaces) or stage == Stage.CONSENSUS)
     salt = secrets.token_hex(16) if any(assessment.texts.values()) else ""
     rating = Rating(
         audit=observation.audit,
@@ -164,12 +163,22 @@ def _store(
     insert(rating)
     if salt:
         insert(RatingText(rating=rating, salt=salt, **assessment.texts))
-    marks = [each.mark for each in (*turn.standing, rating) if each != replaces]
-    verdict = turn.plan.verdict(observation.code, marks)
-    if verdict or not observation.awaits_judges:
-        update(observation, **verdict_fields(verdict))
+    _settle(turn, [each.mark for each in (*turn.standing, rating) if each != replaces])
     observation.audit.log("rating.made", actor=item.judge, rating=rating.pk, digest=seal_of(rating))
     return rating
+
+
+def _settle(turn: Turn, marks: Sequence[Mark]) -> None:
+    observation = turn.item.observation
+    verdict = turn.plan.verdict(observation.code, marks)
+    if not observation.awaits_judges:
+        early = EarlyVerdict.objects.filter(observation=observation)
+        if verdict:
+            early.delete()
+        elif early.exists():  # Its judging was ended, and a correction does not start it again.
+            verdict = last_word(marks)
+    if verdict or not observation.awaits_judges:
+        update(observation, **verdict_fields(verdict))
 
 
 def seal_of(rating: Rating) -> str:
@@ -181,23 +190,7 @@ def seal_of(rating: Rating) -> str:
     return digest([rating.observation.code, codes, rating.digest], rating.item_id.hex)
 
 
-def _validate(assessment: Assessment, observation: Observation) -> None:
-    faults = {}
-    outcome, kinds = assessment.outcome, {assessment.error, *assessment.other_errors} - {""}
-    if outcome not in JUDGED_OUTCOMES:
-        faults["outcome"] = _("Choose an outcome.")
-    if assessment.drift not in set(Drift):
-        faults["drift"] = _("Say which language the answer is in (CH07-N25).")
-    if outcome == Outcome.PASS and assessment.drift == Drift.UNUSABLE:
-        faults["outcome"] = _("An answer whose language is unusable cannot pass (CH07-N25).")
-    if outcome == Outcome.PASS and (kinds or assessment.fact):
-        faults["error"] = _("An answer that passes has no error and contradicts no fact.")
-    elif not kinds <= set(ErrorKind) or (not assessment.error and (kinds or outcome in FAULTY)):
-        faults["error"] = _("Choose the main kind of error.")
+def _validate(assessment: Assessment, observation: Observation, *, needs_reason: bool) -> None:
+    enforce(RATING_RULES, vars(assessment) | {"needs_reason": needs_reason})
     if assessment.fact and not facts_for(observation).filter(pk=assessment.fact).exists():
-        faults["fact"] = _("Choose one of the facts shown beside the answer.")
-    for name, words in assessment.texts.items():
-        if len(words) > LONGEST_TEXT:
-            faults[name] = _("Use at most %(limit)s characters.") % {"limit": LONGEST_TEXT}
-    if faults:
-        raise ValidationError(faults)
+        raise ValidationError({"fact": _("Choose one of the facts shown beside the answer.")})

@@ -4,14 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 
 import polars as pl
-from django.db.models import Count
+from django.db.models import Count, F
 
 from panels.audits.models import Audit, Snapshot
 from panels.core.database.bulk import select_frame
 from panels.core.models import User
 from panels.judging.blinding import blinded_card
+from panels.judging.judge_names import name_keys
 from panels.judging.judges import judges_by_language
-from panels.judging.models import Rating
+from panels.judging.models import EarlyVerdict, Rating
 from panels.method.agreement import Agreement
 from panels.method.study import RATINGS
 
@@ -31,8 +32,36 @@ def study_ratings(audit: Audit) -> pl.DataFrame:
     Each names its observation by primary `key`: the database would take longer to join the codes.
     """
     columns = {"key": "observation", "judge": "judge_label", "outcome": "outcome"}
-    ratings = select_frame(Rating.objects.independent().filter(audit=audit), columns)
-    return ratings.cast({"key": pl.Int64, "outcome": RATINGS["outcome"]})
+    independent = Rating.objects.independent().filter(audit=audit)
+    ratings = select_frame(independent, columns | {"name": "judge_key", "order": "pk"})
+    team = {
+        name: f"judge-{declaration.judge_id}"
+        for declaration in audit.declarations.select_related("judge").order_by("-pk")
+        for name in name_keys(declaration.judge)
+    }
+    return (
+        ratings.with_columns(judge=pl.coalesce(pl.col("name").replace(team), "judge"))
+        .cast({"key": pl.Int64, "order": pl.Int64, "outcome": RATINGS["outcome"]})
+        .sort("order")
+        # Nobody agrees with themselves, under whatever names their ratings were stored.
+        .unique(["key", "judge"], keep="first", maintain_order=True)
+        .select(*columns)
+    )
+
+
+def settled_without_a_third(audit: Audit, last_wave: int) -> dict[str, int]:
+    """How many of the present verdicts rest on a consensus, and how many were given early."""
+    early = EarlyVerdict.objects.filter(observation__audit=audit, observation__wave__lte=last_wave)
+    agreed = Rating.objects.agreed().filter(
+        audit=audit,
+        observation__wave__lte=last_wave,
+        observation__early_verdict=None,
+        outcome=F("observation__outcome"),
+    )
+    return {
+        "settled_by_consensus": agreed.values("observation").order_by().distinct().count(),
+        "closed_without_agreement": early.count(),
+    }
 
 
 def waiting_by_language(audit: Audit) -> Counter[str]:

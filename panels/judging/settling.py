@@ -1,7 +1,7 @@
-"""Writing verdicts, and the three ways judging ends or restarts without a judge."""
+"""The three ways judging ends or restarts without a judge."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
@@ -10,31 +10,18 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit, ReferenceFact
 from panels.audits.permissions import Permission, require
-from panels.core.database.bulk import key_batches
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
-from panels.judging.disputes import has_a_way_on, with_standing
+from panels.judging.disputes import has_a_way_on
 from panels.judging.facts import answers_under
 from panels.judging.judges import judges_by_language
 from panels.judging.models import Closure, Item, RatingText, Reopening
+from panels.judging.models.rating import with_standing
 from panels.judging.queue import READABLE
+from panels.judging.stored_verdicts import locked_batches, write_verdict, write_verdicts
 from panels.judging.verdicts import Verdict, last_word
 from panels.method.vocabulary import Outcome
-
-BATCH = 900
-
-
-def write_verdict(observations: QuerySet[Observation], verdict: Verdict | None) -> None:
-    """Call it inside an action that logs."""
-    observations.update(**verdict_fields(verdict))
-
-
-def verdict_fields(verdict: Verdict | None) -> dict[str, object]:
-    """With None, an observation loses the verdict that it has, and awaits judges again."""
-    if verdict is None:
-        return {"awaits_judges": True, "verdict_withdrawn": True, **Verdict("", "", "")._asdict()}
-    return {"awaits_judges": False, **verdict._asdict()}
 
 
 @transaction.atomic
@@ -46,7 +33,7 @@ def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
     require(actor, Permission.MANAGE, fact.audit)
     answers = answers_under(fact).filter(READABLE).exclude(outcome=Outcome.ACCESS_FAILURE)
     reopened = 0
-    for batch in _locked_batches(answers):
+    for batch in locked_batches(answers):
         _withdraw_items(batch)  # an open one shows the old fact
         begun = batch.annotate(last=Max("ratings")).exclude(awaits_judges=True, last=None)
         rows = begun.values("pk", "last", *Verdict._fields)
@@ -65,7 +52,7 @@ def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
 def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: User) -> None:
     """Part of an erasure, which checks the actor and logs. Unjudged answers get a last word."""
     ended: dict[str, Counter[int]] = defaultdict(Counter)
-    for batch in _locked_batches(observations):
+    for batch in locked_batches(observations):
         RatingText.objects.filter(rating__observation__in=batch).delete()
         _withdraw_items(batch)
         unjudged = list(with_standing(batch.filter(awaits_judges=True)))
@@ -87,7 +74,7 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
     closure.full_clean(exclude=["waves"])
     closure.waves = Counter()
     judges = judges_by_language(audit)[language]
-    for batch in _locked_batches(audit.observations.filter(language=language, awaits_judges=True)):
+    for batch in locked_batches(audit.observations.filter(language=language, awaits_judges=True)):
         readable = set(batch.filter(READABLE).values_list("pk", flat=True))
         stranded = [
             answer
@@ -108,13 +95,5 @@ def _withdraw_items(answers: QuerySet[Observation]) -> None:
 
 
 def _give_last_word(answers: Iterable[Observation]) -> None:
-    by_verdict = defaultdict(list)
-    for answer in answers:
-        by_verdict[last_word([rating.mark for rating in answer.ratings.all()])].append(answer.pk)
-    for verdict, ids in by_verdict.items():
-        write_verdict(Observation.objects.filter(pk__in=ids), verdict)
-
-
-def _locked_batches(observations: QuerySet[Observation]) -> Iterator[QuerySet[Observation]]:
-    locked = observations.select_for_update(no_key=True, of=["self"])
-    return (Observation.objects.filter(pk__in=ids) for ids in key_batches(locked, BATCH))
+    marks = {answer.pk: [rating.mark for rating in answer.ratings.all()] for answer in answers}
+    write_verdicts({key: last_word(given) for key, given in marks.items()}, early=True)

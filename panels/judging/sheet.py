@@ -1,18 +1,24 @@
 """All that a judge is shown of an item. Pages and endpoints read nothing else."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from django.http import Http404
+from django.utils.text import Truncator
 
 from panels.audits.models import Audit
 from panels.fieldwork.models import ObservationText
 from panels.judging.drift import suggest_drift
 from panels.judging.facts import facts_for
 from panels.judging.masking import MASK, masker
-from panels.judging.models import Item
+from panels.judging.models import Item, Rating
 from panels.method.vocabulary import Drift
+
+EXCERPT = 160
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,23 @@ class Sheet:
 
 
 def entity_names(audit: Audit) -> list[str]:
-    return [audit.entity, *audit.entityname_set.values_list("name", flat=True)]
+    return [audit.entity, *(one.name for one in audit.entityname_set.all())]
+
+
+def _masker(audit: Audit, model_label: str, names: list[str]) -> Callable[[str], str]:
+    return masker(audit.product, model_label, names, audit.masked_names.splitlines())
+
+
+def excerpts_of(ratings: Sequence[Rating]) -> dict[int, str]:
+    """How the rated answers begin, by their keys. An erased one is missing."""
+    prefetch_related_objects([one.audit for one in ratings], "entityname_set")
+    mask = cache(lambda audit, label: _masker(audit, label, entity_names(audit)))
+    masks = {one.observation_id: mask(one.audit, one.observation.model_label) for one in ratings}
+    texts = ObservationText.objects.filter(pk__in=masks).values_list("pk", "answer")
+    # Cut after masking: half a name would not be recognised.
+    return {
+        key: Truncator(masks[key](answer)[: 2 * EXCERPT]).chars(EXCERPT) for key, answer in texts
+    }
 
 
 def sheet_of(item: Item) -> Sheet:
@@ -53,7 +75,7 @@ def sheet_of(item: Item) -> Sheet:
     if text is None:
         raise Http404
     names = entity_names(audit)
-    mask = masker(audit.product, observation.model_label, names, audit.masked_names.splitlines())
+    mask = _masker(audit, observation.model_label, names)
     answer = mask(text.answer)
     suggestion = suggest_drift(answer, observation.language, [MASK, *names])
     return Sheet(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Role
@@ -12,6 +12,7 @@ from panels.core.database.prepared import one_or_404, prepared
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.models import Declaration, Item, Rating
+from panels.judging.record_rules import NOT_QUALIFIED
 from panels.judging.verdicts import Plan
 
 
@@ -34,12 +35,9 @@ def take_turn(judge: User, item_id: UUID) -> Turn:
     """Call this first in a transaction. The answer's row is the lock for all its judging."""
     item = one_or_404(_item_to_write(judge.pk, item_id))
     item.judge, observation, audit = judge, item.observation, item.observation.audit
-    declared = Declaration(languages=item.languages, has_conflict=item.has_conflict)
+    declared = Declaration(languages=item.languages or {}, has_conflict=item.has_conflict)
     if observation.language not in declared.qualified_for:
-        raise Refused(
-            _("Only a judge who is proficient in the language and has no conflict may rate this."),
-            rule="N24",
-        )
+        raise Refused(_(NOT_QUALIFIED), rule="N24")
     plan = Plan(item.plan, audit.seed, audit.double_rated_share)
     # A query of its own: one that waited for a lock does not see the rows added meanwhile.
     return Turn(item, plan, standing_ratings(observation.pk))
@@ -66,15 +64,15 @@ _item = prepared(_own_item)
 def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
     of_answer = ("code", "country", "language", "origin", "recorded_by", "awaits_judges")
     of_audit = ("audit__ledger", "audit__seed", "audit__double_rated_share")
+    declared = Declaration.objects.filter(audit=OuterRef("observation__audit"), judge=judge_id)
+    # The lock puts a rating wholly before or wholly after a conflict that its judge declares.
+    declared = declared.select_for_update(no_key=True)
     return (
         _own_item(judge_id, item_id)
-        .filter(
-            observation__audit__declarations__judge=F("judge"),
-            observation__audit__language__tag=F("observation__language"),
-        )
+        .filter(observation__audit__language__tag=F("observation__language"))
         .annotate(
-            languages=F("observation__audit__declarations__languages"),
-            has_conflict=F("observation__audit__declarations__has_conflict"),
+            languages=Subquery(declared.values("languages")),
+            has_conflict=Subquery(declared.values("has_conflict")),
             plan=F("observation__audit__language__judging_plan"),
         )
         .only("leased_until", "judge", *(f"observation__{f}" for f in (*of_answer, *of_audit)))

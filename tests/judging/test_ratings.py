@@ -205,3 +205,58 @@ def test_a_dispute_lowers_agreement_while_it_still_waits(client, frozen, lead, a
     page = client.get(f"/audits/{frozen.slug}/judging/").text
     assert ">1 of 2<" in page
     assert "Figures computed" in page
+
+
+def settled(audit):
+    conduct = conduct_record(audit, 1)["conduct"]
+    return conduct["settled_by_consensus"], conduct["closed_without_agreement"]
+
+
+def test_a_finished_answers_verdict_follows_a_correction_and_counts_once(frozen, lead, answer):
+    only = make_judge(frozen)
+    item = rate_as(only, answer, "PASS").item_id
+    close_judging(frozen, "en", "No second judge", actor=lead)
+    correct(item, assessment("CRITICAL", reason="Misread"), actor=only)
+    assert (verdict_of(answer), settled(frozen)) == ("CRITICAL", (0, 1))
+    with pytest.raises(Refused):
+        close_judging(frozen, "en", "No second judge", actor=lead)
+
+    reopen_answers(frozen.referencefact_set.get(), actor=lead)
+    assert settled(frozen) == (0, 0)
+    rate_as(only, answer)
+    close_judging(frozen, "en", "No second judge", actor=lead)
+    assert settled(frozen) == (0, 1)
+
+
+def test_a_finished_dispute_that_a_correction_resolves_is_no_longer_counted(frozen, lead, answer):
+    first, second = make_judge(frozen, "first-judge"), make_judge(frozen, "second-judge")
+    item = rate_as(first, answer, "PASS").item_id
+    rate_as(second, answer, "ISSUE")
+    second.memberships.all().delete()
+    close_judging(frozen, "en", "The second judge left", actor=lead)
+    correct(item, assessment("ISSUE", reason="Misread"), actor=first)
+    assert (verdict_of(answer), settled(frozen)) == ("ISSUE", (0, 0))
+
+
+def test_only_a_consensus_that_holds_is_counted(frozen, lead, answer):
+    first, second = make_judge(frozen, "first-judge"), make_judge(frozen, "second-judge")
+    mine, theirs = rate_as(first, answer).item_id, rate_as(second, answer, "ISSUE").item_id
+    agree(mine, assessment(reason="We talked"), actor=first)
+    assert settled(frozen) == (0, 0)
+    agree(theirs, assessment(reason="We talked"), actor=second)
+    assert settled(frozen) == (1, 0)
+    reopen_answers(frozen.referencefact_set.get(), actor=lead)
+    assert settled(frozen) == (0, 0)
+
+
+def test_your_ratings_show_each_masked_answer_and_keep_those_sent_back(frozen, lead, client):
+    user = make_judge(frozen)
+    for text in ("Orion AI says that it makes lenses.", "It makes <b>mirrors</b>."):
+        item = rate_as(user, observe(frozen, text)).item_id
+    client.force_login(user)
+    assert f"/items/{item}/correct/" in client.get("/judging/ratings/").text
+    reopen_answers(frozen.referencefact_set.get(), actor=lead)
+    page = client.get("/judging/ratings/").text
+    assert "[AI] says that it makes lenses." in page
+    assert "It makes &lt;b&gt;mirrors" in page
+    assert (page.count("No longer counts"), page.count("/correct/")) == (2, 0)

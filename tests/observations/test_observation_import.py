@@ -68,12 +68,13 @@ def test_one_bad_row_stores_nothing(frozen):
         ({"outcome": "PASS"}, "CH07-N25"),
         ({"outcome": "PASS", "drift": "UNUSABLE_LANGUAGE_OUTPUT"}, "cannot pass"),
         ({"outcome": "PASS", "drift": MATCHED, "error": "FACT"}, "has no error"),
+        ({"outcome": "ACCESS_FAILURE", "error": "FACT"}, "no kind of error"),
         ({"drift": MATCHED}, "but no outcome"),
         ({"participant": "good", "country": "MT"}, "CH07-N21"),
         ({"participant": "someone@example.org"}, "pseudonym"),
         ({"participant": "Ayşe Yılmaz"}, "pseudonym"),
         ({"plan": "free, call +90 555 010 00 00"}, "phone numbers out"),
-        ({"answer": "a\0b"}, "under answer holds a null character"),
+        ({"answer": "a\0b"}, "Under answer: This holds a null character"),
         ({"id": "a\0b"}, "null character"),
         ({"id": "x" * 101}, "more than 100 characters"),
         ({"id": ""}, "is empty"),
@@ -103,8 +104,8 @@ def test_a_closed_wave_takes_only_what_was_observed_before_its_close(frozen, lea
     during = timezone.now().isoformat()
     close_wave(frozen.wave_set.get(number=1), actor=lead, reason="Enough")
     for late in ("", (timezone.now() + timedelta(seconds=1)).isoformat()):
-        assert "has closed" in refusal(frozen, [row(observed_at=late)])
-    assert imported(frozen, [row(observed_at=during)]) == (1, 0)
+        assert "has closed" in refusal(frozen, [row(observed_at=late)], wave=1)
+    assert imported(frozen, [row(observed_at=during)], wave=1) == (1, 0)
     assert frozen.ledger.entries.get(kind="observations.imported").details["into_closed_waves"] == 1
 
 
@@ -130,7 +131,7 @@ def test_no_row_is_imported_for_someone_who_can_still_send_it(frozen, lead):
     rows = [row(participant="A", observed_at=timezone.now().isoformat())]
     assert "can still answer" in refusal(frozen, rows)
     close_first_wave(frozen)
-    assert imported(frozen, rows) == (1, 0)
+    assert imported(frozen, rows, wave=1) == (1, 0)
 
 
 def test_a_row_that_nothing_tells_from_its_files_others_can_be_made_valid_again(frozen, lead):
@@ -189,8 +190,7 @@ def test_text_that_a_sheet_has_split_is_joined_again(frozen):
 def test_broken_json_gets_a_plain_message(frozen):
     for content in [
         b'[{"id": "a"',
-        b'[{"id": ["a"]}]',
         b'[{"id": "a"}, 3]',
-        b'[{"id": "\\ud800"}]',
+        b'[{"id": "\\ud800", "country": "US", "language": "en", "outcome": ""}]',
     ]:
-        assert "JSON list" in refusal(frozen, content)
+        assert "one whole list" in refusal(frozen, content)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
-from django.db.models import F, OuterRef, Subquery, TextField
+from django.db.models import Exists, F, OuterRef, Q, Subquery, TextField
 from django.db.models.functions import Cast
 from django.http import StreamingHttpResponse
 
@@ -14,6 +14,7 @@ from panels.core.database.bulk import Among
 from panels.core.downloads import frames_download, table_download
 from panels.fieldwork.models import Observation, Participant
 from panels.judging.models import Rating
+from panels.judging.verdicts import Stage
 from panels.method.batches import batched
 
 # No read stays open between batches, since on SQLite it would hold up captures.
@@ -70,7 +71,8 @@ def export_observations(filters: ObservationFilter, extension: str) -> Streaming
 def export_ratings(filters: ObservationFilter, extension: str) -> StreamingHttpResponse:
     """The ratings that the verdicts of the matching observations rest on."""
     sight = filters.sight
-    standing = sight.ratings & Rating.objects.standing()
+    agreed = Exists(Rating.objects.agreed().filter(pk=OuterRef("pk")))
+    standing = sight.ratings & Rating.objects.standing().filter(~Q(stage=Stage.CONSENSUS) | agreed)
     ratings = standing.order_by("observation", "pk").values_list(*RATING_COLUMNS.values())
     rows = (
         (*row[:-1], ", ".join(row[-1]))

@@ -72,9 +72,11 @@ def _validity_title(check: ValidityCheck) -> str:
 def _judging(sight: Sight, observation: Observation) -> Iterator[Event]:
     counts = Exists(Rating.objects.standing().filter(pk=OuterRef("pk")))
     ratings = sight.ratings.filter(observation=observation).annotate(counts=counts)
-    for rating in ratings.select_related("judge", "fact", "text").order_by("pk"):
+    for rating in ratings.select_related("judge", "fact", "text", "recusal").order_by("pk"):
         details = _rating_details(rating)
-        if not rating.counts:
+        if hasattr(rating, "recusal"):
+            details[_("Standing")] = _("Set aside after a judge’s declaration.")
+        elif not rating.counts:
             details[_("Standing")] = _("No longer counts.")
         title = _("Correction") if rating.replaces_id else rating.get_stage_display()
         if rating.imported:

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from panels.core.api.serializers import FlatSerializer, RecordSerializer
 from panels.core.codes import choices
 from panels.judging.models import Closure, Declaration, Proficiency
-from panels.judging.ratings import LONGEST_TEXT
+from panels.judging.record_rules import LONGEST_TEXT
 from panels.judging.verdicts import JUDGED_OUTCOMES, Stage
 from panels.method.vocabulary import Drift, ErrorKind
 

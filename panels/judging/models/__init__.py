@@ -1,5 +1,15 @@
 from panels.judging.models.declaration import Declaration, Proficiency
-from panels.judging.models.rating import Item, Rating, RatingText
-from panels.judging.models.rulings import Closure, Reopening
+from panels.judging.models.rating import Item, Rating, RatingText, Recusal
+from panels.judging.models.rulings import Closure, EarlyVerdict, Reopening
 
-__all__ = ["Closure", "Declaration", "Item", "Proficiency", "Rating", "RatingText", "Reopening"]
+__all__ = [
+    "Closure",
+    "Declaration",
+    "EarlyVerdict",
+    "Item",
+    "Proficiency",
+    "Rating",
+    "RatingText",
+    "Recusal",
+    "Reopening",
+]

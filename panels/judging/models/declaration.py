@@ -58,3 +58,10 @@ class Declaration(Editable):
     @property
     def qualified_for(self) -> list[str]:
         return [] if self.has_conflict else self.proficient_in
+
+    @property
+    def unfit_for(self) -> list[str]:
+        """Where their ratings cannot count. Merely dropping a language says nothing of that."""
+        if self.has_conflict:
+            return self.languages_in_scope
+        return [tag for tag, level in self.languages.items() if level == Proficiency.BASIC]

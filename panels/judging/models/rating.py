@@ -2,7 +2,7 @@ from typing import Self
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Prefetch, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -11,6 +11,7 @@ from panels.core.codes import choices
 from panels.core.database.guards import APPEND_ONLY, ERASABLE
 from panels.core.models import User
 from panels.fieldwork.models import Observation
+from panels.judging.judge_names import name_keys
 from panels.judging.models.rulings import Reopening
 from panels.judging.verdicts import Mark, Stage
 from panels.method.vocabulary import Drift, ErrorKind, Outcome
@@ -37,11 +38,11 @@ class Item(models.Model):
 
 class Ratings(models.QuerySet["Rating"]):
     def in_force(self) -> Self:
-        """Made since their answer last went back to judging."""
+        """Made since their answer last went back to judging, and not set aside."""
         later = Reopening.objects.filter(
             observation=OuterRef("observation"), last_rating__gte=OuterRef("pk")
         )
-        return self.filter(~Exists(later))
+        return self.filter(~Exists(later), recusal=None)
 
     def standing(self) -> Self:
         """What verdicts rest on: in force and not corrected, oldest first."""
@@ -51,6 +52,24 @@ class Ratings(models.QuerySet["Rating"]):
         """What agreement rests on: first ratings as they were first made."""
         return self.in_force().filter(stage=Stage.FIRST, replaces=None)
 
+    def agreed(self) -> Self:
+        """The two halves of each consensus that holds."""
+        halves = Rating.objects.standing().filter(stage=Stage.CONSENSUS)
+        same = halves.filter(observation=OuterRef("observation"), outcome=OuterRef("outcome"))
+        other = same.exclude(pk=OuterRef("pk"))
+        return self.standing().filter(Exists(other), stage=Stage.CONSENSUS)
+
+    def carrying(self) -> Self:
+        """Those that their answer's verdict was merged from. A consensus gives up all others."""
+        agreed = Exists(Rating.objects.agreed().filter(observation=OuterRef("observation")))
+        half = Q(stage=Stage.CONSENSUS)
+        with_verdict = self.standing().filter(outcome=F("observation__outcome"))
+        return with_verdict.filter((half & Q(agreed)) | (~half & Q(~agreed)))
+
+    def by(self, judge: User) -> Self:
+        """Made here by the judge, or imported under their name."""
+        return self.filter(Q(judge=judge) | Q(judge_key__in=name_keys(judge)))
+
 
 class Rating(models.Model):
     """One judge's view of one answer. A correction is a new row that `replaces` the old."""
@@ -59,6 +78,7 @@ class Rating(models.Model):
     observation = models.ForeignKey(Observation, models.PROTECT, related_name="ratings")
     judge = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     judge_label = models.CharField(max_length=100, help_text="The judge's name in a study.")
+    judge_key = models.TextField(blank=True, help_text="The folded name of an imported judge.")
     item = models.ForeignKey(
         Item, models.PROTECT, null=True, related_name="ratings", db_index=False
     )
@@ -100,6 +120,26 @@ class Rating(models.Model):
     @property
     def mark(self) -> Mark:
         return Mark(self.outcome, self.error, self.drift, self.stage)
+
+    def is_by(self, judge: User) -> bool:
+        return self.judge_key in name_keys(judge) if self.imported else self.judge_id == judge.pk
+
+
+def with_standing(observations: models.QuerySet[Observation]) -> models.QuerySet[Observation]:
+    """Makes `observation.ratings.all()` the standing ratings only."""
+    return observations.prefetch_related(Prefetch("ratings", Rating.objects.standing()))
+
+
+class Recusal(models.Model):
+    """A rating was set aside, because a judge with a part in it declared themselves unfit."""
+
+    rating = models.OneToOneField(Rating, models.PROTECT, primary_key=True, related_name="recusal")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    guards = APPEND_ONLY
+
+    def __str__(self) -> str:
+        return str(self.rating)
 
 
 class RatingText(models.Model):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, ReferenceFact
 from panels.core.codes import choices
-from panels.core.database.guards import APPEND_ONLY
+from panels.core.database.guards import APPEND_ONLY, ERASABLE
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.method.vocabulary import Drift, ErrorKind, Outcome
@@ -51,3 +51,16 @@ class Closure(models.Model):
 
     def answers_up_to(self, last_wave: int) -> int:
         return sum(answers for wave, answers in self.waves.items() if int(wave) <= last_wave)
+
+
+class EarlyVerdict(models.Model):
+    """Marks an answer whose present verdict is a last word: its ratings were not complete."""
+
+    observation = models.OneToOneField(
+        Observation, models.PROTECT, primary_key=True, related_name="early_verdict"
+    )
+
+    guards = ERASABLE
+
+    def __str__(self) -> str:
+        return str(self.observation)

@@ -17,13 +17,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, TemplateView, View
 
 from panels.core.web import ActionView, SignedIn
-from panels.fieldwork.models import ObservationText
 from panels.judging import queue, ratings
 from panels.judging.disputes import Dispute, dispute_over, disputes_of
 from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
 from panels.judging.judges import declarations_of, declare, get_declaration
 from panels.judging.models import Declaration, Item, Rating
-from panels.judging.sheet import Sheet, sheet_of
+from panels.judging.sheet import Sheet, excerpts_of, sheet_of
 from panels.judging.turns import get_item
 
 
@@ -55,6 +54,7 @@ class SheetPage(ActionView[RatingForm]):
     """An answer beside the form that rates it."""
 
     template_name = "judging/item.html"
+    repeatable = True  # the actions know a rating that they have stored
     action: ClassVar[Callable[..., Rating]]
 
     @cached_property
@@ -147,8 +147,15 @@ class OwnRatingsPage(SignedIn, ListView[Rating]):
     paginate_by = 50
 
     def get_queryset(self) -> QuerySet[Rating]:
-        readable = Exists(ObservationText.objects.filter(observation=OuterRef("observation")))
-        return ratings.ratings_by(self.actor).standing().annotate(correctable=readable).reverse()
+        counts = Exists(Rating.objects.in_force().filter(pk=OuterRef("pk")))
+        own = ratings.ratings_by(self.actor).filter(replaced_by=None)
+        return own.annotate(counts=counts).order_by("-pk")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        own = list(context["object_list"])
+        excerpts = excerpts_of(own)
+        return context | {"rows": [(one, excerpts.get(one.observation_id)) for one in own]}
 
 
 class DeclarationPage(ActionView[DeclarationForm]):

@@ -11,6 +11,7 @@ from panels.audits.models import Language
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import language_name, some_names
+from panels.core.shown import Shown
 from panels.core.templatetags.site import by_language
 from panels.core.web import ActionView
 from panels.judging import reports
@@ -57,6 +58,9 @@ class ClosurePage(AuditPage, ActionView[ClosureForm]):
     )
     button = _("Finish these answers")
     done = _("The answers have their verdicts.")
+
+    def shown(self) -> Shown:
+        return {language_name(tag): n for tag, n in reports.waiting_by_language(self.audit).items()}
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"waiting": reports.waiting_by_language(self.audit)}

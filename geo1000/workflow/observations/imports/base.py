@@ -20,6 +20,7 @@ from panels.audits.imports import AuditImport
 from panels.audits.permissions import Permission, require
 from panels.core.imports.base import Report
 from panels.core.models import Job
+from panels.core.record_rules import Rule, breaches
 from panels.method.faults import Phrase
 from panels.method.tables import ROW, Table
 from panels.method.vocabulary import N_, Drift, Outcome
@@ -28,6 +29,10 @@ BATCH = 10_000
 PLANNED_ANEW = 1_000
 VALID = pl.col("invalid").is_null()
 JUDGED = pl.col("outcome").is_not_null() & (pl.col("outcome") != Outcome.ACCESS_FAILURE)
+NO_DRIFT = N_(
+    "A judged answer needs its drift (CH07-N25). Fill it in, or say on upload that the"
+    " file does not record drift."
+)
 
 _line = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat
@@ -39,6 +44,8 @@ class RecordImport(AuditImport):
 
     ledger_kind: ClassVar[str]
     fills: ClassVar[Sequence[type[Model]]]
+    # The same that a page and an endpoint apply to one such record.
+    rules: ClassVar[Sequence[Rule]]
     table: Table
     # The rows to store: those that the audit does not hold yet.
     new: pl.DataFrame
@@ -61,13 +68,19 @@ class RecordImport(AuditImport):
     def lists(self) -> dict[str, list[str]]:
         return {}
 
+    def remarks(self) -> list[str]:
+        """What the lead must learn even without a preview."""
+        return []
+
     def check(self) -> Report:
         self._require_right()
         self.table = self.read()
         self._admit()
         notes = [sentence % {"count": intcomma(count)} for sentence, count in self.notes() if count]
         summary = _("Rows to add: %(added)s. Already stored, and skipped: %(skipped)s.")
-        return Report(" ".join([summary % self._counts_shown, *notes]), self.lists())
+        return Report(
+            " ".join([summary % self._counts_shown, *self.remarks(), *notes]), self.lists()
+        )
 
     def apply(self, job: Job) -> dict[str, Any]:
         # Other imports, erasures and the closing of a wave wait for this lock. Captures do not.
@@ -82,15 +95,17 @@ class RecordImport(AuditImport):
             self.audit.log(self.ledger_kind, actor=self.actor, **details)
         message = _("Rows added: %(added)s. Already stored, and skipped: %(skipped)s.")
         url = reverse("observations:list", args=[self.audit.slug])
-        return {**self._counts, "message": message % self._counts_shown, "url": url}
+        message = " ".join([message % self._counts_shown, *self.remarks()])
+        return {**self._counts, "message": message, "url": url}
 
     def tidy(self, table: Table, longest: Mapping[str, int], prefixed: Sequence[str]) -> None:
-        """Add the prefix, and refuse text that cannot be stored."""
+        """Add the prefix, and refuse text that only a file has, if it cannot be stored."""
         prefix = self.options.get("id_prefix", "")
         table.rows = table.rows.with_columns((prefix + pl.col(n)).alias(n) for n in prefixed)
         # A fault names the row by its first column, so that no text is left behind in a job.
         key = self.columns[0].name
-        for name in (column.name for column in self.columns if column.parser.is_text):
+        ruled = {rule.fields[0] for rule in self.rules}
+        for name in (c.name for c in self.columns if c.parser.is_text and c.name not in ruled):
             remedy = N_("The cell under %(column)s holds a null character. Remove it.")
             nul = pl.col(name).str.contains("\0", literal=True)
             table.refuse(nul, key, Phrase(remedy, column=table.headers.get(name, name)))
@@ -98,6 +113,24 @@ class RecordImport(AuditImport):
             remedy = N_("The cell under %(column)s has more than %(limit)s characters.")
             said = Phrase(remedy, column=table.headers.get(name, name), limit=limit)
             table.refuse(pl.col(name).str.len_chars() > limit, key, said)
+
+    def enforce(self, rules: Sequence[Rule], rows: pl.DataFrame) -> None:
+        # A cell that could not be read is empty here, and has its fault already.
+        unread = {fault.row for fault in self.table.faults if fault.row}
+        for rule, numbers in breaches(rules, rows.filter(~pl.col(ROW).is_in(unread))):
+            name = rule.fields[0]
+            said = Phrase(
+                N_("Under %(column)s: %(remedy)s"),
+                column=self.table.headers.get(name, name),
+                remedy=Phrase.of(NO_DRIFT if name == "drift" else rule.remedy),
+            )
+            self.refuse_rows(numbers, self.columns[0].name, said)
+
+    def fill_drift(self) -> None:
+        """Only in the new rows, since an empty cell is not compared with a stored one."""
+        if self.options.get("without_drift"):
+            unknown = pl.when(JUDGED).then(pl.col("drift").fill_null(Drift.UNKNOWN))
+            self.new = self.new.with_columns(drift=unknown.otherwise("drift"))
 
     def refuse_new(self, where: pl.Expr, column: str, remedy: str) -> None:
         self.refuse_rows(self.new.filter(where)[ROW].to_list(), column, remedy)
@@ -111,19 +144,6 @@ class RecordImport(AuditImport):
 
     def _admit(self) -> None:
         self.admit(Sight(self.actor, self.audit))
-        if self.options.get("without_drift"):
-            unknown = pl.when(JUDGED).then(pl.col("drift").fill_null(Drift.UNKNOWN))
-            self.new = self.new.with_columns(drift=unknown.otherwise("drift"))
-        remedy = N_(
-            "A judged answer needs its drift (CH07-N25). Fill it in, or say on upload that the"
-            " file does not record drift."
-        )
-        unread = {fault.row for fault in self.table.faults if fault.row}
-        self.refuse_new(
-            JUDGED & pl.col("drift").is_null() & ~pl.col(ROW).is_in(unread), "outcome", remedy
-        )
-        passes_with_error = (pl.col("outcome") == Outcome.PASS) & pl.col("error").is_not_null()
-        self.refuse_new(passes_with_error, "error", N_("An answer that passes has no error."))
         self.table.accepted()
 
     def _settle(self) -> None:

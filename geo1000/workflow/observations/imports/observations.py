@@ -6,37 +6,41 @@ from typing import Any
 
 import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from geo1000.workflow.observations.imports.base import (
-    VALID,
-    RecordImport,
-)
+from geo1000.workflow.observations.imports.base import JUDGED, VALID, RecordImport
 from geo1000.workflow.observations.imports.repeats import refuse_captures, refuse_copies, stored_ids
 from geo1000.workflow.observations.imports.storing import store_observations
+from geo1000.workflow.observations.imports.waves import WaveChoice
 from geo1000.workflow.observations.sight import Sight
 from panels.core.database.bulk import look_up
-from panels.core.models import Job
+from panels.core.imports.base import Layout
+from panels.core.models import Job, Upload
 from panels.core.names import country_name, language_name
 from panels.countries.frame import current_frame
 from panels.fieldwork import lasting
-from panels.fieldwork.capture import CLOCK_ERROR, LABELS
 from panels.fieldwork.models import Assignment, Observation, ObservationText, Participant
+from panels.fieldwork.record_rules import OBSERVATION_RULES
+from panels.judging.record_rules import VERDICT_RULES
 from panels.method.faults import Phrase
-from panels.method.study_format.observations import check_observations, observation_columns
+from panels.method.study_format.observations import (
+    MOST_WAVES,
+    check_observations,
+    observation_columns,
+)
 from panels.method.study_format.registries import country_column, language_column
 from panels.method.tables import ROW, Column, Table, parsers
 from panels.method.vocabulary import HOME_PANELS, N_, Outcome
 
 MORE_COLUMNS = (
+    Column("wave", parsers.whole_number(1, MOST_WAVES)),  # unlike a study's, without a default
     Column("model_label"),
     Column("plan"),
     Column("links"),
     Column("tags"),
 )
 OPTIONAL_OUTCOME = Column("outcome", parsers.code(Outcome))
-LONGEST = {"id": 100, "participant": 100, "model_label": 100, "plan": 100}
+LONGEST = {"id": 100, "participant": 100}
 LONGEST_TAG = 50
 PLACE = ("panel", "country", "language")
 # The mapping form reads any country and language; the audit's own registries are checked after it.
@@ -56,6 +60,11 @@ class ObservationImport(RecordImport):
     columns = tuple(FORM_COLUMNS.values())
     ledger_kind = "observations.imported"
     fills = (Participant, Observation, ObservationText)
+    rules = OBSERVATION_RULES
+
+    def __init__(self, upload: Upload, layout: Layout) -> None:
+        super().__init__(upload, layout)
+        self.waves = WaveChoice(self, upload.created_at)
 
     def read(self) -> Table:
         # A file without outcomes must say so, or a column called "verdict" would be lost unseen.
@@ -78,10 +87,20 @@ class ObservationImport(RecordImport):
 
     def admit(self, sight: Sight) -> None:
         self.new = self.table.rows.filter(~pl.col("id").is_in(stored_ids(self, sight)))
-        self._admit_to_waves()
+        self.fill_drift()
+        # A file may hold no answers at all, where they were judged in another tool.
+        for_judges = pl.col("outcome").is_null() & VALID & ("answer" in self.table.headers)
+        self.enforce(self.rules, self.new.with_columns(needs_answer=for_judges))
+        self.enforce(VERDICT_RULES, self.new.filter(JUDGED))
+        failed = (pl.col("outcome") == Outcome.ACCESS_FAILURE) & pl.col("error").is_not_null()
+        self.refuse_new(failed, "error", N_("An access failure has no kind of error."))
+        self.waves.admit()
         self._admit_people()
         refuse_copies(self, self.people)
         refuse_captures(self)
+
+    def remarks(self) -> list[str]:
+        return self.waves.remarks()
 
     def notes(self) -> Iterable[tuple[str, int]]:
         unjudged, time = pl.col("outcome").is_null(), pl.col("observed_at")
@@ -95,7 +114,7 @@ class ObservationImport(RecordImport):
                 time < self.audit.frozen_at
             ),
             _("Without a time, so not shown to follow the freeze: %(count)s."): time.is_null(),
-            _("For a wave that has closed: %(count)s."): pl.col("wave").is_in(self.closed_waves),
+            _("For a wave that has closed: %(count)s."): self.waves.closed,
         }
         return [(sentence, self.count(where)) for sentence, where in sentences.items()]
 
@@ -115,24 +134,8 @@ class ObservationImport(RecordImport):
         return {
             "digest": store_observations(self.audit, self.new, self.people, self.actor, job),
             "before_freeze": self.count(pl.col("observed_at") < self.audit.frozen_at),
-            "into_closed_waves": self.count(pl.col("wave").is_in(self.closed_waves)),
+            "into_closed_waves": self.count(self.waves.closed),
         }
-
-    def _admit_to_waves(self) -> None:
-        opened = self.audit.wave_set.filter(opened_at__isnull=False)
-        closing = dict(opened.values_list("number", "closed_at"))
-        self.closed_waves = [number for number, closed_at in closing.items() if closed_at]
-        wave, time = pl.col("wave"), pl.col("observed_at")
-        remedy = N_("This wave has not been opened. Open it first, or correct the number.")
-        self.refuse_new(~wave.is_in(list(closing)), "wave", remedy)
-        remedy = N_(
-            "This wave has closed. It takes only rows whose observed_at is before its close."
-        )
-        for number in self.closed_waves:
-            late = time.is_null() | (time > closing[number])
-            self.refuse_new((wave == number) & late, "wave", remedy)
-        remedy = N_("This time lies in the future. Check the date and its zone.")
-        self.refuse_new(time > timezone.now() + CLOCK_ERROR, "observed_at", remedy)
 
     def _admit_people(self) -> None:
         people = self.audit.participants.values_list("pseudonym", "pk", "erased_at")
@@ -167,9 +170,6 @@ class ObservationImport(RecordImport):
 
 
 def _refuse_malformed(table: Table) -> None:
-    def any_in(name: str, where: pl.Expr) -> pl.Expr:
-        return pl.col(name).list.eval(where).list.any()
-
     half_judged = pl.col("error").is_not_null() | pl.col("drift").is_not_null()
     unread = {fault.row for fault in table.faults if fault.row}
     remedy = N_("This row has an error or a drift, but no outcome. Give all, or none.")
@@ -181,11 +181,8 @@ def _refuse_malformed(table: Table) -> None:
     remedy = N_(
         "The cell under %(column)s is kept for good. Leave e-mail addresses and phone numbers out."
     )
-    for name in ("id", *LABELS):
-        reachable = pl.col(name).str.contains(lasting.CONTACT_DETAILS)
-        table.refuse(reachable & ~named, "id", Phrase(remedy, column=table.headers.get(name, name)))
-    remedy = N_("Each link must start with http or https. Put one on each line of the cell.")
-    table.refuse(any_in("links", ~pl.element().str.contains("(?i)^https?://")), "id", remedy)
+    reachable = pl.col("id").str.contains(lasting.CONTACT_DETAILS)
+    table.refuse(reachable & ~named, "id", Phrase(remedy, column=table.headers.get("id", "id")))
     remedy = N_("A tag has more than %(limit)s characters. Put one on each line of the cell.")
-    long_tag = any_in("tags", pl.element().str.len_chars() > LONGEST_TAG)
+    long_tag = pl.col("tags").list.eval(pl.element().str.len_chars() > LONGEST_TAG).list.any()
     table.refuse(long_tag, "id", Phrase(remedy, limit=LONGEST_TAG))

@@ -9,20 +9,19 @@ import polars as pl
 from django.db import connection
 from django.db.models import Exists, F, OuterRef
 
-from geo1000.workflow.observations.imports.base import (
-    differences,
-)
+from geo1000.workflow.observations.imports.base import differences
 from geo1000.workflow.observations.sight import Sight
 from panels.core.database.bulk import look_up
-from panels.fieldwork.texts import fold
-from panels.judging.models import Rating
+from panels.fieldwork.models import Observation
+from panels.judging.models import Declaration, Rating
+from panels.judging.record_rules import NOT_QUALIFIED, TEXTS
 from panels.judging.verdicts import Stage
+from panels.method.spelling import fold
 from panels.method.vocabulary import N_, Outcome
 
 Row = dict[str, Any]
 
 CODES = ("stage", "outcome", "error", "drift")
-TEXTS = ("claim", "note", "reason")
 # The site's own judges are labelled so. A stranger of the same label must stay another person.
 OWN_LABEL = re.compile(r"judge-\d+")
 IMPORTED = "imported-"
@@ -37,6 +36,7 @@ class Rated:
     language: str
     outcome: str
     erased: bool
+    captured_by: int | None
     stored: list[Row] = field(default_factory=list)
     new: list[Row] = field(default_factory=list)
 
@@ -51,17 +51,27 @@ def find_rated(sight: Sight, codes: pl.Series) -> dict[str, Rated]:
         # While they are stored, no judge may rate the same answers.
         observations = observations.select_for_update(no_key=True, of=["self"]).order_by("pk")
     found = observations.values_list(
-        "code", "pk", "country", "language", "outcome", "participant__erased_at"
+        "code",
+        "pk",
+        "country",
+        "language",
+        "outcome",
+        "participant__erased_at",
+        "origin",
+        "recorded_by",
     )
-    rated = {
-        code: Rated(key, country, language, outcome, erased_at is not None)
-        for code, key, country, language, outcome, erased_at in look_up(found, "code", codes)
-    }
+    rated = {}
+    for code, key, country, language, outcome, erased_at, origin, by in look_up(
+        found, "code", codes
+    ):
+        captured_by = None if origin == Observation.Origin.IMPORT else by
+        rated[code] = Rated(key, country, language, outcome, erased_at is not None, captured_by)
     by_key = {each.key: each for each in rated.values()}
     counts = Exists(Rating.objects.standing().filter(pk=OuterRef("pk")))
     ratings = Rating.objects.order_by("pk").values(
         "observation",
         "judge_label",
+        "judge_key",
         "imported",
         "other_errors",
         *CODES,
@@ -82,7 +92,7 @@ def _by_same_judge(given: Row, ratings: Iterable[Row]) -> list[Row]:
     return [
         rating
         for rating in ratings
-        if rating["judge_label"] in (given["judge"], label_of(given["judge"]))
+        if (rating["judge_key"] == given["judge_key"] or rating["judge_label"] == given["judge"])
         and (rating["stage"] == Stage.CONSENSUS) == given["agreed"]
     ]
 
@@ -110,6 +120,28 @@ def obstacle(given: Row, rated: Rated | None) -> str | None:
         return N_("This audit’s own judges have taken up this answer. Remove the rating.")
     if _by_same_judge(given, (*standing, *rated.new)):
         return N_("This judge has rated it already, with other content. That is never changed.")
-    if given["agreed"] and all(r["stage"] == Stage.CONSENSUS for r in (*standing, *rated.new)):
+    return None
+
+
+def unfit(rated: Rated, namesakes: Iterable[Declaration]) -> str | None:
+    """A member of the team is held to the same rules in a file as in the queue."""
+    for declared in namesakes:
+        if rated.language not in declared.qualified_for:
+            return NOT_QUALIFIED
+        if declared.judge_id == rated.captured_by:
+            return N_("This judge recorded the answer, and so may not rate it.")
+    return None
+
+
+def void_consensus(rated: Rated) -> str | None:
+    """Why the file's consensus on this answer would not become its verdict."""
+    ratings = (*rated.standing, *rated.new)
+    halves = [rating for rating in ratings if rating["stage"] == Stage.CONSENSUS]
+    raters = {rating["judge_key"] for rating in ratings if rating["stage"] != Stage.CONSENSUS}
+    if any(half["judge_key"] not in raters for half in halves):
         return N_("A consensus needs the independent ratings that came before it. Add them.")
+    if len(halves) != 2 or halves[0]["outcome"] != halves[1]["outcome"]:
+        return N_("A consensus is two rows with the same outcome, one for each of its judges.")
+    if rated.outcome not in ("", halves[0]["outcome"]):
+        return N_("This answer has another verdict, which an import never changes.")
     return None

@@ -8,7 +8,6 @@ from functools import cache, partial
 from typing import Any
 
 import polars as pl
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from geo1000.workflow.observations.imports.base import (
@@ -19,34 +18,36 @@ from geo1000.workflow.observations.imports.base import (
 from geo1000.workflow.observations.imports.rated import (
     CODES,
     IMPORTED,
-    TEXTS,
     Rated,
     Row,
     find_rated,
     is_repeat,
     label_of,
     obstacle,
+    unfit,
+    void_consensus,
 )
 from geo1000.workflow.observations.sight import Sight
 from panels.audits.models import Audit
-from panels.core.database.bulk import Among, insert_rows, look_up
+from panels.core.database.bulk import insert_rows, look_up
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.fieldwork.models import Observation
-from panels.fieldwork.texts import fold
 from panels.judging.facts import facts_for
-from panels.judging.models import Rating, RatingText
+from panels.judging.judge_names import name_key, name_keys
+from panels.judging.models import Declaration, Rating, RatingText
 from panels.judging.queue import plan_of
-from panels.judging.ratings import LONGEST_TEXT
-from panels.judging.settling import write_verdict
+from panels.judging.record_rules import RATING_RULES, TEXTS
+from panels.judging.stored_verdicts import write_verdicts
 from panels.judging.verdicts import Mark, Stage, Verdict
 from panels.method.digests import digest
-from panels.method.study_format.observations import RATING_COLUMNS, refuse_unusable_passes
+from panels.method.spelling import fold
+from panels.method.study_format.observations import RATING_COLUMNS
 from panels.method.tables import ROW, Column, Table, check_table, parsers
 from panels.method.vocabulary import N_, Drift, ErrorKind, Outcome
 
 STORED = ("judge_label", *CODES, "other_errors", "digest", "fact")
-LONGEST = {"judge": 100 - len(IMPORTED), **dict.fromkeys(TEXTS, LONGEST_TEXT)}
+LONGEST = {"judge": 100 - len(IMPORTED)}
 
 
 class RatingImport(RecordImport):
@@ -61,15 +62,21 @@ class RatingImport(RecordImport):
     )
     ledger_kind = "ratings.imported"
     fills = (Rating,)
+    rules = RATING_RULES
 
     def read(self) -> Table:
         table = check_table(self.source, self.columns, **self.layout)
         self.tidy(table, LONGEST, prefixed=("observation",))
-        refuse_unusable_passes(table)
         remedy = N_("An access failure is recorded with the observation, and is not rated.")
         table.refuse(pl.col("outcome") == Outcome.ACCESS_FAILURE, "outcome", remedy)
-        table.rows = table.rows.with_columns(agreed=pl.col("stage") == Stage.CONSENSUS)
-        table.refuse_repeats("observation", "judge", "stage")
+        keys = {
+            name: name_key(label_of(name)) for name in table.rows["judge"].drop_nulls().unique()
+        }
+        table.rows = table.rows.with_columns(
+            agreed=pl.col("stage") == Stage.CONSENSUS, judge_key=pl.col("judge").replace(keys)
+        )
+        table.headers = {**table.headers, "judge_key": table.headers.get("judge", "judge")}
+        table.refuse_repeats("observation", "judge_key", "stage")
         return table
 
     def admit(self, sight: Sight) -> None:
@@ -79,21 +86,30 @@ class RatingImport(RecordImport):
             )
         self.rated = find_rated(sight, self.table.rows["observation"])
         self.facts = cache(partial(_facts_by_statement, self.audit))
+        team = _declarations_by_name(self.audit)
         refused: defaultdict[str, list[int]] = defaultdict(list)
-        fresh = []
+        fresh, halves = [], []
         readable = self.table.rows.drop_nulls(["observation", "judge", "outcome"])
         for given in readable.sort("agreed", ROW).iter_rows(named=True):
             rated = self.rated.get(given["observation"])
             if rated and is_repeat(given, rated):
                 continue
-            if remedy := obstacle(given, rated) or self._wrong_fact(given):
+            remedy = obstacle(given, rated) or self._wrong_fact(given)
+            if remedy := remedy or (rated and unfit(rated, team[given["judge_key"]])):
                 refused[remedy].append(given[ROW])
             elif rated:
                 rated.new.append(given | {"judge_label": label_of(given["judge"])})
                 fresh.append(given[ROW])
+                if given["agreed"]:
+                    halves.append((given[ROW], rated))
+        for number, rated in halves:
+            if remedy := void_consensus(rated):
+                refused[remedy].append(number)
+        self.new = self.table.rows.filter(pl.col(ROW).is_in(fresh))
+        self.fill_drift()
+        self.enforce(self.rules, self.new.with_columns(needs_reason="agreed"))
         for remedy, numbers in refused.items():
             self.refuse_rows(numbers, "observation", remedy)
-        self.new = self.table.rows.filter(pl.col(ROW).is_in(fresh))
 
     def notes(self) -> Iterable[tuple[str, int]]:
         pairs = [(rated.outcome, verdict) for rated, verdict in self._verdicts()]
@@ -116,24 +132,16 @@ class RatingImport(RecordImport):
             job.progress = number * BATCH / self.new.height
             for record in self._store_batch(batch):
                 stored.add(record)
-        by_verdict = defaultdict(list)
-        for rated, verdict in self._verdicts():
-            if verdict and not rated.outcome:
-                by_verdict[verdict].append(rated.key)
-        for verdict, keys in by_verdict.items():
-            write_verdict(Observation.objects.filter(Among(F("pk"), keys)), verdict)
-        return {"digest": str(stored), "verdicts": sum(map(len, by_verdict.values()))}
+        verdicts = {rated.key: new for rated, new in self._verdicts() if new and not rated.outcome}
+        write_verdicts(verdicts)
+        return {"digest": str(stored), "verdicts": len(verdicts)}
 
     def _fact_of(self, row: Row) -> int | None:
         rated = self.rated[row["observation"]]
         return self.facts(rated.country, rated.language).get(fold(row["fact"] or ""))
 
     def _wrong_fact(self, given: Row) -> str | None:
-        if not given["fact"]:
-            return None
-        if given["outcome"] == Outcome.PASS:
-            return N_("An answer that passes has no error and contradicts no fact.")
-        if not self._fact_of(given):
+        if given["fact"] and not self._fact_of(given):
             return N_("No current fact for this answer has that statement. Copy it exactly.")
         return None
 
@@ -168,14 +176,25 @@ class RatingImport(RecordImport):
                 texts[seal] = (self.rated[code].key, salt, *words.values())
         insert_rows(
             Rating,
-            ["audit", "imported", "observation", *STORED],
-            ((self.audit.pk, True, self.rated[code].key, *rest) for code, *rest in records),
+            ["audit", "imported", "judge_key", "observation", *STORED],
+            (
+                (self.audit.pk, True, name, self.rated[code].key, *rest)
+                for name, (code, *rest) in zip(batch["judge_key"], records, strict=True)
+            ),
         )
         with_text = pl.Series([text[0] for text in texts.values()], dtype=pl.Int64)
         keys = dict(look_up(Rating.objects.values_list("digest", "pk"), "observation", with_text))
         rows = ((keys[seal], *text[1:]) for seal, text in texts.items())
         insert_rows(RatingText, ["rating", "salt", *TEXTS], rows)
         return records
+
+
+def _declarations_by_name(audit: Audit) -> dict[str, list[Declaration]]:
+    team = defaultdict(list)
+    for declaration in audit.declarations.select_related("judge"):
+        for name in name_keys(declaration.judge):
+            team[name].append(declaration)
+    return team
 
 
 def _facts_by_statement(audit: Audit, country: str, language: str) -> dict[str, int]:

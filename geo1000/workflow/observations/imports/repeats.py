@@ -15,7 +15,8 @@ from geo1000.workflow.observations.sight import CONTENT, Sight
 from panels.core.database.bulk import look_up
 from panels.fieldwork import occasions
 from panels.fieldwork.models import Assignment, Observation, Slot
-from panels.method.faults import Phrase
+from panels.method.faults import MOST_FAULTS, Phrase
+from panels.method.spelling import fold
 from panels.method.tables import ROW
 from panels.method.vocabulary import N_
 
@@ -65,17 +66,35 @@ def refuse_copies(run: RecordImport, people: dict[str, int]) -> None:
     keys = pl.Series(list(people.values()), dtype=pl.Int64)
     # Before their answers are read, since they may send one meanwhile.
     _refuse_awaited(run, keys)
-    valid = Observation.objects.filter(invalid="").values_list(*occasions.FIELDS)
+    valid = occasions.occupied().values_list(*occasions.FIELDS)
     stored = {occasions.occasion(*row) for row in look_up(valid, "participant", keys)}
     stored.discard(None)
     known = run.new.filter(pl.col("participant").is_in(list(people)), VALID)
     given = known.select(ROW, "participant", "wave", "panel", "prompt", "observed_at")
     copies = [row for row, *rest in given.iter_rows() if occasions.occasion(*rest) in stored]
     remedy = N_(
-        "This participant’s answer to this prompt in this wave is stored already, and would"
-        " count twice. Mark the stored one invalid first, or remove the row."
+        "An answer to this prompt in this wave is stored already, from this participant or their"
+        " reserve, and would count twice. Mark the stored one invalid first, or remove the row."
     )
     run.refuse_rows(copies, "id", remedy)
+    _refuse_twins(run)
+
+
+def _refuse_twins(run: RecordImport) -> None:
+    """Within the file only the prompt tells: a form gives all of a person's answers one time."""
+    rows = run.new.select(ROW, "participant", "wave", "panel", "prompt", valid=VALID)
+    rows = rows.filter("valid").drop("valid").drop_nulls()
+    rows = rows.filter(pl.col("participant").is_duplicated())
+    asked = {prompt: fold(prompt) for prompt in rows["prompt"].unique()}
+    rows = rows.with_columns(pl.col("prompt").replace(asked)).filter(pl.col("prompt") != "")
+    first = pl.first(ROW).over("participant", "wave", "panel", "prompt")
+    twins = rows.select(ROW, first=first).filter(pl.col(ROW) != pl.col("first"))
+    remedy = N_(
+        "Row %(row)s has this participant’s answer to this prompt in this wave, so it would count"
+        " twice. Mark one of the two invalid, or remove it."
+    )
+    for number, earlier in twins.head(MOST_FAULTS + 1).iter_rows():
+        run.refuse_rows([number], "id", Phrase(remedy, row=earlier))
 
 
 def refuse_captures(run: RecordImport) -> None:

@@ -11,8 +11,8 @@ from geo1000.workflow.observations.imports.base import BATCH, Digest
 from panels.audits.models import Audit, PromptText
 from panels.core.database.bulk import insert_rows, look_up
 from panels.core.models import Job, User
-from panels.fieldwork.capture import LABELS
 from panels.fieldwork.models import Observation, ObservationText, Participant, Tag
+from panels.fieldwork.record_rules import LABELS
 from panels.fieldwork.texts import TextRow, seal
 
 CODES = ("panel", "country", "language", "outcome", "error", "drift", "invalid")

@@ -1,3 +1,6 @@
+from typing import Any
+
+from django import forms
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -7,6 +10,8 @@ from geo1000.workflow.observations.imports.ratings import RatingImport
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.imports.views import ImportView
+
+OPEN, CLOSED = _("%(wave)s (open)"), _("%(wave)s (closed)")
 
 
 class ImportPage(AuditPage, ImportView):
@@ -25,6 +30,30 @@ class ObservationImportPage(ImportPage):
         "Each row needs an id, a country and a language. Rows without an outcome go to the judges."
         " You can match the file’s own columns and values in the preview."
     )
+
+    def get_form(self, form_class: type[forms.BaseForm] | None = None) -> Any:
+        form = super().get_form(form_class)
+        if self.upload is None:
+            form.fields["wave"] = self._wave_field()
+            form.order_fields(["file", "wave"])
+        return form
+
+    def _wave_field(self) -> forms.Field:
+        opened = list(self.audit.wave_set.filter(opened_at__isnull=False))
+        choices = [
+            (wave.number, OPEN % {"wave": wave} if wave.is_open else CLOSED % {"wave": wave})
+            for wave in opened
+        ]
+        default = next((wave.number for wave in opened if wave.is_open), None)
+        return forms.TypedChoiceField(
+            label=_("Wave"),
+            help_text=_("Rows that name no wave go into this one, for good."),
+            choices=choices if default else [("", _("Choose one")), *choices],
+            initial=default,
+            coerce=int,
+            empty_value=None,
+            required=False,
+        )
 
 
 class RatingImportPage(ImportPage):

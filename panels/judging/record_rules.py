@@ -1,0 +1,59 @@
+"""What every new rating must satisfy, whether a judge sends it or a file brings it."""
+
+from panels.core.record_rules import Rule, text_rules
+from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES
+from panels.method.vocabulary import N_, Drift, ErrorKind, Outcome
+
+LONGEST_TEXT = 2_000
+TEXTS = ("claim", "note", "reason")
+DRIFTS, ERROR_KINDS = frozenset(Drift), frozenset(ErrorKind)
+NOT_QUALIFIED = N_(
+    "Only a judge who is proficient in the language and has no conflict may rate this."
+)
+
+# These hold too for a verdict that an imported observation brings with it.
+VERDICT_RULES = (
+    Rule(("outcome",), lambda outcome: outcome not in JUDGED_OUTCOMES, N_("Choose an outcome.")),
+    Rule(
+        ("drift",),
+        lambda drift: drift not in DRIFTS,
+        N_("Say which language the answer is in (CH07-N25)."),
+    ),
+    Rule(
+        ("outcome", "drift"),
+        lambda outcome, drift: outcome == Outcome.PASS and drift == Drift.UNUSABLE,
+        N_("An answer whose language is unusable cannot pass (CH07-N25)."),
+    ),
+    Rule(
+        ("error", "outcome"),
+        lambda error, outcome: outcome == Outcome.PASS and error,
+        N_("An answer that passes has no error and contradicts no fact."),
+    ),
+    Rule(
+        ("error", "outcome"),
+        lambda error, outcome: (error or outcome in FAULTY) and error not in ERROR_KINDS,
+        N_("Choose the main kind of error."),
+    ),
+)
+
+RATING_RULES = (
+    *VERDICT_RULES,
+    Rule(
+        ("error", "outcome", "other_errors", "fact"),
+        lambda _error, outcome, others, fact: outcome == Outcome.PASS and (others or fact),
+        N_("An answer that passes has no error and contradicts no fact."),
+    ),
+    Rule(
+        ("error", "outcome", "other_errors"),
+        lambda error, outcome, others: (
+            others and outcome != Outcome.PASS and not {error, *others} <= ERROR_KINDS
+        ),
+        N_("Choose the main kind of error."),
+    ),
+    Rule(
+        ("reason", "needs_reason"),
+        lambda reason, needed: needed and (not reason or reason.isspace()),
+        N_("Give the reason."),
+    ),
+    *(rule for name in TEXTS for rule in text_rules(name, LONGEST_TEXT)),
+)

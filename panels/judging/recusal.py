@@ -1,0 +1,80 @@
+"""A judge who turns out to be unfit leaves no rating behind that still counts (N24)."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from panels.audits import policies
+from panels.audits.models import Audit
+from panels.core.models import Job, User
+from panels.fieldwork.models import Observation
+from panels.judging.models import Declaration, Item, Rating, Recusal
+from panels.judging.models.rating import with_standing
+from panels.judging.stored_verdicts import locked_batches, write_verdicts
+from panels.judging.verdicts import Plan, Stage, Verdict, last_word
+
+
+def recuse(declaration: Declaration, *, actor: User | None) -> None:
+    """Set aside what the declaration rules out, in a transaction that has locked its audit.
+
+    Other judges' independent ratings of the same answers stand.
+    """
+    audit, unfit = declaration.audit, declaration.unfit_for
+    theirs = Rating.objects.in_force().by(declaration.judge).filter(audit=audit)
+    answers = audit.observations.filter(language__in=unfit, pk__in=theirs.values("observation"))
+    touched = 0
+    for batch in locked_batches(answers):
+        resting = _resting_on_ratings(batch)
+        # The other half of a consensus was reached with them, so it goes too.
+        void = Q(pk__in=theirs.filter(observation__in=batch)) | Q(stage=Stage.CONSENSUS)
+        ratings = Rating.objects.in_force().filter(void, observation__in=batch)
+        Recusal.objects.bulk_create(Recusal(rating=rating) for rating in ratings)
+        _settle_again(audit, batch.filter(pk__in=resting))
+        touched += batch.count()
+    now = timezone.now()
+    open_items = Item.objects.filter(judge=declaration.judge, leased_until__gt=now)
+    open_items.filter(observation__audit=audit, observation__language__in=unfit).update(
+        leased_until=now
+    )
+    if touched:
+        audit.log("ratings.set_aside", actor=actor, user=declaration.judge_id, answers=touched)
+
+
+@transaction.atomic
+def recuse_stored(job: Job, declaration: int) -> dict[str, Any]:
+    """The job that an upgrade leaves for each declaration that it finds."""
+    stored = Declaration.objects.get(pk=declaration)
+    policies.lock(stored.audit)
+    stored.refresh_from_db()
+    recuse(stored, actor=None)
+    return {}
+
+
+def _resting_on_ratings(answers: QuerySet[Observation]) -> list[int]:
+    """Leaves out a verdict that came with an imported answer, and that its ratings contradict."""
+    return [
+        answer.pk
+        for answer in with_standing(answers)
+        if answer.outcome in ("", last_word([one.mark for one in answer.ratings.all()]).outcome)
+    ]
+
+
+def _settle_again(audit: Audit, answers: QuerySet[Observation]) -> None:
+    plans = {
+        tag: Plan(kind, audit.seed, audit.double_rated_share)
+        for tag, kind in audit.language_set.values_list("tag", "judging_plan")
+    }
+    erased = set(answers.exclude(participant__erased_at=None).values_list("pk", flat=True))
+    verdicts: dict[int, Verdict | None] = {}
+    last_words = {}
+    for answer in with_standing(answers):
+        marks = [rating.mark for rating in answer.ratings.all()]
+        verdict = plans[answer.language].verdict(answer.code, marks)
+        if not verdict and answer.pk in erased:  # nobody can read it again
+            last_words[answer.pk] = last_word(marks)
+        elif verdict or not answer.awaits_judges:
+            verdicts[answer.pk] = verdict
+    write_verdicts(verdicts)
+    write_verdicts(last_words, early=True)
