@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 
 from languages.record import NOT_PASSED
 from panels.audits.models import Audit, ReferenceFact
@@ -16,9 +16,12 @@ from panels.method.vocabulary import ELIGIBLE
 def failing_answers(audit: Audit) -> QuerySet[Observation]:
     """Those that count and did not pass, each with the `fact` that it contradicts, or None.
 
-    An answer is in one finding only: that of the first fact cited in support of its verdict.
+    An answer is in one finding only. As with its kind of error, that is the fact cited most in
+    support of its verdict, or else first.
     """
-    return _failing(audit).annotate(fact=Subquery(_citing().values("fact")[:1]))
+    cited = _citing().values("fact").annotate(times=Count("*"), first=Min("pk"))
+    foremost = cited.order_by("-times", "first").values("fact")[:1]
+    return _failing(audit).annotate(fact=Subquery(foremost))
 
 
 def answers_of(audit: Audit, fact: ReferenceFact | None) -> QuerySet[Observation]:
@@ -42,7 +45,5 @@ def _failing(audit: Audit) -> QuerySet[Observation]:
 
 def _citing() -> QuerySet[Rating]:
     """The outer answer's ratings that carry its verdict and cite a fact."""
-    carrying = Rating.objects.standing().filter(
-        observation=OuterRef("pk"), outcome=OuterRef("outcome")
-    )
+    carrying = Rating.objects.carrying().filter(observation=OuterRef("pk"))
     return carrying.filter(outcome__in=FAULTY, fact__isnull=False)

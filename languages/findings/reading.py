@@ -22,11 +22,14 @@ from panels.method.vocabulary import N_, Code, FixOwner
 
 MOST_LINKS = 20
 LATEST = 1000  # answers whose links are counted
+# Where three answers were to be expected, chance shows none about one time in twenty.
+EXPECTED_TO_TELL = 3
 
 
 class Course(Code):
     NOT_RECHECKED = "NOT_RECHECKED", N_("Not checked again yet")
     STILL_SEEN = "STILL_SEEN", N_("Still seen")
+    TOO_FEW = "TOO_FEW", N_("Too few answers to tell")
     NOT_SEEN_SINCE = "NOT_SEEN_SINCE", N_("Not in the latest wave")
 
 
@@ -99,7 +102,11 @@ class Finding:
     def course(self) -> Course:
         if len(self.waves) == 1:
             return Course.NOT_RECHECKED
-        return Course.STILL_SEEN if self.waves[-1].answers else Course.NOT_SEEN_SINCE
+        *earlier, latest = self.waves
+        if latest.answers:
+            return Course.STILL_SEEN
+        expected = latest.scored * self.answers / sum(wave.scored for wave in earlier)
+        return Course.NOT_SEEN_SINCE if expected >= EXPECTED_TO_TELL else Course.TOO_FEW
 
     @property
     def owners(self) -> dict[str, int]:

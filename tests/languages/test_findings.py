@@ -14,10 +14,11 @@ from languages.models import Tracing
 from panels.audits.models import Role
 from panels.core.errors import Refused
 from panels.fieldwork.validity import check_validity
+from panels.judging.ratings import agree
 from panels.method.study_format import read_study, write_study
 from tests.factories import make_member
 from tests.fieldwork.helpers import auditor_of, observe
-from tests.judging.helpers import judge, make_judge, rate_as
+from tests.judging.helpers import assessment, judge, make_judge, rate_as
 from tests.languages.reviewing import add_fact, next_wave, set_gates, text_of, wrong
 
 OLD_PRICES = "https://example.org/tr/prices"
@@ -105,8 +106,9 @@ def test_a_later_wave_is_watched_and_needs_its_own_tracing(audit, fact, reviewer
     next_wave(audit)
     judge(observe(audit, language="en"))
     assert findings_of(audit)[0].course == "NOT_RECHECKED"
-    judge(observe(audit, country="TR"))
-    assert findings_of(audit)[0].course == "NOT_SEEN_SINCE"
+    for course in ("TOO_FEW", "TOO_FEW", "NOT_SEEN_SINCE"):
+        judge(observe(audit, country="TR"))
+        assert findings_of(audit)[0].course == course
     wrong(audit, "tr", country="TR")
     assert findings_of(audit)[0].course == "STILL_SEEN"
     assert traced(audit, "tr") == {"not_passed": 2, "entity": 1, "not_traced": 1}
@@ -166,3 +168,29 @@ def test_links_are_counted_in_the_latest_answers_only(audit, monkeypatch):
         wrong(audit, "tr", links=[link, link])
     [finding] = findings_of(audit)
     assert (finding.answers, finding.links) == (3, [(OLD_PRICES, 2)])
+
+
+@pytest.mark.parametrize("cited", [True, False])
+def test_a_consensus_gives_up_the_facts_that_were_cited_before_it(audit, fact, cited):
+    agreed_on = add_fact(audit).pk if cited else None
+    first, second = make_judge(audit, "first-judge"), make_judge(audit, "second-judge")
+    answer = observe(audit)
+    items = {
+        first: rate_as(first, answer, "ISSUE", fact=fact.pk).item_id,
+        second: rate_as(second, answer, "PASS").item_id,
+    }
+    for user, item in items.items():
+        agree(item, assessment("ISSUE", fact=agreed_on, reason="We talked."), actor=user)
+    [finding] = findings_of(audit)
+    assert (finding.key, finding.latest) == (agreed_on or 0, [answer.pk])
+
+
+def test_half_a_consensus_that_a_third_judge_overtook_cites_nothing(audit, fact):
+    other = add_fact(audit)
+    first, second = make_judge(audit, "first-judge"), make_judge(audit, "second-judge")
+    answer = observe(audit)
+    item = rate_as(first, answer, "PASS").item_id
+    rate_as(second, answer, "ISSUE")
+    agree(item, assessment("ISSUE", fact=fact.pk, reason="We talked."), actor=first)
+    rate_as(make_judge(audit, "third-judge"), answer, "ISSUE", fact=other.pk)
+    assert [finding.key for finding in findings_of(audit)] == [other.pk]
