@@ -32,7 +32,7 @@ function followChoices() {
 
 function showShortcuts() {
   form.classList.toggle("with-shortcuts", shortcuts.checked);
-  for (const hint of form.querySelectorAll("[data-shortcuts]")) hint.hidden = !shortcuts.checked;
+  for (const hint of document.querySelectorAll("[data-shortcuts]")) hint.hidden = !shortcuts.checked;
   localStorage.setItem("shortcuts", shortcuts.checked);
 }
 
@@ -65,6 +65,15 @@ const commands = {
 // On an Arabic or Russian layout the keys give other letters, so their place counts instead.
 function keyOf(event) {
   return /^[a-z0-9]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^(Key|Digit)/, "");
+}
+
+// Up and Down would change the choice that has the focus, unseen by someone who is reading on.
+// Left and Right still do.
+function scrollInstead(event) {
+  const lines = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!lines || event.target.type !== "radio") return;
+  event.preventDefault();
+  scrollBy(0, lines * 40);
 }
 
 function onKey(event) {
@@ -110,6 +119,7 @@ shortcuts.closest(".switch").hidden = false;
 shortcuts.addEventListener("change", showShortcuts);
 showShortcuts();
 document.addEventListener("keydown", onKey);
+form.addEventListener("keydown", scrollInstead);
 
 const guide = document.getElementById("guide");
 if (guide) {

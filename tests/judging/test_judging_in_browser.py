@@ -57,3 +57,22 @@ def test_two_judges_disagree_on_an_arabic_answer_and_a_third_decides(visit):
     first, passed, _third = answer.ratings.order_by("pk")
     assert ("مكتب محاماة" in first.text.claim, first.fact) == (True, audit.referencefact_set.get())
     assert (passed.outcome, passed.drift) == ("PASS", "MATCHED_LANGUAGE")
+
+
+def test_on_a_small_laptop_the_whole_form_stays_beside_the_answer(visit, frozen):
+    observe(frozen, "\n\n".join(f"Paragraph {n} says that it makes telescopes." for n in range(40)))
+    page = start(visit("/judging/", make_judge(frozen), {"width": 1366, "height": 700}))
+    page.wait_for_load_state()
+    page.keyboard.type("2qs")
+    for label in ("Pass", "Fact that it contradicts", "The wrong claim", "Note"):
+        expect(page.get_by_label(label).first).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Save and go")).to_be_in_viewport(ratio=1)
+    assert page.locator("#rating").evaluate("form => form.scrollHeight <= form.clientHeight")
+
+    page.get_by_label("Issue").click()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_label("Issue")).to_be_checked()
+    scrolled = page.evaluate("scrollY")
+    page.keyboard.type("nThe date is wrong.")
+    expect(page.get_by_label("Note")).to_have_value("The date is wrong.")
+    assert page.evaluate("scrollY") == scrolled > 0
