@@ -17,9 +17,8 @@ from geo1000.cards.figures.conduct import (
     ModelLabel,
 )
 from panels.audits.models import Audit, Language, Wave
-from panels.fieldwork.askers import unattributed
 from panels.fieldwork.models import Observation, ValidityCheck
-from panels.judging.verdicts import Stage
+from panels.judging.reports import settled_without_a_third
 from panels.method.record import day
 
 # Participants type the label, so one that few of them gave might be anything.
@@ -33,7 +32,6 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
     waves = list(audit.wave_set.all())
     versions = list(audit.versions.defer("design"))
     plans = dict(audit.language_set.values_list("tag", "judging_plan"))
-    consensus = audit.ratings.filter(stage=Stage.CONSENSUS, observation__wave__lte=last_wave)
     removals = audit.validity_checks.filter(
         result=ValidityCheck.Result.APPLIED, after_verdict=True, observation__wave__lte=last_wave
     )
@@ -49,9 +47,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         model_labels=list(_model_labels(observations)),
         single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
-        settled_by_consensus=consensus.values("observation").distinct().count(),
-        closed_without_agreement=sum(one.answers_up_to(last_wave) for one in audit.closures.all()),
-        **{name: count for name, count in unattributed(observations).items() if count},
+        **settled_without_a_third(audit, last_wave),
         **removals.exclude(reason="").aggregate(
             removed_after_verdict=Count("observation", distinct=True),
             removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),

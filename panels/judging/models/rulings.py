@@ -49,9 +49,6 @@ class Closure(models.Model):
     def answers(self) -> int:
         return sum(self.waves.values())
 
-    def answers_up_to(self, last_wave: int) -> int:
-        return sum(answers for wave, answers in self.waves.items() if int(wave) <= last_wave)
-
 
 class EarlyVerdict(models.Model):
     """Marks an answer whose present verdict is a last word: its ratings were not complete."""

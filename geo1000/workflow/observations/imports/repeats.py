@@ -14,7 +14,7 @@ from geo1000.workflow.observations.imports.base import (
 from geo1000.workflow.observations.sight import CONTENT, Sight
 from panels.core.database.bulk import look_up
 from panels.fieldwork import occasions
-from panels.fieldwork.models import Assignment, Observation, Slot
+from panels.fieldwork.models import Assignment, Slot
 from panels.method.faults import MOST_FAULTS, Phrase
 from panels.method.spelling import fold
 from panels.method.tables import ROW
