@@ -1,7 +1,9 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from panels.core import jobs
@@ -56,6 +58,39 @@ def test_a_job_with_a_live_worker_is_not_taken_over(db):
     jobs.run(job.pk)
     job.refresh_from_db()
     assert (job.state, job.attempts) == (Job.State.RUNNING, 0)
+
+
+def test_jobs_of_one_kind_leave_workers_for_the_others(db):
+    *slow, waiting = (jobs.enqueue(refuse, "Trying", actor=None) for _ in range(4))
+    Job.objects.filter(pk__in=[job.pk for job in slow]).update(state=Job.State.RUNNING)
+    other = jobs.enqueue(double, "Doubling", actor=None, number=1)
+    for job in (waiting, other):
+        jobs.run(job.pk)
+        job.refresh_from_db()
+    assert (waiting.state, other.state) == (Job.State.QUEUED, Job.State.DONE)
+
+
+def test_a_job_that_ends_calls_the_next_of_its_kind(worker):
+    kind = {"function": f"{__name__}.double", "arguments": {"number": 1}, "language": "en"}
+    first, second = Job.objects.create(**kind), Job.objects.create(**kind)
+    jobs.run(first.pk)
+    assert finished(second).state == Job.State.DONE
+
+
+def fall_silent(job):
+    """As when SQLite is locked: no heartbeat gets through, and the job is sent again."""
+    Job.objects.update(heard_at=timezone.now() - timedelta(minutes=1))
+    if job.attempts == 1:
+        with ThreadPoolExecutor() as elsewhere:
+            elsewhere.submit(lambda: (jobs.run(job.pk), connection.close())).result()
+    return {}
+
+
+def test_a_process_does_not_start_a_job_that_it_is_still_running(transactional_db):
+    job = Job.objects.create(function=f"{__name__}.fall_silent", arguments={}, language="en")
+    jobs.run(job.pk)
+    job.refresh_from_db()
+    assert (job.state, job.attempts) == (Job.State.DONE, 1)
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up(db, run_jobs):

@@ -75,15 +75,15 @@ class Site:
             connection.close()"""
         return json.loads(self.run(sys.executable, "-c", code).stdout)
 
-    def start(self, service):
-        """The Compose file's own command. Only where it listens is overridden."""
+    def start(self, service, *under):
+        """The Compose file's own command, `under` another if given. Only its address is changed."""
         listening = {
             "web": ["--host", "127.0.0.1", "--port", str(self.port)],
             "redis": ["--bind", "127.0.0.1", "--port", str(self.redis_port)],
         }
         with (self.folder / f"{service}.log").open("a") as log:
             self.processes[service] = subprocess.Popen(
-                [*COMPOSE[service]["command"], *listening.get(service, [])],
+                [*under, *COMPOSE[service]["command"], *listening.get(service, [])],
                 env=self.environment,
                 cwd=self.folder,
                 stdout=log,
@@ -91,8 +91,8 @@ class Site:
                 start_new_session=True,
             )
 
-    def start_healthy(self, service):
-        self.start(service)
+    def start_healthy(self, service, *under):
+        self.start(service, *under)
         wait_for(lambda: self.is_healthy(service))
 
     def is_healthy(self, service):
