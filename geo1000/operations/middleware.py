@@ -1,6 +1,5 @@
 """What holds for every request, whichever server or proxy it came through."""
 
-import logging
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,8 +23,6 @@ from panels.method.limits import MB
 Handler = Callable[[HttpRequest], HttpResponseBase]
 # The header by which the web server says that it had no room for the body.
 BODY_DROPPED = "BODY_DROPPED"
-
-logger = logging.getLogger(__name__)
 
 
 def site_scheme(respond: Handler) -> Handler:
@@ -93,7 +90,6 @@ def _explained(request: HttpRequest, error: BaseException | None) -> HttpRespons
 
 
 def _no_room(request: HttpRequest) -> HttpResponse:
-    logger.error("The disk has no room for a request to %s.", request.path)
     return _refusal(request, HTTPStatus.INSUFFICIENT_STORAGE, str(disk.NO_ROOM))
 
 

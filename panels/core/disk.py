@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.method.limits import MB
 
-# No upload may take this, so that typed answers, signing in and erasing still work.
+# No upload may take this, so that signing in, rating and erasing still work.
 RESERVE = 4 * MB
 ORDINARY_CAPTURE = 1 * MB
 POSTGRESQL_DISK_FULL = "53100"

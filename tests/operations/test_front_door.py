@@ -1,12 +1,16 @@
 import logging
+import sqlite3
+from contextlib import closing
 
 import pytest
 from django.conf import settings as site_settings
 from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
 
 from geo1000 import environment
 from geo1000.operations.logs import WithoutSecrets
 from panels.audits.tokens.actions import create_token
+from panels.core import disk
 from panels.core.accounts.links import reset_link, setup_link, sign_in_link
 from panels.core.keys import new_key, site_link
 from panels.fieldwork.keys import private_url
@@ -79,6 +83,27 @@ def test_only_known_people_may_send_large_files(client, lead, settings):
     client.force_login(lead)
     assert post(client, "/healthz", 10**8).status_code == 405
     assert "larger than 200 MB" in post(client, "/healthz", 10**9).text
+
+
+def test_a_page_says_that_the_disk_has_no_room_and_health_agrees(client, lead, monkeypatch):
+    monkeypatch.setattr(disk, "RESERVE", 10**18)
+    client.force_login(lead)
+    reply = post(client, "/healthz", 1)
+    assert (reply.status_code, "disk has no room" in reply.text) == (507, True)
+    assert client.get("/healthz").status_code == 503
+    assert client.get("/").status_code == 200
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has one writer")
+@pytest.mark.django_db(transaction=True)
+def test_a_form_that_waits_too_long_for_the_database_says_so(client, lead):
+    client.force_login(lead)
+    connection.cursor().execute("PRAGMA busy_timeout=0")
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        reply = client.post("/account/logout/")
+    connection.close()
+    assert (reply.status_code, "The site is busy" in reply.text) == (503, True)
 
 
 def test_a_body_of_unstated_length_is_not_taken_for_empty(client, db):

@@ -3,9 +3,10 @@
 import os
 import resource
 import shutil
+import signal
 import socket
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 from io import BytesIO
@@ -16,6 +17,7 @@ import httpx
 import pytest
 from PIL import Image
 
+from tests.method import bombs
 from tests.operations import strain
 from tests.operations.sites import wait_for
 
@@ -72,7 +74,7 @@ class Strained:
 
     @contextmanager
     def watched(self, *under, paths=None):
-        """Starts the site, and fails if a visitor is kept waiting or it takes too much memory."""
+        """Runs the site, and fails if a visitor is kept waiting or it takes too much memory."""
         self.site.start_healthy("web", *under)
         stopped = Event()
 
@@ -82,7 +84,7 @@ class Strained:
                     look()
                 look()
             except BaseException:
-                os.kill(self.site.processes["web"].pid, 9)
+                os.killpg(self.site.processes["web"].pid, signal.SIGKILL)
                 raise
 
         def stays_small():
@@ -96,6 +98,8 @@ class Strained:
                 yield
             finally:
                 stopped.set()
+                wait(watchers)
+                self.site.kill("web")
                 for watcher in watchers:
                     watcher.result()
 
@@ -163,6 +167,14 @@ def huge_pictures(strained):
         assert {reply.status_code for reply in replies} <= {201, 400}
 
 
+def files_that_unpack_without_end(strained):
+    files = [make() for make in (bombs.long_answers, bombs.empty_objects, bombs.one_wide_object)]
+    with strained.watched():
+        for name, content in files:
+            job = strained.ended(strained.upload(name, content).json()["id"])
+            assert job["errors"][0].startswith(name)
+
+
 def full_disk(strained):
     private_mounts = ("unshare", "--map-root-user", "--mount")
     if subprocess.run([*private_mounts, "true"]).returncode:
@@ -200,7 +212,12 @@ def full_disk(strained):
         assert_recovered()
 
 
-IN_ONE_PROCESS = [combining_marks, slow_jobs_and_a_silent_webhook, huge_pictures]
+IN_ONE_PROCESS = [
+    combining_marks,
+    slow_jobs_and_a_silent_webhook,
+    huge_pictures,
+    files_that_unpack_without_end,
+]
 IN_BOTH_SERVERS = [idle_connections, captures_behind_an_import, full_disk]
 
 

@@ -19,7 +19,7 @@ PAUSES = (
     *(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24)),
 )
 REST = timedelta(minutes=2)
-# Without Redis there is one worker, which has jobs to run as well.
+# Rounds overlap, so one receiver that hangs holds up no other. Short ones keep their number small.
 SECONDS_A_ROUND = 3
 
 
