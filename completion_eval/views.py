@@ -37,8 +37,8 @@ EVENTS = {
 }
 FILE_HINTS = {
     Evaluation.Kind.ANSWERS: _(
-        "A CSV, TSV or XLSX table with a row for each question and its outcome: correct, wrong "
-        "or unanswered. Next you can map other headers and labels."
+        "A CSV, TSV, XLSX or JSON table with a row for each question and its outcome: correct, "
+        "wrong or unanswered. Next you can map other headers and labels."
     ),
     Evaluation.Kind.COMPLETIONS: _(
         "JSON Lines, where each line has a query and its list of candidates, best first."

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from panels.core import jobs
+from panels.core import disk, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, Upload, User
 from panels.core.storage import flush
@@ -97,12 +97,17 @@ def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
     running: Import = import_string(stored.kind)(stored, layout)
     with _reading(stored):
         running.check()
-    # The rows, the result and the upload's end commit together, so a second run adds nothing.
-    with transaction.atomic():
-        if not discard(stored):
-            raise gone
-        result = running.apply(job)
-        Job.objects.filter(pk=job.pk).update(result=result)
+    try:
+        # The rows, the result and the upload's end commit together, so a second run adds nothing.
+        with transaction.atomic():
+            if not discard(stored):
+                raise gone
+            result = running.apply(job)
+            Job.objects.filter(pk=job.pk).update(result=result)
+    except Exception as error:
+        if disk.is_full(error):  # captures need the room now
+            discard(stored)
+        raise
     return result
 
 

@@ -22,7 +22,7 @@ RECORD = "record.json"
 TABLES = ("countries", "languages", "frame", "observations", "ratings")
 REQUIRED = (HEADER, "languages", "observations")
 TABLE_FILE = re.compile(rf"({'|'.join(TABLES)})\.(?:[ct]sv(?:\.gz)?|xlsx)")
-SPREADSHEET_FILE = re.compile(r"(\w.*?)\.(?:[ct]sv|xls|ods|numbers).*")
+SPREADSHEET_FILE = re.compile(r"(\w.*?)\.(?:[ct]sv|xls|ods|numbers).*", re.DOTALL)
 BAG_PAYLOAD = "data"
 
 Listing = list[tuple[str, Source]]
