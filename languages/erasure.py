@@ -6,7 +6,7 @@ A gate's evidence is about a whole language, so only the notes that hold their w
 from collections.abc import Iterator
 
 from panels.fieldwork.models import Claim, Contact, ObservationText, Participant
-from panels.fieldwork.texts import fold
+from panels.method.spelling import loose
 
 # In characters. Shorter runs turn up in unrelated sentences, and a shorter name in other words.
 SHORTEST_QUOTE = 20
@@ -15,9 +15,9 @@ SHORTEST_NAME = 6
 
 def erase_quoting_evidence(participant: Participant) -> None:
     """Part of an erasure, while their text is still there. The statements stay."""
-    texts = [text for text in map(fold, _texts_of(participant)) if len(text) >= SHORTEST_NAME]
+    texts = [text for text in map(loose, _texts_of(participant)) if len(text) >= SHORTEST_NAME]
     short = [text for text in texts if len(text) < SHORTEST_QUOTE]
-    notes = {note: fold(note.evidence) for note in participant.audit.statement_notes.all()}
+    notes = {note: loose(note.evidence) for note in participant.audit.statement_notes.all()}
     # The notes are short and the answers may be long, so only the notes' runs are held.
     written = {run for evidence in notes.values() for run in _runs(evidence)}
     quoted = written.intersection(run for text in texts for run in _runs(text))
@@ -28,7 +28,7 @@ def erase_quoting_evidence(participant: Participant) -> None:
 
 def _texts_of(participant: Participant) -> list[str]:
     answers = ObservationText.objects.filter(observation__participant=participant)
-    claims = Claim.objects.filter(assignment__participant=participant)
+    claims = Claim.objects.filter(participant=participant)
     return [
         *Contact.objects.filter(participant=participant).values_list("details", flat=True),
         *claims.values_list("vendor_id", flat=True),

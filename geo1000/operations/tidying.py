@@ -4,10 +4,11 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef
 from django.utils import timezone
 
+from panels.core.database.checkpoint import checkpoint
 from panels.core.models import Job
 from panels.fieldwork import evidence
 
@@ -22,6 +23,7 @@ def tidy() -> None:
         table = settings.CACHES["default"]["LOCATION"]
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         cursor.execute(f'DELETE FROM "{table}" WHERE expires < %s', [now])  # noqa: S608
+    transaction.on_commit(checkpoint)
 
 
 def _clear_jobs() -> None:

@@ -60,9 +60,8 @@ def record_observation(
     screenshots = check(capture)
     with transaction.atomic():
         slot = slots.lock_numbered(audit, slot_number)
-        if rank == slot.turn and slot.held_until and not slot.held_by_id:
-            holds.take_from_arrival(slot, actor)
-        return record(slots.person_at(slot, rank), capture, screenshots, actor=actor)
+        person = holds.person_for_auditor(slot, rank, actor)
+        return record(person, capture, screenshots, actor=actor)
 
 
 def check(capture: Capture) -> list[Screenshot]:

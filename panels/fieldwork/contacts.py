@@ -17,8 +17,8 @@ from panels.core.models import Job
 from panels.fieldwork.lasting import NOT_A_PSEUDONYM
 from panels.fieldwork.models import Contact
 from panels.fieldwork.models.participant import LONGEST_CONTACT
-from panels.fieldwork.texts import fold
 from panels.method.faults import Phrase
+from panels.method.spelling import fold
 from panels.method.tables import Column, check_table
 from panels.method.tables.parsers import NAME
 from panels.method.vocabulary import N_

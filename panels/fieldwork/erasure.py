@@ -3,17 +3,27 @@ from django.utils import timezone
 
 from panels.audits.permissions import Permission, require
 from panels.core.models import User
-from panels.fieldwork import evidence, slots
+from panels.fieldwork import evidence, holds, keys, slots, vendors
+from panels.fieldwork.lasting import PEOPLE_FOR_A_LABEL
 from panels.fieldwork.models import (
     Claim,
     Contact,
+    ErasedId,
     Evidence,
+    Observation,
     ObservationText,
     Participant,
     Slot,
     Tag,
     ValidityNote,
 )
+from panels.fieldwork.record_rules import LABELS
+
+
+def lock_places(participant: Participant) -> None:
+    """An arrival or a capture that is under way finishes first, and is erased too."""
+    vendors.lock_entrance(participant.audit)
+    list(slots.locked(Slot.objects.filter(assignments__participant=participant).order_by("number")))
 
 
 @transaction.atomic
@@ -24,14 +34,37 @@ def erase_participant(participant: Participant, *, actor: User) -> None:
     """
     audit = participant.audit
     require(actor, Permission.MANAGE, audit)
-    # A capture that is under way finishes first, and is erased too.
-    list(slots.locked(Slot.objects.filter(assignments__participant=participant).order_by("number")))
+    lock_places(participant)
     Participant.objects.filter(pk=participant.pk, erased_at=None).update(erased_at=timezone.now())
     participant.observations.filter(awaits_check=True).update(awaits_check=False)
     Contact.objects.filter(participant=participant).delete()
-    Claim.objects.filter(assignment__participant=participant).delete()
+    if claim := Claim.objects.filter(participant=participant).first():
+        _erase_claim(claim)
     ValidityNote.objects.filter(validity_check__observation__participant=participant).delete()
     Tag.objects.filter(observation__participant=participant).delete()
     ObservationText.objects.filter(observation__participant=participant).delete()
+    _erase_rare_labels(participant)
     evidence.unlink(audit.pk, Evidence.objects.filter(observation__participant=participant))
     audit.log("participant.erased", actor=actor, participant=participant.pk)
+
+
+def _erase_rare_labels(participant: Participant) -> None:
+    """What few people typed may be about themselves, and is on no card.
+
+    An imported label stays, since its import's digest covers it.
+    """
+    captured = participant.observations.exclude(origin=Observation.Origin.IMPORT)
+    for name in LABELS:
+        for label in set(captured.values_list(name, flat=True)) - {""}:
+            people = participant.audit.observations.filter(**{name: label}).values("participant")
+            if people.distinct().count() < PEOPLE_FOR_A_LABEL:
+                captured.filter(**{name: label}).update(**{name: ""})
+
+
+def _erase_claim(claim: Claim) -> None:
+    """A place that they left unanswered is free again, and uses up no reserve."""
+    place = claim.place
+    if place and (place.slot.turn, place.slot.state) == (place.rank, Slot.State.OPEN):
+        holds.release(place.slot)
+    ErasedId.objects.get_or_create(digest=keys.id_digest(claim.audit_id, claim.vendor_id))
+    claim.delete()

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,8 +11,8 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.fieldwork.models import Assignment, Claim, Slot
-from panels.fieldwork.slots import locked
+from panels.fieldwork.models import Assignment, Claim, Participant, Slot
+from panels.fieldwork.slots import locked, new_participant, person_at
 
 HOLD = timedelta(hours=1)
 
@@ -23,28 +23,84 @@ def free(slots: QuerySet[Slot]) -> QuerySet[Slot]:
     return slots.filter(idle, state=Slot.State.OPEN, invited=False)
 
 
-def release(slot: Slot) -> None:
-    """End an idle claim on a locked slot, so that whoever made it can no longer answer."""
-    if slot.held_until:
-        place = slot.assignments.filter(rank=slot.turn)
-        place.update(link_version=F("link_version") + 1, consented_at=None)
-        Claim.objects.filter(assignment__in=place).update(expired=True)
-
-
-def take_from_arrival(slot: Slot, auditor: User) -> None:
-    """Only an idle claim gives way, or the auditor's answer would count as the arrival's."""
-    if not free(Slot.objects.filter(pk=slot.pk)).exists():
-        raise Refused(_("A vendor’s participant has this slot. Take another one."))
-    release(slot)
-    hold(slot, auditor)
-
-
-def hold_next(slots: QuerySet[Slot], holder: User | None) -> Slot | None:
-    """Keep the first free slot for one person. Whoever comes at the same moment gets the next."""
+def on_offer(slots: QuerySet[Slot]) -> QuerySet[Slot]:
+    """The free ones that can take an answer."""
     erased = Assignment.objects.filter(
         slot=OuterRef("pk"), rank=OuterRef("turn"), participant__erased_at__isnull=False
     )
-    slot = locked(free(slots).exclude(Exists(erased)), skip_busy=True).order_by("number").first()
+    return free(slots).exclude(Exists(erased))
+
+
+def release(slot: Slot) -> None:
+    """Take a locked, unanswered slot from the vendor's participant who has it, if one does."""
+    if not slot.held_until or slot.held_by_id:
+        return
+    place = person_at(slot, slot.turn)
+    claim = Claim.objects.filter(place=place)
+    if claim.exists():
+        nobody_yet = new_participant(slot.audit_id)
+        nobody_yet.save()
+        place.link_version += 1
+        place.consented_at = None
+        hand_over(place, nobody_yet)
+        claim.update(place=None)
+    slot.held_until = None
+    slot.save(update_fields=["held_until"])
+
+
+def hand_over(place: Assignment, participant: Participant) -> None:
+    """The database allows this only to or from the arrival whose claim names the place."""
+    place.link_name = place.signed_name
+    place.participant = participant
+    place.save()
+
+
+def require_unattended(slot: Slot, auditor: User) -> None:
+    """For an auditor's page, before they type."""
+    agreed = slot.assignments.filter(rank=slot.turn).exclude(consented_at=None).exists()
+    _require_unattended(slot, auditor, agreed=agreed)
+
+
+def person_for_auditor(slot: Slot, rank: int, auditor: User) -> Assignment:
+    """The place in a locked slot that an auditor records for. Only an idle claim gives way."""
+    person = person_at(slot, rank)
+    if rank == slot.turn:
+        _require_unattended(slot, auditor, agreed=bool(person.consented_at))
+        if slot.held_until and not slot.held_by_id:
+            release(slot)
+            hold(slot, auditor)
+            return person_at(slot, rank)
+    return person
+
+
+def _require_unattended(slot: Slot, auditor: User, *, agreed: bool) -> None:
+    """Someone else may be typing an answer that the auditor's would shut out."""
+    unanswered = slot.state == Slot.State.OPEN
+    kept = slot.held_until is not None and slot.held_until >= timezone.now()
+    if slot.held_until and not slot.held_by_id:
+        if kept or not unanswered:
+            raise Refused(_("A vendor’s participant has this slot. Take another one."))
+    elif agreed and slot.state != Slot.State.FINISHED:
+        raise Refused(
+            _(
+                "The participant has begun to answer through their own link. Take another slot, "
+                "or ask a lead to revoke that link."
+            )
+        )
+    elif kept and unanswered and slot.held_by_id != auditor.pk:
+        raise Refused(_("Another auditor has taken this slot. Take another one."))
+
+
+def hold_next(slots: QuerySet[Slot], holder: User | None) -> Slot | None:
+    """Keep the first free slot for one person. Whoever comes at the same moment gets the next.
+
+    Nobody loses a slot while another is free, and then it is whoever has been idle longest.
+    """
+    offered = locked(on_offer(slots), skip_busy=True)
+    slot = (
+        offered.filter(held_until=None).order_by("number").first()
+        or offered.order_by("held_until").first()
+    )
     if slot:
         release(slot)
         hold(slot, holder)

@@ -12,7 +12,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from panels.core.errors import Refused
-from panels.fieldwork.models import Assignment, EntryLink
+from panels.fieldwork.models import Assignment, Claim, EntryLink
 
 KEY = re.compile(r"([0-9]{1,18})-([0-9]{1,9})-[0-9a-f]{32}")
 _path = cache(reverse)  # Finding it takes longer than signing a link.
@@ -22,9 +22,17 @@ class DeadLink(Refused):
     """A link that never worked, or no longer does."""
 
 
+class Displaced(Refused):
+    """The link is that of an idle arrival, whose place went to someone else."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        super().__init__(_("Your place went to someone else just now. Try again for another."))
+
+
 def private_key(person: Assignment, version: int | None = None) -> str:
     version = person.link_version if version is None else version
-    return _signed("participant", person.pk, version, person.participant.pseudonym)
+    return _signed("participant", person.pk, version, person.signed_name)
 
 
 def private_url(person: Assignment) -> str:
@@ -44,23 +52,35 @@ def completion_code(pseudonym: str, audit_slug: str) -> str:
     return _mac("completion", f"{audit_slug} {pseudonym}")[:10].upper()
 
 
+def id_digest(audit_id: int, vendor_id: str) -> str:
+    return _mac("vendor id", f"{audit_id} {vendor_id.lower()}")
+
+
 def person_with(key: str) -> Assignment:
+    """The place that the link's holder has now."""
     pk, version = _parts(key)
     people = Assignment.objects.select_related("participant", "slot__wave", "slot__audit")
     person = people.filter(pk=pk).first()
     if not person or not constant_time_compare(key, private_key(person, version)):
         raise _unknown()
-    if version != person.link_version or person.participant.erased_at:
-        raise _withdrawn()
+    if version != person.link_version:
+        claim = person.claims.filter(link_version=version, revoked=False).first()
+        if not claim:
+            raise withdrawn()
+        person = people.filter(arrival=claim).first()
+        if not person:
+            raise Displaced(claim)
+    if person.participant.erased_at:
+        raise withdrawn()
     return person
 
 
-def entry_with(key: str) -> EntryLink:
+def entry_with(key: str, *, or_revoked: bool = False) -> EntryLink:
     entry = EntryLink.objects.select_related("audit", "wave").filter(pk=_parts(key)[0]).first()
     if not entry or not constant_time_compare(key, entry_key(entry)):
         raise _unknown()
-    if entry.revoked_at:
-        raise _withdrawn()
+    if entry.revoked_at and not or_revoked:
+        raise withdrawn()
     return entry
 
 
@@ -83,5 +103,5 @@ def _unknown() -> DeadLink:
     return DeadLink(_("This link is not known. Check that you copied all of it."))
 
 
-def _withdrawn() -> DeadLink:
+def withdrawn() -> DeadLink:
     return DeadLink(_("This link was revoked or has expired. Ask the person who sent it to you."))

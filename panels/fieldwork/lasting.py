@@ -5,9 +5,14 @@ The patterns are for Python's engine and for Polars' alike.
 
 from panels.method.vocabulary import N_
 
+# A model label or plan that so many people gave describes the product, and none of them.
+PEOPLE_FOR_A_LABEL = 3
+
 EMAIL = r"\S@\S+\.[^\W\d]{2}"
-# With a country code, or in the usual groups. A model's date or version is neither.
-PHONE = r"\+\d(?:[ ().-]{0,2}\d){7}|\b\d{3,4}\)?[ .-]\d{3}[ .-]\d{2}[ .-]?\d{2}\b"
+AREA_CODE = r"(?:0[1-9]\d{1,2}|[2-9]\d{2})"
+# With a country code, or in the usual groups after an area code. A date, a version or a serial
+# number such as 2027-001-0001 is neither.
+PHONE = rf"\+\d(?:[ ().-]{{0,2}}\d){{7}}|\b{AREA_CODE}\)?[ .-]\d{{3}}[ .-]\d{{2}}[ .-]?\d{{2}}\b"
 FULL_NAME = r"^\D+ \D+$"
 
 CONTACT_DETAILS = f"{EMAIL}|{PHONE}"

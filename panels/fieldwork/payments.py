@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, OuterRef, Q
 
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.database.bulk import key_batches
 from panels.core.models import User
 from panels.fieldwork.keys import completion_code
-from panels.fieldwork.models import Claim
+from panels.fieldwork.models import Assignment, ValidityCheck
+from panels.fieldwork.participation import FINISHED
+from panels.method.vocabulary import Invalidity
 
 COLUMNS = ("participant", "contact", "vendor_id", "sent", "valid", "completion_code")
 BATCH = 2_000
@@ -21,15 +23,28 @@ def payment_rows(audit: Audit, *, actor: User) -> Iterator[tuple[object, ...]]:
 
 
 def _rows(audit: Audit) -> Iterator[tuple[object, ...]]:
-    claims = Claim.objects.filter(assignment__participant=OuterRef("pk"), expired=False)
+    # A reserve's answer beside an earlier one that stands is no fault of the reserve's.
+    marked = ValidityCheck.objects.filter(
+        observation=OuterRef("observations"),
+        reason=Invalidity.DUPLICATE,
+        result=ValidityCheck.Result.APPLIED,
+    )
+    spare = Q(
+        ~Exists(marked),
+        observations__invalid=Invalidity.DUPLICATE,
+        observations__slot__isnull=False,
+    )
     people = audit.participants.order_by("pseudonym")
     counted = people.annotate(
-        vendor_id=Subquery(claims.values("vendor_id")[:1]),
         sent=Count("observations"),
-        valid=Count("observations", filter=Q(observations__invalid="")),
-    ).values_list("pseudonym", "contact__details", "vendor_id", "sent", "valid")
+        valid=Count("observations", filter=Q(observations__invalid="") | spare),
+        finished=Exists(Assignment.objects.filter(FINISHED, pk=OuterRef("claim__place"))),
+    ).values_list(
+        *("pseudonym", "contact__details", "claim__vendor_id", "sent", "valid"),
+        *("finished", "claim__entry__fixed_code"),
+    )
     for names in key_batches(people, BATCH, "pseudonym"):
         batch = counted.filter(pseudonym__range=(names[0], names[-1]), sent__gt=0)
-        for name, contact, vendor_id, sent, valid in batch:
-            code = completion_code(name, audit.slug) if vendor_id else ""
+        for name, contact, vendor_id, sent, valid, finished, fixed_code in batch:
+            code = (fixed_code or completion_code(name, audit.slug)) if finished else ""
             yield name, contact or "", vendor_id or "", sent, valid, code

@@ -18,7 +18,7 @@ from panels.core.errors import Refused
 from panels.core.models import Job, User
 from panels.fieldwork import holds, slots
 from panels.fieldwork.keys import private_url
-from panels.fieldwork.models import Assignment, Slot
+from panels.fieldwork.models import Assignment, Claim, Slot
 
 COLUMNS = (
     "slot", "wave", "panel", "country", "language", "rank", "their_turn", "participant", "contact",
@@ -93,6 +93,7 @@ def revoke_link(slot: Slot, rank: int, *, actor: User) -> None:
     # Whoever agreed may not have been the person for whom the link was meant.
     if not person.update(link_version=F("link_version") + 1, consented_at=None):
         raise Refused(_("Nobody has this place in the slot."))
+    Claim.objects.filter(place__in=person).update(revoked=True)
     slot.audit.log("link.revoked", actor=actor, slot=slot.number, rank=rank)
 
 

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from panels.core.api.serializers import FlatSerializer
 from panels.fieldwork import keys
 from panels.fieldwork.models import EntryLink, Observation, Slot
+from panels.fieldwork.models.vendor import RETURNS
 
 
 class CaptureSerializer(FlatSerializer):
@@ -87,11 +88,27 @@ class RankSerializer(serializers.Serializer[Any]):
 
 class PersonSerializer(serializers.Serializer[Any]):
     pseudonym = serializers.CharField(default="", allow_blank=True)
-    contact = serializers.CharField(default="", allow_blank=True)
+    contact = serializers.CharField(
+        required=False, allow_blank=True, help_text="Left out, they stay. Empty, they are removed."
+    )
 
 
 class PeopleSerializer(serializers.Serializer[Any]):
     people = PersonSerializer(many=True)
+
+
+class ReturnsSerializer(serializers.ModelSerializer[EntryLink]):
+    """In an address, `{id}` stands for the vendor's id for the person."""
+
+    class Meta:
+        model = EntryLink
+        fields = RETURNS
+
+
+class NewEntryLinksSerializer(ReturnsSerializer, ChoiceOfSlotsSerializer):
+    class Meta:
+        model = EntryLink
+        fields = ("wave", "panel", "country", "language", "state", *RETURNS)
 
 
 class EntryLinkSerializer(serializers.ModelSerializer[EntryLink]):
@@ -100,7 +117,7 @@ class EntryLinkSerializer(serializers.ModelSerializer[EntryLink]):
 
     class Meta:
         model = EntryLink
-        fields = ["id", "wave", "panel", "country", "language", "url"]
+        fields = ["id", "wave", "panel", "country", "language", "url", *RETURNS]
 
     def get_url(self, entry: EntryLink) -> str:
         return keys.entry_url(entry)
@@ -135,3 +152,4 @@ class ParticipationSerializer(BriefingSerializer):
     prompts = WordingSerializer(many=True, help_text="Those left to ask, once they have agreed.")
     finished = serializers.BooleanField()
     completion_code = serializers.CharField()
+    return_url = serializers.CharField(help_text="Where a vendor's participant goes at the end.")

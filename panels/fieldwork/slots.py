@@ -124,7 +124,12 @@ def add_reserves(audit: Audit, slots: QuerySet[Slot], count: int, *, amendment_i
 
 def call_reserve(slot: Slot, reason: str, *, actor: User) -> None:
     """Pass a locked slot to the next person in its line."""
-    Replacement.objects.create(assignment=person_at(slot, slot.turn), reason=reason, made_by=actor)
+    Replacement.objects.create(
+        assignment=person_at(slot, slot.turn),
+        reason=reason,
+        finished=slot.state == Slot.State.FINISHED,
+        made_by=actor,
+    )
     slot.turn += 1
     waiting = slot.assignments.filter(rank=slot.turn).exists()
     slot.state = Slot.State.OPEN if waiting else Slot.State.UNFILLED
@@ -134,17 +139,21 @@ def call_reserve(slot: Slot, reason: str, *, actor: User) -> None:
 
 @transaction.atomic
 def replace_for_non_response(slot: Slot, rank: int, *, actor: User) -> Slot:
-    """`rank` names who did not respond, so that a second click replaces nobody else."""
+    """`rank` names who fell silent, so that a second click replaces nobody else.
+
+    What they answered before they stopped still counts, so no outcome is removed this way.
+    """
     require(actor, Permission.MANAGE, slot.audit)
     slot = lock(slot.pk)
     require_open(slot.wave)
     if rank != slot.turn:
         raise Refused(_("It is not this person’s turn, so nobody was replaced."))
-    if slot.state in (Slot.State.STARTED, Slot.State.FINISHED):
+    if slot.state == Slot.State.FINISHED:
         raise Refused(
             _("This person has responded. Only a breach of the protocol can replace them."),
             rule="N32",
         )
-    call_reserve(slot, Replacement.NO_RESPONSE, actor=actor)
+    stopped = slot.state == Slot.State.STARTED
+    call_reserve(slot, Replacement.STOPPED if stopped else Replacement.NO_RESPONSE, actor=actor)
     slot.audit.log("participant.replaced", actor=actor, slot=slot.number, rank=rank)
     return slot

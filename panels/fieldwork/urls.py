@@ -19,6 +19,7 @@ in_audit = [
         name="entry-links-download",
     ),
     path("entry-links/", recruiting.EntryLinks.as_view(), name="entry-links"),
+    path("entry-links/<int:entry>/", recruiting.EditEntryLink.as_view(), name="entry-link"),
     path(
         "entry-links/<int:entry>/revoke/",
         recruiting.RevokeEntryLink.as_view(),

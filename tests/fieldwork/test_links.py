@@ -113,8 +113,8 @@ def test_a_refused_file_keeps_the_typed_answer(frozen, phone):
 
 def test_the_time_is_read_in_the_participants_zone(frozen, phone):
     now = timezone.now().replace(second=0, microsecond=0)
-    local = f"{now + timedelta(hours=9):%Y-%m-%dT%H:%M}"
-    send(phone, frozen, consenting(frozen), observed_at=local, zone="Asia/Seoul")
+    local = f"{now + timedelta(hours=9):%Y-%m-%dT%H:%M}+09:00"
+    send(phone, frozen, consenting(frozen), observed_at=local)
     assert Observation.objects.get().observed_at == now
 
 
@@ -176,16 +176,6 @@ def test_an_entry_link_needs_the_vendors_id(entry, phone):
         assert "lacks your participant id" in arrive(phone, entry, vendor_id).text
 
 
-def test_an_idle_claim_expires_without_using_a_reserve(frozen, entry):
-    idle = vendors.claim_slot(keys.entry_key(entry), "V1", "one")
-    slot = keys.person_with(idle).slot
-    frozen.slots.filter(pk=slot.pk).update(held_until=timezone.now() - timedelta(seconds=1))
-    person = keys.person_with(vendors.claim_slot(keys.entry_key(entry), "V2", "two"))
-    assert (person.slot, person.rank) == (slot, 0)
-    with pytest.raises(Refused, match="expired"):
-        keys.person_with(vendors.claim_slot(keys.entry_key(entry), "V1", "one"))
-
-
 def test_a_finisher_gets_the_code_that_the_lead_exports(frozen, entry, lead, api):
     visitor = APIClient(headers={"Link-Key": keys.entry_key(entry)})
     assert visitor.get("/api/v1/arrivals/").json()["language"] == "tr"
@@ -233,6 +223,4 @@ def test_an_auditors_answer_is_never_stored_as_an_arrivals(frozen, entry):
 
     frozen.slots.filter(pk=slot.pk).update(held_until=timezone.now() - timedelta(seconds=1))
     assert observe(frozen, slot=slot) == observe(frozen, slot=slot)
-    assert Claim.objects.get().expired
-    with pytest.raises(Refused, match="expired"):
-        keys.person_with(key)
+    assert Observation.objects.get().participant != Claim.objects.get().participant

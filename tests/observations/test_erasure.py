@@ -1,9 +1,13 @@
+import sqlite3
+import subprocess
 import sys
+import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 
 from geo1000.operations.tidying import tidy
 from geo1000.workflow.figures.recompute import recompute
@@ -16,10 +20,12 @@ from panels.core import jobs
 from panels.core.models import Job
 from panels.fieldwork import evidence
 from panels.fieldwork.models import Claim, Contact
+from panels.fieldwork.people import Person, name_people
 from panels.fieldwork.validity import check_validity
+from panels.fieldwork.vendors import make_entry_links
 from sentinels.alarms.escalating import CHECKLIST, escalate
-from tests.factories import make_member
-from tests.fieldwork.helpers import auditor_of, observe, picture, screenshot
+from tests.factories import lead_of, make_member
+from tests.fieldwork.helpers import auditor_of, observe, open_slot, picture, screenshot
 from tests.judging.helpers import judge, make_judge, rate_as
 from tests.observations.helpers import address, imported, rating, refusal, row, send
 
@@ -55,7 +61,16 @@ def known_person(audit):
     contact = f"{SECRET}@example.org"
     Contact.objects.create(participant=seen.participant, details=contact, folded=contact)
     place = seen.participant.assignments.get()
-    Claim.objects.create(audit=audit, assignment=place, link_version=0, vendor_id=f"{SECRET}-7")
+    make_entry_links(audit, audit.slots.filter(pk=place.slot_id), actor=lead_of(audit))
+    Claim.objects.create(
+        audit=audit,
+        entry=audit.entry_links.last(),
+        participant=seen.participant,
+        assignment=place,
+        place=place,
+        link_version=0,
+        vendor_id=f"{SECRET}-7",
+    )
     return seen
 
 
@@ -180,3 +195,85 @@ def test_evidence_that_quotes_a_participant_goes_and_its_statement_stays(
     assert "Erased together with" in client.get(f"/audits/{frozen.slug}/gates/").text
     assert "They sell telescopes." in client.get(f"/audits/{frozen.slug}/history/changes/").text
     assess_gates(frozen, tags, ["prompt"], "FAILED", "Read again.", actor=reviewer)
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"),
+    [
+        ("+90 555 010 00 00", "+905550100000"),
+        ("+90 555 010 00 00", "05550100000"),
+        ("0555-010-0000", "+90 (555) 010 00 00"),
+        ("Evenings only: 05550100000", "555 010"),
+        ("٠٥٥٥ ٠١٠ ٠٠٠٠", "5550100000"),
+    ],
+)
+def test_a_phone_number_is_found_however_it_is_grouped(frozen, lead, stored, typed):
+    line = [Person("P-1", stored), Person("P-2", "+90 555 999 11 22")]
+    name_people(open_slot(frozen), line, actor=lead)
+    assert [str(person) for person in find_participants(frozen, typed)] == ["P-1"]
+
+
+@pytest.fixture
+def database_file(transactional_db, monkeypatch):
+    """With a write-ahead log, which the site switches on where SQLite is recent enough."""
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite has this log")
+    options = connection.settings_dict["OPTIONS"]
+    with monkeypatch.context() as patch:
+        patch.setitem(options, "init_command", options["init_command"].replace("=DELETE", "=WAL"))
+        connection.close()
+        assert connection.cursor().execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        yield Path(connection.settings_dict["NAME"])
+    # The next connection switches back, which it can do only while it is alone.
+    for thread in threading.enumerate():
+        if thread.name == "heartbeat":
+            thread.join()
+    connection.close()
+
+
+def holds_secret(database_file):
+    """Read by another process: closing the file here would drop this one's locks on it."""
+    files = [database_file, f"{database_file}-wal"]
+    return subprocess.run(["grep", "-qs", SECRET, *files]).returncode == 0
+
+
+@pytest.mark.parametrize("checkpointed", [True, False])
+def test_erased_text_leaves_the_database_file_and_its_log(
+    database_file, frozen, lead, checkpointed
+):
+    person = known_person(frozen).participant
+    if checkpointed:
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    assert holds_secret(database_file)
+    jobs.run(erasure.start_erasing(person, actor=lead).pk)
+    assert not holds_secret(database_file)
+
+
+@pytest.mark.parametrize("finisher", ["the job", "the clock"])
+def test_an_erasure_is_not_done_while_a_reader_needs_the_old_pages(
+    database_file, frozen, lead, finisher
+):
+    job = erasure.start_erasing(known_person(frozen).participant, actor=lead)
+    with closing(sqlite3.connect(database_file)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM fieldwork_observationtext").fetchall()
+        jobs.run(job.pk)
+    assert Job.objects.get(pk=job.pk).state == Job.State.QUEUED
+    assert not Contact.objects.exists()
+
+    Job.objects.update(heard_at=job.heard_at)
+    jobs.run(job.pk) if finisher == "the job" else tidy()
+    assert not holds_secret(database_file)
+
+
+def test_a_label_goes_unless_it_is_common_enough_for_a_card(frozen, lead, tmp_path):
+    common = [observe(frozen, model_label="Orion 2", plan="Free") for _ in range(2)]
+    own = judge(observe(frozen, model_label="Orion 2", plan=f"Paid by the {SECRET} shop"))
+    card = recompute(frozen).card
+    erase(own.participant, actor=lead)
+    own.refresh_from_db()
+    assert (own.model_label, own.plan, traces(tmp_path)) == ("Orion 2", "", set())
+    assert recompute(frozen).card == card
+    for seen, plan in [(own, "Rewritten"), (common[0], "")]:
+        with pytest.raises(IntegrityError), transaction.atomic():
+            frozen.observations.filter(pk=seen.pk).update(plan=plan)

@@ -4,6 +4,8 @@ REWRITTEN = {
     # Derived from the text beside them, for search.
     "fieldwork.observationtext": {"folded", "likeness"},
     "fieldwork.contact": {"folded"},
+    # An empty `place` says it now.
+    "fieldwork.claim": {"expired"},
     # Figures are computed again.
     "audits.snapshot": {"ledger_length", "due_at"},
 }

@@ -33,11 +33,15 @@ NAMED: tuple[type[Model], ...] = (
     *(fieldwork.Observation, fieldwork.ObservationText, fieldwork.Evidence, fieldwork.Tag),
     *(fieldwork.ValidityCheck, fieldwork.ValidityNote),
     *(judging.Declaration, judging.Reopening, judging.Closure),
+    *(judging.Recusal, judging.EarlyVerdict),
     *(PublicationRequest, PublicationDecision, PublishedCard, Withdrawal),
 )
 # All that these apps record beside the design is review: alarms, escalations, gates, findings.
 REVIEW_APPS = ("sentinels", "languages")
-LEFT_OUT = {"audit", "folded", "likeness", "card_json", "design", "job", "bundle", "link_version"}
+LEFT_OUT = {
+    *("audit", "folded", "likeness", "card_json", "design", "job", "bundle"),
+    *("link_version", "link_name"),
+}
 WEIGHT_COLUMNS = ["country", "language", "population", "weighted", "group", "group_population"]
 BATCH = 500
 

@@ -1,6 +1,10 @@
 """Erasing a participant from fieldwork and judging at once."""
 
+import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
+from unicodedata import decimal
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,16 +18,22 @@ from panels.audits.models import Audit, Membership
 from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.api.idempotency import erase_replies
+from panels.core.database.bulk import row_batches
+from panels.core.database.checkpoint import checkpoint
 from panels.core.imports.base import discard
 from panels.core.models import Job, Upload, User
-from panels.fieldwork import evidence, slots
-from panels.fieldwork.erasure import erase_participant
-from panels.fieldwork.models import Claim, Contact, Participant
-from panels.fieldwork.texts import fold
+from panels.fieldwork import evidence, vendors
+from panels.fieldwork.erasure import erase_participant, lock_places
+from panels.fieldwork.models import Contact, Participant
 from panels.judging.settling import erase_ratings
+from panels.method.spelling import fold
 from sentinels.alarms.notes import erase_notes
 
 MOST_FOUND = 50
+BATCH = 5_000
+PHONE_NUMBER = re.compile(r"[\d\s()+./-]+")
+# A number's end is the same with a country code, with a leading zero, and with neither.
+DIGITS_COMPARED = 8
 
 
 def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
@@ -31,15 +41,28 @@ def find_participants(audit: Audit, known_as: str) -> QuerySet[Participant]:
     known_as = known_as.strip()
     if not known_as:
         return audit.participants.none()
-    named = audit.participants.filter(pseudonym=known_as).values_list("pk")
-    claims = Claim.objects.filter(audit=audit, vendor_id=known_as)
-    contacts = Contact.objects.filter(participant__audit=audit, folded__contains=fold(known_as))
-    keys = named.union(
-        claims.values_list("assignment__participant"), contacts.values_list("participant")
-    )
-    return (
-        audit.participants.filter(pk__in=keys).select_related("contact").order_by("pk")[:MOST_FOUND]
-    )
+    named = audit.participants.filter(pseudonym=known_as)
+    keys = [
+        *named.values_list("pk", flat=True),
+        *vendors.claims_of(audit, known_as).values_list("participant", flat=True),
+        *islice(_reached_by(audit, fold(known_as)), MOST_FOUND),
+    ]
+    found = audit.participants.filter(pk__in=keys).select_related("contact", "claim")
+    return found.order_by("pk")[:MOST_FOUND]
+
+
+def _reached_by(audit: Audit, part: str) -> Iterator[int]:
+    """A phone number is found by its digits, however they are grouped and in whatever script."""
+    number = _digits(part).lstrip("0")[-DIGITS_COMPARED:] if PHONE_NUMBER.fullmatch(part) else ""
+    contacts = Contact.objects.filter(participant__audit=audit)
+    for batch in row_batches(contacts, BATCH, "pk", "folded"):
+        for key, details in batch:
+            if part in details or (number and number in _digits(details)):
+                yield key
+
+
+def _digits(text: str) -> str:
+    return "".join(str(decimal(character)) for character in text if character.isdecimal())
 
 
 def start_erasing(participant: Participant, *, actor: User) -> Job:
@@ -61,6 +84,12 @@ def erase(participant: Participant, *, actor: User) -> None:
     require(actor, Permission.MANAGE, participant.audit)
     _erase_records(participant, actor)
     evidence.settle(participant.audit_id)
+    transaction.on_commit(_clear_old_pages)
+
+
+def _clear_old_pages() -> None:
+    if not checkpoint():
+        raise jobs.TryLater
 
 
 @transaction.atomic
@@ -74,7 +103,7 @@ def _erase_records(participant: Participant, actor: User) -> None:
     participant.refresh_from_db()
     if participant.erased_at:
         return
-    list(slots.locked(audit.slots.filter(assignments__participant=participant).order_by("number")))
+    lock_places(participant)
     erase_ratings(audit, participant.observations.all(), actor=actor)
     erase_notes(participant.observations.all())
     erase_quoting_evidence(participant)

@@ -117,10 +117,11 @@ class KnownAsSerializer(Plain):
 
 class FoundParticipantSerializer(serializers.ModelSerializer[Participant]):
     contact = serializers.CharField(source="contact.details", allow_null=True)
+    vendor_id = serializers.CharField(source="claim.vendor_id", allow_null=True)
 
     class Meta:
         model = Participant
-        fields = ["id", "pseudonym", "contact", "erased_at"]
+        fields = ["id", "pseudonym", "contact", "vendor_id", "erased_at"]
 
 
 class ErasureSerializer(Plain):

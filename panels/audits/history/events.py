@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.text import capfirst
 
@@ -17,7 +17,8 @@ from panels.audits.history.changes import (
     shown_models,
     versions_in,
 )
-from panels.audits.models import Audit
+from panels.audits.history.reserves import reserves_by_key, versions_adding_reserves
+from panels.audits.models import Audit, DesignVersion
 from panels.core.database.bulk import row_batches
 from panels.core.models import Editable
 
@@ -32,8 +33,8 @@ BATCH = 2000
 class Stamp(NamedTuple):
     """Enough of a change to place it, without its values."""
 
-    model: type[Editable]
-    version: int
+    model: type[Editable | DesignVersion]
+    version: Any
     at: datetime
     actor: int | None
     reason: str | None
@@ -90,7 +91,16 @@ def _stamps(audit: Audit, since: datetime | None, until: datetime | None) -> Ite
         for batch in row_batches(rows, BATCH, "-history_id", *fields):
             yield from (Stamp(model, *row) for row in batch)
 
-    return heapq.merge(*map(of, shown_models().values()), key=lambda s: s.at, reverse=True)
+    reserves = (
+        Stamp(DesignVersion, key, at, actor, reason, "+")
+        for key, at, actor, reason in versions_adding_reserves(audit).values_list(
+            "pk", "made_at", "made_by", "reason"
+        )
+        if (since or at) <= at <= (until or at)
+    )
+    return heapq.merge(
+        reserves, *map(of, shown_models().values()), key=lambda s: s.at, reverse=True
+    )
 
 
 def _runs(stamps: Iterable[Stamp]) -> Iterator[list[Stamp]]:
@@ -127,8 +137,10 @@ def _event(run: list[Stamp], found: dict[Stamp, Change]) -> Event:
 
 
 def _described(stamps: list[Stamp]) -> dict[Stamp, Change]:
-    found = {
-        model: changes_by_key(model, [stamp.version for stamp in stamps if stamp.model is model])
-        for model in {stamp.model for stamp in stamps}
-    }
+    found: dict[type, dict[Any, Change]] = {}
+    for model in {stamp.model for stamp in stamps}:
+        keys = [stamp.version for stamp in stamps if stamp.model is model]
+        found[model] = (
+            changes_by_key(model, keys) if issubclass(model, Editable) else reserves_by_key(keys)
+        )
     return {stamp: found[stamp.model][stamp.version] for stamp in stamps}

@@ -12,7 +12,7 @@ from panels.core.api.endpoints import Endpoint
 from panels.core.api.idempotency import LINK_HEADER
 from panels.fieldwork import capture, keys, participation, serializers, vendors
 from panels.fieldwork.api.team import RECEIPTS, acknowledge
-from panels.fieldwork.models import EntryLink, Slot
+from panels.fieldwork.models import Assignment, EntryLink, Slot
 
 with_key = extend_schema(
     parameters=[OpenApiParameter(LINK_HEADER, location=OpenApiParameter.HEADER, required=True)]
@@ -27,6 +27,12 @@ class ByLink(Endpoint[Any]):
     def key(self) -> str:
         return str(self.request.headers.get(LINK_HEADER, ""))
 
+    def handle_exception(self, exc: Exception) -> Response:
+        response = super().handle_exception(exc)
+        if isinstance(exc, vendors.TurnedAway) and exc.return_url:
+            response.data["return_url"] = exc.return_url
+        return response
+
     def briefing(self, cell: Slot | EntryLink) -> dict[str, Any]:
         return {"cell": cell, "language": Language.objects.get(audit=cell.audit, tag=cell.language)}
 
@@ -36,17 +42,21 @@ class Participation(ByLink):
     @extend_schema(responses=serializers.ParticipationSerializer)
     def get(self, request: Request) -> Response:
         """The terms, and what is left to ask."""
-        person = keys.person_with(self.key)
-        finished = participation.has_finished(person)
-        if not finished:
-            capture.require_turn(person.slot, person.rank)
-        asked, answered = capture.progress(person.slot)
-        state = self.briefing(person.slot) | {
-            "prompts": asked[answered:] if person.consented_at else [],
-            "finished": finished,
-            "completion_code": participation.completion_code(person),
-        }
+        state = {"prompts": [], "finished": False, **participation.Completion()._asdict()}
+        try:
+            state |= self.progress(keys.person_with(self.key))
+        except keys.Displaced as displaced:  # Agreeing again, or an answer, takes another slot.
+            vendors.require_room(displaced.claim.entry, displaced.claim.vendor_id)
+            state |= self.briefing(displaced.claim.entry)
         return Response(serializers.ParticipationSerializer(state).data)
+
+    def progress(self, person: Assignment) -> dict[str, Any]:
+        briefing = self.briefing(person.slot)
+        if participation.has_finished(person):
+            return briefing | {"finished": True, **participation.completion(person)._asdict()}
+        capture.require_turn(person.slot, person.rank)
+        asked, answered = capture.progress(person.slot)
+        return briefing | {"prompts": asked[answered:] if person.consented_at else []}
 
     @extend_schema(request=None, responses=serializers.ParticipationSerializer)
     def post(self, request: Request) -> Response:

@@ -140,11 +140,20 @@ class EntryLinkViewSet(AuditViewSet[EntryLink], mixins.ListModelMixin, mixins.De
     filterset_fields = ["panel", "country", "language"]
     permission = Permission.MANAGE
 
-    @extend_schema(request=ChoiceOfSlotsSerializer, responses={200: CountSerializer})
+    @extend_schema(request=serializers.NewEntryLinksSerializer, responses={200: CountSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Make a link for each cell of these slots that has none."""
         chosen = chosen_slots(self, self.sent(ChoiceOfSlotsSerializer))
-        return Response({"count": vendors.make_entry_links(self.audit, chosen, actor=self.actor)})
+        returns = self.sent(serializers.ReturnsSerializer)
+        count = vendors.make_entry_links(self.audit, chosen, actor=self.actor, **returns)
+        return Response({"count": count})
+
+    @extend_schema(request=serializers.ReturnsSerializer)
+    def partial_update(self, request: Request, **kwargs: Any) -> Response:
+        """Change a link's return addresses or its fixed completion code."""
+        entry = self.get_object()
+        vendors.set_returns(entry, actor=self.actor, **self.sent(serializers.ReturnsSerializer))
+        return Response(self.get_serializer(entry).data)
 
     def perform_destroy(self, instance: EntryLink) -> None:
         vendors.revoke_entry_link(instance, actor=self.actor)

@@ -10,7 +10,8 @@ from panels.audits.models import Audit, Language, Wave
 from panels.core.codes import choices
 from panels.core.names import country_name, language_name, named_choices
 from panels.countries.models import Country
-from panels.fieldwork.models import Slot
+from panels.fieldwork.models import EntryLink, Slot
+from panels.fieldwork.models.vendor import RETURNS
 from panels.fieldwork.people import Person
 from panels.method.vocabulary import ELIGIBLE, Panel
 
@@ -56,10 +57,27 @@ class SlotsForm(CellForm):
             raise forms.ValidationError(self.errors.as_data())
         wave = self.waves.get(self.cleaned_data["wave"])
         chosen = self.cleaned_data | {"wave": wave and wave.pk}
-        return {name: value for name, value in chosen.items() if value}
+        return {name: value for name in SlotsForm.base_fields if (value := chosen.get(name))}
 
     def slots(self) -> QuerySet[Slot]:
         return self.audit.slots.filter(**self.choice())
+
+
+class ReturnsForm(forms.Form):
+    """How an entry link hands people back to the vendor."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields |= forms.fields_for_model(EntryLink, RETURNS)
+        for name in RETURNS:
+            self.fields[name].widget.attrs |= {"dir": "ltr", "spellcheck": "false"}
+
+    def returns(self) -> dict[str, str]:
+        return {name: self.cleaned_data[name] for name in RETURNS}
+
+
+class EntryLinksForm(SlotsForm, ReturnsForm):
+    pass
 
 
 def at_open_wave(audit: Audit, query: QueryDict) -> dict[str, Any]:
@@ -77,17 +95,25 @@ class PeopleForm(forms.Form):
             self.fields[f"pseudonym{rank}"] = forms.CharField(
                 label=gettext("%(place)s: pseudonym") % place,
                 initial=person.pseudonym,
+                show_hidden_initial=True,
                 required=False,
             )
             self.fields[f"contact{rank}"] = forms.CharField(
                 label=gettext("%(place)s: contact details") % place,
                 initial=person.contact,
+                show_hidden_initial=True,
                 required=False,
             )
 
     def people(self) -> list[Person]:
-        given = self.cleaned_data
-        return [Person(given[f"pseudonym{rank}"], given[f"contact{rank}"]) for rank in self.ranks]
+        return [self._person(f"pseudonym{rank}", f"contact{rank}") for rank in self.ranks]
+
+    def _person(self, pseudonym: str, contact: str) -> Person:
+        """Only what was edited on the page, so that an old page undoes nobody's change."""
+        given, edited = self.cleaned_data, self.changed_data
+        name = given[pseudonym] if pseudonym in edited else ""
+        stated = contact in edited or (name and given[contact])
+        return Person(name, given[contact] if stated else None)
 
 
 def place_name(rank: int) -> str:

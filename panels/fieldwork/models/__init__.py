@@ -2,13 +2,14 @@ from panels.fieldwork.models.observation import Evidence, Observation, Observati
 from panels.fieldwork.models.participant import Contact, Participant
 from panels.fieldwork.models.slot import Assignment, Replacement, Slot
 from panels.fieldwork.models.validity import ValidityCheck, ValidityNote
-from panels.fieldwork.models.vendor import Claim, EntryLink
+from panels.fieldwork.models.vendor import Claim, EntryLink, ErasedId
 
 __all__ = [
     "Assignment",
     "Claim",
     "Contact",
     "EntryLink",
+    "ErasedId",
     "Evidence",
     "Observation",
     "ObservationText",

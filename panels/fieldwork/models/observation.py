@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, Prompt
 from panels.core.codes import choices
-from panels.core.database.guards import ERASABLE, Guard, fixed_except
+from panels.core.database.guards import ERASABLE, NO_UPDATE, Guard, fixed_except
 from panels.core.models import User
 from panels.fieldwork.models.participant import Participant
 from panels.fieldwork.models.slot import Slot
@@ -33,6 +33,11 @@ ADMISSION = (
             WHERE slot_id = NEW.slot_id AND participant_id = NEW.participant_id)""",
     ),
 )
+# A label can only be emptied, and only by an erasure.
+LABEL_REWRITTEN = """(NEW.model_label <> OLD.model_label OR NEW.plan <> OLD.plan) AND NOT (
+    NEW.model_label IN (OLD.model_label, '') AND NEW.plan IN (OLD.plan, '') AND EXISTS (
+        SELECT 1 FROM fieldwork_participant
+        WHERE id = OLD.participant_id AND erased_at IS NOT NULL))"""
 
 
 class Observation(models.Model):
@@ -88,8 +93,9 @@ class Observation(models.Model):
         *ADMISSION,
         *fixed_except(
             *("awaits_judges", "awaits_check", "outcome", "error", "drift", "invalid"),
-            "verdict_withdrawn",
+            *("verdict_withdrawn", "model_label", "plan"),
         ),
+        Guard("UPDATE", NO_UPDATE.message, when=LABEL_REWRITTEN),
     )
 
     class Meta:

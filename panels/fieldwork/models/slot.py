@@ -12,6 +12,11 @@ from panels.method.vocabulary import Invalidity, Panel
 
 PEOPLE_FIXED = "The people of a slot are fixed before its first answer."
 ANSWERED = "EXISTS (SELECT 1 FROM fieldwork_observation WHERE slot_id = %s.slot_id)"
+# A place passes only to a vendor's arrival, or from one who has not answered.
+CHANGES_HANDS = """EXISTS (SELECT 1 FROM fieldwork_claim
+        WHERE place_id = OLD.id AND participant_id IN (OLD.participant_id, NEW.participant_id))
+    AND NOT EXISTS (SELECT 1 FROM fieldwork_observation
+        WHERE slot_id = OLD.slot_id AND participant_id = OLD.participant_id)"""
 
 
 class Slot(models.Model):
@@ -70,11 +75,23 @@ class Assignment(models.Model):
         DesignVersion, models.PROTECT, null=True, related_name="+", db_index=False
     )
     link_version = models.PositiveIntegerField(default=0)
+    link_name = models.CharField(
+        max_length=100, blank=True, help_text="The pseudonym in its links, if it has another now."
+    )
     consented_at = models.DateTimeField(null=True)
 
     guards = (
         Guard("INSERT", PEOPLE_FIXED, when=f"{ANSWERED % 'NEW'} AND NOT ({AMENDING})"),
-        Guard("UPDATE", NO_UPDATE.message, mutable=("link_version", "consented_at")),
+        Guard(
+            "UPDATE",
+            NO_UPDATE.message,
+            mutable=("participant", "link_version", "link_name", "consented_at"),
+        ),
+        Guard(
+            "UPDATE",
+            PEOPLE_FIXED,
+            when=f"NEW.participant_id <> OLD.participant_id AND NOT ({CHANGES_HANDS})",
+        ),
         Guard("DELETE", PEOPLE_FIXED, when=ANSWERED % "OLD"),
     )
 
@@ -89,16 +106,28 @@ class Assignment(models.Model):
     def __str__(self) -> str:
         return str(self.participant)
 
+    @property
+    def signed_name(self) -> str:
+        """Every link to this place is signed with its first pseudonym, so links outlast that."""
+        return self.link_name or self.participant.pseudonym
+
 
 class Replacement(models.Model):
     """Why a person's turn passed to the next reserve. No outcome is among the reasons (§31)."""
 
     NO_RESPONSE = "NO_RESPONSE"
+    STOPPED = "STOPPED"
 
     assignment = models.OneToOneField(Assignment, models.PROTECT, related_name="replacement")
     reason = models.CharField(
-        max_length=19, choices=[(NO_RESPONSE, _("Did not respond")), *choices(Invalidity)]
+        max_length=19,
+        choices=[
+            (NO_RESPONSE, _("Did not respond")),
+            (STOPPED, _("Stopped before the last prompt")),
+            *choices(Invalidity),
+        ],
     )
+    finished = models.BooleanField(default=False, help_text="They had nothing left to answer.")
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
 

@@ -144,6 +144,7 @@ class Record(AuditPage, CaptureView):
         context = super().get_context_data(**kwargs)
         try:
             capture.require_turn(self.slot, self.rank)
+            holds.require_unattended(self.slot, self.actor)
         except Refused as refusal:
             context["refusal"] = refusal
         return context

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from http import HTTPStatus
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.csrf import csrf_exempt
@@ -20,13 +20,13 @@ from django.views.decorators.csrf import csrf_exempt
 from panels.audits.models import Language
 from panels.core.errors import Refused, messages_of
 from panels.core.web import ActionView
-from panels.fieldwork import capture, keys, participation, slots, vendors
+from panels.fieldwork import capture, keys, participation, vendors
 from panels.fieldwork.forms.capturing import CaptureForm, ConsentForm
 from panels.fieldwork.models import EntryLink, Slot
 from panels.fieldwork.views.capturing import BUSY, UNAVAILABLE, CaptureView, by_script, retry_reply
 
 DEVICE_COOKIE = "arrival"
-DEVICE_SECONDS = 14 * 24 * 3600
+DEVICE_SECONDS = 90 * 24 * 3600  # A finisher may come back for their code after the wave.
 Page = Callable[[HttpRequest, str], HttpResponseBase]
 
 
@@ -40,7 +40,8 @@ def by_link(page: Page) -> Callable[[HttpRequest], HttpResponseBase]:
         except (Refused, ValidationError) as error:
             gone = isinstance(error, keys.DeadLink)
             status = HTTPStatus.GONE if gone else HTTPStatus.CONFLICT
-            response = _say_no(request, messages_of(error), status)
+            back = getattr(error, "return_url", "")
+            response = _say_no(request, messages_of(error), status, back)
         except OperationalError:
             response = retry_reply(request) or _say_no(request, [str(BUSY)], UNAVAILABLE)
         add_never_cache_headers(response)
@@ -53,26 +54,33 @@ def by_link(page: Page) -> Callable[[HttpRequest], HttpResponseBase]:
 
 @by_link
 def take_part(request: HttpRequest, key: str) -> HttpResponseBase:
-    person = keys.person_with(key)
-    draft = f"{person.pk}-{person.link_version}/"
+    draft = f"{key.rpartition('-')[0]}/"
     # An answer that is sent again must reach the action, which knows it from a different one.
-    if "prompt" not in request.POST:
+    answering = "prompt" in request.POST
+    try:
+        person = vendors.place_of(key) if answering else keys.person_with(key)
+    except keys.Displaced as displaced:
+        claim = displaced.claim
+        vendors.require_room(claim.entry, claim.vendor_id)
+        return Consent.as_view(key=key, cell=claim.entry, displaced=True)(request)
+    context = {"draft": draft, "sent_last_answer": partial(participation.sent_last_answer, person)}
+    if not answering:
         if participation.has_finished(person):
-            context = {"draft": draft, "code": participation.completion_code(person)}
-            return render(request, "fieldwork/finished.html", context)
+            completion = participation.completion(person)._asdict()
+            return render(request, "fieldwork/finished.html", context | completion)
         capture.require_turn(person.slot, person.rank)
         if not person.consented_at or "agree" in request.POST:
             return Consent.as_view(key=key, cell=person.slot)(request)
     participation.require_consent(person)
-    return Answer.as_view(key=key, slot=person.slot, rank=person.rank, draft=draft)(request)
+    return Answer.as_view(key=key, slot=person.slot, draft=draft, extra_context=context)(request)
 
 
 @by_link
 def enter(request: HttpRequest, key: str) -> HttpResponseBase:
-    entry = keys.entry_with(key)
-    vendors.check_vendor_id(request.GET.get("id", ""))
-    slots.require_open(entry.wave)
+    entry = keys.entry_with(key, or_revoked=True)
     device = request.COOKIES.get(DEVICE_COOKIE) or secrets.token_hex(16)
+    if known := vendors.screen(entry, request.GET.get("id", ""), device):
+        return redirect(_own_page(known))
     response = Arrival.as_view(key=key, cell=entry, device=device)(request)
     response.set_cookie(
         DEVICE_COOKIE,
@@ -91,6 +99,7 @@ class Consent(ActionView[ConsentForm]):
     form_class = ConsentForm
     key = ""
     cell: Slot | EntryLink | None = None
+    displaced = False
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         assert self.cell
@@ -106,14 +115,17 @@ class Arrival(Consent):
     device = ""
 
     def perform(self, form: ConsentForm) -> str:
-        return _own_page(vendors.claim_slot(self.key, self.request.GET["id"], self.device))
+        try:
+            return _own_page(vendors.claim_slot(self.key, self.request.GET["id"], self.device))
+        except vendors.TurnedAway:  # just now. The entry link's page says why, and returns them.
+            return self.request.get_full_path()
 
 
 class Answer(CaptureView):
     template_name = "fieldwork/answer.html"
     key = ""
     slot: Any = None
-    rank = 0
+    rank = 0  # The key says whose answer it is, and their draft outlasts a change of rank.
     draft = ""
 
     def perform(self, form: CaptureForm) -> str:
@@ -125,8 +137,10 @@ def _own_page(key: str, **query: str) -> str:
     return reverse("fieldwork:take-part", query={"key": key, **query})
 
 
-def _say_no(request: HttpRequest, reasons: list[str], status: HTTPStatus) -> HttpResponseBase:
+def _say_no(
+    request: HttpRequest, reasons: list[str], status: HTTPStatus, return_url: str = ""
+) -> HttpResponseBase:
     if by_script(request):
         return JsonResponse({"errors": {"__all__": reasons}}, status=status)
-    context = {"reasons": reasons, "typed": request.POST.get("answer")}
+    context = {"reasons": reasons, "typed": request.POST.get("answer"), "return_url": return_url}
     return render(request, "fieldwork/refused.html", context, status=status)

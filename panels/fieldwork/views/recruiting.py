@@ -1,7 +1,7 @@
 """The lead's pages for links and pay."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from django import forms
@@ -18,29 +18,33 @@ from panels.core.downloads import table_download
 from panels.core.imports.views import ImportView
 from panels.core.models import Job
 from panels.core.names import pair_name
+from panels.core.shown import Shown
 from panels.core.web import ActionView, page_of
 from panels.fieldwork import keys, payments, private_links, vendors
 from panels.fieldwork.contacts import ContactImport
-from panels.fieldwork.forms.slots import SlotsForm
+from panels.fieldwork.forms.slots import EntryLinksForm, ReturnsForm, SlotsForm
 from panels.fieldwork.funnel import CELL
 from panels.fieldwork.models import EntryLink
+from panels.fieldwork.models.vendor import RETURNS
 
 PAGE = 50
+Choice = TypeVar("Choice", bound=SlotsForm)
 
 
-class Recruiting(AuditPage, ActionView[SlotsForm]):
+class Recruiting(AuditPage, ActionView[Choice]):
     permission = Permission.MANAGE
-    form_class = SlotsForm
 
-    def get_form(self, form_class: type[SlotsForm] | None = None) -> SlotsForm:
-        form = SlotsForm(**self.get_form_kwargs(), audit=self.audit)
+    def get_form(self, form_class: type[Choice] | None = None) -> Choice:
+        form: Choice = self.form_class(**self.get_form_kwargs(), audit=self.audit)
         del form.fields["state"]
         coming = (number for number, wave in form.waves.items() if not wave.closed_at)
-        form.initial = {"wave": next(coming, "")} | self.request.GET.dict()
+        asked = {name: self.request.GET[name] for name in CELL if name in self.request.GET}
+        form.initial = {"wave": next(coming, "")} | asked
         return form
 
 
-class Links(Recruiting):
+class Links(Recruiting[SlotsForm]):
+    form_class = SlotsForm
     template_name = "fieldwork/links.html"
 
     def perform(self, form: SlotsForm) -> Job:
@@ -61,7 +65,8 @@ class ImportContacts(AuditPage, ImportView):
         return reverse("fieldwork:links", args=[self.audit.slug])
 
 
-class EntryLinks(Recruiting):
+class EntryLinks(Recruiting[EntryLinksForm]):
+    form_class = EntryLinksForm
     template_name = "fieldwork/entry_links.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -69,23 +74,20 @@ class EntryLinks(Recruiting):
         entries = [(entry, keys.entry_url(entry)) for entry in page]
         return super().get_context_data(entries=entries, page_obj=page, **kwargs)
 
-    def perform(self, form: SlotsForm) -> str:
-        count = vendors.make_entry_links(self.audit, form.slots(), actor=self.actor)
+    def perform(self, form: EntryLinksForm) -> str:
+        returns = form.returns()
+        count = vendors.make_entry_links(self.audit, form.slots(), actor=self.actor, **returns)
         message = ngettext(
             "%(count)s more cell has an entry link.",
             "%(count)s more cells have entry links.",
             count,
         )
         messages.success(self.request, message % {"count": count})
-        return f"{self.request.path}?{urlencode(form.cleaned_data)}"
+        return f"{self.request.path}?{urlencode({name: form.cleaned_data[name] for name in CELL})}"
 
 
-class RevokeEntryLink(AuditPage, ActionView[forms.Form]):
+class EntryLinkPage(AuditPage):
     permission = Permission.MANAGE
-    title = _("Revoke this entry link")
-    explanation = _("Nobody else can arrive through it. People who have a place keep it.")
-    button = _("Revoke the link")
-    done = _("The link is revoked.")
 
     @cached_property
     def entry(self) -> EntryLink:
@@ -99,6 +101,34 @@ class RevokeEntryLink(AuditPage, ActionView[forms.Form]):
     @property
     def back(self) -> str:
         return reverse("fieldwork:entry-links", args=[self.audit.slug])
+
+
+class EditEntryLink(EntryLinkPage, ActionView[ReturnsForm]):
+    form_class = ReturnsForm
+    title = _("Return people to the vendor")
+    explanation = _(
+        "Copy the addresses from the vendor’s site, and write {id} where the vendor’s id for the "
+        "person belongs. Where an address is empty, people stay on this site."
+    )
+    done = _("The return addresses and the code are saved.")
+
+    def get_initial(self) -> dict[str, Any]:
+        return dict(self.audit.entry_links.values(*RETURNS).get(pk=self.entry.pk))
+
+    def shown(self) -> Shown:
+        labels = {name: field.label for name, field in ReturnsForm().fields.items()}
+        return {labels[name]: value for name, value in self.get_initial().items()}
+
+    def perform(self, form: ReturnsForm) -> str:
+        vendors.set_returns(self.entry, actor=self.actor, **form.returns())
+        return self.back
+
+
+class RevokeEntryLink(EntryLinkPage, ActionView[forms.Form]):
+    title = _("Revoke this entry link")
+    explanation = _("Nobody else can arrive through it. People who have a place keep it.")
+    button = _("Revoke the link")
+    done = _("The link is revoked.")
 
     def perform(self, form: forms.Form) -> str:
         vendors.revoke_entry_link(self.entry, actor=self.actor)

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -13,11 +13,11 @@ from django.views.generic import TemplateView
 
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.fieldwork import keys, people, private_links, slots
 from panels.fieldwork.forms.slots import PeopleForm, SlotsForm, at_open_wave, place_name
 from panels.fieldwork.models import Assignment, Slot
-from panels.fieldwork.people import Person
 
 PAGE = 100
 
@@ -57,6 +57,9 @@ class SlotPage(AuditPage):
     def back(self) -> str:
         return reverse("fieldwork:slot", args=[self.audit.slug, self.slot.number])
 
+    def shown_place(self) -> QuerySet[Assignment]:
+        return self.slot.assignments.filter(rank=self.kwargs["rank"])
+
     def about_place(self, message: str) -> str:
         return message % {"number": self.slot.number, "place": place_name(self.kwargs["rank"])}
 
@@ -81,16 +84,17 @@ class NamePeople(SlotPage, ActionView[PeopleForm]):
     title = _("Name the people of this slot")
     explanation = _(
         "Use pseudonyms, never real names: an erasure removes contact details but keeps the "
-        "pseudonym. Leave one empty to have it made up. The order is fixed by the first answer."
+        "pseudonym. Leave one empty to have it made up. A named slot waits for its own people, "
+        "and the first answer fixes their order. A link stays with its person under a new "
+        "pseudonym, but a new pseudonym with other contact details is another person."
     )
     done = _("The people are saved.")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        line = [
-            Person(str(person), str(getattr(person.participant, "contact", "")))
-            for person in self.line
-        ]
-        return super().get_form_kwargs() | {"line": line or [Person()] * (self.audit.reserves + 1)}
+        return super().get_form_kwargs() | {"line": people.people_of(self.slot)}
+
+    def shown(self) -> Shown:
+        return {place_name(rank): one for rank, one in enumerate(people.people_of(self.slot))}
 
     def perform(self, form: PeopleForm) -> str:
         people.name_people(self.slot, form.people(), actor=self.actor)
@@ -99,8 +103,9 @@ class NamePeople(SlotPage, ActionView[PeopleForm]):
 
 class Replace(SlotPage, ActionView[forms.Form]):
     explanation = _(
-        "Do this only for someone who has sent nothing. Their link stops working and the next "
-        "reserve’s starts. You cannot undo it."
+        "Do this only for someone who has sent nothing, or who has stopped before the last "
+        "prompt. What they sent still counts. Their link stops working and the next reserve’s "
+        "starts. You cannot undo it."
     )
     button = _("Call the next reserve")
     done = _("The non-response is recorded.")
@@ -108,6 +113,15 @@ class Replace(SlotPage, ActionView[forms.Form]):
     @property
     def title(self) -> str:  # type: ignore[override]
         return self.about_place(gettext("Slot %(number)s, %(place)s: no response"))
+
+    def lock(self) -> None:
+        slots.lock(self.slot.pk)
+
+    def shown(self) -> Shown:
+        return {
+            _("Agreed"): list(self.shown_place().exclude(consented_at=None).values("consented_at")),
+            _("Observations"): self.slot.observations.count(),
+        }
 
     def perform(self, form: forms.Form) -> str:
         slots.replace_for_non_response(self.slot, self.kwargs["rank"], actor=self.actor)
@@ -124,6 +138,12 @@ class Revoke(SlotPage, ActionView[forms.Form]):
     @property
     def title(self) -> str:  # type: ignore[override]
         return self.about_place(gettext("Slot %(number)s, %(place)s: revoke the link"))
+
+    def lock(self) -> None:
+        slots.lock(self.slot.pk)
+
+    def shown(self) -> Shown:
+        return {_("Private link"): list(self.shown_place().values("pk", "link_version"))}
 
     def perform(self, form: forms.Form) -> str:
         private_links.revoke_link(self.slot, self.kwargs["rank"], actor=self.actor)

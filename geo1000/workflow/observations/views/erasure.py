@@ -10,8 +10,9 @@ from geo1000.workflow.observations.forms import ErasureForm, FindParticipantForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.models import Job
+from panels.core.shown import Shown
 from panels.core.web import ActionView
-from panels.fieldwork.models import Participant
+from panels.fieldwork.models import Contact, Evidence, Participant
 
 
 class FindParticipantPage(AuditPage, FormView[FindParticipantForm]):
@@ -23,6 +24,7 @@ class FindParticipantPage(AuditPage, FormView[FindParticipantForm]):
     title = _("Erase a participant")
     explanation = _("Find the person who asked for their data to be removed.")
     button = _("Find")
+    repeatable = True  # It only reads.
 
     def form_valid(self, form: FindParticipantForm) -> Any:
         found = find_participants(self.audit, form.cleaned_data["known_as"])
@@ -39,7 +41,18 @@ class ErasurePage(AuditPage, ActionView[ErasureForm]):
         return get_object_or_404(self.audit.participants, pk=self.kwargs["key"])
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(participant=self.participant, **kwargs)
+        person = self.participant
+        return super().get_context_data(
+            participant=person,
+            slots=self.audit.slots.filter(assignments__participant=person).order_by("number"),
+            answers=person.observations.count(),
+            screenshots=Evidence.objects.filter(observation__participant=person).count(),
+            **kwargs,
+        )
+
+    def shown(self) -> Shown:
+        contact = Contact.objects.filter(participant=self.participant)
+        return {_("Contact details"): contact.values_list("details")}
 
     def perform(self, form: ErasureForm) -> Job:
         return start_erasing(self.participant, actor=self.actor)
