@@ -6,7 +6,7 @@ import re
 CITATION = re.compile(
     r" ?(?:"
     r"\ue200[^\ue200\ue201]*\ue201"
-    r"|\ue200?(?:(?:file)?cite|navlist|i)?(?:\ue202?turn\d+[a-z]+\d+)+"
+    r"|\ue200?(?:(?:file)?cite|navlist|(?<![a-z])i?)(?:\ue202?turn\d+[a-z]+\d+)+"
     r"|:?contentReference\[oaicite:\d+\](?:\{index=\d+\})?|\[oaicite:\d+\]"
     r'|\(\{"attribution":\{[^{}]*\}\}\)'
     r"|【[^【】†]*†[^【】]*】"

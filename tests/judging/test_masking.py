@@ -97,7 +97,7 @@ def test_a_link_does_not_say_who_sent_the_reader(link, shown):
 
 
 def test_ordinary_brackets_and_spellings_stay():
-    text = "Ｆｕｌｌ width, 50%25, café [1], 【注意】, return 2 and its identity[0]."
+    text = "Ｆｕｌｌ width, 50%25, café [1], 【注意】, Saturn5b2 and its identity[0]."
     assert masker("Orion AI", "", ["Acme"])(text) == text
 
 
