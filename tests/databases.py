@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -73,12 +73,13 @@ def _copy(folder):
 def _template():
     name = f"geo1000_migrated_{_state()}"
     with psycopg.connect(SERVER, autocommit=True) as server:
-        server.execute("SELECT pg_advisory_lock(hashtext(%s))", [name])
         if not server.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
             draft = f"geo1000_test_{uuid4().hex[:12]}"
             server.execute(f"CREATE DATABASE {draft}")
             _migrate(_address(draft))
-            server.execute(f"ALTER DATABASE {draft} RENAME TO {name}")
+            with suppress(psycopg.errors.DuplicateDatabase):  # Another process was quicker.
+                server.execute(f"ALTER DATABASE {draft} RENAME TO {name}")
+            server.execute(f"DROP DATABASE IF EXISTS {draft}")
     return name
 
 
