@@ -162,8 +162,8 @@ def _sheet_with_table(source: Source, tops: Mapping[str, list[Cells]], wanted: W
 
 
 def _top(sheet: CalamineSheet) -> list[Cells]:
-    rows = islice(sheet.iter_rows(preserve_errors=True), limits.TITLE_ROWS + 1)
-    return [_texts(cells, set()) for cells in rows]
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    return [_texts(cells, set()) for cells in islice(rows, limits.TITLE_ROWS + 1)]
 
 
 def _texts(cells: Sequence[object], parsed: set[int]) -> list[str]:
