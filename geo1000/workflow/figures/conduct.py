@@ -17,12 +17,11 @@ from geo1000.cards.figures.conduct import (
     ModelLabel,
 )
 from panels.audits.models import Audit, Language, Wave
+from panels.fieldwork.lasting import PEOPLE_FOR_A_LABEL
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.reports import settled_without_a_third
 from panels.method.record import day
 
-# Participants type the label, so one that few of them gave might be anything.
-PEOPLE_FOR_A_LABEL = 3
 LABELS_IN_A_WAVE = 5
 
 

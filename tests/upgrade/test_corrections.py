@@ -6,7 +6,6 @@ from geo1000.workflow.figures.recompute import catch_up
 from geo1000.workflow.publication.actions import ask
 from geo1000.workflow.publication.outdated import reasons_to_correct
 from panels.audits.models import Audit
-from tests.upgrade.conftest import migrated_site, new_site, released, released_site  # noqa: F401
 
 FAULT = "The overall score ignores"
 
@@ -28,7 +27,7 @@ def told_before_and_after_correcting():
     return before, told()
 
 
-def test_the_lead_is_told_to_correct_a_card_that_ignores_a_language(released_site):  # noqa: F811
+def test_the_lead_is_told_to_correct_a_card_that_ignores_a_language(released_site):
     before, after = released_site().inside("told_before_and_after_correcting", module=__name__)
     for name, (reasons, on_the_page) in before.items():
         assert (FAULT in " ".join(reasons)) == on_the_page == name.startswith("Mandarin")
