@@ -85,7 +85,7 @@ def with_no_request_waiting(world, client):
 
 
 def with_a_free_slot(world, client):
-    return {"slot": open_slot(world.audit).number}
+    return {"slot": open_slot(world.audit, assignments=None).number}
 
 
 def with_room_for_an_arrival(world, client):
@@ -212,6 +212,7 @@ FORMS = {
     AUDIT + "links/": form(),
     AUDIT + "links/contacts/": form(file=File("participant,contact\nnobody,a@example.org")),
     AUDIT + "entry-links/": form(),
+    AUDIT + "entry-links/{entry_link}/": form(fixed_code="C1DONE"),
     AUDIT + "entry-links/{entry_link}/revoke/": form(),
     AUDIT + "observations/import/": form(file=File("id,country,language,answer\n1,MT,en,Yes")),
     AUDIT + "observations/import-ratings/": form(
