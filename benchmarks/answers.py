@@ -15,6 +15,7 @@ class Answer(NamedTuple):
     country: str
     language: str
     outcome: str
+    error: str
     drift: str
     prompt: str
     answer: str
@@ -31,5 +32,6 @@ def judged_answers(count: int) -> list[Answer]:
         ending = "." if number % 1000 else f" {RARE_WORD}."
         text = " ".join(draw.choices(words, k=120))[: 600 - len(ending)] + ending
         cell = draw.choice(CELLS)
-        answers.append(Answer(f"o{number}", *cell, outcome, "MATCHED_LANGUAGE", prompt, text))
+        verdict = (outcome, "" if outcome == "PASS" else "FACT", "MATCHED_LANGUAGE")
+        answers.append(Answer(f"o{number}", *cell, *verdict, prompt, text))
     return answers

@@ -60,19 +60,24 @@ def _own_item(judge_id: int, item_id: UUID) -> QuerySet[Item]:
 _item = prepared(_own_item)
 
 
+class _Shared(Subquery):
+    """The lock puts a rating wholly before or wholly after a conflict that its judge declares."""
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="(%(subquery)s FOR SHARE)")
+
+
 @prepared
 def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
     of_answer = ("code", "country", "language", "origin", "recorded_by", "awaits_judges")
     of_audit = ("audit__ledger", "audit__seed", "audit__double_rated_share")
     declared = Declaration.objects.filter(audit=OuterRef("observation__audit"), judge=judge_id)
-    # The lock puts a rating wholly before or wholly after a conflict that its judge declares.
-    declared = declared.select_for_update(no_key=True)
     return (
         _own_item(judge_id, item_id)
         .filter(observation__audit__language__tag=F("observation__language"))
         .annotate(
-            languages=Subquery(declared.values("languages")),
-            has_conflict=Subquery(declared.values("has_conflict")),
+            languages=_Shared(declared.values("languages")),
+            has_conflict=_Shared(declared.values("has_conflict")),
             plan=F("observation__audit__language__judging_plan"),
         )
         .only("leased_until", "judge", *(f"observation__{f}" for f in (*of_answer, *of_audit)))

@@ -1,9 +1,11 @@
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
 
-from django.db import connection
+import pytest
+from django.db import connection, transaction
 
+from panels.core.errors import Refused
 from panels.judging.models import Rating
 from panels.judging.queue import next_item, waiting_count
 from panels.judging.ratings import rate
@@ -106,3 +108,25 @@ def test_judges_at_once_through_pages_and_endpoints_while_one_declares_a_conflic
     entries = audit.ledger.entries.order_by("sequence")
     assert entries.filter(kind="rating.made").count() == Rating.objects.count()
     assert first_broken(entry.link for entry in entries) is None
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer at a time")
+def test_a_rating_waits_for_a_conflict_that_its_judge_is_declaring(transactional_db):
+    audit = make_frozen(make_user("lead", may_create_audits=True))
+    observe(audit)
+    user = make_judge(audit)
+    item = next_item(actor=user)
+
+    def send():
+        try:
+            rate(item.pk, assessment(), actor=user)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        with transaction.atomic():
+            make_judge(audit, has_conflict=True, interests="Shares")
+            sent = pool.submit(send)
+            wait([sent], timeout=0.5)
+        with pytest.raises(Refused, match="N24"):
+            sent.result(60)

@@ -17,7 +17,14 @@ def test_each_filter_narrows_the_list_and_the_export(frozen):
         [
             row("a", outcome="PASS", drift=MATCHED, tags="pricing\nlegal", answer=long),
             row("b", country="TR", language="tr", panel="SENTINEL", answer=long.upper()),
-            row("c", outcome="ISSUE", drift=MATCHED, invalid="DUPLICATE", participant="p"),
+            row(
+                "c",
+                outcome="ISSUE",
+                error="FACT",
+                drift=MATCHED,
+                invalid="DUPLICATE",
+                participant="p",
+            ),
         ],
     )
     own = [observe(frozen, language="en", screenshots=[screenshot()]).code for _ in range(2)]
