@@ -71,7 +71,7 @@ function keyOf(event) {
 // Left and Right still do.
 function scrollInstead(event) {
   const lines = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (!lines || event.target.type !== "radio") return;
+  if (!shortcuts.checked || !lines || event.target.type !== "radio") return;
   event.preventDefault();
   scrollBy(0, lines * 40);
 }

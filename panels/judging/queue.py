@@ -21,6 +21,7 @@ from panels.judging.turns import standing_ratings
 from panels.judging.verdicts import Plan
 
 LEASE = timedelta(minutes=20)
+JUST_NOW = timedelta(minutes=1)
 # Items are drawn at random from this many of the oldest answers: enough to scatter one person's
 # answers, and few enough that judges meet on the same ones and verdicts keep coming.
 WINDOW = 200
@@ -132,6 +133,8 @@ def _lease(observation_id: int, judge: User) -> Item | None:
     unrated = Item.objects.filter(observation=observation, judge=judge, leased_until__isnull=False)
     item = unrated.first() or Item(judge=judge)
     item.observation = observation
-    item.leased_until = timezone.now() + LEASE
-    item.save()
+    until = timezone.now() + LEASE
+    if not item.leased_until or item.leased_until < until - JUST_NOW:  # or it is a double click
+        item.leased_until = until
+        item.save()
     return item

@@ -1,6 +1,9 @@
 """A judge who declares, after rating, that they should not have."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from geo1000.workflow.figures.conduct import conduct_record
 from geo1000.workflow.observations.erasure import erase
@@ -98,3 +101,11 @@ def test_ratings_imported_under_their_name_go_too(frozen, redeclare):
     imported(frozen, rows[:2] + rows[3:], "import-ratings")
     redeclare(make_judge(frozen, "ada"), **CONFLICT)
     assert outcomes(frozen) == ["", "NO_ANSWER"]
+
+
+def test_an_upgrade_acts_on_a_conflict_that_is_stored_already(frozen, answer, judges, run_jobs):
+    judge(answer)
+    frozen.declarations.filter(judge=judges[0]).update(**CONFLICT)
+    import_module("panels.judging.migrations.0003_judging_stored_so_far").queue_recusals(apps, None)
+    run_jobs()
+    assert outcomes(frozen) == [""]

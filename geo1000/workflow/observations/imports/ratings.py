@@ -86,7 +86,7 @@ class RatingImport(RecordImport):
             )
         self.rated = find_rated(sight, self.table.rows["observation"])
         self.facts = cache(partial(_facts_by_statement, self.audit))
-        team = _declarations_by_name(self.audit)
+        self.team = _declarations_by_name(self.audit)
         refused: defaultdict[str, list[int]] = defaultdict(list)
         fresh, halves = [], []
         readable = self.table.rows.drop_nulls(["observation", "judge", "outcome"])
@@ -94,8 +94,7 @@ class RatingImport(RecordImport):
             rated = self.rated.get(given["observation"])
             if rated and is_repeat(given, rated):
                 continue
-            remedy = obstacle(given, rated) or self._wrong_fact(given)
-            if remedy := remedy or (rated and unfit(rated, team[given["judge_key"]])):
+            if remedy := obstacle(given, rated) or self._wrong_fact(given) or self._unfit(given):
                 refused[remedy].append(given[ROW])
             elif rated:
                 rated.new.append(given | {"judge_label": label_of(given["judge"])})
@@ -139,6 +138,9 @@ class RatingImport(RecordImport):
     def _fact_of(self, row: Row) -> int | None:
         rated = self.rated[row["observation"]]
         return self.facts(rated.country, rated.language).get(fold(row["fact"] or ""))
+
+    def _unfit(self, given: Row) -> str | None:
+        return unfit(self.rated[given["observation"]], self.team[given["judge_key"]])
 
     def _wrong_fact(self, given: Row) -> str | None:
         if given["fact"] and not self._fact_of(given):

@@ -20,7 +20,7 @@ from panels.method.spelling import fold
 from panels.method.tables import ROW
 from panels.method.vocabulary import N_
 
-ERASABLE = ("prompt", "answer", "links")
+ERASABLE = ("prompt", "answer", "links", "model_label", "plan")
 VERDICT = ("outcome", "error", "drift")
 COMPARED = {
     **{name: field for name, field in CONTENT.items() if name not in ("origin", "digest")},

@@ -2,7 +2,6 @@ from geo1000.workflow.figures.conduct import conduct_record
 from panels.audits.models import Audit
 from panels.judging.models import Rating
 from panels.judging.reports import study_ratings
-from tests.upgrade.conftest import migrated_site, new_site, released, released_site  # noqa: F401
 
 
 def judging_of_the_finished_audit():
@@ -15,7 +14,7 @@ def judging_of_the_finished_audit():
     }
 
 
-def test_stored_closures_still_count_and_stored_names_are_folded(released_site):  # noqa: F811
+def test_stored_closures_still_count_and_stored_names_are_folded(released_site):
     found = released_site().inside("judging_of_the_finished_audit", module=__name__)
     assert found["counted"] == found["ended"] > 0
     assert found["judges"] == ["ayse"]
