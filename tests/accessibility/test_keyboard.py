@@ -33,6 +33,8 @@ def capture(page):
     page.keyboard.press("Enter")
     expect(page.get_by_label("The first answer")).to_be_focused()
     page.keyboard.type("Telescopes.")
+    tab_to(page.get_by_role("radio", name="A participant’s"))
+    page.keyboard.press("Space")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("main")).to_contain_text("is stored")
 
