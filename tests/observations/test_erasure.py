@@ -241,7 +241,7 @@ def holds_secret(database_file):
 def test_erased_text_leaves_the_database_file_and_its_log(
     database_file, frozen, lead, checkpointed
 ):
-    person = known_person(frozen).participant
+    person = observe(frozen, f"I keep a {SECRET}.").participant
     if checkpointed:
         connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
     assert holds_secret(database_file)
@@ -253,13 +253,13 @@ def test_erased_text_leaves_the_database_file_and_its_log(
 def test_an_erasure_is_not_done_while_a_reader_needs_the_old_pages(
     database_file, frozen, lead, finisher
 ):
-    job = erasure.start_erasing(known_person(frozen).participant, actor=lead)
+    job = erasure.start_erasing(observe(frozen, SECRET).participant, actor=lead)
     with closing(sqlite3.connect(database_file)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM fieldwork_observationtext").fetchall()
         jobs.run(job.pk)
     assert Job.objects.get(pk=job.pk).state == Job.State.QUEUED
-    assert not Contact.objects.exists()
+    assert not frozen.observations.exclude(text=None).exists()
 
     Job.objects.update(heard_at=job.heard_at)
     jobs.run(job.pk) if finisher == "the job" else tidy()
