@@ -24,7 +24,6 @@ from panels.fieldwork import askers, evidence, holds, occasions, slots
 from panels.fieldwork.evidence import Screenshot
 from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.models.observation import WAVE_NOT_OPEN
-from panels.fieldwork.record_rules import LABELS as LABELS
 from panels.fieldwork.record_rules import OBSERVATION_RULES
 from panels.fieldwork.texts import TextRow, seal
 from panels.method.vocabulary import Invalidity, Outcome

@@ -15,7 +15,7 @@ from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork import slots
 from panels.fieldwork.lasting import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
-from panels.fieldwork.models import Assignment, Contact, Participant, Slot
+from panels.fieldwork.models import Assignment, Claim, Contact, Participant, Slot
 from panels.fieldwork.private_links import give_links
 from panels.method.spelling import fold
 from panels.method.vocabulary import HOME_PANELS, Panel
@@ -140,7 +140,10 @@ def _admit(slot: Slot, pseudonym: str) -> Participant:
     if places.filter(Q(slot=slot) | Q(slot__panel=Panel.REPLICATION)).exists():
         raise Refused(_("%(name)s is already in this slot, or in a replication.") % name)
     if slot.panel in HOME_PANELS and (
-        places.filter(weighted=True).exists() or answers.filter(panel__in=HOME_PANELS).exists()
+        places.filter(weighted=True).exists()
+        or answers.filter(panel__in=HOME_PANELS).exists()
+        # An arrival who lost their slot can still come back to another.
+        or Claim.objects.filter(participant=participant, entry__panel__in=HOME_PANELS).exists()
     ):
         message = _("%(name)s already has a weighted place, and a person counts once.")
         raise Refused(message % name, rule="N21")

@@ -8,11 +8,13 @@ from django.urls import reverse
 from rest_framework.test import APIClient
 
 from geo1000.workflow.observations.erasure import erase, find_participants
+from panels.core.errors import Refused
 from panels.fieldwork import slots
+from panels.fieldwork.people import Person, name_people
 from panels.fieldwork.private_links import revoke_link
 from panels.fieldwork.validity import check_validity
 from tests.fieldwork.arriving import Arrival, an_hour_passes, counts, entry_link
-from tests.fieldwork.helpers import close_first_wave, frozen_with_two_prompts, screenshot
+from tests.fieldwork.helpers import close_first_wave, frozen_with_two_prompts, open_slot, screenshot
 
 STORED = "Everything you sent is stored"
 
@@ -114,6 +116,12 @@ def test_a_displaced_arrival_takes_a_slot_by_agreeing_and_not_by_looking(frozen,
 
     assert len(app.post("/api/v1/participation/").data["prompts"]) == 1
     assert draft in alice.come_back().text
+
+
+def test_a_displaced_arrival_is_not_named_for_a_second_weighted_place(frozen, lead, changed_hands):
+    other = open_slot(frozen, panel="POPULATION", country="US")
+    with pytest.raises(Refused, match="N21"):
+        name_people(other, [Person(known_as(frozen, "ALICE").pseudonym)], actor=lead)
 
 
 def test_a_revoked_link_takes_no_other_slot(frozen, entry, lead):

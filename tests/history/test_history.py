@@ -67,7 +67,7 @@ def test_a_page_of_changes_takes_no_query_for_each(draft, lead, bulk, django_ass
     editing.update_all(list(draft.country_set.all()), ["status"], actor=lead)
     models = changes.shown_models().values()
     # One for each model's newest changes, then the versions on the page and those before them.
-    with django_assert_num_queries(len(models) + 2):
+    with django_assert_num_queries(len(models) + 3):  # one of them for added reserves
         assert len(events.changes(draft)[0]) == events.CHANGES_ON_A_PAGE
 
 

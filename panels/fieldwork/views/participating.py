@@ -118,7 +118,7 @@ class Arrival(Consent):
         try:
             return _own_page(vendors.claim_slot(self.key, self.request.GET["id"], self.device))
         except vendors.TurnedAway:  # just now. The entry link's page says why, and returns them.
-            return self.request.get_full_path()
+            return str(self.request.get_full_path())
 
 
 class Answer(CaptureView):
