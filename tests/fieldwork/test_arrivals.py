@@ -5,6 +5,7 @@ import re
 import pytest
 from django.db import IntegrityError, transaction
 from django.urls import reverse
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from geo1000.workflow.observations.erasure import erase, find_participants
@@ -27,10 +28,9 @@ def entry(frozen):
 @pytest.fixture
 def changed_hands(frozen, entry):
     """The first arrival went idle in a full cell, and the last took their slot."""
-    idle = Arrival(entry, "ALICE")
-    an_hour_passes(frozen)
-    for vendor_id in ("V2", "V3"):
-        Arrival(entry, vendor_id)
+    idle, *_busy = (Arrival(entry, vendor_id) for vendor_id in ("ALICE", "V2", "V3"))
+    theirs = frozen.slots.filter(assignments__participant=known_as(frozen, "ALICE"))
+    theirs.update(held_until=timezone.now())
     return idle, Arrival(entry, "BOB")
 
 
