@@ -24,6 +24,7 @@ from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError as BrokerError
 
 from panels.core import disk
+from panels.core.database.checkpoint import checkpoint
 from panels.core.errors import Refused, messages_of
 from panels.core.models import Job, User
 from panels.method.faults import BadInput
@@ -124,6 +125,7 @@ def _attempt(job: Job) -> dict[str, Any]:
     except Exception as error:
         if disk.is_full(error):
             errors = [str(disk.NO_ROOM)]
+            checkpoint()  # What was rolled back still fills SQLite's write-ahead log.
         elif isinstance(error, OperationalError):
             # The database was busy or away. The job stays unfinished, and is sent again.
             raise
