@@ -1,12 +1,13 @@
 """Whatever one visitor sends, the site goes on answering the others, in bounded memory."""
 
 import os
+import re
 import resource
 import shutil
 import signal
 import socket
 import subprocess
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 from io import BytesIO
@@ -68,40 +69,41 @@ class Strained:
             for path in paths or ("/healthz", self.audit["card"]):
                 assert client.get(path, timeout=MOST_SECONDS).status_code == 200, path
 
-    def peak_memory(self):
-        status = Path(f"/proc/{self.site.processes['web'].pid}/status").read_text()
-        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+    def stays_small(self):
+        """Each of the site's processes, at its peak."""
+        web = self.site.processes["web"].pid
+        for pid in [web, *Path(f"/proc/{web}/task/{web}/children").read_text().split()]:
+            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+            assert peak, "A process has died"
+            assert 1024 * int(peak[1]) < MOST_MEMORY
 
     @contextmanager
     def watched(self, *under, paths=None):
-        """Runs the site, and fails if a visitor is kept waiting or it takes too much memory."""
+        """Runs the site, and ends it if a visitor is kept waiting or it takes too much memory."""
         self.site.start_healthy("web", *under)
-        stopped = Event()
+        stopped, faults = Event(), []
 
         def watch(look):
             try:
                 while not stopped.wait(0.1):
                     look()
                 look()
-            except BaseException:
+            except (AssertionError, httpx.HTTPError) as fault:
+                faults.append(fault)
                 os.killpg(self.site.processes["web"].pid, signal.SIGKILL)
-                raise
 
-        def stays_small():
-            assert self.peak_memory() < MOST_MEMORY
-
-        with ThreadPoolExecutor() as pool:
-            watchers = [
-                pool.submit(watch, look) for look in (stays_small, lambda: self.answers(paths))
-            ]
-            try:
-                yield
-            finally:
-                stopped.set()
-                wait(watchers)
-                self.site.kill("web")
-                for watcher in watchers:
-                    watcher.result()
+        try:
+            with ThreadPoolExecutor() as pool:
+                watchers = pool.map(watch, [self.stays_small, lambda: self.answers(paths)])
+                try:
+                    yield
+                finally:
+                    stopped.set()
+                    list(watchers)
+        finally:
+            self.site.kill("web")
+            if faults:
+                raise faults[0]
 
 
 def combining_marks(strained):
