@@ -10,8 +10,6 @@ from geo1000.cards.publishing import cancel
 from panels.audits.team.members import set_roles
 from panels.audits.waves import close_wave
 from panels.core.models import User
-from panels.fieldwork.keys import entry_key
-from panels.fieldwork.vendors import make_entry_links
 from sentinels.alarms.actions import raise_alarm
 from sentinels.alarms.escalating import CHECKLIST
 from tests.accounts.steps import (
@@ -88,13 +86,6 @@ def with_a_free_slot(world, client):
     return {"slot": open_slot(world.audit, assignments=None).number}
 
 
-def with_room_for_an_arrival(world, client):
-    slot = open_slot(world.audit)
-    make_entry_links(world.audit, world.audit.slots.filter(pk=slot.pk), actor=world.team.lead)
-    cell = {name: getattr(slot, name) for name in ("wave", "panel", "country", "language")}
-    return {"entry_key": entry_key(world.audit.entry_links.get(**cell))}
-
-
 def with_one_judge_left(world, client):
     set_roles(world.audit, world.team.second_judge, [], actor=world.team.lead)
 
@@ -125,7 +116,7 @@ DRAFT, AUDIT = "/audits/{draft}/", "/audits/{audit}/"
 
 FORMS = {
     "/take-part/?key={private_key}": form(**ANSWER),
-    "/enter/?key={entry_key}&id=newcomer": form(with_room_for_an_arrival, agree="on"),
+    "/enter/?key={entry_key}&id=newcomer": form(agree="on"),
     "/account/name/": form(name="Renamed"),
     "/account/link/{sign_in_key}/": form(signed_out),
     "/account/join/{invitation_key}/": form(**NEW_ACCOUNT),

@@ -21,6 +21,7 @@ from panels.core.accounts.links import reset_link, sign_in_link
 from panels.core.models import User
 from panels.fieldwork.keys import entry_key
 from panels.fieldwork.validity import check_validity, waiting_requests
+from panels.fieldwork.vendors import make_entry_links
 from panels.judging.models import Item
 from panels.judging.queue import next_item
 from sentinels.alarms import escalating
@@ -118,6 +119,8 @@ def _fieldwork(world):
     audit = world.audit
     observation = world.agree(observe(audit, screenshots=[screenshot()]), "PASS")
     slot, entry_link = open_slot(audit, language="am"), audit.entry_links.get()
+    free = audit.slots.filter(pk=open_slot(audit, language="ur").pk)
+    make_entry_links(audit, free, actor=world.team.lead)
     return {
         "observation": observation.pk,
         "participant": observation.participant_id,
@@ -126,7 +129,7 @@ def _fieldwork(world):
         "slot": slot.number,
         "private_key": consenting(audit, slot),
         "entry_link": entry_link.pk,
-        "entry_key": entry_key(entry_link),
+        "entry_key": entry_key(audit.entry_links.latest("pk")),  # of a cell that has room
     }
 
 
