@@ -20,6 +20,7 @@ from panels.audits.tokens.actions import create_token
 from panels.core.accounts.links import reset_link, sign_in_link
 from panels.core.models import User
 from panels.fieldwork.keys import entry_key
+from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import check_validity, waiting_requests
 from panels.fieldwork.vendors import make_entry_links
 from panels.judging.models import Item
@@ -118,7 +119,9 @@ def _review(world):
 def _fieldwork(world):
     audit = world.audit
     observation = world.agree(observe(audit, screenshots=[screenshot()]), "PASS")
-    slot, entry_link = open_slot(audit, language="am"), audit.entry_links.get()
+    # The last, since its participant begins to answer, and `observe` takes the first.
+    slot = audit.slots.filter(wave__number=3, language="am", state=Slot.State.OPEN).latest("number")
+    entry_link = audit.entry_links.get()
     free = audit.slots.filter(pk=open_slot(audit, language="ur").pk)
     make_entry_links(audit, free, actor=world.team.lead)
     return {
