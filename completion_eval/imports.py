@@ -23,7 +23,6 @@ from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.imports.base import Import, Layout, Report
 from panels.core.models import Job, Upload
-from panels.core.storage import flush
 from panels.method import limits
 
 LARGEST_FILE = 200 * limits.MB
@@ -125,7 +124,6 @@ class RunImport(ResultsImport):
 
 def _keep(field: FieldFile, content: "File[bytes]") -> None:
     field.save(field.field.name, content, save=False)
-    flush(str(field))
 
 
 def import_for(evaluation: Evaluation) -> type[ResultsImport]:

@@ -20,7 +20,6 @@ from panels.audits.models import Audit, Role
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.storage import flush
 
 LONGEST_REASON = 1000
 Result = PublicationDecision.Result
@@ -139,7 +138,6 @@ def store_version(
         published.published_at = entry.at
         with draft.zip.open("rb") as packed:
             published.bundle.save(f"{entry.hash}.zip", File(packed))
-        flush(str(published.bundle))
     return published
 
 

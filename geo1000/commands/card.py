@@ -12,6 +12,7 @@ from geo1000.commands import options
 from geo1000.commands.progress import working
 from geo1000.site_languages import SITE_LANGUAGES
 from panels.method.faults import BadInput, Fault
+from panels.method.writing_files import whole_file
 
 if TYPE_CHECKING:
     from geo1000.cards.figures.compute import Card
@@ -79,7 +80,8 @@ def _write_page(card: "Card", page: Path, language: str) -> None:
     with translation.override(language):
         html = standalone_page(card)
     try:
-        page.write_text(html, "utf-8")
+        with whole_file(page, replace=True) as file:
+            file.write(html.encode())
     except OSError as error:
         raise BadInput(Fault(str(page), f"This cannot be written: {error.strerror}.")) from None
     click.echo(f"Wrote the card to {page}.", err=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from panels.method.faults import BadInput, Fault
+from panels.method.writing_files import whole_file
 
 
 @click.command("init")
@@ -21,7 +22,7 @@ def command(folder: Path) -> None:
             remedy = "A study is already here, so nothing was written. Choose another folder."
             raise BadInput(Fault(str(taken[0]), remedy))
         for example in files("geo1000.commands").joinpath("starter").iterdir():
-            with (folder / example.name).open("xb") as file:
+            with whole_file(folder / example.name, replace=True) as file:
                 file.write(example.read_bytes())
     except OSError as error:
         raise BadInput(Fault(str(folder), f"This cannot be written: {error.strerror}.")) from None

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 from django.core.exceptions import SuspiciousOperation
+from django.db import OperationalError
 
 from geo1000.commands.check import report_faults
 from geo1000.commands.progress import working
-from geo1000.installation import Unusable, connect
+from geo1000.installation import Unusable, connect, require_writable
 
 
 @click.command("restore")
@@ -17,17 +18,29 @@ from geo1000.installation import Unusable, connect
     is_flag=True,
     help="Keep this site's own secret key. Participants' links will stop working.",
 )
-def command(file: Path, new_secret: bool) -> None:
+@click.option(
+    "--keep-tokens",
+    is_flag=True,
+    help="For a move of a stopped site: API tokens and invitations go on working.",
+)
+def command(file: Path, new_secret: bool, keep_tokens: bool) -> None:
     """Fill an empty, stopped site from the backup FILE, then check it."""
     connect()
+    require_writable()
     from geo1000.operations.restoring import restore
     from geo1000.operations.services import require_storage
 
     require_storage()
     try:
         with working("Restoring"):
-            manifest = restore(file, new_secret=new_secret)
-    except (OSError, SuspiciousOperation) as error:
+            restored = restore(file, new_secret=new_secret, keep_tokens=keep_tokens)
+    except (OSError, OperationalError, SuspiciousOperation) as error:
         raise Unusable(f"Cannot restore {file}: {error}") from None
-    click.echo(f"Restored the site as it was at {manifest.made_at:%Y-%m-%d %H:%M} UTC.")
+    click.echo(f"Restored the site as it was at {restored.made_at:%Y-%m-%d %H:%M} UTC.")
+    click.echo(
+        f"People erased since then, and now erased again: {restored.erased_again:,}. "
+        "That goes by the folder erasures/ among this site's files."
+    )
+    if not keep_tokens:
+        click.echo("API tokens and invitations have ended. Issue them anew.")
     report_faults()

@@ -17,6 +17,7 @@ from geo1000.cards.bundle import layout
 from geo1000.cards.bundle.bag import open_bag
 from geo1000.cards.bundle.verifying import Checks, Report
 from geo1000.cards.models import LoadedStudy, PublishedCard
+from geo1000.operations import figure_inputs
 from geo1000.operations.files import digest_of_file, field_names
 from panels.audits.models import Audit
 from panels.core.database.bulk import Among, row_batches
@@ -39,7 +40,10 @@ Recorded = list[tuple[str, str]]
 def faults() -> Iterator[str]:
     yield from _guards()
     for audit in Audit.objects.order_by("pk"):
-        for check in (_ledger, _designs, _captures, _texts_and_files, _ratings, _cards):
+        for check in (
+            *(_ledger, _designs, _captures, _texts_and_files, _ratings, _cards),
+            *figure_inputs.CHECKS,
+        ):
             yield from (f"{audit.slug}: {fault}" for fault in check(audit))
     yield from _files()
 

@@ -1,15 +1,18 @@
 """Filling an empty site from a backup, of this release or an earlier one, on either database."""
 
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import msgspec
+from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import DataError, connection, transaction
+from django.utils import timezone
 
 from geo1000.installation import Unusable
 from geo1000.operations import archive, files, rows, schema
@@ -22,15 +25,22 @@ from geo1000.operations.backups import (
     Manifest,
     secret_mark,
 )
+from geo1000.workflow.observations.erasure import erase_again_job
+from panels.core import jobs
 from panels.core.database.guards import drop_guards
-from panels.core.models import Ledger, User
+from panels.core.models import Job, Key, Ledger, User
 from panels.method.writing_files import PRIVATE, whole_file
 
 LONGEST_HEAD = 10**7
 PAGES_IN_MEMORY = 16_000
 
 
-def restore(path: Path, *, new_secret: bool = False) -> Manifest:
+class Restored(NamedTuple):
+    made_at: datetime
+    erased_again: int
+
+
+def restore(path: Path, *, new_secret: bool = False, keep_tokens: bool = False) -> Restored:
     """The rows commit together, and last: after an interruption the site is still empty."""
     with schema.lock():
         _require_empty()
@@ -50,11 +60,32 @@ def restore(path: Path, *, new_secret: bool = False) -> Manifest:
                     _load_table(models, manifest, label, content)
                 elif name.startswith(FILES):
                     _store(name.removeprefix(FILES), content)
+            if not keep_tokens:
+                _end_keys(models, manifest)
+            # It commits with the rows, so the site finishes it if this command is stopped.
+            erasing = models.get_model("core.job").objects.create(
+                title="Erasing again",
+                function=f"{erase_again_job.__module__}.{erase_again_job.__name__}",
+                arguments={},
+                language=settings.LANGUAGE_CODE,
+            )
         schema.migrate()
+    jobs.run(erasing.pk)
+    job = Job.objects.get(pk=erasing.pk)
+    if job.state != Job.State.DONE:
+        raise Unusable("The records are restored, but the later erasures could not be repeated.")
     if connection.vendor != "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")
-    return manifest
+    return Restored(manifest.made_at, job.result["erased"])
+
+
+def _end_keys(models: Apps, manifest: Manifest) -> None:
+    """Any of them may have been revoked since the backup."""
+    for model in apps.get_models():
+        if issubclass(model, Key) and model._meta.label_lower in manifest.tables:
+            keys = models.get_model(model._meta.label_lower).objects
+            keys.filter(ended_at=None).update(ended_at=timezone.now())
 
 
 def _require_empty() -> None:

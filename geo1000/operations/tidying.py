@@ -8,6 +8,8 @@ from django.db import connection, transaction
 from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef
 from django.utils import timezone
 
+from geo1000.workflow.observations.erasure_log import log_erasures
+from panels.audits.models import Audit
 from panels.core.database.checkpoint import checkpoint
 from panels.core.models import Job
 from panels.fieldwork import evidence
@@ -18,6 +20,8 @@ JOBS_KEPT_FOR = timedelta(days=30)
 def tidy() -> None:
     _clear_jobs()
     evidence.settle_all()
+    for audit in Audit.objects.filter(participants__erased_at__isnull=False).distinct():
+        log_erasures(audit)  # those from before there was a log, or from a site that lost it
     call_command("clearsessions")
     with connection.cursor() as cursor:
         table = settings.CACHES["default"]["LOCATION"]

@@ -35,7 +35,3 @@ def listed(folder: str) -> tuple[list[str], list[str]]:
         return default_storage.listdir(folder)
     except FileNotFoundError:
         return [], []
-
-
-def flush(name: str) -> None:
-    """To be removed with its callers."""

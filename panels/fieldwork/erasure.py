@@ -1,7 +1,6 @@
 from django.db import transaction
 from django.utils import timezone
 
-from panels.audits.permissions import Permission, require
 from panels.core.models import User
 from panels.fieldwork import evidence, holds, keys, slots, vendors
 from panels.fieldwork.lasting import PEOPLE_FOR_A_LABEL
@@ -27,13 +26,13 @@ def lock_places(participant: Participant) -> None:
 
 
 @transaction.atomic
-def erase_participant(participant: Participant, *, actor: User) -> None:
+def erase_participant(participant: Participant, *, actor: User | None) -> None:
     """Remove a person's contact details, vendor id, text, tags and links to files. Verdicts stay.
 
-    Call this last in a transaction, since it writes the ledger, and `evidence.settle` after it.
+    The caller checks the actor. It calls this last in its transaction, since this writes the
+    ledger, and `evidence.settle` afterwards.
     """
     audit = participant.audit
-    require(actor, Permission.MANAGE, audit)
     lock_places(participant)
     Participant.objects.filter(pk=participant.pk, erased_at=None).update(erased_at=timezone.now())
     participant.observations.filter(awaits_check=True).update(awaits_check=False)

@@ -13,7 +13,7 @@ from panels.fieldwork.models import Observation
 from panels.judging.models import Declaration, Item, Rating, Recusal
 from panels.judging.models.rating import with_standing
 from panels.judging.stored_verdicts import locked_batches, write_verdicts
-from panels.judging.verdicts import Plan, Stage, Verdict, last_word
+from panels.judging.verdicts import Stage, Verdict, last_word, plans_of
 
 
 def recuse(declaration: Declaration, *, actor: User | None) -> None:
@@ -62,10 +62,7 @@ def _resting_on_ratings(answers: QuerySet[Observation]) -> list[int]:
 
 
 def _settle_again(audit: Audit, answers: QuerySet[Observation]) -> None:
-    plans = {
-        tag: Plan(kind, audit.seed, audit.double_rated_share)
-        for tag, kind in audit.language_set.values_list("tag", "judging_plan")
-    }
+    plans = plans_of(audit)
     erased = set(answers.exclude(participant__erased_at=None).values_list("pk", flat=True))
     verdicts: dict[int, Verdict | None] = {}
     last_words = {}

@@ -49,7 +49,7 @@ def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
 
 
 @transaction.atomic
-def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: User) -> None:
+def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: User | None) -> None:
     """Part of an erasure, which checks the actor and logs. Unjudged answers get a last word."""
     ended: dict[str, Counter[int]] = defaultdict(Counter)
     for batch in locked_batches(observations):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
-from panels.audits.models import Language
+from panels.audits.models import Audit, Language
 from panels.method.vocabulary import N_, Code, Drift, Outcome
 
 JUDGED_OUTCOMES = tuple(outcome for outcome in Outcome if outcome != Outcome.ACCESS_FAILURE)
@@ -56,6 +56,11 @@ class Plan:
     def verdict(self, code: str, marks: Sequence[Mark]) -> Verdict | None:
         """None until the ratings, given oldest first, are complete."""
         return _decide(marks) if len(marks) >= self.judges_wanted(code, marks) else None
+
+
+def plans_of(audit: Audit) -> dict[str, Plan]:
+    kinds = audit.language_set.values_list("tag", "judging_plan")
+    return {tag: Plan(kind, audit.seed, audit.double_rated_share) for tag, kind in kinds}
 
 
 def last_word(marks: Sequence[Mark]) -> Verdict:

@@ -13,6 +13,11 @@ PRIVATE, ORDINARY = 0o600, 0o666
 @contextmanager
 def whole_file(path: Path, mode: int = ORDINARY, *, replace: bool = False) -> Iterator[IO[bytes]]:
     """Unless it may `replace` a file, a name that is taken raises `FileExistsError` at the end."""
+    if path.exists() and not path.is_file():  # such as /dev/stdout, which must stay what it is
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
     draft = path.with_name(f".{secrets.token_hex(8)}.unfinished")
     try:
         with _draft(draft, mode) as file:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, DesignVersion
 from panels.core.codes import choices
+from panels.core.database.checksums import Checksum
 from panels.core.database.guards import APPEND_ONLY, ERASABLE, Guard, fixed_except
 from panels.core.models import User
 from panels.fieldwork.models import Observation
@@ -45,6 +46,7 @@ class Step(models.Model):
     amendment = models.OneToOneField(DesignVersion, models.PROTECT, null=True, related_name="+")
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
+    checksum = Checksum(covers=("escalation", "kind", "details"))
 
     guards = APPEND_ONLY
 

@@ -18,8 +18,9 @@ from geo1000.workflow.figures.recompute import recompute
 from geo1000.workflow.full_bundle.actions import export
 from geo1000.workflow.observations.erasure import erase
 from geo1000.workflow.starting.loading import load_study
-from panels.audits.models import Audit, Prompt
-from panels.audits.tokens.actions import create_token
+from panels.audits.models import ApiToken, Audit, Invitation, Prompt
+from panels.audits.team.invitations import invite
+from panels.audits.tokens.actions import create_token, revoke_token
 from panels.core import jobs
 from panels.core.models import Job, LedgerEntry
 from panels.fieldwork.keys import person_with
@@ -81,7 +82,7 @@ def describe():
     seen = {
         model._meta.label: _as_json(list(model._base_manager.order_by("pk").values()))
         for model in apps.get_models(include_auto_created=True)
-        if model not in LEFT_OUT
+        if model not in (*LEFT_OUT, Job)  # A restore runs a job of its own.
     }
     client = Client(headers={"host": "localhost"})
     for audit in Audit.objects.exclude(cards=None).distinct():
@@ -149,3 +150,23 @@ def _plain(value):
 def first_token():
     lead = make_user("lead", may_create_audits=True)
     return create_token(name="Script", scope="write", actor=lead)[1]
+
+
+def erase_and_revoke():
+    """Erases the first person whose answer is there, and revokes every token."""
+    answer = Observation.objects.filter(participant__erased_at=None).earliest("pk")
+    text = answer.text.answer
+    erase(answer.participant, actor=lead_of(answer.audit))
+    for token in ApiToken.live():
+        revoke_token(token, actor=token.user)
+    return text
+
+
+def live_keys():
+    return ApiToken.live().count() + Invitation.live().count()
+
+
+def issue_keys():
+    audit = Audit.objects.earliest("pk")
+    create_token(name="Script", scope="write", actor=lead_of(audit))
+    invite(audit, "invited@example.org", roles=["viewer"], actor=lead_of(audit))

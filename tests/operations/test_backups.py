@@ -1,5 +1,7 @@
 import gzip
+import shutil
 import stat
+import sys
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -82,6 +84,79 @@ def test_nothing_is_overwritten(new_site, file):
     new.geo1000("restore", file)
     namesake.write_text("Altered")
     assert "was altered" in new.geo1000("check", status=1)
+
+
+@slow
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_restore_brings_back_no_erased_person_and_no_token(new_site, file, database):
+    old, new, moved = new_site(), new_site(database), new_site()
+    old.inside("furnish")
+    old.inside("issue_keys")
+    old.geo1000("backup", file)
+    erased = old.inside("erase_and_revoke")
+    shutil.copytree(old.folder / "files", new.folder / "files")
+    said = new.geo1000("restore", file)
+    restored = new.inside("written")
+    assert erased not in [answer for *_, answer in restored["answers"]]
+    assert len(restored["screenshots"]) == 1
+    assert len([path for path in new.folder.glob("files/evidence/**/*") if path.is_file()]) == 1
+    assert new.inside("live_keys") == 0
+    assert "now erased again: 1." in said
+    moved.geo1000("restore", file, "--keep-tokens")
+    assert moved.inside("live_keys") == 2
+
+
+def stopping_at(step):
+    """The command line, killed as a function of `step` is first called."""
+    module, _, name = step.rpartition(".")
+    code = f"""if True:
+        import os, {module}
+        from geo1000.cli import main
+        {module}.{name} = lambda *_, **__: os.kill(os.getpid(), 9)
+        main()"""
+    return sys.executable, "-c", code
+
+
+@slow
+def test_a_killed_backup_or_restore_leaves_nothing_in_the_way(new_site, tmp_path):
+    old, new, file = new_site(), new_site(), tmp_path / "backups" / "site.tar"
+    file.parent.mkdir()
+    old.inside("furnish")
+    old.run(*stopping_at("os.fsync"), "backup", file, status=-9)
+    assert list(file.parent.iterdir()) == []
+    old.geo1000("backup", file)
+    # No file may be this large, so the first bundle is cut short, as by a kill.
+    small = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
+    cut = f"""if True:
+        from django.core.files.storage import Storage
+        from geo1000.cli import main
+        def save(*arguments, save=Storage.save):
+            {small}
+            return save(*arguments)
+        Storage.save = save
+        main()"""
+    assert new.run(sys.executable, "-c", cut, "restore", file, status=None).returncode
+    assert "No fault was found." in new.geo1000("restore", file)
+
+
+@slow
+def test_a_backup_without_room_says_so(new_site, tmp_path):
+    site, small = new_site(), tmp_path / "small"
+    small.mkdir()
+    site.inside("open_audit", 10_000)
+    script = """mount -t tmpfs -o size=200k tmpfs "$0"; geo1000 backup "$0/site.tar"
+        status=$?; ls -A "$0"; exit $status"""
+    done = site.run("unshare", "-Urm", "sh", "-c", script, small, status=2)
+    assert (done.stdout, "Cannot write the backup" in done.stderr) == ("", True)
+
+
+@slow
+def test_backup_and_check_need_only_read_the_data_folder(new_site, file):
+    site = new_site()
+    site.inside("furnish")
+    script = 'mount -o bind,ro "$0" "$0" && geo1000 check && geo1000 backup "$1"'
+    site.run("unshare", "-Urm", "sh", "-c", script, site.folder, file)
+    assert "No fault was found." in new_site().geo1000("restore", file)
 
 
 @slow
@@ -212,7 +287,7 @@ def test_an_erasure_during_a_backup_makes_it_start_again(pictured, lead, file, a
     after_the_rows(lambda: erase(pictured.participant, actor=lead))
     assert backups.back_up(file) == set()
     for name, content in archive.members(file):
-        assert not name.startswith("files/")
+        assert not name.startswith("files/evidence/")
         if "observationtext" in name:
             assert gzip.decompress(content.read()) == b""
 

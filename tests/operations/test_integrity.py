@@ -6,11 +6,16 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from geo1000.demo.importing import import_rows
 from geo1000.operations.integrity import faults
 from geo1000.workflow.observations.erasure import erase
+from geo1000.workflow.observations.imports.observations import ObservationImport
+from geo1000.workflow.observations.imports.ratings import RatingImport
 from geo1000.workflow.starting.loading import load_study
+from languages.models import GateAssessment
 from panels.core.database.guards import drop_guards, install_guards
 from panels.fieldwork.models import Evidence
+from panels.fieldwork.validity import check_validity
 from tests.cards.publishing import close, publish
 from tests.fieldwork.helpers import observe, screenshot
 from tests.judging.helpers import judge
@@ -59,6 +64,66 @@ def test_honest_use_and_an_erasure_are_no_fault(answer, lead):
     ],
 )
 def test_a_change_behind_the_guards_is_found(answer, statement, fault):
+    behind_the_guards(statement)
+    assert fault in "\n".join(faults())
+
+
+@pytest.fixture
+def imported(answer, lead):
+    """An imported verdict, and one that comes from imported ratings."""
+    audit = answer.audit
+    row = {"country": "TR", "language": "tr", "answer": "Teleskop üretir."}
+    judged = {"outcome": "PASS", "drift": "MATCHED_LANGUAGE"}
+    rows = [{"id": "judged", **row, **judged}, {"id": "rated", **row, **dict.fromkeys(judged)}]
+    import_rows(ObservationImport, "answers", rows, actor=lead, slug=audit.slug)
+    check_validity(judge(observe(audit)), "WRONG_PROMPT", actor=lead)
+    close(audit)
+    rows = [{"observation": "rated", "judge": name, **judged} for name in ("one", "two")]
+    import_rows(RatingImport, "ratings", rows, actor=lead, slug=audit.slug)
+    GateAssessment.objects.create(
+        audit=audit, language="tr", gate="PROMPT", state="FAILED", made_by=lead
+    )
+
+
+def observations(change, where="TRUE"):
+    return f"UPDATE fieldwork_observation SET {change} WHERE {where}"
+
+
+@pytest.mark.parametrize(
+    ("statement", "fault"),
+    [
+        (observations("outcome = 'PASS', error = ''", "outcome = 'ISSUE'"), "The verdict of"),
+        (observations("outcome = 'UNKNOWN'", "code = 'judged'"), "verdict of observation 'judged'"),
+        (observations("outcome = 'UNKNOWN'", "code = 'rated'"), "verdict of observation 'rated'"),
+        (
+            observations("outcome = '', drift = '', awaits_judges = TRUE", "code = 'rated'"),
+            "verdict",
+        ),
+        (observations("drift = 'UNUSABLE'"), "The verdict of"),
+        (observations("invalid = ''"), "The validity of"),
+        (observations("invalid = 'DUPLICATE'", "code = 'judged'"), "The validity of"),
+        (observations("country = 'MT'", "code = 'judged'"), "The observation with id"),
+        (observations("language = 'de'", "slot_id IS NOT NULL"), "The observation with id"),
+        (observations("wave = 2"), "The observation with id"),
+        (observations("panel = 'SENTINEL'"), "The observation with id"),
+        (observations("observed_at = recorded_at"), "The observation with id"),
+        (observations("participant_id = (SELECT min(id) FROM fieldwork_participant)"), "with id"),
+        (observations("received = 'UNKNOWN,,,'"), "The observation with id"),
+        ("UPDATE judging_rating SET judge_label = 'one' WHERE imported", "The rating with id"),
+        ("UPDATE judging_rating SET stage = 'third'", "The rating with id"),
+        ("DELETE FROM judging_rating WHERE imported", "records 2 ratings"),
+        ("UPDATE fieldwork_validitycheck SET after_verdict = FALSE", "validity check with id"),
+        ("UPDATE countries_cell SET population = 5", "'cell' is not what was frozen"),
+        ("UPDATE countries_country SET status = 'CE-1'", "'country' is not what was frozen"),
+        ("UPDATE audits_audit SET estimate = 31", "'audit' is not what was frozen"),
+        ("UPDATE fieldwork_slot SET country = 'MT'", "'slots' is not what was frozen"),
+        ("UPDATE audits_wave SET closed_at = NULL", "differs from its history"),
+        ("UPDATE languages_gateassessment SET state = 'PASSED'", "differs from its history"),
+        ("DELETE FROM languages_gateassessment", "differs from its history"),
+    ],
+)
+def test_a_change_to_what_decides_a_figure_is_found(imported, statement, fault):
+    assert list(faults()) == []
     behind_the_guards(statement)
     assert fault in "\n".join(faults())
 

@@ -52,7 +52,7 @@ def test_a_released_site_opens_whole(released_site, released, database):
 @pytest.mark.parametrize("database", DATABASES)
 def test_a_released_backup_opens_whole(new_site, released, database):
     site = new_site(database, blank=True)
-    site.geo1000("restore", released / "backup.tar")
+    site.geo1000("restore", released / "backup.tar", "--keep-tokens")
     assert_whole(site, released)
 
 

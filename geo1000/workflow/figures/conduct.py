@@ -17,6 +17,7 @@ from geo1000.cards.figures.conduct import (
     ModelLabel,
 )
 from panels.audits.models import Audit, Language, Wave
+from panels.fieldwork.askers import unattributed
 from panels.fieldwork.lasting import PEOPLE_FOR_A_LABEL
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.reports import settled_without_a_third
@@ -47,6 +48,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
         **settled_without_a_third(audit, last_wave),
+        **{name: count for name, count in unattributed(observations).items() if count},
         **removals.exclude(reason="").aggregate(
             removed_after_verdict=Count("observation", distinct=True),
             removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from geo1000.workflow.full_bundle.actions import discard_full_bundles
+from geo1000.workflow.observations.erasure_log import brought_back, log_erasures
 from languages.erasure import erase_quoting_evidence
 from panels.audits import policies
 from panels.audits.models import Audit, Membership
@@ -83,7 +84,24 @@ def erase(participant: Participant, *, actor: User) -> None:
     """Their contact details, text and files go, and so does what the team wrote about them."""
     require(actor, Permission.MANAGE, participant.audit)
     _erase_records(participant, actor)
-    evidence.settle(participant.audit_id)
+    _clean_up(participant.audit)
+
+
+def erase_again_job(job: Job) -> dict[str, Any]:
+    """After a restore, erase everyone who was erased since its backup was made."""
+    erased = 0
+    for audit in Audit.objects.all():
+        if people := list(brought_back(audit)):
+            for participant in people:
+                _erase_records(participant, None)
+            _clean_up(audit)
+        erased += len(people)
+    return {"erased": erased}
+
+
+def _clean_up(audit: Audit) -> None:
+    log_erasures(audit)
+    evidence.settle(audit.pk)
     transaction.on_commit(_clear_old_pages)
 
 
@@ -93,7 +111,7 @@ def _clear_old_pages() -> None:
 
 
 @transaction.atomic
-def _erase_records(participant: Participant, actor: User) -> None:
+def _erase_records(participant: Participant, actor: User | None) -> None:
     audit = participant.audit
     # A file that waits to be imported may hold their text too.
     for upload in Upload.objects.filter(options__slug=audit.slug):

@@ -25,7 +25,6 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.core.storage import flush
 from panels.method.faults import BadInput, Fault
 from panels.method.source import Source
 from panels.method.spelling import key
@@ -153,7 +152,6 @@ def _store(
     loaded.vetted, loaded.correction = not bundled, corrects is not None
     with source.opener() as archive:
         loaded.file.save(f"{loaded.digest}.zip", File(archive), save=False)
-    flush(str(loaded.file))
     try:
         with transaction.atomic():
             if corrects:

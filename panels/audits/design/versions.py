@@ -1,6 +1,7 @@
 """The design in canonical form. The freeze makes version 1, and an amendment only adds to it."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -68,8 +69,7 @@ def amending(
 
 
 def store_first_version(audit: Audit, *, actor: User) -> DesignVersion:
-    settings = {name: getattr(audit, name) for name in _fixed_fields(Audit)}
-    design = {"format": FORMAT, "version": 1, "audit": settings, **_sections(audit, None)}
+    design = {"format": FORMAT, "version": 1, "audit": _settings(audit), **_sections(audit, None)}
     return _store(audit, design, actor)
 
 
@@ -81,6 +81,30 @@ def additions(before: DesignVersion, after: DesignVersion) -> Sections:
         if isinstance(rows, list)
     }
     return {name: rows for name, rows in grown.items() if rows}
+
+
+def altered_sections(audit: Audit) -> list[str]:
+    """The parts of a frozen design whose tables no longer hold what its versions say."""
+    versions = list(audit.versions.order_by("number").values_list("pk", flat=True))
+    if not versions:
+        return []
+    stored = {"audit": [_settings(audit)], **_sections(audit, None)}
+    for amendment in versions[1:]:
+        for name, rows in _sections(audit, amendment).items():
+            stored[name] += rows
+    design = audit.versions.get(pk=versions[-1]).design
+    frozen = design | {"audit": [design.get("audit")]}
+    return [name for name, rows in stored.items() if _tally(rows) != _tally(frozen.get(name, []))]
+
+
+def _tally(rows: list[Any]) -> Counter[str]:
+    """Databases sort text differently, and PostgreSQL gives 1e21 back as an integer."""
+    plain = json.loads(json.dumps(rows, cls=DjangoJSONEncoder), parse_int=float)
+    return Counter(json.dumps(row, sort_keys=True) for row in plain)
+
+
+def _settings(audit: Audit) -> dict[str, Any]:
+    return {name: getattr(audit, name) for name in _fixed_fields(Audit)}
 
 
 def design_models() -> list[type[DesignRecord]]:

@@ -3,11 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
 from django.db import connection
 from django.db.models import F, Field, Lookup, Model, QuerySet
+
+from panels.core.database.checksums import FirstValues
 
 BATCH = 20_000
 
@@ -32,12 +35,18 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
         if field != model._meta.auto_field or field.name in names
     }
     named = [fields.pop(name) for name in names]
+    derived = [field for field in fields.values() if isinstance(field, FirstValues)]
+    for field in derived:
+        del fields[field.name]
     defaults = [
         field.get_db_prep_save(field.get_default(), connection) for field in fields.values()
     ]
-    columns = [f'"{field.column}"' for field in (*named, *fields.values())]
+    in_order = [*named, *fields.values(), *derived]
+    columns = [f'"{field.column}"' for field in in_order]
     target = f'"{model._meta.db_table}" ({", ".join(columns)})'
-    whole_rows = ((*row, *defaults) for row in rows)
+    whole_rows = _with_derived(
+        derived, [field.name for field in in_order], ([*row, *defaults] for row in rows)
+    )
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             places = ", ".join(["%s"] * len(columns))
@@ -66,6 +75,25 @@ def select_frame(records: QuerySet[Any], columns: Mapping[str, str]) -> pl.DataF
                 text.writelines(copy)
             frame = pl.read_csv(text.getvalue(), infer_schema=False, new_columns=list(columns))
     return frame.select(pl.all().replace("", None))
+
+
+def _with_derived(
+    fields: Sequence[FirstValues], columns: list[str], rows: Iterable[list[Any]]
+) -> Iterator[list[Any]]:
+    derived = [(field.of, itemgetter(*map(columns.index, field.covers))) for field in fields]
+    for row in rows:
+        for compute, covered in derived:
+            row.append(compute(covered(row)))
+        yield row
+
+
+def fill_checksums(model: Any) -> None:
+    """For the migration that adds a model's `checksum`: what is stored then is taken as true."""
+    field, key = model._meta.get_field("checksum"), model._meta.pk.column
+    statement = f'UPDATE "{model._meta.db_table}" SET checksum = %s WHERE "{key}" = %s'  # noqa: S608
+    with connection.cursor() as cursor:
+        for batch in row_batches(model._base_manager.all(), 5_000, "pk", *field.covers):
+            cursor.executemany(statement, [(field.of(values), pk) for pk, *values in batch])
 
 
 def row_batches(

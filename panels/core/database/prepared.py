@@ -54,7 +54,7 @@ def insert(*records: Model) -> None:
     for batch in batched(records, ROWS_IN_AN_INSERT):
         sql, fields = _insertion(type(batch[0]), len(batch))
         values = [
-            field.get_db_prep_save(getattr(record, field.attname), database)
+            field.get_db_prep_save(field.pre_save(record, add=True), database)
             for record in batch
             for field in fields
         ]

@@ -17,7 +17,6 @@ from django.utils.translation import gettext as _
 from panels.core import disk, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, Upload, User
-from panels.core.storage import flush
 from panels.method import limits
 from panels.method.source import CodePage
 from panels.method.tables import Column, Preview, preview_table
@@ -74,7 +73,6 @@ def receive(
     limits.check_size(name, file.size, limits.FILE_BYTES)
     upload = Upload.objects.create(actor=actor, name=name, kind=name_of(kind), options=options)
     default_storage.save(upload.path, file)
-    flush(upload.path)  # Or after a power cut its job might import the part that is left.
     return upload
 
 

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, Prompt
 from panels.core.codes import choices
+from panels.core.database.checksums import Checksum, FirstValues
 from panels.core.database.guards import ERASABLE, NO_UPDATE, Guard, fixed_except
 from panels.core.models import User
 from panels.fieldwork.models.participant import Participant
@@ -88,6 +89,14 @@ class Observation(models.Model):
     invalid = models.CharField(max_length=19, choices=choices(Invalidity), blank=True)
     # A correction or an amendment took a verdict back. The team may have read it all the same.
     verdict_withdrawn = models.BooleanField(default=False)
+
+    received = FirstValues(covers=("outcome", "error", "drift", "invalid"))
+    checksum = Checksum(
+        covers=(
+            *("audit", "code", "participant", "slot", "wave", "panel", "country", "language"),
+            *("prompt", "observed_at", "origin", "asker", "recorded_by", "received"),
+        )
+    )
 
     guards = (
         *ADMISSION,

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit
 from panels.core.codes import choices
+from panels.core.database.checksums import Checksum
 from panels.core.database.guards import APPEND_ONLY, ERASABLE
 from panels.core.models import User
 from panels.fieldwork.models.observation import Observation
@@ -28,6 +29,7 @@ class ValidityCheck(models.Model):
     independent = models.BooleanField(null=True, help_text="Empty where no approval was due.")
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
+    checksum = Checksum(covers=("observation", "reason", "result", "after_verdict", "independent"))
 
     guards = APPEND_ONLY
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, ReferenceFact
 from panels.core.codes import choices
+from panels.core.database.checksums import Checksum
 from panels.core.database.guards import APPEND_ONLY, ERASABLE
 from panels.core.models import User
 from panels.fieldwork.models import Observation
@@ -95,6 +96,12 @@ class Rating(models.Model):
     drift = models.CharField(max_length=27, choices=choices(Drift))
     digest = models.CharField(max_length=64, blank=True, help_text="Of the text, if any, salted.")
     made_at = models.DateTimeField(default=timezone.now)
+    checksum = Checksum(
+        covers=(
+            *("observation", "judge", "judge_label", "judge_key", "stage", "replaces"),
+            *("outcome", "error", "drift", "fact"),
+        )
+    )
 
     objects = Ratings.as_manager()
     guards = APPEND_ONLY

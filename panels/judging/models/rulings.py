@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, ReferenceFact
 from panels.core.codes import choices
+from panels.core.database.checksums import Checksum
 from panels.core.database.guards import APPEND_ONLY, ERASABLE
 from panels.core.models import User
 from panels.fieldwork.models import Observation
@@ -23,6 +24,7 @@ class Reopening(models.Model):
     error = models.CharField(max_length=14, choices=choices(ErrorKind), blank=True)
     drift = models.CharField(max_length=27, choices=choices(Drift), blank=True)
     made_at = models.DateTimeField(default=timezone.now)
+    checksum = Checksum(covers=("observation", "last_rating"))
 
     guards = APPEND_ONLY
 
@@ -37,8 +39,9 @@ class Closure(models.Model):
     language = models.CharField(_("language"), max_length=35)
     reason = models.TextField(_("reason"), validators=[MaxLengthValidator(2_000)])
     waves = models.JSONField(default=dict, help_text="How many answers, by wave.")
-    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
+    checksum = Checksum(covers=("language", "reason", "waves"))
 
     guards = APPEND_ONLY
 

@@ -1,0 +1,164 @@
+"""The part of `geo1000 check` that covers each column from which a figure is computed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, cast
+
+from django.db.models import F, QuerySet
+
+from languages.models import GateAssessment, LocalDifference, Tracing
+from panels.audits.design.versions import altered_sections
+from panels.audits.models import Audit, Wave
+from panels.core.database.bulk import Among, row_batches
+from panels.core.database.checksums import Checksum
+from panels.fieldwork.models import Observation, ValidityCheck
+from panels.fieldwork.occasions import stand_in
+from panels.judging.models import EarlyVerdict, Rating, Recusal, Reopening
+from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
+from panels.method.faults import quoted
+from panels.method.vocabulary import Invalidity
+from sentinels.models import Step
+
+BATCH = 5_000
+NO_VERDICT = Verdict("", "", "")
+
+
+class Answer(NamedTuple):
+    pk: int
+    code: str
+    language: str
+    received: str
+    awaits_judges: bool
+    outcome: str
+    error: str
+    drift: str
+    invalid: str
+
+
+def frozen_design(audit: Audit) -> Iterator[str]:
+    for section in altered_sections(audit):
+        yield f"The design's {quoted(section)} is not what was frozen."
+
+
+def revised_records(audit: Audit) -> Iterator[str]:
+    """What people may revise is as its history last saw it."""
+    for model in (Wave, GateAssessment, Tracing, LocalDifference):
+        names = [field.attname for field in model._meta.concrete_fields]
+        # Of a change that comes between the two reads, the history is read after it too.
+        stored = {row["id"]: row for row in model.objects.filter(audit=audit).values(*names)}
+        versions = model.history.filter(audit=audit).order_by("history_id")
+        latest = {row["id"]: row for row in versions.values("history_type", *names)}
+        for key in sorted(stored.keys() | latest.keys()):
+            last = latest.get(key, {})
+            expected = last if last.pop("history_type", "-") != "-" else None
+            again = model.objects.filter(pk=key).values(*names)
+            if expected != stored.get(key) and expected != again.first():
+                yield f"The {model._meta.verbose_name} with id {key} differs from its history."
+
+
+def checksums(audit: Audit) -> Iterator[str]:
+    for records in (
+        audit.observations.all(),
+        audit.validity_checks.all(),
+        audit.ratings.all(),
+        audit.closures.all(),
+        Reopening.objects.filter(observation__audit=audit),
+        Step.objects.filter(escalation__audit=audit),
+    ):
+        options = records.model._meta
+        field = cast(Checksum, options.get_field("checksum"))
+        for batch in row_batches(records, BATCH, "pk", "checksum", *field.covers):
+            for key, stored, *values in batch:
+                if field.of(values) != stored:
+                    yield f"The {options.verbose_name} with id {key} was altered."
+
+
+def counts(audit: Audit) -> Iterator[str]:
+    """A removed row leaves no checksum behind, so the ledger says how many there must be."""
+    imported = Observation.Origin.IMPORT
+    results = [f"validity.{result}" for result in ValidityCheck.Result.values]
+    expected: list[tuple[QuerySet[Any], Sequence[str]]] = [
+        (audit.observations.filter(origin=imported), ["observations.imported"]),
+        (audit.ratings.filter(imported=True), ["ratings.imported"]),
+        (audit.validity_checks.all(), results),
+        (audit.closures.exclude(reason=""), ["judging.closed"]),
+        (Step.objects.filter(escalation__audit=audit), ["escalation.stepped"]),
+    ]
+    for records, kinds in expected:
+        entries = audit.ledger.entries.filter(kind__in=kinds).values_list("details", flat=True)
+        # Both may grow meanwhile, so the ledger's count must lie between two of the table's.
+        before, logged, after = records.count(), sum(map(_rows_added, entries)), records.count()
+        if not before <= logged <= after:
+            name = records.model._meta.verbose_name_plural
+            yield f"The ledger records {logged:,} {name} of a kind, but {after:,} are stored."
+
+
+def verdicts_and_validity(audit: Audit) -> Iterator[str]:
+    """Each follows from what an answer arrived with, and from its ratings and checks."""
+    plans = plans_of(audit)
+    for batch in row_batches(audit.observations.all(), BATCH, *Answer._fields):
+        if suspects := [answer.pk for answer, _part in _unfounded(batch, plans)]:
+            # Read again, since a rating or a check may have come between the reads.
+            again = Observation.objects.filter(Among(F("pk"), suspects)).order_by("pk")
+            for answer, part in _unfounded(list(again.values_list(*Answer._fields)), plans):
+                yield f"The {part} of observation {quoted(answer.code)} was altered."
+
+
+def _unfounded(
+    rows: Sequence[tuple[Any, ...]], plans: Mapping[str, Plan]
+) -> Iterator[tuple[Answer, str]]:
+    answers = [Answer(*row) for row in rows]
+    keys = [answer.pk for answer in answers]
+
+    def having(records: QuerySet[Any], path: str = "observation") -> set[int]:
+        return set(records.filter(Among(F(path), keys)).values_list(path, flat=True))
+
+    theirs = Among(F("observation"), keys)
+    ratings = defaultdict(list)
+    standing = Rating.objects.standing().filter(theirs)
+    for key, imported, *mark in standing.values_list("observation", "imported", *Mark._fields):
+        ratings[key].append((Mark(*mark), imported))
+    applied = ValidityCheck.objects.filter(theirs, result=ValidityCheck.Result.APPLIED)
+    found_invalid = dict(applied.order_by("pk").values_list("observation", "reason"))
+    early, reopened = having(EarlyVerdict.objects.all()), having(Reopening.objects.all())
+    recused = having(Recusal.objects.all(), "rating__observation")
+
+    for answer in answers:
+        *came_with, came_invalid = f"{answer.received},,,".split(",")[:4]
+        possible = set()
+        if came_with[0] and answer.pk not in reopened:
+            possible.add(Verdict(*came_with))
+        if (not possible or answer.pk in recused) and answer.language in plans:
+            plan = None if answer.pk in early else plans[answer.language]
+            possible.update(_verdicts(answer.code, ratings[answer.pk], plan))
+        verdict = Verdict(answer.outcome, answer.error, answer.drift)
+        if verdict not in possible or answer.awaits_judges == bool(answer.outcome):
+            yield answer, "verdict"
+        if answer.invalid != found_invalid.get(answer.pk, came_invalid) and not _is_spare(answer):
+            yield answer, "validity"
+
+
+def _verdicts(code: str, ratings: list[tuple[Mark, bool]], plan: Plan | None) -> Iterator[Verdict]:
+    """Ratings that were imported after a verdict leave it as it is. No plan means a last word."""
+    marks = [mark for mark, _imported in ratings]
+    for count in range(len(marks), -1, -1):
+        verdict = plan.verdict(code, marks[:count]) if plan else last_word(marks[:count])
+        if verdict or count == len(marks):
+            yield verdict or NO_VERDICT
+        if not count or not ratings[count - 1][1]:
+            return
+
+
+def _is_spare(answer: Answer) -> bool:
+    """An upgrade set the second valid answer of a slot aside, with no check of its own."""
+    duplicate = answer.invalid == Invalidity.DUPLICATE
+    return duplicate and stand_in(Observation.objects.get(pk=answer.pk)) is not None
+
+
+def _rows_added(details: Any) -> int:
+    """An altered entry can hold anything."""
+    added = details.get("added", 1) if isinstance(details, dict) else 1
+    return added if isinstance(added, int) else 1
+
+
+CHECKS = (frozen_design, revised_records, checksums, counts, verdicts_and_validity)
