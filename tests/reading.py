@@ -12,3 +12,9 @@ def words_of(markup):
 def broken_rule(response):
     assert response.status_code == 409, response.text
     return response.json()["rule"]
+
+
+def files_in(storage):
+    """All but the log of erasures, whose files are empty."""
+    files = [path for path in storage.rglob("*") if path.is_file()]
+    return [path for path in files if path.parent.parent.name != "erasures" or path.read_bytes()]

@@ -23,7 +23,12 @@ from geo1000.installation import Unusable, connect, require_writable
     is_flag=True,
     help="For a move of a stopped site: API tokens and invitations go on working.",
 )
-def command(file: Path, new_secret: bool, keep_tokens: bool) -> None:
+@click.option(
+    "--erasures",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A copy of the old site's files/erasures folder, if that site was on another machine.",
+)
+def command(file: Path, new_secret: bool, keep_tokens: bool, erasures: Path | None) -> None:
     """Fill an empty, stopped site from the backup FILE, then check it."""
     connect()
     require_writable()
@@ -33,13 +38,15 @@ def command(file: Path, new_secret: bool, keep_tokens: bool) -> None:
     require_storage()
     try:
         with working("Restoring"):
-            restored = restore(file, new_secret=new_secret, keep_tokens=keep_tokens)
+            restored = restore(
+                file, new_secret=new_secret, keep_tokens=keep_tokens, erasures=erasures
+            )
     except (OSError, OperationalError, SuspiciousOperation) as error:
         raise Unusable(f"Cannot restore {file}: {error}") from None
     click.echo(f"Restored the site as it was at {restored.made_at:%Y-%m-%d %H:%M} UTC.")
     click.echo(
         f"People erased since then, and now erased again: {restored.erased_again:,}. "
-        "That goes by the folder erasures/ among this site's files."
+        "If the old site's files are not on this machine, name its log of them with --erasures."
     )
     if not keep_tokens:
         click.echo("API tokens and invitations have ended. Issue them anew.")

@@ -20,6 +20,7 @@ from django.utils.crypto import salted_hmac
 from geo1000.installation import Unusable
 from geo1000.operations import archive, files, rows, schema
 from geo1000.workflow.full_bundle import actions as full_bundle
+from geo1000.workflow.observations import erasure_log
 from panels.core.models import KeptReply, Upload
 from panels.method.writing_files import PRIVATE, whole_file
 
@@ -46,6 +47,7 @@ class Manifest(msgspec.Struct):
     migrations: list[schema.Migration]
     secret_mark: str
     tables: dict[str, Table]
+    erasure_log: str = ""  # the folder in which the site goes on logging
 
 
 def secret_mark(secret: str) -> str:
@@ -100,7 +102,9 @@ def _add_records(backup: archive.Writer) -> None:
         for label, model in models.items()
     }
     mark = secret_mark(settings.SECRET_KEY)
-    manifest = Manifest(FORMAT, timezone.now(), migrations, mark, tables)
+    manifest = Manifest(
+        FORMAT, timezone.now(), migrations, mark, tables, erasure_log.local_folder()
+    )
     backup.add(MANIFEST, [msgspec.json.format(msgspec.json.encode(manifest))])
     if not settings.GIVEN_SECRET:
         backup.add(SECRET, [settings.SECRET_KEY.encode()])

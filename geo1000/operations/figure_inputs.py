@@ -12,11 +12,9 @@ from panels.audits.models import Audit, Wave
 from panels.core.database.bulk import Among, row_batches
 from panels.core.database.checksums import Checksum
 from panels.fieldwork.models import Observation, ValidityCheck
-from panels.fieldwork.occasions import stand_in
 from panels.judging.models import EarlyVerdict, Rating, Recusal, Reopening
 from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
 from panels.method.faults import quoted
-from panels.method.vocabulary import Invalidity
 from sentinels.models import Step
 
 BATCH = 5_000
@@ -63,6 +61,8 @@ def checksums(audit: Audit) -> Iterator[str]:
         audit.ratings.all(),
         audit.closures.all(),
         Reopening.objects.filter(observation__audit=audit),
+        EarlyVerdict.objects.filter(observation__audit=audit),
+        Recusal.objects.filter(rating__audit=audit),
         Step.objects.filter(escalation__audit=audit),
     ):
         options = records.model._meta
@@ -110,9 +110,6 @@ def _unfounded(
     answers = [Answer(*row) for row in rows]
     keys = [answer.pk for answer in answers]
 
-    def having(records: QuerySet[Any], path: str = "observation") -> set[int]:
-        return set(records.filter(Among(F(path), keys)).values_list(path, flat=True))
-
     theirs = Among(F("observation"), keys)
     ratings = defaultdict(list)
     standing = Rating.objects.standing().filter(theirs)
@@ -120,21 +117,20 @@ def _unfounded(
         ratings[key].append((Mark(*mark), imported))
     applied = ValidityCheck.objects.filter(theirs, result=ValidityCheck.Result.APPLIED)
     found_invalid = dict(applied.order_by("pk").values_list("observation", "reason"))
-    early, reopened = having(EarlyVerdict.objects.all()), having(Reopening.objects.all())
-    recused = having(Recusal.objects.all(), "rating__observation")
+    early = set(EarlyVerdict.objects.filter(theirs).values_list("observation", flat=True))
+    reopened = set(Reopening.objects.filter(theirs).values_list("observation", flat=True))
 
     for answer in answers:
         *came_with, came_invalid = f"{answer.received},,,".split(",")[:4]
-        possible = set()
         if came_with[0] and answer.pk not in reopened:
-            possible.add(Verdict(*came_with))
-        if (not possible or answer.pk in recused) and answer.language in plans:
-            plan = None if answer.pk in early else plans[answer.language]
-            possible.update(_verdicts(answer.code, ratings[answer.pk], plan))
+            possible = {Verdict(*came_with)}
+        else:
+            plan = None if answer.pk in early else plans.get(answer.language)
+            possible = set(_verdicts(answer.code, ratings[answer.pk], plan))
         verdict = Verdict(answer.outcome, answer.error, answer.drift)
         if verdict not in possible or answer.awaits_judges == bool(answer.outcome):
             yield answer, "verdict"
-        if answer.invalid != found_invalid.get(answer.pk, came_invalid) and not _is_spare(answer):
+        if answer.invalid != found_invalid.get(answer.pk, came_invalid):
             yield answer, "validity"
 
 
@@ -147,12 +143,6 @@ def _verdicts(code: str, ratings: list[tuple[Mark, bool]], plan: Plan | None) ->
             yield verdict or NO_VERDICT
         if not count or not ratings[count - 1][1]:
             return
-
-
-def _is_spare(answer: Answer) -> bool:
-    """An upgrade set the second valid answer of a slot aside, with no check of its own."""
-    duplicate = answer.invalid == Invalidity.DUPLICATE
-    return duplicate and stand_in(Observation.objects.get(pk=answer.pk)) is not None
 
 
 def _rows_added(details: Any) -> int:

@@ -25,6 +25,7 @@ from geo1000.operations.backups import (
     Manifest,
     secret_mark,
 )
+from geo1000.workflow.observations import erasure_log
 from geo1000.workflow.observations.erasure import erase_again_job
 from panels.core import jobs
 from panels.core.database.guards import drop_guards
@@ -40,7 +41,9 @@ class Restored(NamedTuple):
     erased_again: int
 
 
-def restore(path: Path, *, new_secret: bool = False, keep_tokens: bool = False) -> Restored:
+def restore(
+    path: Path, *, new_secret: bool = False, keep_tokens: bool = False, erasures: Path | None = None
+) -> Restored:
     """The rows commit together, and last: after an interruption the site is still empty."""
     with schema.lock():
         _require_empty()
@@ -49,6 +52,8 @@ def restore(path: Path, *, new_secret: bool = False, keep_tokens: bool = False) 
         schema.require_known(manifest.migrations, "The backup")
         if not new_secret:
             _adopt_secret(manifest, secret)
+        for log in filter(None, [manifest.erasure_log, erasures]):
+            erasure_log.take_over(Path(log))
         models = _make_tables(manifest)
         if connection.vendor == "sqlite":
             # Nobody reads meanwhile, so written pages need not wait in memory for the commit.

@@ -10,6 +10,9 @@ from panels.core.models import User
 from panels.fieldwork.models import Observation, Participant, Slot
 from panels.method.vocabulary import Panel
 
+# An export keeps it, perhaps behind a prefix, so an import knows who may ask many times.
+AUDITORS_PSEUDONYM = r"A-[0-9A-F]{14}$"
+
 
 def as_participant(auditor: User, slot: Slot) -> Participant:
     """Locked, since they are in no slot's line, through which an erasure would wait for them."""

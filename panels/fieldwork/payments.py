@@ -9,8 +9,9 @@ from panels.audits.permissions import Permission, require
 from panels.core.database.bulk import key_batches
 from panels.core.models import User
 from panels.fieldwork.keys import completion_code
-from panels.fieldwork.models import Assignment, ValidityCheck
+from panels.fieldwork.models import Assignment
 from panels.fieldwork.participation import FINISHED
+from panels.fieldwork.validity import marked_as_duplicates
 from panels.method.vocabulary import Invalidity
 
 COLUMNS = ("participant", "contact", "vendor_id", "sent", "valid", "completion_code")
@@ -24,11 +25,7 @@ def payment_rows(audit: Audit, *, actor: User) -> Iterator[tuple[object, ...]]:
 
 def _rows(audit: Audit) -> Iterator[tuple[object, ...]]:
     # A reserve's answer beside an earlier one that stands is no fault of the reserve's.
-    marked = ValidityCheck.objects.filter(
-        observation=OuterRef("observations"),
-        reason=Invalidity.DUPLICATE,
-        result=ValidityCheck.Result.APPLIED,
-    )
+    marked = marked_as_duplicates().filter(observation=OuterRef("observations"))
     spare = Q(
         ~Exists(marked),
         observations__invalid=Invalidity.DUPLICATE,

@@ -1,18 +1,20 @@
 """Whether an observation followed the protocol. An invalid one is kept, and is still judged."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
 from panels.audits.models import Audit, Role
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Conflict, Refused
-from panels.core.models import User
+from panels.core.models import Job, User
 from panels.fieldwork import slots
 from panels.fieldwork.models import Observation, ValidityCheck, ValidityNote
-from panels.fieldwork.occasions import rivals, stand_in
+from panels.fieldwork.occasions import rivals, stand_in, standing
 from panels.method.vocabulary import Invalidity
 
 Result = ValidityCheck.Result
@@ -20,6 +22,12 @@ Result = ValidityCheck.Result
 
 def waiting_requests(audit: Audit) -> QuerySet[ValidityCheck]:
     return audit.validity_checks.filter(result=Result.REQUESTED, decision=None)
+
+
+def marked_as_duplicates() -> QuerySet[ValidityCheck]:
+    """By a person, and not by the site because an earlier answer of the slot stands."""
+    applied = ValidityCheck.objects.filter(result=Result.APPLIED, reason=Invalidity.DUPLICATE)
+    return applied.exclude(made_by=None)
 
 
 def revision_of(observation: Observation) -> int:
@@ -79,6 +87,21 @@ def decide_request(
     return _store(check, note)
 
 
+def set_spares_aside(job: Job) -> dict[str, Any]:
+    """The job that an upgrade leaves: of a slot's answers to a prompt, only the first counts."""
+    later = Observation.objects.filter(slot__turn__gt=0, invalid="").order_by("audit", "code")
+    for found in list(later):
+        with transaction.atomic():
+            answer = _lock(found, Invalidity.DUPLICATE)
+            if not answer.invalid and standing(rivals(answer).filter(code__lt=answer.code)):
+                check = _new_check(answer, Invalidity.DUPLICATE, None)
+                check.save()
+                answer.invalid, answer.awaits_check = check.reason, False
+                answer.save(update_fields=["invalid", "awaits_check"])
+                _log(check)
+    return {}
+
+
 def _lock(observation: Observation, reason: str) -> Observation:
     """The slot first, as in a capture. The observation's own lock orders this with its verdict."""
     if observation.invalid and not reason:
@@ -94,7 +117,7 @@ def _require_revision(observation: Observation, seen: int) -> None:
         raise Conflict(present)
 
 
-def _new_check(observation: Observation, reason: str, actor: User) -> ValidityCheck:
+def _new_check(observation: Observation, reason: str, actor: User | None) -> ValidityCheck:
     return ValidityCheck(
         audit=observation.audit,
         observation=observation,
@@ -112,6 +135,7 @@ def _has_other_reviewer(audit: Audit, actor: User) -> bool:
 
 def _store(check: ValidityCheck, note: str) -> ValidityCheck:
     observation = check.observation
+    assert check.made_by
     returns = observation.invalid and not check.reason and check.result != Result.DECLINED
     if returns and (other := stand_in(observation)):
         message = _("%(id)s has taken this answer’s place. Mark that one invalid first.")
@@ -141,7 +165,9 @@ def _store(check: ValidityCheck, note: str) -> ValidityCheck:
 def _bring_in_spare(removed: Observation, actor: User) -> ValidityCheck | None:
     """A reserve's answer that was a duplicate only because the removed one stood."""
     spares = rivals(removed).filter(invalid=Invalidity.DUPLICATE)
-    spare = spares.exclude(validity_checks__result=Result.APPLIED).first()
+    spare = spares.exclude(
+        Exists(marked_as_duplicates().filter(observation=OuterRef("pk")))
+    ).first()
     if spare is None or stand_in(spare):
         return None
     check = _new_check(spare, "", actor)

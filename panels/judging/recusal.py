@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.core.models import Job, User
 from panels.fieldwork.models import Observation
-from panels.judging.models import Declaration, Item, Rating, Recusal
+from panels.judging.models import Declaration, Item, Rating, Recusal, Reopening
 from panels.judging.models.rating import with_standing
 from panels.judging.stored_verdicts import locked_batches, write_verdicts
 from panels.judging.verdicts import Stage, Verdict, last_word, plans_of
@@ -26,12 +26,11 @@ def recuse(declaration: Declaration, *, actor: User | None) -> None:
     answers = audit.observations.filter(language__in=unfit, pk__in=theirs.values("observation"))
     touched = 0
     for batch in locked_batches(answers):
-        resting = _resting_on_ratings(batch)
         # The other half of a consensus was reached with them, so it goes too.
         void = Q(pk__in=theirs.filter(observation__in=batch)) | Q(stage=Stage.CONSENSUS)
         ratings = Rating.objects.in_force().filter(void, observation__in=batch)
         Recusal.objects.bulk_create(Recusal(rating=rating) for rating in ratings)
-        _settle_again(audit, batch.filter(pk__in=resting))
+        _settle_again(audit, _resting_on_ratings(batch))
         touched += batch.count()
     now = timezone.now()
     open_items = Item.objects.filter(judge=declaration.judge, leased_until__gt=now)
@@ -52,13 +51,10 @@ def recuse_stored(job: Job, declaration: int) -> dict[str, Any]:
     return {}
 
 
-def _resting_on_ratings(answers: QuerySet[Observation]) -> list[int]:
-    """Leaves out a verdict that came with an imported answer, and that its ratings contradict."""
-    return [
-        answer.pk
-        for answer in with_standing(answers)
-        if answer.outcome in ("", last_word([one.mark for one in answer.ratings.all()]).outcome)
-    ]
+def _resting_on_ratings(answers: QuerySet[Observation]) -> QuerySet[Observation]:
+    """A verdict that arrived with its answer stands, until a new fact sends the answer back."""
+    reopened = Reopening.objects.filter(observation=OuterRef("pk"))
+    return answers.filter(Q(received__startswith=",") | Q(Exists(reopened)))
 
 
 def _settle_again(audit: Audit, answers: QuerySet[Observation]) -> None:

@@ -21,6 +21,7 @@ from panels.method.vocabulary import Gate, GateState
 from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import observe, picture, screenshot
 from tests.judging.helpers import judge, make_judge, rate_as
+from tests.reading import files_in
 
 TEXT = "Example Instruments is a licensed law firm."
 STUDY = Path(__file__).parents[1] / "studies" / "awkward-cases"
@@ -87,7 +88,7 @@ def test_an_erasure_leaves_no_copy_on_disk(api, run_jobs, storage, frozen, lead,
     assert api(make_member(frozen, Role.REVIEWER)).get(address).status_code == 404
     erase(answer.participant, actor=lead)
     assert api(lead).get(address).status_code == 404
-    assert [path for path in storage.rglob("*") if path.is_file()] == []
+    assert files_in(storage) == []
     assert TEXT.encode() not in b"".join(contents(full_bundle.export(frozen, actor=lead)).values())
 
 
@@ -99,7 +100,7 @@ def test_an_erasure_during_the_build_ends_it(monkeypatch, storage, frozen, lead,
     monkeypatch.setattr(full_bundle, "add_evidence", gather_then_erase)
     with pytest.raises(Refused, match="erased meanwhile"):
         full_bundle.export(frozen, actor=lead)
-    assert [path for path in storage.rglob("*") if path.is_file()] == []
+    assert files_in(storage) == []
 
 
 def test_a_rating_that_awaits_a_second_judge_is_left_out(frozen, lead):

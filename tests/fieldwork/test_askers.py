@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.urls import reverse
 
@@ -12,9 +14,9 @@ from panels.fieldwork.drawn import add_slots
 from panels.fieldwork.validity import check_validity
 from panels.method.draws import Slots
 from panels.method.vocabulary import Panel
-from tests.factories import make_member
+from tests.factories import make_frozen, make_member
 from tests.fieldwork.helpers import ANSWER, auditor_of, frozen_with_two_prompts, observe, open_slot
-from tests.observations.helpers import address, listed
+from tests.observations.helpers import address, exported, imported, listed
 
 
 def people_in(audit):
@@ -85,3 +87,12 @@ def test_erasing_an_auditor_takes_their_own_answers_alone(frozen, lead):
     assert [row["id"] for row in listed(frozen) if row["answer"]] == [theirs.code]
     with pytest.raises(Refused, match="erased"):
         observe(frozen, asker="auditor")
+
+
+def test_an_auditors_own_answers_can_be_imported_into_another_audit(frozen, lead):
+    for country in ("US", "US", "TR"):
+        observe(frozen, country=country, asker="auditor")
+    other = make_frozen(lead, name="Other")
+    rows = [row | {"observed_at": None} for row in json.loads(exported(frozen))]
+    assert imported(other, json.dumps(rows).encode(), id_prefix="x-") == (3, 0)
+    assert people_in(other) == 1

@@ -1,10 +1,12 @@
 """A lead's own participants: naming them, their links, and who else may answer for them."""
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
 from geo1000.workflow.observations.erasure import erase
+from geo1000.workflow.observations.erasure_log import brought_back
 from panels.audits.models import Role
 from panels.core.errors import Refused
 from panels.fieldwork import holds, keys
@@ -190,3 +192,17 @@ def test_a_participant_is_not_thanked_for_what_an_auditor_recorded(frozen, slot)
     assert "Everything you sent" not in page
     assert "data-finished" not in page  # which would delete their draft
     assert "team has recorded the answers" in page
+
+
+def test_a_person_erased_under_a_new_pseudonym_is_known_under_the_old(
+    frozen, slot, lead, settings, tmp_path
+):
+    settings.MEDIA_ROOT = tmp_path
+    name_people(
+        slot, [Person("old-1", "one@example.org"), Person("P-2", "two@example.org")], actor=lead
+    )
+    with transaction.atomic():
+        name_people(slot, [Person("new-1", "one@example.org"), Person("P-2")], actor=lead)
+        erase(frozen.participants.get(pseudonym="new-1"), actor=lead)
+        transaction.set_rollback(True)  # as a restore does
+    assert list(map(str, brought_back(frozen))) == ["old-1"]

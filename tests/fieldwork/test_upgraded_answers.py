@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 
+from geo1000.operations.integrity import faults
 from panels.core.database.guards import drop_guards
 from panels.fieldwork import migrations
 from panels.fieldwork.models import ObservationText
@@ -33,11 +34,16 @@ def test_a_stored_answer_with_vowel_marks_is_found_without_them(upgrade, frozen)
     assert ids(frozen, search="الشركة") == [seen.code]
 
 
-def test_of_two_stored_answers_to_a_prompt_in_a_slot_the_first_counts(upgrade, lead):
+def test_of_two_stored_answers_to_a_prompt_in_a_slot_the_first_counts(upgrade, lead, run_jobs):
     audit = frozen_with_two_prompts(lead)
     first = observe(audit)
     check_validity(observe(audit), "WRONG_PROMPT", actor=lead)
     spare, needed = observe(audit, slot=first.slot), observe(audit, slot=first.slot)
     audit.observations.filter(pk=spare.pk).update(invalid="")
     upgrade()
+    run_jobs()
     assert ids(audit, validity="valid") == [first.code, needed.code]
+    assert audit.ledger.entries.latest("sequence").details["observation"] == spare.code
+    assert list(faults()) == []
+    check_validity(first, "WRONG_PROMPT", actor=lead)
+    assert ids(audit, validity="valid") == [spare.code, needed.code]

@@ -5,11 +5,14 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from geo1000.operations.integrity import faults
 from geo1000.workflow.figures.conduct import conduct_record
 from geo1000.workflow.observations.erasure import erase
+from panels.judging.models import EarlyVerdict
 from panels.judging.queue import waiting_count
 from panels.judging.ratings import agree
 from panels.judging.reports import study_ratings
+from panels.judging.settling import close_judging
 from tests.fieldwork.helpers import observe
 from tests.judging.helpers import assessment, judge, make_judge, rate_as
 from tests.languages.reviewing import text_of
@@ -109,3 +112,27 @@ def test_an_upgrade_acts_on_a_conflict_that_is_stored_already(frozen, answer, ju
     import_module("panels.judging.migrations.0003_judging_stored_so_far").queue_recusals(apps, None)
     run_jobs()
     assert outcomes(frozen) == [""]
+
+
+def test_a_verdict_goes_only_if_it_rested_on_their_rating(frozen, redeclare):
+    ada = make_judge(frozen, "ada")
+    imported(frozen, [row("rated"), row("came", outcome="PASS", drift=MATCHED, answer="")])
+    imported(
+        frozen,
+        [rating("came", "ada"), rating("rated", "ada"), rating("rated", "bob")],
+        "import-ratings",
+    )
+    imported(frozen, [rating("rated", name, "NO_ANSWER") for name in "xy"], "import-ratings")
+    redeclare(ada, **CONFLICT)
+    assert outcomes(frozen) == ["NO_ANSWER", "PASS"]
+    assert list(faults()) == []
+
+
+def test_an_upgrade_finds_the_answer_that_was_finished_early(frozen, lead):
+    imported(frozen, [row("came", outcome="UNKNOWN", drift="UNKNOWN"), row("finished")])
+    rate_as(make_judge(frozen), frozen.observations.get(code="finished"))
+    close_judging(frozen, "en", "No second judge.", actor=lead)
+    EarlyVerdict.objects.all().delete()
+    upgrade = import_module("panels.judging.migrations.0003_judging_stored_so_far")
+    upgrade.mark_early_verdicts(apps, None)
+    assert EarlyVerdict.objects.get().observation.code == "finished"

@@ -28,6 +28,7 @@ from tests.factories import lead_of, make_member
 from tests.fieldwork.helpers import auditor_of, observe, open_slot, picture, screenshot
 from tests.judging.helpers import judge, make_judge, rate_as
 from tests.observations.helpers import address, imported, rating, refusal, row, send
+from tests.reading import files_in
 
 SECRET = "zebrafish"
 
@@ -135,7 +136,7 @@ def test_the_screenshot_of_a_capture_that_never_committed_goes(frozen, lead, tmp
         transaction.set_rollback(True)
     assert traces(tmp_path) == {"evidence"}
     tidy() if healer == "the clock" else erase(other.participant, actor=lead)
-    files = [file for file in tmp_path.rglob("*") if file.is_file()]
+    files = files_in(tmp_path)
     assert files == [tmp_path / kept.evidence.get().path]
 
 

@@ -188,9 +188,7 @@ def test_text_that_a_sheet_has_split_is_joined_again(frozen):
 
 
 def test_broken_json_gets_a_plain_message(frozen):
-    for content in [
-        b'[{"id": "a"',
-        b'[{"id": "a"}, 3]',
-        b'[{"id": "\\ud800", "country": "US", "language": "en", "outcome": ""}]',
-    ]:
+    half_a_character = b'[{"id": "\\ud800", "country": "US", "language": "en", "outcome": ""}]'
+    assert "row 1: This is not text" in refusal(frozen, half_a_character)
+    for content in [b'[{"id": "a"', b'[{"id": "a"}, 3]']:
         assert "one whole list" in refusal(frozen, content)

@@ -94,7 +94,6 @@ def test_a_restore_brings_back_no_erased_person_and_no_token(new_site, file, dat
     old.inside("issue_keys")
     old.geo1000("backup", file)
     erased = old.inside("erase_and_revoke")
-    shutil.copytree(old.folder / "files", new.folder / "files")
     said = new.geo1000("restore", file)
     restored = new.inside("written")
     assert erased not in [answer for *_, answer in restored["answers"]]
@@ -102,7 +101,8 @@ def test_a_restore_brings_back_no_erased_person_and_no_token(new_site, file, dat
     assert len([path for path in new.folder.glob("files/evidence/**/*") if path.is_file()]) == 1
     assert new.inside("live_keys") == 0
     assert "now erased again: 1." in said
-    moved.geo1000("restore", file, "--keep-tokens")
+    log = shutil.move(old.folder / "files" / "erasures", file.parent / "copied")
+    assert "erased again: 1." in moved.geo1000("restore", file, "--keep-tokens", "--erasures", log)
     assert moved.inside("live_keys") == 2
 
 

@@ -128,6 +128,13 @@ def test_a_change_to_what_decides_a_figure_is_found(imported, statement, fault):
     assert fault in "\n".join(faults())
 
 
+def test_a_verdict_passed_off_as_a_last_word_is_found(frozen):
+    key = observe(frozen).pk
+    behind_the_guards(observations("outcome = 'UNKNOWN', drift = 'UNKNOWN', awaits_judges = FALSE"))
+    behind_the_guards(f"INSERT INTO judging_earlyverdict VALUES ({key}, '')")
+    assert f"The early verdict with id {key} was altered." in "\n".join(faults())
+
+
 def test_more_answers_cost_no_more_queries(answer, django_assert_num_queries):
     with CaptureQueriesContext(connection) as first:
         assert list(faults()) == []

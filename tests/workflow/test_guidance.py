@@ -4,12 +4,14 @@ import pytest
 from django.urls import reverse
 
 from geo1000.workflow.figures.recompute import recompute
+from geo1000.workflow.freezing.actions import freeze
 from geo1000.workflow.home.queues import queues_of
 from panels.audits.models import Audit, Role
 from panels.audits.waves import close_wave, open_wave
 from panels.core.models import Job
 from sentinels.alarms.escalating import decide, recode, replicate
 from tests.factories import make_member, make_user
+from tests.fieldwork.helpers import close_first_wave
 from tests.sentinels.alarming import escalate, seen, walk
 
 
@@ -58,10 +60,17 @@ def test_a_copy_that_nobody_could_tell_from_its_original_is_refused(
     assert not Job.objects.exists()
 
 
-def test_opening_a_wave_warns_only_before_its_first_day(frozen, lead, client):
+def test_opening_a_wave_warns_only_before_its_first_day(draft, lead, client):
+    def warns(number):
+        page = client.get(reverse("workflow:open-wave", args=[draft.slug, number]))
+        return "Its first day has not come" in page.text
+
     client.force_login(lead)
-    pages = [client.get(reverse("workflow:open-wave", args=[frozen.slug, n])) for n in (1, 2)]
-    assert ["Its first day has not come" in page.text for page in pages] == [False, True]
+    freeze(draft, actor=lead)
+    assert not warns(1)
+    open_wave(draft.wave_set.get(number=1), actor=lead)
+    close_first_wave(draft)
+    assert warns(2)
 
 
 def waiting_for(user, audit):

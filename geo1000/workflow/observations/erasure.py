@@ -91,7 +91,7 @@ def erase_again_job(job: Job) -> dict[str, Any]:
     """After a restore, erase everyone who was erased since its backup was made."""
     erased = 0
     for audit in Audit.objects.all():
-        if people := list(brought_back(audit)):
+        if people := brought_back(audit):
             for participant in people:
                 _erase_records(participant, None)
             _clean_up(audit)

@@ -56,7 +56,8 @@ def _validity(observation: Observation) -> Iterator[Event]:
         if check.independent is False and check.result == Result.APPLIED:
             details[_("Approval")] = _("Not independent: the audit had no other reviewer.")
         title = _validity_title(check)
-        yield Event(check.made_at, "validity", title, check.made_by.name, _filled(details))
+        who = check.made_by.name if check.made_by else ""
+        yield Event(check.made_at, "validity", title, who, _filled(details))
 
 
 def _validity_title(check: ValidityCheck) -> str:

@@ -1,10 +1,8 @@
 """Brings what is derived from stored answers up to date. No answer changes."""
 
-from typing import Any
-
 from django.apps.registry import Apps
+from django.conf import settings
 from django.db import migrations
-from django.db.models import Manager
 
 from panels.method.spelling import loose
 
@@ -20,22 +18,15 @@ def fold_for_search(apps: Apps, schema_editor: object) -> None:
                 texts.filter(pk=last).update(folded=searched)
 
 
-def set_spare_answers_aside(apps: Apps, schema_editor: object) -> None:
-    """Of a slot's answers to a prompt, the first that is valid or has a valid correction counts."""
-    observations = apps.get_model("fieldwork", "Observation").objects
-    taken = set()
-    for seen in list(observations.filter(slot__turn__gt=0).order_by("code")):
-        place = (seen.slot_id, seen.prompt_id)
-        if place in taken and not seen.invalid:
-            observations.filter(pk=seen.pk).update(invalid="DUPLICATE")
-        elif not seen.invalid or _is_corrected(observations, seen):
-            taken.add(place)
-
-
-def _is_corrected(observations: Manager[Any], seen: Any) -> bool:
-    theirs = observations.filter(participant=seen.participant_id, wave=seen.wave, panel=seen.panel)
-    prompt = theirs.filter(pk=seen.pk).values("text__prompt")
-    return theirs.filter(slot=None, invalid="", text__prompt__in=prompt).exists()
+def queue_spare_answers(apps: Apps, schema_editor: object) -> None:
+    """As a job, since a change of validity belongs in the ledger."""
+    if apps.get_model("fieldwork", "Slot").objects.filter(turn__gt=0).exists():
+        apps.get_model("core", "Job").objects.create(
+            title="Setting double answers aside",
+            function="panels.fieldwork.validity.set_spares_aside",
+            arguments={},
+            language=settings.LANGUAGE_CODE,
+        )
 
 
 def outdate_figures(apps: Apps, schema_editor: object) -> None:
@@ -43,9 +34,9 @@ def outdate_figures(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("fieldwork", "0002_observation_asker")]
+    dependencies = [("core", "0001_initial"), ("fieldwork", "0002_observation_asker")]
 
     operations = [
         migrations.RunPython(step, migrations.RunPython.noop)
-        for step in (fold_for_search, set_spare_answers_aside, outdate_figures)
+        for step in (fold_for_search, queue_spare_answers, outdate_figures)
     ]

@@ -1,31 +1,23 @@
 from typing import Any
 
-from django.db import migrations
-from django.db.models import Case, Q, Value, When
-from django.db.models.functions import Concat
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
 
 import panels.core.database.checksums
 from panels.core.database.bulk import fill_checksums
 
 
 def fill(apps: Any, schema_editor: Any) -> None:
-    observations = apps.get_model("fieldwork", "Observation").objects
-    # A verdict that the team's own judges gave did not arrive with its answer.
-    theirs = (
-        apps.get_model("judging", "Rating").objects.filter(imported=False).values("observation")
-    )
-    arrived = Q(outcome="ACCESS_FAILURE") | (Q(origin="import") & ~Q(pk__in=theirs))
-    comma = Value(",")
-    verdict = Concat("outcome", comma, "error", comma, "drift", comma)
-    observations.update(
-        received=Concat(Case(When(arrived, then=verdict), default=Value(",,,")), "invalid")
-    )
-    fill_checksums(apps.get_model("fieldwork", "Observation"))
+    """Observations follow in judging's migration, which knows where their verdicts came from."""
     fill_checksums(apps.get_model("fieldwork", "ValidityCheck"))
 
 
 class Migration(migrations.Migration):
-    dependencies = [("fieldwork", "0004_arrivals"), ("judging", "0001_initial")]
+    dependencies = [
+        ("fieldwork", "0004_arrivals"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
 
     operations = [
         migrations.AddField(
@@ -62,6 +54,16 @@ class Migration(migrations.Migration):
             name="checksum",
             field=panels.core.database.checksums.Checksum(
                 covers=("observation", "reason", "result", "after_verdict", "independent")
+            ),
+        ),
+        migrations.AlterField(
+            model_name="validitycheck",
+            name="made_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.RunPython(fill, migrations.RunPython.noop),

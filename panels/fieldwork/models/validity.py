@@ -27,7 +27,7 @@ class ValidityCheck(models.Model):
     request = models.OneToOneField("self", models.PROTECT, null=True, related_name="decision")
     after_verdict = models.BooleanField()
     independent = models.BooleanField(null=True, help_text="Empty where no approval was due.")
-    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
     checksum = Checksum(covers=("observation", "reason", "result", "after_verdict", "independent"))
 

@@ -48,12 +48,18 @@ def _ended_early(apps: Any, audit: Any, language: str, wave: int, closed_at: dat
     ).prefetch_related(Prefetch("ratings", standing.order_by("pk")))
     found = []
     for answer in answers.iterator(2_000):
-        marks = [Mark(one.outcome, one.error, one.drift, one.stage) for one in answer.ratings.all()]
+        ratings = list(answer.ratings.all())
+        marks = [Mark(one.outcome, one.error, one.drift, one.stage) for one in ratings]
         verdict = (answer.outcome, answer.error, answer.drift)
-        if not plan.verdict(answer.code, marks) and verdict == last_word(marks):
+        # Ratings that were imported after its verdict have no part in it.
+        least = max((n for n, one in enumerate(ratings, 1) if not one.imported), default=0)
+        given = [marks[:count] for count in range(least, len(marks) + 1)]
+        complete = [plan.verdict(answer.code, some) for some in given]
+        if verdict not in complete and verdict in map(last_word, given):
             # An imported answer may have brought the same verdict with it, so those come last.
-            found.append((answer.origin == "import" and not answer.verdict_withdrawn, answer.pk))
-    return [key for _doubtful, key in sorted(found)]
+            doubtful = answer.origin == "import" and not answer.verdict_withdrawn and not least
+            found.append((doubtful, not ratings, answer.pk))
+    return [key for *_doubts, key in sorted(found)]
 
 
 def queue_recusals(apps: Any, schema_editor: Any) -> None:

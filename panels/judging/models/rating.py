@@ -142,6 +142,7 @@ class Recusal(models.Model):
 
     rating = models.OneToOneField(Rating, models.PROTECT, primary_key=True, related_name="recusal")
     made_at = models.DateTimeField(default=timezone.now)
+    checksum = Checksum(covers=("rating",))
 
     guards = APPEND_ONLY
 

@@ -59,6 +59,7 @@ class EarlyVerdict(models.Model):
     observation = models.OneToOneField(
         Observation, models.PROTECT, primary_key=True, related_name="early_verdict"
     )
+    checksum = Checksum(covers=("observation",))
 
     guards = ERASABLE
 

@@ -21,6 +21,7 @@ from panels.audits.permissions import Permission, require
 from panels.core.imports.base import Report
 from panels.core.models import Job
 from panels.core.record_rules import Rule, breaches
+from panels.fieldwork.askers import AUDITORS_PSEUDONYM
 from panels.method.faults import Phrase
 from panels.method.tables import ROW, Table
 from panels.method.vocabulary import N_, Drift, Outcome
@@ -28,6 +29,7 @@ from panels.method.vocabulary import N_, Drift, Outcome
 BATCH = 10_000
 PLANNED_ANEW = 1_000
 VALID = pl.col("invalid").is_null()
+BY_AN_AUDITOR = pl.col("participant").str.contains(AUDITORS_PSEUDONYM)
 JUDGED = pl.col("outcome").is_not_null() & (pl.col("outcome") != Outcome.ACCESS_FAILURE)
 NO_DRIFT = N_(
     "A judged answer needs its drift (CH07-N25). Fill it in, or say on upload that the"

@@ -8,7 +8,7 @@ import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
-from geo1000.workflow.observations.imports.base import JUDGED, VALID, RecordImport
+from geo1000.workflow.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport
 from geo1000.workflow.observations.imports.repeats import refuse_captures, refuse_copies, stored_ids
 from geo1000.workflow.observations.imports.storing import store_observations
 from geo1000.workflow.observations.imports.waves import WaveChoice
@@ -147,7 +147,7 @@ class ObservationImport(RecordImport):
         )
         self.refuse_new(pl.col("participant").is_in(erased), "participant", remedy)
 
-        weighted = pl.col("panel").is_in(HOME_PANELS) & VALID
+        weighted = pl.col("panel").is_in(HOME_PANELS) & VALID & ~BY_AN_AUDITOR
         places = self.new.filter(weighted).select(pl.col("participant", *PLACE).cast(pl.String))
         held = pl.DataFrame(self._places_held(), places.schema, orient="row")
         everyone = pl.concat([places, held]).unique()["participant"]

@@ -6,6 +6,7 @@ import polars as pl
 from django.db.models import F
 
 from geo1000.workflow.observations.imports.base import (
+    BY_AN_AUDITOR,
     JUDGED,
     VALID,
     RecordImport,
@@ -82,7 +83,9 @@ def refuse_copies(run: RecordImport, people: dict[str, int]) -> None:
 
 def _refuse_twins(run: RecordImport) -> None:
     """Within the file only the prompt tells: a form gives all of a person's answers one time."""
-    rows = run.new.select(ROW, "participant", "wave", "panel", "prompt", valid=VALID)
+    rows = run.new.select(
+        ROW, "participant", "wave", "panel", "prompt", valid=VALID & ~BY_AN_AUDITOR
+    )
     rows = rows.filter("valid").drop("valid").drop_nulls()
     rows = rows.filter(pl.col("participant").is_duplicated())
     asked = {prompt: fold(prompt) for prompt in rows["prompt"].unique()}
