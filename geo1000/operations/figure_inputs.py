@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
@@ -10,7 +10,6 @@ from languages.models import GateAssessment, LocalDifference, Tracing
 from panels.audits.design.versions import altered_sections
 from panels.audits.models import Audit, Wave
 from panels.core.database.bulk import Among, row_batches
-from panels.core.database.checksums import Checksum
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.models import EarlyVerdict, Rating, Recusal, Reopening
 from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
@@ -66,7 +65,7 @@ def checksums(audit: Audit) -> Iterator[str]:
         Step.objects.filter(escalation__audit=audit),
     ):
         options = records.model._meta
-        field = cast(Checksum, options.get_field("checksum"))
+        field = options.get_field("checksum")
         for batch in row_batches(records, BATCH, "pk", "checksum", *field.covers):
             for key, stored, *values in batch:
                 if field.of(values) != stored:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.db import connection
 
 from geo1000.operations.integrity import faults
-from panels.core.database.guards import drop_guards
+from panels.core.database.guards import drop_guards, install_guards
 from panels.fieldwork import migrations
 from panels.fieldwork.models import ObservationText
 from panels.fieldwork.validity import check_validity
@@ -41,6 +42,8 @@ def test_of_two_stored_answers_to_a_prompt_in_a_slot_the_first_counts(upgrade, l
     spare, needed = observe(audit, slot=first.slot), observe(audit, slot=first.slot)
     audit.observations.filter(pk=spare.pk).update(invalid="")
     upgrade()
+    connection.check_constraints()
+    install_guards()
     run_jobs()
     assert ids(audit, validity="valid") == [first.code, needed.code]
     assert audit.ledger.entries.latest("sequence").details["observation"] == spare.code

@@ -19,9 +19,9 @@ _encode = json.JSONEncoder(
 class FirstValues(models.CharField):  # type: ignore[type-arg]
     """The codes that the fields in `covers` began with, joined by commas."""
 
-    def __init__(self, *, covers: Sequence[str], **options: Any) -> None:
+    def __init__(self, *, covers: Sequence[str]) -> None:
         self.covers = tuple(covers)
-        super().__init__(**{"max_length": 100, "blank": True, "editable": False} | options)
+        super().__init__(max_length=100, blank=True, editable=False)
 
     def deconstruct(self) -> Any:
         name, path, _arguments, _options = super().deconstruct()

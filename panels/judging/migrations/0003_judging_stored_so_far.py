@@ -9,7 +9,7 @@ from django.db import migrations
 from django.db.models import Case, Exists, OuterRef, Prefetch, Q, Value, When
 
 from panels.judging.judge_names import name_key
-from panels.judging.verdicts import Mark, Plan, last_word
+from panels.judging.verdicts import Mark, Plan, Verdict, last_word
 from panels.method.batches import batched
 
 
@@ -50,7 +50,7 @@ def _ended_early(apps: Any, audit: Any, language: str, wave: int, closed_at: dat
     for answer in answers.iterator(2_000):
         ratings = list(answer.ratings.all())
         marks = [Mark(one.outcome, one.error, one.drift, one.stage) for one in ratings]
-        verdict = (answer.outcome, answer.error, answer.drift)
+        verdict = Verdict(answer.outcome, answer.error, answer.drift)
         # Ratings that were imported after its verdict have no part in it.
         least = max((n for n, one in enumerate(ratings, 1) if not one.imported), default=0)
         given = [marks[:count] for count in range(least, len(marks) + 1)]

@@ -39,7 +39,7 @@ def _explained_by_ratings(audit: Any, answers: Any) -> Iterator[int]:
     for (key, code, language, *verdict), group in groupby(rows.iterator(), lambda row: row[:6]):
         marks = [Mark(*row[6:]) for row in group]
         given = (plans[language].verdict(code, marks[:n]) for n in range(1, len(marks) + 1))
-        if tuple(verdict) in given:
+        if Verdict(*verdict) in given:
             yield key
 
 
