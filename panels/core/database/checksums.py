@@ -16,7 +16,7 @@ _encode = json.JSONEncoder(
 ).encode
 
 
-class FirstValues(models.CharField):  # type: ignore[type-arg]
+class FirstValues(models.CharField):
     """The codes that the fields in `covers` began with, joined by commas."""
 
     def __init__(self, *, covers: Sequence[str]) -> None:
