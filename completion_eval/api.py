@@ -16,7 +16,7 @@ from completion_eval import access, actions, exports, reports, serializers
 from completion_eval.history import history_of
 from completion_eval.imports import import_for
 from completion_eval.models import Evaluation
-from panels.core.api.endpoints import ViewSet, routes
+from panels.core.api.endpoints import ViewSet
 from panels.core.api.paging import OnePage
 from panels.core.api.schema import FILE, export_schema
 from panels.core.errors import Refused
@@ -104,6 +104,3 @@ class EvaluationViewSet(
         if report is None:
             raise Refused(_("There are no results yet. Add a file first."))
         return report
-
-
-urlpatterns = routes("evaluations", EvaluationViewSet, "evaluation")

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from panels.method.vocabulary import N_, Code
+from panels.method.vocabulary import Code
+from panels.tables.faults import N_
 
 
 class Caution(Code):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from completion_eval.answers.curve import spread
 from completion_eval.wording import Cell, Figure, Section, Wording
-from panels.method.vocabulary import N_
+from panels.tables.faults import N_
 
 LEFT, RIGHT, TOP, BOTTOM = 56, 384, 14, 204
 TICKS = (0, 0.25, 0.5, 0.75, 1)

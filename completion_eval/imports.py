@@ -23,7 +23,7 @@ from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.imports.base import Import, Layout, Report
 from panels.core.models import Job, Upload
-from panels.method import limits
+from panels.tables import limits
 
 LARGEST_FILE = 200 * limits.MB
 MOST_FILES = 20

@@ -12,7 +12,7 @@ from panels.audits.models import Audit
 from panels.core.database.guards import fixed_except
 from panels.core.models import Editable, User
 from panels.core.storage import stored_file
-from panels.method.source import Source
+from panels.tables.source import Source
 
 RULE = ("min_coverage", "max_wrong", "max_critical")
 

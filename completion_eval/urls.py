@@ -1,6 +1,8 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, path
 
 from completion_eval import views
+from completion_eval.api import EvaluationViewSet
+from panels.core.api.endpoints import routes
 
 app_name = "evaluations"
 urlpatterns = [
@@ -13,4 +15,9 @@ urlpatterns = [
     path("<int:pk>/files/add/", views.AddFile.as_view(), name="add-file"),
     path("<int:pk>/files/<int:file>/", views.FileDownload.as_view(), name="file"),
     path("<int:pk>/files/<int:file>/withdraw/", views.WithdrawFile.as_view(), name="withdraw"),
+]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    *routes("evaluations", EvaluationViewSet, "evaluation"),
 ]

@@ -6,8 +6,7 @@ from typing import Any, Literal
 
 from completion_eval.cautions import Caution
 from panels.method import names
-from panels.method.faults import Translate
-from panels.method.vocabulary import N_
+from panels.tables.faults import N_, Translate
 
 Figure = Mapping[str, Any]
 

@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.urls import URLPattern, URLResolver, include, path
 from django.utils import translation
 from django.views.generic import TemplateView
 from drf_spectacular.generators import SchemaGenerator
@@ -64,35 +63,3 @@ class Schema(Endpoint[Any]):
 
 
 reference = login_not_required(TemplateView.as_view(template_name="api/reference.html"))
-
-app_name = "api"
-urlpatterns: list[URLPattern | URLResolver] = [
-    path("", Index.as_view(), name="index"),
-    path("schema/", Schema.as_view(), name="schema"),
-    path("docs/", reference, name="docs"),
-    path("", include("panels.fieldwork.api.urls")),
-    path("", include("panels.core.api.jobs")),
-    path("", include("geo1000.cards.api")),
-    path("", include("geo1000.workflow.publication.api")),
-    path("", include("geo1000.workflow.timestamps.api")),
-    path("", include("geo1000.workflow.full_bundle.api")),
-    path("", include("geo1000.workflow.observations.api")),
-    path("", include("panels.audits.design.api")),
-    path("", include("panels.countries.api")),
-    path("", include("languages.registry.api")),
-    path("", include("languages.api")),
-    path("", include("geo1000.workflow.starting.api")),
-    path("", include("geo1000.workflow.freezing.api")),
-    path("", include("geo1000.workflow.waves.api")),
-    path("", include("geo1000.workflow.amendments.api")),
-    path("", include("geo1000.workflow.figures.api")),
-    path("", include("geo1000.workflow.comparisons.api")),
-    path("", include("geo1000.workflow.webhooks.api")),
-    path("", include("sentinels.cycle.api")),
-    path("", include("panels.audits.history.api")),
-    path("", include("panels.judging.api")),
-    path("", include("completion_eval.api")),
-    path("", include("panels.audits.team.api")),
-    path("", include("panels.audits.tokens.api")),
-    path("", include("sentinels.alarms.api")),
-]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from panels.method.faults import BadInput
+from panels.tables.faults import BadInput
 
 COMMANDS = (
     "backup",

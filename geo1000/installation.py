@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import click
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from panels.method.writing_files import PRIVATE, whole_file
+from geo1000.errors import Unusable
+from panels.tables.whole_files import PRIVATE, whole_file
 
 # Earlier versions can corrupt a database in write-ahead mode; two older lines got the fix too.
 WAL_FIXED_FROM = {(3, 44): (3, 44, 6), (3, 50): (3, 50, 7)}
@@ -21,12 +21,6 @@ OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 WAL_BYTE = 18  # in a database's header: 2 in write-ahead mode
 LONGEST_WAIT_SECONDS = 60
 UNWRITABLE = "GEO1000_DATA_DIR must be a folder that can be written."
-
-
-class Unusable(click.ClickException):
-    """Something that the operator must put right before a command can run."""
-
-    exit_code = 2
 
 
 def stored_secret(path: Path) -> str:

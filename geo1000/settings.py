@@ -38,8 +38,8 @@ INSTALLED_APPS = [
     "languages",
     "sentinels",
     "completion_eval",
-    "geo1000.cards",
-    "geo1000.workflow",
+    "geo1000.publishing",
+    "geo1000.webhooks",
     "geo1000.operations",
     "allauth",
     "allauth.account",
@@ -65,7 +65,7 @@ MIDDLEWARE = [
     "geo1000.operations.middleware.private_by_default",
     "csp.middleware.CSPMiddleware",
     "geo1000.operations.middleware.SizeLimit",
-    "panels.core.once.ActOnce",
+    "panels.core.act_once.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "panels.core.language_switch.LanguageSwitch",
     "django.middleware.common.CommonMiddleware",
@@ -134,12 +134,12 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"expires": 30},
     },
     "catch up": {
-        "task": "geo1000.workflow.tasks.catch_up",
+        "task": "geo1000.operations.tasks.catch_up",
         "schedule": 2,
         "options": {"expires": 10},
     },
     "send webhooks": {
-        "task": "geo1000.workflow.tasks.send_webhooks",
+        "task": "geo1000.operations.tasks.send_webhooks",
         "schedule": 5,
         "options": {"expires": 10},
     },
@@ -156,6 +156,7 @@ TEMPLATES = [
         "DIRS": [paths.TEMPLATES],
         "APP_DIRS": True,
         "OPTIONS": {
+            "libraries": {"card": "geo1000.cards.filters", "history": "panels.history.tags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

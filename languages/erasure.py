@@ -6,7 +6,7 @@ A gate's evidence is about a whole language, so only the notes that hold their w
 from collections.abc import Iterator
 
 from panels.fieldwork.models import Claim, Contact, ObservationText, Participant
-from panels.method.spelling import loose
+from panels.tables.spelling import loose
 
 # In characters. Shorter runs turn up in unrelated sentences, and a shorter name in other words.
 SHORTEST_QUOTE = 20

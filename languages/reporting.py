@@ -7,11 +7,11 @@ import polars as pl
 
 from languages.assessments.states import States, gates_of
 from languages.findings.answers import failing_answers
-from languages.gates import gates_against
 from languages.models import LocalDifference, Tracing
-from languages.record import IN_SHORTFALL, Explained, ReviewRecord, Traced
 from panels.audits.models import Audit
 from panels.core.database.bulk import select_frame
+from panels.method.figures.gates import gates_against
+from panels.method.figures.language_review import IN_SHORTFALL, Explained, ReviewRecord, Traced
 from panels.method.record import day
 from panels.method.study import Study
 from panels.method.vocabulary import FixOwner

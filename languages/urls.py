@@ -1,10 +1,15 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
+from languages.assessments.api import GateViewSet
 from languages.assessments.views import GatesPage
+from languages.crossings.api import CrossingViewSet
 from languages.crossings.views import CrossingPage, CrossingsPage, ReopenPage
+from languages.findings.api import FindingViewSet
 from languages.findings.views import FindingPage, FindingsPage
 from languages.registry import views
+from languages.registry.api import LanguageViewSet
 from panels.audits.design.bases.pages import RecordDelete, RecordEdit
+from panels.audits.web import audit_routes
 
 registry = [
     path("", views.Registry.as_view(), name="registry"),
@@ -25,4 +30,21 @@ app_name = "languages"
 urlpatterns = [
     path("audits/<slug:slug>/languages/", include(registry)),
     path("audits/<slug:slug>/", include(review)),
+]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    *audit_routes("languages", LanguageViewSet, "language"),
+    *audit_routes("gates", GateViewSet, "gate"),
+    *audit_routes("findings", FindingViewSet, "finding"),
+    path(
+        "audits/<slug:slug>/crossings/",
+        CrossingViewSet.as_view({"get": "list"}),
+        name="crossing-list",
+    ),
+    path(
+        "audits/<slug:slug>/crossings/<slug:country>/<slug:language>/",
+        CrossingViewSet.as_view({"get": "retrieve", "put": "update", "delete": "destroy"}),
+        name="crossing-detail",
+    ),
 ]

@@ -17,7 +17,7 @@ from panels.audits.web import AuditPage, AuditViewSet
 from panels.core.forms import RequiredText, RevisionForm, lines
 from panels.core.models import Editable
 from panels.core.web import ActionView
-from panels.judging.results import ShowsResults
+from panels.judging.blinding import ShowsResults
 
 
 class ShowsFigures(ShowsResults):

@@ -12,7 +12,16 @@ from panels.core.database.guards import drop_guards
 from panels.core.models import Job
 from tests.factories import make_draft, make_frozen, make_user
 
-pytest_plugins = ["tests.browser", "tests.databases"]
+# Fixtures that the tests of several packages share.
+pytest_plugins = [
+    "tests.chromium",
+    "tests.databases",
+    "tests.languages.fixtures",
+    "tests.panels.audits.design_fixtures",
+    "tests.panels.core.account_fixtures",
+    "tests.panels.judging.fixtures",
+    "tests.system.sites.fixtures",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

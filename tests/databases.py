@@ -17,9 +17,9 @@ import pytest
 from django.db import connection
 
 from panels.core.apps import after_migrating
-from panels.method.writing_files import whole_file
+from panels.tables.whole_files import whole_file
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 KEPT = ROOT / ".venv" / "migrated"
 SERVER = os.environ.get("DATABASE_URL", "")
 HAS_POSTGRESQL = SERVER.startswith("postgres")

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from geo1000.workflow.freezing.actions import freeze
+from geo1000.lifecycle.freezing.actions import freeze
 from panels.audits.creation import create_audit
 from panels.audits.models import (
     Audit,

@@ -21,8 +21,7 @@ from benchmarks.studies import COUNTRIES, OTHER_OUTCOMES
 from benchmarks.sweep.shapes import Shape
 from geo1000.demo.design import SLUG
 from geo1000.demo.script import SMALL
-from geo1000.workflow.figures.recompute import recompute
-from geo1000.workflow.observations.imports.storing import store_observations
+from geo1000.results.recompute import recompute
 from panels.audits.design.versions import store_first_version
 from panels.audits.models import (
     Audit,
@@ -42,8 +41,9 @@ from panels.judging.models import Declaration, Proficiency, Rating
 from panels.method.cldr import languages_by_speakers
 from panels.method.digests import link_hash
 from panels.method.vocabulary import ELIGIBLE
-from tests.access.world import World
+from panels.observations.imports.storing import store_observations
 from tests.factories import make_frozen
+from tests.system.access.world import World
 
 WORLD_FILE = settings.DATA_DIR / "world.json"
 OWN = SMALL.languages
@@ -63,7 +63,7 @@ def grown_site(*sizes: int) -> None:
         return store_first_version(audit, actor=actor)
 
     # After the draw, so that the demo's story holds; before the digest, so that its cards verify.
-    with patch("geo1000.workflow.freezing.actions.store_first_version", store_wider_design):
+    with patch("geo1000.lifecycle.freezing.actions.store_first_version", store_wider_design):
         world = World()
     grow(world, shape)
     with connection.cursor() as cursor:

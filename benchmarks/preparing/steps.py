@@ -10,14 +10,14 @@ from django.utils import timezone
 
 from benchmarks.harness import seconds_for
 from benchmarks.preparing.stored import store_study
-from geo1000.workflow.figures.recompute import recompute
+from geo1000.results.recompute import recompute
 from panels.audits.models import Audit, Role, Snapshot
 from panels.audits.tokens.actions import create_token
 from panels.core.models import User
 from panels.judging.models import Item
 from panels.judging.queue import LEASE
 from tests.factories import make_frozen, make_member, make_user
-from tests.judging.helpers import make_judge
+from tests.panels.judging.helpers import make_judge
 
 
 def empty_audit() -> dict[str, Any]:

@@ -10,7 +10,7 @@ from django.db.models import Model
 
 from benchmarks.answers import judged_answers
 from benchmarks.studies import WAVES
-from geo1000.workflow.freezing.actions import freeze
+from geo1000.lifecycle.freezing.actions import freeze
 from panels.audits.models import Audit
 from panels.audits.waves import close_wave, open_wave
 from panels.core.models import User

@@ -15,15 +15,15 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.answers import RARE_WORD
 from benchmarks.harness import seconds_for
 from benchmarks.preparing.growing import WORLD_FILE
-from geo1000.workflow.figures.recompute import recompute
-from geo1000.workflow.publication import actions as publication
+from geo1000.publishing import actions as publication
+from geo1000.results.recompute import recompute
 from panels.audits.models import Audit
 from panels.core import jobs
 from panels.core.models import Job, User
 from panels.fieldwork.api.participants import LINK_HEADER
 from panels.fieldwork.models import Participant
-from tests.access.table import ROWS
-from tests.access.visitor import undone
+from tests.system.access.table import ROWS
+from tests.system.access.visitor import undone
 
 WORLD = json.loads(WORLD_FILE.read_text())
 ROUNDS = 3

@@ -18,10 +18,13 @@ from completion_eval.answers.vocabulary import (
     Result,
 )
 from completion_eval.cautions import Caution, raised
-from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase, quoted
-from panels.method.spelling import normalize
-from panels.method.tables import ROW, Column, ColumnsMissing, Source, Table, check_table, parsers
-from panels.method.vocabulary import N_
+from panels.method.names import COUNTRY, LANGUAGE
+from panels.tables import parsers
+from panels.tables.columns import ROW, Column
+from panels.tables.faults import MOST_FAULTS, N_, BadInput, Fault, Phrase, quoted
+from panels.tables.reading import ColumnsMissing, Table, check_table
+from panels.tables.source import Source
+from panels.tables.spelling import normalize
 
 MOST_SETTINGS = 100
 OTHER_OUTCOMES = {
@@ -34,8 +37,8 @@ EXPECTED = (
     Column("outcome", parsers.code(Result, OTHER_OUTCOMES), required=True),
     Column("setting", parsers.NAME),
     Column("confidence", parsers.decimal()),
-    Column("language", parsers.LANGUAGE),
-    Column("country", parsers.COUNTRY),
+    Column("language", LANGUAGE),
+    Column("country", COUNTRY),
     Column("completed_by", parsers.code(Finisher, OTHER_FINISHERS)),
     Column("critical", parsers.BOOLEAN),
     Column("should_refuse", parsers.BOOLEAN, default=False),

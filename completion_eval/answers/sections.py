@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from completion_eval.answers.vocabulary import Finisher
 from completion_eval.wording import Cell, Figure, Section, Wording
-from panels.method.vocabulary import N_
+from panels.tables.faults import N_
 
 COUNTS = {"correct": N_("Correct"), "wrong": N_("Wrong"), "unanswered": N_("Unanswered")}
 SHARES = {

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from panels.method.vocabulary import N_, Code
+from panels.method.vocabulary import Code
+from panels.tables.faults import N_
 
 
 class Result(Code):

@@ -12,9 +12,9 @@ import polars as pl
 from completion_eval.cautions import Caution, raised
 from completion_eval.completions.lines import REQUIRED, read_lines
 from completion_eval.completions.metrics import IDENTITY, Scores
-from panels.method.faults import Unreadable
-from panels.method.source import Source
-from panels.method.spelling import normalize
+from panels.tables.faults import Unreadable
+from panels.tables.source import Source
+from panels.tables.spelling import normalize
 
 SHORTEST_PREFIX = 2
 SCORES = pl.Schema(

@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 from completion_eval.completions.metrics import LOWEST_LOGPROB
-from panels.method.faults import MOST_FAULTS, Amount, BadInput, Fault, Phrase
-from panels.method.json_text import decode_json
-from panels.method.source import Source
-from panels.method.vocabulary import N_
+from panels.tables.faults import MOST_FAULTS, N_, Amount, BadInput, Fault, Phrase
+from panels.tables.json_text import decode_json
+from panels.tables.source import Source
 
 LONGEST_QUERY = 10_000
 NOT_LINES = N_(

@@ -8,8 +8,7 @@ from typing import Any
 import polars as pl
 
 from completion_eval.means import Mean, bounded_mean, moments, paired_difference
-from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase
-from panels.method.vocabulary import N_
+from panels.tables.faults import MOST_FAULTS, N_, BadInput, Fault, Phrase
 
 TOP_K = (1, 5, 10)
 LAST_RANK = 10**9

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from completion_eval.completions.metrics import PERCENTILES
 from completion_eval.wording import Cell, Figure, Section, Wording
-from panels.method.vocabulary import N_
+from panels.tables.faults import N_
 
 MEGABYTE = 1_000_000
 METRICS = {

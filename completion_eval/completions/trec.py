@@ -7,9 +7,8 @@ import polars as pl
 
 from completion_eval.cautions import Caution, raised
 from completion_eval.completions.metrics import Scores
-from panels.method.faults import MOST_FAULTS, BadInput, Fault, Phrase
-from panels.method.source import NOT_TEXT, Source
-from panels.method.vocabulary import N_
+from panels.tables.faults import MOST_FAULTS, N_, BadInput, Fault, Phrase
+from panels.tables.source import NOT_TEXT, Source
 
 Layout = Mapping[str, type[pl.DataType]]
 

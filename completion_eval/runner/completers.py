@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 
 from completion_eval.completions.cases import nfc
-from panels.method.faults import BadInput, Fault
+from panels.tables.faults import BadInput, Fault
 
 LARGEST_REPLY = 1_000_000
 

@@ -8,8 +8,11 @@ import polars as pl
 from completion_eval.completions.cases import SHORTEST_PREFIX, nfc
 from completion_eval.completions.lines import read_lines
 from completion_eval.runner.recording import Query
-from panels.method.faults import BadInput, Fault
-from panels.method.tables import Column, Source, parsers, read_table
+from panels.tables import parsers
+from panels.tables.columns import Column
+from panels.tables.faults import BadInput, Fault
+from panels.tables.reading import read_table
+from panels.tables.source import Source
 
 QUERIES = (
     Column("query", required=True),

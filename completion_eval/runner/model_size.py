@@ -7,7 +7,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from panels.method.faults import BadInput, Fault
+from panels.tables.faults import BadInput, Fault
 
 LENGTH_BYTES = 8
 LARGEST_HEADER = 100_000_000  # The format's own limit.

@@ -13,8 +13,8 @@ from typing import Any
 from completion_eval.completions.cases import nfc, shorter_prefixes
 from completion_eval.completions.lines import problems
 from completion_eval.runner.completers import Completer, CompleterFailed, Unavailable
-from panels.method.faults import BadInput, Fault
-from panels.method.source import damage_reported
+from panels.tables.faults import BadInput, Fault
+from panels.tables.source import damage_reported
 
 LONGEST_WAIT = 60
 

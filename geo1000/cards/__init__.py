@@ -1,1 +1,1 @@
-"""The result card: its figures, page, conformance, publication and bundle."""
+"""A card in words and pictures, for the terminal, a file and the site. It needs no database."""

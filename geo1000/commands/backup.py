@@ -7,7 +7,8 @@ import click
 from django.db import OperationalError
 
 from geo1000.commands.progress import working
-from geo1000.installation import Unusable, connect
+from geo1000.errors import Unusable
+from geo1000.installation import connect
 
 
 @click.command("backup")

@@ -11,11 +11,11 @@ from geo1000 import paths
 from geo1000.commands import options
 from geo1000.commands.progress import working
 from geo1000.site_languages import SITE_LANGUAGES
-from panels.method.faults import BadInput, Fault
-from panels.method.writing_files import whole_file
+from panels.tables.faults import BadInput, Fault
+from panels.tables.whole_files import whole_file
 
 if TYPE_CHECKING:
-    from geo1000.cards.figures.compute import Card
+    from panels.method.card import Card
 
 
 @click.command("card")
@@ -39,8 +39,8 @@ def command(
     """Compute the result card of STUDY, a folder or a zip."""
     if language and not page:
         raise click.UsageError("--language is the language of the page. Add --html FILE.")
-    from geo1000.cards.bundle.bag import is_bag
-    from geo1000.cards.figures.compute import compute_card
+    from geo1000.publishing.bundle.bag import is_bag
+    from panels.method.card import compute_card
     from panels.method.study_format import read_study
 
     with working("Computing the card"):
@@ -66,7 +66,7 @@ def _start_django(*, translated: bool = False) -> None:
 
 def _print_summary(card: "Card") -> None:
     _start_django()
-    from geo1000.cards.display.terminal import print_summary
+    from geo1000.cards.terminal import print_summary
 
     print_summary(card)
 
@@ -75,7 +75,7 @@ def _write_page(card: "Card", page: Path, language: str) -> None:
     _start_django(translated=True)
     from django.utils import translation
 
-    from geo1000.cards.display.standalone import standalone_page
+    from geo1000.cards.standalone import standalone_page
 
     with translation.override(language):
         html = standalone_page(card)

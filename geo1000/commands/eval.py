@@ -16,7 +16,7 @@ import click
 from geo1000.commands.options import encoding
 
 if TYPE_CHECKING:
-    from panels.method.source import Source
+    from panels.tables.source import Source
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 COUNT = click.IntRange(min=0, max=10**9)
@@ -51,7 +51,7 @@ def check_among(flag: str, given: Iterable[str], known: Iterable[str]) -> None:
 
 
 def source(file: Path, encoding: str | None) -> "Source":
-    from panels.method.source import Source
+    from panels.tables.source import Source
 
     return Source.at(file).unless_unicode(encoding)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from panels.method.faults import BadInput, Fault
-from panels.method.writing_files import whole_file
+from panels.tables.faults import BadInput, Fault
+from panels.tables.whole_files import whole_file
 
 
 @click.command("init")

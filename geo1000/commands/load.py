@@ -26,8 +26,8 @@ def command(
         open_site()
         from django.core.exceptions import ValidationError
 
-        from geo1000.workflow.publication.actions import publish_loaded
-        from geo1000.workflow.starting.loading import load_study
+        from geo1000.lifecycle.starting.loading import load_study
+        from geo1000.publishing.actions import publish_loaded
         from panels.audits.models import Audit
         from panels.core.errors import Refused, messages_of
 

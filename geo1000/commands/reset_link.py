@@ -3,7 +3,8 @@
 import click
 from django.core.management import CommandError, call_command
 
-from geo1000.installation import Unusable, connect
+from geo1000.errors import Unusable
+from geo1000.installation import connect
 
 
 @click.command("reset-link")

@@ -8,7 +8,8 @@ from django.db import OperationalError
 
 from geo1000.commands.check import report_faults
 from geo1000.commands.progress import working
-from geo1000.installation import Unusable, connect, require_writable
+from geo1000.errors import Unusable
+from geo1000.installation import connect, require_writable
 
 
 @click.command("restore")

@@ -8,7 +8,8 @@ from importlib.util import find_spec
 import click
 from django.conf import settings
 
-from geo1000.installation import Unusable, open_site
+from geo1000.errors import Unusable
+from geo1000.installation import open_site
 
 
 @click.command("serve")

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 from geo1000.commands.progress import working
-from panels.method.faults import quoted
+from panels.tables.faults import quoted
 
 if TYPE_CHECKING:
-    from geo1000.cards.bundle.verifying import Report
+    from geo1000.publishing.bundle.verifying import Report
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 CHECK_FAILED = 1
@@ -40,8 +40,8 @@ def command(
     """Check BUNDLE, a zip or a folder, and compute its card again. Needs no database."""
     if tokens and not certificate:
         raise click.UsageError("To check a timestamp, name its authority with --certificate.")
-    from geo1000.cards.bundle.tokens import read_certificates, read_token
-    from geo1000.cards.bundle.verifying import verify
+    from geo1000.publishing.bundle.verifying import verify
+    from geo1000.publishing.timestamps.rfc3161 import read_certificates, read_token
 
     authority = read_certificates(certificate) if certificate else None
     with working("Checking the bundle"):

@@ -16,8 +16,6 @@ from geo1000.demo.design import RESPONSE
 from geo1000.demo.importing import import_rows
 from geo1000.demo.script import ENTITY, VOICES, Size
 from geo1000.demo.team import Team
-from geo1000.workflow.observations.imports.observations import ObservationImport
-from geo1000.workflow.observations.imports.ratings import RatingImport
 from panels.audits.models import Audit
 from panels.fieldwork import participation
 from panels.fieldwork.capture import Capture, record_observation
@@ -28,6 +26,8 @@ from panels.judging.queue import next_item
 from panels.judging.ratings import Assessment, rate
 from panels.judging.verdicts import FAULTY, Stage
 from panels.method.vocabulary import Drift, ErrorKind, Outcome, Panel
+from panels.observations.imports.observations import ObservationImport
+from panels.observations.imports.ratings import RatingImport
 
 MODEL = "fictional-1"
 OLD_PAGE = "https://example.org/ur/bicycles"

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from geo1000.demo import script
 from geo1000.demo.script import ENTITY, VOICES, Size
-from geo1000.workflow.starting.actions import start_audit
+from geo1000.lifecycle.starting.actions import start_audit
 from languages.registry.actions import add_languages
 from panels.audits.design import drafts
 from panels.audits.design.defaults import WAVE_INTERVAL

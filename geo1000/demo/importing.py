@@ -7,7 +7,7 @@ from django.core.files.base import ContentFile
 
 from panels.core.imports.base import Import, carry_out, receive
 from panels.core.models import Job, User
-from panels.method.tables.writing import write_table
+from panels.tables.writing import write_table
 
 
 def import_rows(

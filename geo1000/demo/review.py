@@ -4,7 +4,7 @@ from geo1000.demo import script
 from geo1000.demo.answers import OLD_PAGE, Answers
 from geo1000.demo.script import ENTITY, VOICES
 from geo1000.demo.team import Team
-from geo1000.workflow.amendments.actions import mend_prompt
+from geo1000.lifecycle.amendments.actions import mend_prompt
 from languages.assessments.actions import assess_gates
 from languages.crossings.actions import explain
 from languages.findings.actions import trace

@@ -7,7 +7,7 @@ from django.db.models import F
 from geo1000.demo.design import SLUG
 from geo1000.demo.script import FULL, Size
 from geo1000.demo.story import build_demo
-from geo1000.installation import Unusable
+from geo1000.errors import Unusable
 from panels.audits.models import Audit, Role
 from panels.core.accounts.links import sign_in_link
 from panels.core.keys import site_link

@@ -13,10 +13,10 @@ from geo1000.demo.evaluation import evaluate_settings
 from geo1000.demo.script import SMALL, Size
 from geo1000.demo.team import Team, bring_in, create_team, declare_languages
 from geo1000.demo.waiting import leave_work
-from geo1000.workflow.figures.recompute import recompute
-from geo1000.workflow.freezing.actions import freeze
-from geo1000.workflow.publication import actions as publication
-from geo1000.workflow.starting.actions import Purpose, copy_audit
+from geo1000.lifecycle.freezing.actions import freeze
+from geo1000.lifecycle.starting.actions import Purpose, copy_audit
+from geo1000.publishing import actions as publication
+from geo1000.results.recompute import recompute
 from panels.audits.design.registration import show_registration
 from panels.audits.models import Audit
 from panels.audits.waves import close_wave, open_wave

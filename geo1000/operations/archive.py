@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, cast
 
-from geo1000.installation import Unusable
+from geo1000.errors import Unusable
 
 CHECKSUMS = "SHA256SUMS"
 

@@ -17,12 +17,12 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from geo1000.installation import Unusable
+from geo1000.errors import Unusable
+from geo1000.lifecycle.erasure import erasure_log
 from geo1000.operations import archive, files, rows, schema
-from geo1000.workflow.full_bundle import actions as full_bundle
-from geo1000.workflow.observations import erasure_log
+from geo1000.publishing.full_bundle import actions as full_bundle
 from panels.core.models import KeptReply, Upload
-from panels.method.writing_files import PRIVATE, whole_file
+from panels.tables.whole_files import PRIVATE, whole_file
 
 FORMAT = 1
 MANIFEST, SECRET, TABLES, FILES = "backup.json", "secret", "tables/", "files/"

@@ -14,7 +14,7 @@ from typing import Any
 from celery.concurrency.base import BasePool, apply_target
 
 # Any other task is one of the clock's, and has one thread, so that its rounds never overlap.
-THREADS = {"panels.core.tasks.run_job": 8, "geo1000.workflow.tasks.send_webhooks": 4}
+THREADS = {"panels.core.tasks.run_job": 8, "geo1000.operations.tasks.send_webhooks": 4}
 
 logger = logging.getLogger(__name__)
 

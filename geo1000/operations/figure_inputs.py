@@ -13,7 +13,7 @@ from panels.core.database.bulk import Among, row_batches
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.models import EarlyVerdict, Rating, Recusal, Reopening
 from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
-from panels.method.faults import quoted
+from panels.tables.faults import quoted
 from sentinels.models import Step
 
 BATCH = 5_000

@@ -13,12 +13,12 @@ from django.core.files.storage import default_storage
 from django.db.models import F, QuerySet
 
 from completion_eval.models import ResultsFile
-from geo1000.cards.bundle import layout
-from geo1000.cards.bundle.bag import open_bag
-from geo1000.cards.bundle.verifying import Checks, Report
-from geo1000.cards.models import LoadedStudy, PublishedCard
 from geo1000.operations import figure_inputs
 from geo1000.operations.files import digest_of_file, field_names
+from geo1000.publishing.bundle import layout
+from geo1000.publishing.bundle.bag import open_bag
+from geo1000.publishing.bundle.verifying import Checks, Report
+from geo1000.publishing.models import LoadedStudy, PublishedCard
 from panels.audits.models import Audit
 from panels.core.database.bulk import Among, row_batches
 from panels.core.database.guards import require_guards
@@ -29,7 +29,7 @@ from panels.fieldwork.models import Evidence, Observation, ObservationText
 from panels.fieldwork.texts import seal
 from panels.judging.ratings import Assessment, seal_of
 from panels.method.digests import digest
-from panels.method.faults import BadInput, quoted
+from panels.tables.faults import BadInput, quoted
 
 BATCH = 1000
 

@@ -18,7 +18,7 @@ from panels.core import disk
 from panels.core.api import problems
 from panels.core.database.waiting import is_busy
 from panels.fieldwork import evidence
-from panels.method.limits import MB
+from panels.tables.limits import MB
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 # The header by which the web server says that it had no room for the body.

@@ -14,7 +14,9 @@ from django.core.files.storage import default_storage
 from django.db import DataError, connection, transaction
 from django.utils import timezone
 
-from geo1000.installation import Unusable
+from geo1000.errors import Unusable
+from geo1000.lifecycle.erasure import erasure_log
+from geo1000.lifecycle.erasure.actions import erase_again_job
 from geo1000.operations import archive, files, rows, schema
 from geo1000.operations.backups import (
     FILES,
@@ -25,12 +27,10 @@ from geo1000.operations.backups import (
     Manifest,
     secret_mark,
 )
-from geo1000.workflow.observations import erasure_log
-from geo1000.workflow.observations.erasure import erase_again_job
 from panels.core import jobs
 from panels.core.database.guards import drop_guards
 from panels.core.models import Job, Key, Ledger, User
-from panels.method.writing_files import PRIVATE, whole_file
+from panels.tables.whole_files import PRIVATE, whole_file
 
 LONGEST_HEAD = 10**7
 PAGES_IN_MEMORY = 16_000

@@ -12,7 +12,7 @@ from django.db import connection, connections
 from django.db.models import CharField, Field, IntegerField, JSONField, Model, TextField
 
 from panels.core.database.bulk import insert_rows
-from panels.method.batches import batched
+from panels.tables.batches import batched
 
 BATCH = 500
 GZIP = 31

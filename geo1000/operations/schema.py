@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from geo1000.installation import Unusable
+from geo1000.errors import Unusable
 from panels.core.apps import after_migrating
 
 ADVISORY_LOCK = int.from_bytes(b"geo1000")

@@ -5,7 +5,7 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from kombu.exceptions import OperationalError
 
 from geo1000.celery import app
-from geo1000.installation import Unusable
+from geo1000.errors import Unusable
 
 
 def broker_fault() -> str | None:

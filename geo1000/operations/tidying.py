@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef
 from django.utils import timezone
 
-from geo1000.workflow.observations.erasure_log import log_erasures
+from geo1000.lifecycle.erasure.erasure_log import log_erasures
 from panels.audits.models import Audit
 from panels.core.database.checkpoint import checkpoint
 from panels.core.models import Job

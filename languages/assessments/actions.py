@@ -5,7 +5,6 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from languages.gates import GATE_RULES
 from languages.models import GateAssessment
 from languages.reviewing import keep_evidence, reviewing, sign_all
 from panels.audits.models import Audit
@@ -15,6 +14,7 @@ from panels.core.models import User
 from panels.core.names import language_name, some_names
 from panels.judging.judges import serving
 from panels.judging.models import Declaration
+from panels.method.figures.gates import GATE_RULES
 from panels.method.vocabulary import RESPONSES, Gate, GateState
 
 

@@ -14,7 +14,7 @@ from panels.core.models import User
 from panels.core.names import language_name, named_choices
 from panels.judging.blinding import blinded_card
 from panels.judging.models import Proficiency
-from panels.method.agreement import Agreement
+from panels.method.figures.agreement import Agreement
 from panels.method.vocabulary import Gate, GateState
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from languages.models import GateAssessment
-from languages.record import GateChange
 from panels.audits.models import Audit
+from panels.method.figures.language_review import GateChange
 from panels.method.record import day
 from panels.method.vocabulary import Gate, GateState
 

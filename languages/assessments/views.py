@@ -14,7 +14,7 @@ from panels.audits.permissions import Permission
 from panels.core.codes import choices, meaning
 from panels.core.shown import Shown
 from panels.core.web import page_of
-from panels.judging.results import ShowsAgreement
+from panels.judging.blinding import ShowsAgreement
 from panels.method.vocabulary import Gate, GateState
 
 LANGUAGES = 60  # on a page

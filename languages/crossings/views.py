@@ -16,7 +16,7 @@ from panels.audits.web import AuditPage
 from panels.core.names import by_name, country_name, language_name, named_choices, pair_name
 from panels.core.shown import Shown
 from panels.core.web import ActionView, page_of
-from panels.judging.results import ShowsResults
+from panels.judging.blinding import ShowsResults
 
 CELLS = 100  # on a page
 

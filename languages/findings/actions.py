@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
-from languages.gates import GATE_RULES, gates_against
 from languages.models import Tracing
 from languages.reviewing import keep_evidence, reviewing, sign_all
 from panels.audits.models import Audit, ReferenceFact
@@ -15,6 +14,7 @@ from panels.core.codes import meaning
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.names import language_name
+from panels.method.figures.gates import GATE_RULES, gates_against
 from panels.method.vocabulary import FixOwner, Gate, GateState
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 
-from languages.record import NOT_PASSED
 from panels.audits.models import Audit, ReferenceFact
 from panels.countries.models import Country
 from panels.fieldwork.models import Observation
 from panels.judging.models import Rating
 from panels.judging.verdicts import FAULTY
+from panels.method.figures.language_review import NOT_PASSED
 from panels.method.vocabulary import ELIGIBLE
 
 

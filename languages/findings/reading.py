@@ -11,14 +11,15 @@ from django.db.models import F
 from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
 from languages.findings.counting import NO_FACT
-from languages.gates import gates_against
 from languages.models import Tracing
 from panels.audits.models import Audit, ReferenceFact, Snapshot
 from panels.core.database.bulk import Among
 from panels.core.database.prepared import one_or_404
 from panels.core.names import language_name, some_names
 from panels.fieldwork.models import ObservationText
-from panels.method.vocabulary import N_, Code, FixOwner
+from panels.method.figures.gates import gates_against
+from panels.method.vocabulary import Code, FixOwner
+from panels.tables.faults import N_
 
 MOST_LINKS = 20
 LATEST = 1000  # answers whose links are counted

@@ -9,12 +9,15 @@ from panels.audits.design import drafts
 from panels.audits.models import Audit, DesignRecord, Language
 from panels.core import editing
 from panels.core.models import User
-from panels.method.faults import Unreadable, translated
+from panels.method import cldr
 from panels.method.names import language_tag
+from panels.method.vocabulary import ELIGIBLE
+from panels.tables.faults import Unreadable, translated
 
 MOST_LANGUAGES = 500
 # Commas part languages, except inside brackets: "Chinese (Traditional, Taiwan)" is one.
 NAME = re.compile(r"(?:[^,;\t\r\n(]|\([^()\r\n]*\)?)+")
+SUGGESTED = 40
 
 
 def split_names(text: str) -> list[str]:
@@ -76,3 +79,11 @@ def _tags(names: Iterable[str]) -> list[str]:
     if faults:
         raise ValidationError({"languages": faults})
     return list(dict.fromkeys(tags))
+
+
+def suggested_languages(audit: Audit) -> list[tuple[str, int]]:
+    """Tags not yet in scope with their speakers in the eligible countries, or else in the world."""
+    eligible = audit.country_set.filter(status__in=ELIGIBLE).values_list("code", "population")
+    ranked = cldr.speakers_in(dict(eligible)) if eligible else cldr.languages_by_speakers()
+    listed = {cldr.written_form(language.tag) for language in audit.language_set.all()}
+    return [row for row in ranked if cldr.written_form(row[0]) not in listed][:SUGGESTED]

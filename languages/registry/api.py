@@ -8,10 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from languages.registry import actions
-from languages.registry.suggestions import suggested_languages
+from languages.registry.actions import suggested_languages
 from panels.audits.design.bases.api import BulkSerializer, RemoveMixin
 from panels.audits.models import Language
-from panels.audits.web import audit_routes
 from panels.core.api.paging import OnePage
 from panels.core.api.serializers import RecordSerializer
 from panels.core.codes import choices
@@ -92,6 +91,3 @@ class LanguageViewSet(RemoveMixin):
             [{"tag": t, "name": language_name(t), "speakers": n} for t, n in ranked],
             SuggestionSerializer,
         )
-
-
-urlpatterns = [*audit_routes("languages", LanguageViewSet, "language")]

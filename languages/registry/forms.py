@@ -6,8 +6,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from languages.registry.actions import split_names
-from languages.registry.suggestions import suggested_languages
+from languages.registry.actions import split_names, suggested_languages
 from panels.audits.design.bases.forms import BulkForm, code_choice
 from panels.audits.models import Audit, Language
 from panels.core.codes import choices

@@ -40,11 +40,6 @@ def permissions_of(user: User, audit: Audit) -> set[Permission]:
     return {permission for permission, granted in GRANTS.items() if granted & roles}
 
 
-def is_capturing(user: User, audit: Audit) -> bool:
-    """Whether this person records answers, and a wave is open."""
-    return Permission.CAPTURE in permissions_of(user, audit) and bool(audit.wave_under_way())
-
-
 def require(actor: User, permission: Permission, audit: Audit) -> None:
     if permission not in permissions_of(actor, audit):
         raise denied(permission)

@@ -9,7 +9,7 @@ from panels.core.models import User
 
 Pages = dict[str, StrOrPromise]  # labels by URL name
 
-ALWAYS_SHOWN: Pages = {"workflow:home": _("Tasks"), "audits:team": _("Team")}
+ALWAYS_SHOWN: Pages = {"lifecycle:home": _("Tasks"), "audits:team": _("Team")}
 STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
     "design": (
         _("Design"),
@@ -25,10 +25,10 @@ STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
             "audits:guide": _("Judging guide"),
             "audits:method": _("Sample and thresholds"),
             "sentinels:cycle": _("Sentinel cycle"),
-            "workflow:planner": _("Planner"),
-            "workflow:freeze": _("Freeze"),
-            "workflow:versions": _("Versions"),
-            "workflow:copy": _("Copy"),
+            "lifecycle:planner": _("Planner"),
+            "lifecycle:freeze": _("Freeze"),
+            "lifecycle:versions": _("Versions"),
+            "lifecycle:copy": _("Copy"),
         },
     ),
     "fieldwork": (
@@ -40,7 +40,7 @@ STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
             "fieldwork:entry-links": _("Vendors’ entry links"),
             "observations:list": _("Observations"),
             "observations:funnel": _("Funnel"),
-            "observations:erasure": _("Erasure"),
+            "lifecycle:erasure": _("Erasure"),
         },
     ),
     "review": (
@@ -56,22 +56,22 @@ STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
     "results": (
         _("Results"),
         {
-            "workflow:figures": _("Figures"),
-            "workflow:conformance": _("Conformance"),
+            "results:figures": _("Figures"),
+            "results:conformance": _("Conformance"),
             "languages:crossings": _("Countries by language"),
-            "workflow:compare": _("Compare"),
-            "workflow:answer-coverage": _("Answer coverage"),
-            "workflow:publish": _("Publish"),
+            "comparisons:compare": _("Compare"),
+            "results:answer-coverage": _("Answer coverage"),
+            "publishing:publish": _("Publish"),
         },
     ),
     "record": (
         _("Record"),
         {
-            "audits:history": _("History"),
-            "audits:ledger": _("Ledger"),
-            "workflow:timestamps": _("Timestamps"),
-            "workflow:full-bundle": _("Full bundle"),
-            "workflow:webhooks": _("Webhooks"),
+            "history:events": _("History"),
+            "history:ledger": _("Ledger"),
+            "publishing:timestamps": _("Timestamps"),
+            "publishing:full-bundle": _("Full bundle"),
+            "webhooks:webhooks": _("Webhooks"),
         },
     ),
 }
@@ -82,11 +82,11 @@ def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
     if audit.kind == Audit.Kind.LOADED:
         absent = {"design", "fieldwork", "review"}
     elif audit.frozen:
-        absent = {"workflow:freeze"}
+        absent = {"lifecycle:freeze"}
     else:
-        absent = {"fieldwork", "review", "workflow:versions"}
+        absent = {"fieldwork", "review", "lifecycle:versions"}
     if not user.may_create_audits:
-        absent.add("workflow:copy")
+        absent.add("lifecycle:copy")
     return {
         stage: {route: label for route, label in pages.items() if route not in absent}
         for stage, (_heading, pages) in STAGES.items()

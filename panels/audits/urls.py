@@ -3,6 +3,5 @@ from django.urls import include, path
 app_name = "audits"
 urlpatterns = [
     path("audits/<slug:slug>/", include("panels.audits.design.urls")),
-    path("", include("panels.audits.history.urls")),
     path("", include("panels.audits.team.urls")),
 ]

@@ -3,19 +3,17 @@
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import URLPattern, URLResolver
-from django.utils.translation import gettext as _
 from django.views.generic.base import ContextMixin, View
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from panels.audits import policies
 from panels.audits.models import Audit, Snapshot
-from panels.audits.permissions import Permission, denied, get_audit, is_capturing, permissions_of
+from panels.audits.permissions import Permission, denied, get_audit, permissions_of
 from panels.core.api.endpoints import ViewSet, routes
 from panels.core.web import SignedIn
 
@@ -43,17 +41,6 @@ class InAudit(SignedIn):
     def require(self, permission: Permission) -> None:
         if permission not in self.granted:
             raise denied(permission)
-
-
-class RevealsVerdicts(InAudit):
-    """Put this before `AuditPage` or `AuditViewSet`."""
-
-    def require(self, permission: Permission) -> None:
-        super().require(permission)
-        if Permission.CAPTURE in self.granted and is_capturing(self.actor, self.audit):
-            raise PermissionDenied(
-                _("You record answers in this audit, so you see its results once the wave closes.")
-            )
 
 
 class AuditPage(InAudit, ContextMixin, View):

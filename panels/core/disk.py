@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils.translation import gettext_lazy as _
 
-from panels.method.limits import MB
+from panels.tables.limits import MB
 
 # No upload may take this, so that signing in, rating and erasing still work.
 RESERVE = 4 * MB

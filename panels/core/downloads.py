@@ -5,7 +5,7 @@ import polars as pl
 from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from panels.method.tables.writing import MEDIA_TYPES, write_frames, write_table
+from panels.tables.writing import MEDIA_TYPES, write_frames, write_table
 
 
 def table_download(

@@ -4,7 +4,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from panels.method.faults import BadInput
+from panels.tables.faults import BadInput
 
 
 class Refused(Exception):

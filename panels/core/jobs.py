@@ -27,7 +27,7 @@ from panels.core import disk
 from panels.core.database.checkpoint import checkpoint
 from panels.core.errors import Refused, messages_of
 from panels.core.models import Job, User
-from panels.method.faults import BadInput
+from panels.tables.faults import BadInput
 
 HEARTBEAT = timedelta(seconds=1)
 SILENCE = timedelta(seconds=20)

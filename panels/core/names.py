@@ -9,8 +9,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from panels.method import names
-from panels.method.spelling import normalize
 from panels.method.vocabulary import NO_COUNTRY
+from panels.tables.spelling import normalize
 
 ANY_SCRIPT = "Zyyy"
 MOST_NAMED = 6

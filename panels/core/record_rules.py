@@ -13,9 +13,8 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
-from panels.method.faults import Amount, Phrase, translated
-from panels.method.tables import ROW
-from panels.method.vocabulary import N_
+from panels.tables.columns import ROW
+from panels.tables.faults import N_, Amount, Phrase, translated
 
 
 class Rule(NamedTuple):

@@ -5,8 +5,8 @@ from pathlib import Path
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
-from panels.method.source import Source
-from panels.method.writing_files import PRIVATE, flush_folder, whole_file
+from panels.tables.source import Source
+from panels.tables.whole_files import PRIVATE, flush_folder, whole_file
 
 
 class Folder(FileSystemStorage):

@@ -15,10 +15,9 @@ from django.views.generic import FormView
 from django_stubs_ext import StrOrPromise
 
 from panels.core.errors import Conflict, Refused, messages_of
-from panels.core.merging import take_in_changes
 from panels.core.models import Job, User
-from panels.core.shown import FIELD, Changed, Shown, require_as_shown, summary_of
-from panels.method.faults import BadInput
+from panels.core.shown import FIELD, Changed, Shown, require_as_shown, summary_of, take_in_changes
+from panels.tables.faults import BadInput
 
 AnyForm = TypeVar("AnyForm", bound=BaseForm)
 

@@ -6,7 +6,6 @@ from rest_framework.response import Response
 
 from panels.audits.design.bases.api import DesignViewSet, EditViewSet, RevisionSerializer
 from panels.audits.design.bases.imports import respond_to_import
-from panels.audits.web import audit_routes
 from panels.core.api.schema import export_schema
 from panels.core.imports.api import import_schema
 from panels.countries import exports, frame, imports, registry, serializers
@@ -109,9 +108,3 @@ class FrameViewSet(DesignViewSet):
     @action(detail=False, url_path="export/<extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         return exports.export_frame(self.audit, extension)
-
-
-urlpatterns = [
-    *audit_routes("countries", CountryViewSet, "country"),
-    *audit_routes("frame", FrameViewSet, "frame", single=True),
-]

@@ -15,8 +15,8 @@ from panels.core.imports.forms import UploadForm
 from panels.core.names import alphabetical
 from panels.countries.imports import UNITS, Measure
 from panels.countries.models import Country
-from panels.method.spelling import key
 from panels.method.vocabulary import Eligibility, Frequency
+from panels.tables.spelling import key
 
 STATUS_HINT = _(
     "CE-4 and CE-5 countries enter the population score. CE-3 countries are only watched by"

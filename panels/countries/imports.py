@@ -21,15 +21,17 @@ from panels.countries.registry import all_territories
 from panels.method import populations
 from panels.method.cldr import territories
 from panels.method.country_lists import read_country_list
-from panels.method.faults import BadInput, Fault
 from panels.method.study_format.registries import (
     CELL_PEOPLE,
     COUNTRY_COLUMNS,
     LANGUAGE_COLUMNS,
     read_frame,
 )
-from panels.method.tables import Column, Preview, check_table
-from panels.method.vocabulary import N_, Eligibility
+from panels.method.vocabulary import Eligibility
+from panels.tables.columns import Column
+from panels.tables.faults import N_, BadInput, Fault
+from panels.tables.preview import Preview
+from panels.tables.reading import check_table
 
 NO_COUNTRIES = N_("This names no country. Check that it is the right file.")
 MOST_OFF_CLDR = 10  # times, either way

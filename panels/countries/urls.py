@@ -1,6 +1,8 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from panels.audits.design.bases.pages import DesignExport, RecordEdit
+from panels.audits.web import audit_routes
+from panels.countries.api import CountryViewSet, FrameViewSet
 from panels.countries.exports import export_frame, export_registry
 from panels.countries.views import frame, registry
 
@@ -24,4 +26,10 @@ app_name = "countries"
 urlpatterns = [
     path("audits/<slug:slug>/countries/", include(registry_pages)),
     path("audits/<slug:slug>/frame/", include(frame_pages)),
+]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    *audit_routes("countries", CountryViewSet, "country"),
+    *audit_routes("frame", FrameViewSet, "frame", single=True),
 ]

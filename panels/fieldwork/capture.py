@@ -20,7 +20,7 @@ from panels.core.database.prepared import insert, prepared, update
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.record_rules import enforce
-from panels.fieldwork import askers, evidence, holds, occasions, slots
+from panels.fieldwork import askers, duplicates, evidence, holds, slots
 from panels.fieldwork.evidence import Screenshot
 from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.models.observation import WAVE_NOT_OPEN
@@ -94,7 +94,7 @@ def record(
     if wording != asked[len(earlier)]:
         raise Refused(_("Answer the prompts in their order."))
     # A reserve asks every prompt, since they may share a chat. An earlier valid answer stands.
-    spare = occasions.standing(seen for seen in in_slot if seen.prompt_id == wording.prompt_id)
+    spare = duplicates.standing(seen for seen in in_slot if seen.prompt_id == wording.prompt_id)
     text, digest = _seal(wording, capture, screenshots)
     observation = Observation(
         audit=slot.audit,

@@ -14,14 +14,14 @@ from panels.audits.permissions import Permission, require
 from panels.core.database.bulk import Among, insert_rows, look_up
 from panels.core.imports.base import Report
 from panels.core.models import Job
-from panels.fieldwork.lasting import NOT_A_PSEUDONYM
 from panels.fieldwork.models import Contact
 from panels.fieldwork.models.participant import LONGEST_CONTACT
-from panels.method.faults import Phrase
-from panels.method.spelling import fold
-from panels.method.tables import Column, check_table
-from panels.method.tables.parsers import NAME
-from panels.method.vocabulary import N_
+from panels.fieldwork.personal_details import NOT_A_PSEUDONYM
+from panels.tables.columns import Column
+from panels.tables.faults import N_, Phrase
+from panels.tables.parsers import NAME
+from panels.tables.reading import check_table
+from panels.tables.spelling import fold
 
 WHO, DETAILS = pl.col("participant"), pl.col("contact")
 # What a spreadsheet makes of a phone number: 9.0555E+11, 905550100000.0, -475 or an error.

@@ -3,7 +3,6 @@ from django.utils import timezone
 
 from panels.core.models import User
 from panels.fieldwork import evidence, holds, keys, slots, vendors
-from panels.fieldwork.lasting import PEOPLE_FOR_A_LABEL
 from panels.fieldwork.models import (
     Claim,
     Contact,
@@ -16,6 +15,7 @@ from panels.fieldwork.models import (
     Tag,
     ValidityNote,
 )
+from panels.fieldwork.personal_details import PEOPLE_FOR_A_LABEL
 from panels.fieldwork.record_rules import LABELS
 
 

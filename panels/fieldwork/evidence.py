@@ -28,7 +28,7 @@ from panels.audits.models import Wave
 from panels.core.storage import listed
 from panels.fieldwork.models import Evidence
 from panels.fieldwork.pictures import without_metadata
-from panels.method.limits import MB
+from panels.tables.limits import MB
 
 MOST_FILES = 5
 FILE_BYTES = 10 * MB

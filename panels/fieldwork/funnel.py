@@ -1,10 +1,13 @@
 """How far each cell has come from planned to judged. It holds no outcome."""
 
 from io import BytesIO
+from typing import Any
 
 import polars as pl
 from django.db.models import Count, Q, Sum
+from django.utils.translation import gettext_lazy as _
 
+from panels.audits import policies
 from panels.audits.models import Audit, Snapshot
 from panels.fieldwork.models import Slot
 
@@ -29,6 +32,18 @@ COLUMNS = pl.Schema(
     | dict.fromkeys(CELL[1:], pl.String)
     | dict.fromkeys([*SLOT_COUNTS, *OBSERVATION_COUNTS], pl.Int64)
 )
+STAGES = {
+    "planned": _("Planned"),
+    "invitations": _("Invited"),
+    "started": _("Partly answered"),
+    "finished": _("Finished"),
+    "replaced": _("Replaced"),
+    "unfilled": _("No reserve left"),
+    "recorded": _("Recorded"),
+    "valid": _("Valid"),
+    "judged": _("Judged"),
+    "awaiting_judges": _("Awaiting judges"),
+}
 
 
 def funnel(audit: Audit, observations: pl.DataFrame) -> pl.DataFrame:
@@ -53,3 +68,11 @@ def as_file(cells: pl.DataFrame) -> bytes:
 def kept_funnel(snapshot: Snapshot) -> pl.DataFrame:
     file = bytes(snapshot.funnel_file)
     return pl.read_ipc(file) if file else COLUMNS.to_frame()
+
+
+def stored_funnel(audit: Audit) -> dict[str, Any]:
+    policies.require_frozen(audit)
+    snapshots = Snapshot.objects.defer(*Snapshot.LARGE).select_related("audit__ledger")
+    snapshot = snapshots.get(audit=audit)
+    cells = kept_funnel(snapshot)
+    return {"computed_at": snapshot.computed_at, "stale": snapshot.stale, "cells": cells}

@@ -116,7 +116,7 @@ def hold(slot: Slot, holder: User | None) -> None:
 def take_slot(audit: Audit, *, actor: User, country: str = "", language: str = "") -> Slot:
     """The auditor's next slot: one that is kept for them, or else the first free one."""
     require(actor, Permission.CAPTURE, audit)
-    wave = audit.wave_under_way()
+    wave = audit.wave_set.under_way()
     if wave is None:
         raise Refused(_("No wave is open."))
     cell = {name: code for name, code in [("country", country), ("language", language)] if code}

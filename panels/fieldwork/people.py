@@ -14,11 +14,11 @@ from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork import slots
-from panels.fieldwork.lasting import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
 from panels.fieldwork.models import Assignment, Claim, Contact, Participant, Slot
+from panels.fieldwork.personal_details import NOT_A_PSEUDONYM, USE_A_PSEUDONYM
 from panels.fieldwork.private_links import give_links
-from panels.method.spelling import fold
 from panels.method.vocabulary import HOME_PANELS, Panel
+from panels.tables.spelling import fold
 
 
 class Person(NamedTuple):

@@ -3,10 +3,9 @@
 import re
 
 from panels.core.record_rules import Rule, text_rules
-from panels.fieldwork.lasting import CONTACT_DETAILS
-from panels.method.faults import Amount, Phrase
-from panels.method.limits import CELL_CHARACTERS
-from panels.method.vocabulary import N_
+from panels.fieldwork.personal_details import CONTACT_DETAILS
+from panels.tables.faults import N_, Amount, Phrase
+from panels.tables.limits import CELL_CHARACTERS
 
 LABELS = ("model_label", "plan")
 LONGEST_LABEL = 100

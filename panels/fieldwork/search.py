@@ -3,7 +3,7 @@
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from panels.fieldwork.models import Evidence, Observation, ObservationText
-from panels.method.spelling import loose
+from panels.tables.spelling import loose
 
 
 def containing(observations: QuerySet[Observation], words: str) -> QuerySet[Observation]:

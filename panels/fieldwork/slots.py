@@ -14,8 +14,8 @@ from panels.core.database.prepared import insert, one_or_404, prepared
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Assignment, Participant, Replacement, Slot
-from panels.method.batches import batched
 from panels.method.vocabulary import HOME_PANELS
+from panels.tables.batches import batched
 
 BATCH = 500
 

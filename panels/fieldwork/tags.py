@@ -1,8 +1,11 @@
+from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import F
 
 from panels.audits.permissions import Permission, require
+from panels.core.database.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.models import Observation, Tag
 from panels.fieldwork.slots import participant_erased
@@ -27,3 +30,11 @@ def set_tags(observation: Observation, names: Iterable[str], *, actor: User) -> 
             "observation.tagged", actor=actor, observation=observation.code, tags=len(after)
         )
     return after
+
+
+def tags_by_observation(keys: list[int]) -> defaultdict[int, list[str]]:
+    names: defaultdict[int, list[str]] = defaultdict(list)
+    tags = Tag.objects.filter(Among(F("observation"), keys))
+    for key, name in sorted(tags.values_list("observation", "name")):
+        names[key].append(name)
+    return names

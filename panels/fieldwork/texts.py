@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from panels.method.spelling import fold, loose
+from panels.tables.spelling import fold, loose
 
 # Different people get the same short answer, such as a refusal, in good faith.
 SHORTEST_REUSE = 80

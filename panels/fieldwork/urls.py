@@ -1,5 +1,7 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
+from panels.core.api.endpoints import routes
+from panels.fieldwork.api import participants, team
 from panels.fieldwork.views import capturing, participating, recruiting, slots
 
 in_audit = [
@@ -37,4 +39,20 @@ urlpatterns = [
     path("take-part/", participating.take_part, name="take-part"),
     path("enter/", participating.enter, name="enter"),
     path("audits/<slug:slug>/", include(in_audit)),
+]
+
+
+api_in_audit: list[URLPattern | URLResolver] = [
+    path("slots/<int:number>/observations/", team.RecordObservation.as_view(), name="record"),
+    path("links/export/<extension>/", team.Links.as_view(), name="links"),
+    path("contacts/import/", team.Contacts.as_view(), name="contacts-import"),
+    path("participant-counts/export/<extension>/", team.Payments.as_view(), name="payments"),
+    *routes("slots", team.SlotViewSet, "slot"),
+    *routes("entry-links", team.EntryLinkViewSet, "entry-link"),
+]
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    path("participation/", participants.Participation.as_view(), name="participation"),
+    path("participation/answers/", participants.Answers.as_view(), name="participation-answers"),
+    path("arrivals/", participants.Arrivals.as_view(), name="arrivals"),
+    path("audits/<slug:slug>/", include(api_in_audit)),
 ]

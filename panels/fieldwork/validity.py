@@ -13,8 +13,8 @@ from panels.audits.permissions import Permission, require
 from panels.core.errors import Conflict, Refused
 from panels.core.models import Job, User
 from panels.fieldwork import slots
+from panels.fieldwork.duplicates import rivals, stand_in, standing
 from panels.fieldwork.models import Observation, ValidityCheck, ValidityNote
-from panels.fieldwork.occasions import rivals, stand_in, standing
 from panels.method.vocabulary import Invalidity
 
 Result = ValidityCheck.Result
@@ -186,3 +186,8 @@ def _log(check: ValidityCheck) -> None:
         reason=check.reason,
         independent=check.independent,
     )
+
+
+def unchecked(observations: QuerySet[Observation]) -> QuerySet[Observation]:
+    """Participants' own captures whose validity nobody has looked at."""
+    return observations.filter(awaits_check=True)

@@ -4,15 +4,45 @@ Every page, endpoint, export and count outside the judges' queue starts from the
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+import polars as pl
+from django.core.exceptions import PermissionDenied
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.db.models.expressions import Combinable
+from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Wave
-from panels.audits.permissions import Permission, audits_for, is_capturing, permissions_of
+from panels.audits.permissions import Permission, audits_for, permissions_of
+from panels.audits.web import InAudit
 from panels.core.models import User
-from panels.fieldwork.models import Observation
+from panels.core.names import language_name, some_names
+from panels.fieldwork.models import Observation, ValidityCheck
+from panels.fieldwork.validity import waiting_requests
 from panels.judging.models import Declaration, Rating
+from panels.method.study import Study
+from panels.method.vocabulary import Outcome
+
+# By the names that the study format, exports and the API share.
+CONTENT = {
+    "id": "code",
+    "participant": "participant__pseudonym",
+    "wave": "wave",
+    "panel": "panel",
+    "country": "country",
+    "language": "language",
+    "invalid": "invalid",
+    "observed_at": "observed_at",
+    "origin": "origin",
+    "model_label": "model_label",
+    "plan": "plan",
+    "digest": "digest",
+    "prompt": "text__prompt",
+    "answer": "text__answer",
+    "links": "text__links",
+}
 
 
 def open_to(user_id: int, names: Collection[str] = ()) -> Q:
@@ -89,3 +119,81 @@ def visible_ratings(user: User, audit: Audit) -> QuerySet[Rating]:
     if Permission.READ_HISTORY in permissions_of(user, audit) and sees_verdicts(user, audit):
         return ratings
     return ratings.none()
+
+
+@dataclass(frozen=True)
+class Visibility:
+    """What one person may read of an audit's observations and ratings."""
+
+    user: User
+    audit: Audit
+
+    @cached_property
+    def observations(self) -> QuerySet[Observation]:
+        return visible_observations(self.user, self.audit)
+
+    @cached_property
+    def sees_verdicts(self) -> bool:
+        return sees_verdicts(self.user, self.audit)
+
+    @cached_property
+    def ratings(self) -> QuerySet[Rating]:
+        return visible_ratings(self.user, self.audit)
+
+    @property
+    def requests(self) -> QuerySet[ValidityCheck]:
+        """Changes of validity that were asked for after a verdict, decided or not."""
+        visible = Exists(self.observations.filter(pk=OuterRef("observation")))
+        return self.audit.validity_checks.filter(visible, result=ValidityCheck.Result.REQUESTED)
+
+    @property
+    def removals(self) -> QuerySet[ValidityCheck]:
+        """The requests that wait for a reviewer."""
+        return self.requests & waiting_requests(self.audit)
+
+    @property
+    def columns(self) -> dict[str, str | Combinable]:
+        """What may be read of an observation. An access failure is captured, and is no verdict."""
+        if self.sees_verdicts:
+            return {**CONTENT, "outcome": "outcome", "error": "error", "drift": "drift"}
+        failure = When(outcome=Outcome.ACCESS_FAILURE, then=F("outcome"))
+        outcome = Case(failure, default=Value(""))
+        return {**CONTENT, "outcome": outcome, "error": Value(""), "drift": Value("")}
+
+
+def is_capturing(user: User, audit: Audit) -> bool:
+    """Whether this person records answers, and a wave is open."""
+    return Permission.CAPTURE in permissions_of(user, audit) and bool(audit.wave_set.under_way())
+
+
+class RevealsVerdicts(InAudit):
+    """Put this before `AuditPage` or `AuditViewSet`."""
+
+    def require(self, permission: Permission) -> None:
+        super().require(permission)
+        if Permission.CAPTURE in self.granted and is_capturing(self.actor, self.audit):
+            raise PermissionDenied(
+                _("You record answers in this audit, so you see its results once the wave closes.")
+            )
+
+
+class ShowsResults(RevealsVerdicts):
+    """Put this before `AuditPage` or `AuditViewSet`."""
+
+    permission = Permission.READ_RESULTS
+
+
+class ShowsAgreement(InAudit):
+    @cached_property
+    def hidden_agreement(self) -> str:
+        """The names of the languages whose agreement `blinded_card` leaves out."""
+        return some_names(unsettled_languages(self.actor, self.audit), language_name)
+
+
+def blinded_study(study: Study, languages: list[str]) -> Study:
+    """A judge gets no rating of an answer in their languages that still awaits its verdict."""
+    waiting = study.observations.filter(
+        pl.col("outcome").is_null(), pl.col("language").is_in(languages)
+    )
+    ratings = study.ratings.join(waiting.select(observation="id"), on="observation", how="anti")
+    return replace(study, ratings=ratings)

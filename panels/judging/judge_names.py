@@ -3,7 +3,7 @@
 from unicodedata import combining
 
 from panels.core.models import User
-from panels.method.spelling import loose, normalize
+from panels.tables.spelling import loose, normalize
 
 
 def name_key(name: str) -> str:

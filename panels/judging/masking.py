@@ -7,8 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from urllib.parse import unquote
 
-from panels.judging.product_marks import without_marks
-from panels.method.spelling import bare
+from panels.tables.spelling import bare
 
 MASK = "[AI]"
 # Words of product names and model labels that are ordinary words in an answer too.
@@ -38,6 +37,25 @@ LABEL = re.compile("[A-Za-z0-9]+")
 SHORTEST_IN_A_LABEL = 4
 
 Span = tuple[int, int]
+# Every part stops at its own opening sign, so that an unclosed mark costs linear time.
+CITATION = re.compile(
+    r" ?(?:"
+    r"\ue200[^\ue200\ue201]*\ue201"
+    r"|\ue200?(?:(?:file)?cite|navlist|(?<![a-z])i?)(?:\ue202?turn\d+[a-z]+\d+)+"
+    r"|:?contentReference\[oaicite:\d+\](?:\{index=\d+\})?|\[oaicite:\d+\]"
+    r'|\(\{"attribution":\{[^{}]*\}\}\)'
+    r"|【[^【】†]*†[^【】]*】"
+    r"|\[(?:cite|citation|reference|web|page|post|attached_file): ?\d[\d, -]*\]|\[\^\d+\^\]"
+    r")|\[cite_(?:start|end)\]|\[span_\d+\]\((?:start|end)_span\)|oai_citation(?::\d+)?‡?"
+    r'|</?grok[:-][^<>]*>|<argument name="citation_id">\d+</argument>'
+    r"|<cite index=[^<>]*>|</cite>|[\ue200-\ue206]"
+)
+# These wrap words that the person read as part of the answer.
+ENTITY = re.compile(r'\ue200?entity\ue202?\["\w+", ?"([^"]*)"(?:, ?(?:"[^"]*"|\d+))*\]\ue201?')
+LINK = re.compile(r"\ue200(?:url|link_title|video)\ue202([^\ue200\ue201]*)\ue201")
+REFERRAL = r"(?:utm_[a-z]+|referrer)=(?:[\w%+~-]|\.(?=\w))*"
+REFERRALS = re.compile(rf"([?&]){REFERRAL}(?:&{REFERRAL})*(&?)", re.ASCII)
+REDIRECT = re.compile(r"https://vertexaisearch\.cloud\.google\.com/[\w/=%-]*", re.ASCII)
 
 
 def masker(
@@ -129,3 +147,11 @@ def _as_a_word(name: str) -> str:
 def _in_a_label(name: str) -> str:
     spelled = "".join(_parts(name))
     return spelled if len(spelled) >= SHORTEST_IN_A_LABEL else "(?!)"
+
+
+def without_marks(text: str, hidden_link: str) -> str:
+    """Without citation marks, the referrer in a link, or a link through the product's own host."""
+    text = ENTITY.sub(r"\1", text)
+    text = LINK.sub(lambda link: link[1].replace("\ue202", " "), text)
+    text = REFERRALS.sub(lambda found: found[1] if found[2] else "", text)
+    return CITATION.sub("", REDIRECT.sub(hidden_link, text))

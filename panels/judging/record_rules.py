@@ -2,7 +2,8 @@
 
 from panels.core.record_rules import Rule, text_rules
 from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES
-from panels.method.vocabulary import N_, Drift, ErrorKind, Outcome
+from panels.method.vocabulary import Drift, ErrorKind, Outcome
+from panels.tables.faults import N_
 
 LONGEST_TEXT = 2_000
 TEXTS = ("claim", "note", "reason")

@@ -2,18 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 from django.db.models import Count, F
+from django.http import StreamingHttpResponse
 
 from panels.audits.models import Audit, Snapshot
 from panels.core.database.bulk import select_frame
+from panels.core.downloads import table_download
 from panels.core.models import User
 from panels.judging.blinding import blinded_card
 from panels.judging.judge_names import name_keys
 from panels.judging.judges import judges_by_language
 from panels.judging.models import EarlyVerdict, Rating
-from panels.method.agreement import Agreement
+from panels.judging.verdicts import Stage
+from panels.method.figures.agreement import Agreement
 from panels.method.study import RATINGS
 
 
@@ -88,3 +92,22 @@ def progress_by_language(
         )
         for language in audit.language_set.all()
     ]
+
+
+class Workload(NamedTuple):
+    judge: str
+    email: str
+    language: str
+    ratings: int
+
+
+def workloads(audit: Audit) -> list[Workload]:
+    """A third rating counts like any other; corrections do not count."""
+    rated = audit.ratings.exclude(stage=Stage.CONSENSUS).filter(imported=False, replaces=None)
+    columns = ("judge__name", "judge__email", "observation__language")
+    counts = rated.values_list(*columns).annotate(Count("pk")).order_by(*columns)
+    return [Workload(*row) for row in counts]
+
+
+def workload_download(audit: Audit, extension: str) -> StreamingHttpResponse:
+    return table_download(f"{audit.slug}-judges", extension, Workload._fields, workloads(audit))

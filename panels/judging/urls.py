@@ -1,5 +1,9 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, path
 
+from panels.audits.web import audit_routes
+from panels.core.api.endpoints import routes
+from panels.judging.api import judge as judge_api
+from panels.judging.api import team as team_api
 from panels.judging.views import judge, team
 
 app_name = "judging"
@@ -18,4 +22,20 @@ urlpatterns = [
         team.WorkloadDownload.as_view(),
         name="workloads",
     ),
+]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    path("judging/", judge_api.QueueView.as_view(), name="judging-queue"),
+    path("audits/<slug:slug>/judging/", team_api.JudgingView.as_view(), name="judging-overview"),
+    path(
+        "audits/<slug:slug>/judging/export/<extension>/",
+        team_api.WorkloadExport.as_view(),
+        name="judging-export",
+    ),
+    *routes("judging/items", judge_api.ItemViewSet, "judging-item"),
+    *routes("judging/ratings", judge_api.OwnRatingViewSet, "judging-rating"),
+    *routes("judging/declarations", judge_api.DeclarationViewSet, "judging-declaration"),
+    *audit_routes("ratings", team_api.RatingViewSet, "rating"),
+    *audit_routes("judging/closures", team_api.ClosureViewSet, "judging-closure"),
 ]

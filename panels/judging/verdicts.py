@@ -7,7 +7,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from panels.audits.models import Audit, Language
-from panels.method.vocabulary import N_, Code, Drift, Outcome
+from panels.method.vocabulary import Code, Drift, Outcome
+from panels.tables.faults import N_
 
 JUDGED_OUTCOMES = tuple(outcome for outcome in Outcome if outcome != Outcome.ACCESS_FAILURE)
 FAULTY = (Outcome.ISSUE, Outcome.CRITICAL)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from panels.method import names
-from panels.method.faults import MOST_FAULTS, BadInput, Fault, Unreadable
-from panels.method.vocabulary import N_
+from panels.tables.faults import MOST_FAULTS, N_, BadInput, Fault, Unreadable
 
 BULLET = re.compile(r"^\s*(?:[-*•·–]|\d+[.)])\s*")
 LONGEST_LIST = 100_000

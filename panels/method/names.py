@@ -10,11 +10,12 @@ from functools import cache, lru_cache
 from typing import Literal
 
 import langcodes
+import polars as pl
 
 from panels.method.cldr import KOSOVO, script_of, territories
-from panels.method.faults import Phrase, Unreadable, hinted, nearest
-from panels.method.spelling import words
-from panels.method.vocabulary import N_
+from panels.tables.faults import N_, Phrase, Unreadable, hinted, nearest
+from panels.tables.parsers import each
+from panels.tables.spelling import words
 
 NAME_LOCALES = ("en", "tr")
 LONGEST_NAME = 100
@@ -257,3 +258,8 @@ def _country_index() -> Index:
     # Sorted lists put the form of state last: "Congo, Republic of the".
     names += [(FORM_OF_STATE.sub(r"\2, \1", name), code) for name, code in names]
     return _index((name, code) for name, code in names if code in territories())
+
+
+# For a column of a table.
+COUNTRY = each(pl.Categorical(), country_code)
+LANGUAGE = each(pl.Categorical(), language_tag)

@@ -15,22 +15,15 @@ import polars as pl
 
 from panels.method import names
 from panels.method.cldr import territories
-from panels.method.faults import BadInput, Fault, Phrase, Unreadable
-from panels.method.spelling import key
-from panels.method.tables import (
-    Column,
-    Preview,
-    SheetNeeded,
-    Source,
-    Table,
-    check_table,
-    parsers,
-    preview_table,
-    read_table,
-)
-from panels.method.tables.columns import HeaderMapping
-from panels.method.tables.reading import ValueMapping
-from panels.method.vocabulary import N_
+from panels.method.names import COUNTRY
+from panels.tables import parsers
+from panels.tables.columns import Column, HeaderMapping
+from panels.tables.faults import N_, BadInput, Fault, Phrase, Unreadable
+from panels.tables.grid import SheetNeeded
+from panels.tables.preview import Preview, preview_table
+from panels.tables.reading import Table, ValueMapping, check_table, read_table
+from panels.tables.source import Source
+from panels.tables.spelling import key
 
 
 def _year_in(text: str) -> int:
@@ -48,7 +41,7 @@ CODE = Column(
 )
 COUNTRY = Column(
     "country",
-    parsers.COUNTRY,
+    COUNTRY,
     aliases=(
         *("name", "country name", "country or area", "region, subregion, country or area"),
         *("location", "place", "entity", "ülke"),
@@ -250,7 +243,7 @@ class _File:
         places = [CODE, Column(COUNTRY.name)]
         if not self._has_aggregates:
             at = 0 if self.headers["code"] else 1
-            places[at] = replace(places[at], parser=parsers.COUNTRY, required=True)
+            places[at] = replace(places[at], parser=COUNTRY, required=True)
         return [*places, YEAR, VARIANT]
 
     def _texts(self, headers: Mapping[str, str]) -> pl.DataFrame:

@@ -6,8 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from panels.method.faults import BadInput, Fault, Phrase
-from panels.method.vocabulary import N_
+from panels.tables.faults import N_, BadInput, Fault, Phrase
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Shape = TypeVar("Shape", bound=msgspec.Struct)

@@ -3,10 +3,7 @@
 from enum import StrEnum
 from typing import Self
 
-
-def N_(message: str) -> str:  # noqa: N802
-    """Mark text for translation where it is shown."""
-    return message
+from panels.tables.faults import N_
 
 
 class Code(StrEnum):

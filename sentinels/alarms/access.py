@@ -9,7 +9,7 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission, permissions_of, require
 from panels.core.models import User
 from panels.judging.blinding import blind_languages, sees_verdicts, visible_observations
-from sentinels.alarms.protocol import BY_SEVERITY
+from panels.method.figures.escalations import BY_SEVERITY
 from sentinels.models import Alarm, Escalation, Sighting, Step
 
 READING = Permission.READ_HISTORY

@@ -12,9 +12,9 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet, audit_routes
+from panels.audits.web import AuditViewSet
 from panels.core.api.paging import Cursor, OnePage
-from panels.judging.results import ShowsResults
+from panels.judging.blinding import ShowsResults
 from sentinels.alarms import access, actions, escalating, monitoring, serializers
 from sentinels.alarms.serializers import AlarmSerializer, EscalationSerializer
 from sentinels.models import Alarm, Escalation
@@ -127,10 +127,3 @@ class ProposalViewSet(Reviewed[Escalation]):
         given = self.sent(serializers.ProposalSerializer)
         monitoring.accept_proposal(self.audit, actor=self.actor, **given)
         return Response(status=HTTPStatus.NO_CONTENT)
-
-
-urlpatterns = [
-    *audit_routes("alarms", AlarmViewSet, "alarm"),
-    *audit_routes("escalations", EscalationViewSet, "escalation"),
-    *audit_routes("monitoring-proposals", ProposalViewSet, "monitoring-proposal"),
-]

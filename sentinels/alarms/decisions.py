@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from panels.audits.models import Audit, Snapshot
 from panels.core.errors import Refused
 from panels.core.names import country_name
+from panels.method.figures import escalations
 from panels.method.vocabulary import AlarmType, EventFinding
-from sentinels.alarms import protocol, samples
+from sentinels.alarms import samples
 from sentinels.models import Escalation, Sighting
 
 
@@ -44,7 +45,7 @@ def _scored_countries(audit: Audit) -> set[str]:
 
 
 def _require_supported(finding: EventFinding, people: int, *, critical: bool) -> None:
-    repeated = people >= protocol.PEOPLE_IN_A_PATTERN
+    repeated = people >= escalations.PEOPLE_IN_A_PATTERN
     if finding == EventFinding.PATTERN and not repeated:
         raise Refused(_("A pattern needs the event from at least two people."), rule="N09")
     if finding == EventFinding.SINGLE_EVENT and not people:
@@ -55,7 +56,7 @@ def _require_supported(finding: EventFinding, people: int, *, critical: bool) ->
 
 def _require_rate(country: str, people: int, finding: EventFinding, scored: set[str]) -> None:
     name = {"country": country_name(country)}
-    if finding != EventFinding.PATTERN or people < protocol.PEOPLE_IN_A_PATTERN:
+    if finding != EventFinding.PATTERN or people < escalations.PEOPLE_IN_A_PATTERN:
         message = _("A rate for %(country)s needs a repeated pattern there, not a single event.")
         raise Refused(message % name, rule="N02")
     if country not in scored:

@@ -1,4 +1,4 @@
-"""The five steps of §14. `protocol.TRANSITIONS` holds their order."""
+"""The five steps of §14. `escalations.TRANSITIONS` holds their order."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -15,9 +15,10 @@ from panels.core.codes import meaning
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
+from panels.method.figures import escalations
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EventFinding, Panel
 from panels.method.vocabulary import EscalationStep as Kind
-from sentinels.alarms import notes, protocol, samples
+from sentinels.alarms import notes, samples
 from sentinels.alarms.access import begin_review, visible_escalations
 from sentinels.alarms.actions import close, require_true_ending, waiting_alarms
 from sentinels.alarms.decisions import supported_decision
@@ -101,8 +102,8 @@ def target(
         [cells] = samples.targeted_cells(escalation, prevalence)
         drawn = samples.draw(escalation, Panel.TARGETED, cells, actor) | {
             "prevalence": prevalence,
-            "assurance": protocol.assurance(critical=critical),
-            "respondents": protocol.respondents_needed(prevalence, critical=critical),
+            "assurance": escalations.assurance(critical=critical),
+            "respondents": escalations.respondents_needed(prevalence, critical=critical),
         }
     _store(escalation, Kind.TARGETED, evidence, actor, **drawn)
 
@@ -137,7 +138,7 @@ def require_early_ending(escalation: Escalation, ending: str) -> None:
     require_true_ending(escalation.alarms.all(), ending)
     if samples.is_critical(escalation) and ending != AlarmEnding.LAPSED:
         recoded = escalation.steps.filter(kind=Kind.RECODING).first()
-        ours = recoded and recoded.details["source"] in protocol.AUDIT_SOURCES
+        ours = recoded and recoded.details["source"] in escalations.AUDIT_SOURCES
         if not (ours and ending == AlarmEnding.AUDIT_FAULT):
             message = _(
                 "A valid Critical event goes on to a decision, unless its source was recoded to "
@@ -152,7 +153,7 @@ def _begin(escalation: Escalation, kind: Kind, evidence: str, actor: User) -> No
     stored = visible_escalations(actor, audit).filter(pk=escalation.pk).first()
     if stored is None:
         raise Http404
-    allowed = protocol.TRANSITIONS[stored.last_step]
+    allowed = escalations.TRANSITIONS[stored.last_step]
     if not allowed:
         raise Refused(_("This escalation has ended."), rule="N09")
     if kind not in allowed:

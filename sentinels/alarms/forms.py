@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from panels.core.codes import choices
 from panels.core.forms import LeftToTheAction, RequiredText, lines
 from panels.core.names import country_name, named_choices
+from panels.method.figures import escalations
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EventFinding
-from sentinels.alarms import escalating, protocol, samples
+from sentinels.alarms import escalating, samples
 from sentinels.models import Escalation
 
 EARLY_ENDINGS = [ending for ending in AlarmEnding if ending != AlarmEnding.DECIDED]
@@ -32,7 +33,7 @@ class InboxFilter(forms.Form):
         choices=[("", _("Open")), ("escalated", _("In an escalation")), ("ended", _("Ended"))],
     )
     type = forms.ChoiceField(
-        label=_("Type"), required=False, choices=[("", _("All")), *choices(protocol.BY_SEVERITY)]
+        label=_("Type"), required=False, choices=[("", _("All")), *choices(escalations.BY_SEVERITY)]
     )
     country = forms.ChoiceField(label=_("Country"), required=False)
 
@@ -45,7 +46,7 @@ class InboxFilter(forms.Form):
 class RaiseForm(forms.Form):
     observation = forms.CharField(label=_("Id of the observation"), max_length=100)
     kind = forms.ChoiceField(
-        label=_("Type"), choices=choices(protocol.BY_SEVERITY), widget=forms.RadioSelect
+        label=_("Type"), choices=choices(escalations.BY_SEVERITY), widget=forms.RadioSelect
     )
     evidence = Evidence(_("What is wrong in it?"))
 

@@ -13,10 +13,10 @@ from panels.audits import policies
 from panels.audits.models import Audit
 from panels.core.database.bulk import Among, insert_rows, select_frame
 from panels.fieldwork.models import Observation
+from panels.method.figures.alarms import Place
+from panels.method.figures.countries import with_alarm_types
 from panels.method.vocabulary import ELIGIBLE, AlarmEnding, AlarmType, Outcome, Panel
 from sentinels.alarms.notice import give_notice
-from sentinels.alarms.record import Place
-from sentinels.figures import with_alarm_types
 from sentinels.models import Alarm, Sighting
 
 ALARMS_UPDATED = "alarms.updated"

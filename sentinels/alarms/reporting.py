@@ -9,6 +9,15 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from panels.audits.models import Audit
 from panels.core.database.bulk import Among
+from panels.method.figures.alarms import (
+    Decision,
+    RecordedAlarm,
+    RecordedEscalation,
+    Sample,
+    StepTaken,
+)
+from panels.method.figures.countries import with_alarm_types
+from panels.method.figures.escalations import TRANSITIONS
 from panels.method.record import day
 from panels.method.vocabulary import (
     AlarmEnding,
@@ -17,14 +26,12 @@ from panels.method.vocabulary import (
     EscalationStep,
     EventFinding,
 )
-from sentinels.alarms import record, samples
-from sentinels.alarms.protocol import TRANSITIONS
-from sentinels.figures import with_alarm_types
+from sentinels.alarms import samples
 from sentinels.models import Alarm, Escalation, Sighting, Step
 
 Waves = defaultdict[tuple[int, bool], Counter[int]]  # by alarm, and whether by rule
 Progress = dict[Step, samples.Progress]
-NO_SAMPLE = record.Sample(slots=0, people=0, recurred=0)
+NO_SAMPLE = Sample(slots=0, people=0, recurred=0)
 
 
 def alarm_record(audit: Audit, observations: pl.DataFrame, last_wave: int) -> dict[str, Any]:
@@ -84,8 +91,8 @@ def _waves(sightings: QuerySet[Sighting], observations: pl.DataFrame) -> Waves:
     return waves
 
 
-def _alarm(alarm: Alarm, waves: Waves, escalation: Escalation | None) -> record.RecordedAlarm:
-    return record.RecordedAlarm(
+def _alarm(alarm: Alarm, waves: Waves, escalation: Escalation | None) -> RecordedAlarm:
+    return RecordedAlarm(
         type=AlarmType(alarm.type),
         country=alarm.country,
         language=alarm.language,
@@ -100,15 +107,15 @@ def _alarm(alarm: Alarm, waves: Waves, escalation: Escalation | None) -> record.
 
 def _escalation(
     escalation: Escalation, under_way: set[int | None], progress: Progress
-) -> record.RecordedEscalation:
+) -> RecordedEscalation:
     steps = {EscalationStep(step.kind): step for step in escalation.steps.all()}
     if escalation.pk in under_way:
         # It may have ended since its alarms were read.
         steps = {kind: step for kind, step in steps.items() if TRANSITIONS[kind]}
     recoding, decision = steps.get(EscalationStep.RECODING), steps.get(EscalationStep.DECISION)
-    return record.RecordedEscalation(
+    return RecordedEscalation(
         number=escalation.number,
-        steps=[record.StepTaken(kind, day(step.made_at)) for kind, step in steps.items()],
+        steps=[StepTaken(kind, day(step.made_at)) for kind, step in steps.items()],
         source=AlarmSource(recoding.details["source"]) if recoding else None,
         replication=_sample(steps.get(EscalationStep.REPLICATION), progress),
         targeted=_sample(steps.get(EscalationStep.TARGETED), progress),
@@ -116,15 +123,15 @@ def _escalation(
     )
 
 
-def _sample(step: Step | None, progress: Progress) -> record.Sample | None:
+def _sample(step: Step | None, progress: Progress) -> Sample | None:
     if step is None:
         return None
     drawn = progress.get(step)
-    return record.Sample(drawn.slots, drawn.people, drawn.recurred) if drawn else NO_SAMPLE
+    return Sample(drawn.slots, drawn.people, drawn.recurred) if drawn else NO_SAMPLE
 
 
-def _decision(details: dict[str, Any]) -> record.Decision:
-    return record.Decision(
+def _decision(details: dict[str, Any]) -> Decision:
+    return Decision(
         finding=EventFinding(details["finding"]),
         people=details["people"],
         country_rates=details["country_rates"],

@@ -18,13 +18,13 @@ from panels.core.errors import Refused
 from panels.core.models import User
 from panels.countries.frame import current_frame
 from panels.countries.registry import study_countries
-from panels.fieldwork.drawn import add_slots
+from panels.fieldwork.drawn_slots import add_slots
 from panels.fieldwork.models import Observation, Slot
 from panels.method.draws import Slots
+from panels.method.figures import escalations
+from panels.method.figures.countries import with_alarm_types
 from panels.method.vocabulary import Outcome, Panel
-from sentinels.alarms import protocol
 from sentinels.alarms.raising import codes_of
-from sentinels.figures import with_alarm_types
 from sentinels.models import Escalation, Sighting, Step
 
 MOST_SLOTS = 20_000
@@ -68,9 +68,11 @@ def targeted_cells(escalation: Escalation, *prevalences: float) -> list[Cells]:
         | {
             (country, tag): slots
             for country, populations in speakers.items()
-            for tag, slots in protocol.targeted_slots(respondents, rate, populations).items()
+            for tag, slots in escalations.targeted_slots(respondents, rate, populations).items()
         }
-        for respondents in (protocol.respondents_needed(p, critical=critical) for p in prevalences)
+        for respondents in (
+            escalations.respondents_needed(p, critical=critical) for p in prevalences
+        )
     ]
 
 

@@ -5,8 +5,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from panels.core.codes import choices
+from panels.method.figures.escalations import TRANSITIONS
 from panels.method.vocabulary import AlarmEnding, AlarmSource, AlarmType, EventFinding
-from sentinels.alarms import escalating, protocol, samples
+from sentinels.alarms import escalating, samples
 from sentinels.models import Alarm, Escalation, Sighting, Step
 
 
@@ -77,7 +78,7 @@ class EscalationSerializer(serializers.ModelSerializer[Escalation]):
         fields = ["number", "alarms", "steps", "next_steps"]
 
     def get_next_steps(self, escalation: Escalation) -> list[str]:
-        return list(protocol.TRANSITIONS[escalation.last_step])
+        return list(TRANSITIONS[escalation.last_step])
 
 
 class ProposalSerializer(serializers.Serializer[Any]):

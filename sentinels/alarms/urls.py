@@ -1,5 +1,7 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, path
 
+from panels.audits.web import audit_routes
+from sentinels.alarms.api import AlarmViewSet, EscalationViewSet, ProposalViewSet
 from sentinels.alarms.views import alarms, escalations
 
 urlpatterns = [
@@ -15,4 +17,11 @@ urlpatterns = [
         escalations.Steps.as_view(),
         name="escalation",
     ),
+]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    *audit_routes("alarms", AlarmViewSet, "alarm"),
+    *audit_routes("escalations", EscalationViewSet, "escalation"),
+    *audit_routes("monitoring-proposals", ProposalViewSet, "monitoring-proposal"),
 ]

@@ -1,14 +1,12 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from django.urls import path
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from panels.audits.design.bases.api import DesignViewSet, EditViewSet, RecordViewSet
-from panels.audits.web import audit_routes
 from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
 from panels.core.api.serializers import RecordSerializer
@@ -77,11 +75,3 @@ class MatrixViewSet(DesignViewSet):
     @action(detail=False, url_path="export/<extension>")
     def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         return export_schedule(self.audit, extension)
-
-
-cycle = CycleViewSet.as_view({"get": "retrieve", "patch": "partial_update"})
-urlpatterns = [
-    path("audits/<slug:slug>/cycle/", cycle, name="cycle"),
-    *audit_routes("priorities", PriorityViewSet, "priority"),
-    *audit_routes("matrix", MatrixViewSet, "matrix"),
-]

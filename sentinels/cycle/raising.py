@@ -9,7 +9,7 @@ from panels.audits.permissions import Permission, require
 from panels.audits.waves import next_wave
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.fieldwork.drawn import add_slots, drawn_slots
+from panels.fieldwork.drawn_slots import add_slots, drawn_slots
 from panels.method.draws.sentinel import slots_for_raised_class
 from panels.method.vocabulary import Frequency
 from sentinels.cycle.design import countries_in_force, design_of

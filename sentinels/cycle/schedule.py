@@ -7,7 +7,7 @@ from django.http import StreamingHttpResponse
 
 from panels.audits.models import Audit
 from panels.core.downloads import table_download
-from panels.fieldwork.drawn import drawn_slots
+from panels.fieldwork.drawn_slots import drawn_slots
 from panels.method.draws import draw
 from panels.method.draws.sentinel import priorities
 from panels.method.vocabulary import Frequency, Panel

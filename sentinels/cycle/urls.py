@@ -1,10 +1,12 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from panels.audits.design.bases.pages import DesignExport, record_urls
+from panels.audits.web import audit_routes
 from sentinels.cycle import views
+from sentinels.cycle.api import CycleViewSet, MatrixViewSet, PriorityViewSet
 from sentinels.cycle.schedule import export_schedule
 
-cycle = [
+pages = [
     path("", views.CycleSettings.as_view(), name="cycle"),
     path("matrix/", views.Matrix.as_view(), name="matrix"),
     path("matrix.<extension>", DesignExport.as_view(table=export_schedule), name="matrix-export"),
@@ -16,4 +18,15 @@ cycle = [
         following="sentinels:matrix",
     ),
 ]
-urlpatterns = [path("audits/<slug:slug>/cycle/", include(cycle))]
+urlpatterns = [path("audits/<slug:slug>/cycle/", include(pages))]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    path(
+        "audits/<slug:slug>/cycle/",
+        CycleViewSet.as_view({"get": "retrieve", "patch": "partial_update"}),
+        name="cycle",
+    ),
+    *audit_routes("priorities", PriorityViewSet, "priority"),
+    *audit_routes("matrix", MatrixViewSet, "matrix"),
+]

@@ -94,7 +94,7 @@ class CycleSettings(DesignAction):
         "The Population Panel misses most small countries. Each eligible country that it reaches "
         "fewer than three times gets a sentinel visit, so that none goes unobserved."
     )
-    following = "workflow:planner"
+    following = "lifecycle:planner"
 
     def get_form(self, form_class: Any = None) -> CycleForm:
         return CycleForm(instance=cycle_of(self.audit), **self.get_form_kwargs())

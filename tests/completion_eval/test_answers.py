@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from completion_eval.answers import Rule, read_answers, report
-from panels.method.source import Source
+from panels.tables.source import Source
 
 RULE = ("--min-coverage", "0.7", "--max-wrong", "1")
 SIMPLEQA = ("--column", "outcome=grade", "--number-rows")

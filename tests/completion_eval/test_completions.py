@@ -11,7 +11,7 @@ import pytrec_eval
 
 from completion_eval.completions import Completion, read_trec, report, score
 from completion_eval.means import bounded_mean
-from panels.method.source import Source
+from panels.tables.source import Source
 
 
 def of(*completions, **options):
@@ -242,7 +242,7 @@ def test_a_trec_file_may_hold_what_trec_eval_passes_over(figures, write):
 
 
 def test_a_trec_fault_keeps_its_row_across_blocks(refusal, write, monkeypatch):
-    monkeypatch.setattr("panels.method.source.BLOCK_BYTES", 40)
+    monkeypatch.setattr("panels.tables.source.BLOCK_BYTES", 40)
     run = write("run", *(f"a Q0 d{n} 1 1 mine" for n in range(9)), "", "a Q0 d 1 high mine")
     assert "row 11, column score" in refusal("completions", run, "--qrels", write("q", "a 0 d 1"))
 

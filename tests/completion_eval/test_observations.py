@@ -1,6 +1,5 @@
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import polars as pl
 import pytest
@@ -8,18 +7,17 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from completion_eval.answers.observations import observed_report
-from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.figures.recompute import recompute
-from geo1000.workflow.starting.loading import load_study
+from geo1000.lifecycle.starting.loading import load_study
+from geo1000.results.recompute import recompute
 from panels.audits.models import Membership, Role
 from panels.fieldwork.models import Observation
+from panels.method.card import compute_card
 from panels.method.estimator import beta_interval
 from panels.method.study_format import read_study
 from tests.factories import make_draft, make_member
-from tests.fieldwork.helpers import observe
-from tests.judging.helpers import judge
-
-STUDIES = Path(__file__).parents[1] / "studies"
+from tests.panels.fieldwork.helpers import observe
+from tests.panels.judging.helpers import judge
+from tests.paths import STUDIES
 
 
 def only_setting(report):

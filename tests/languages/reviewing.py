@@ -11,8 +11,8 @@ from panels.audits.models import Membership, ReferenceFact, Role
 from panels.audits.waves import close_wave, open_wave
 from panels.method.vocabulary import Gate
 from tests.factories import lead_of, make_member
-from tests.fieldwork.helpers import observe
-from tests.judging.helpers import judge, make_judge
+from tests.panels.fieldwork.helpers import observe
+from tests.panels.judging.helpers import judge, make_judge
 
 
 def reviewer_of(audit):

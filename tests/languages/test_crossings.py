@@ -1,14 +1,14 @@
 import pytest
 from django.urls import reverse
 
-from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.figures.recompute import recompute
+from geo1000.results.recompute import recompute
 from languages.crossings.actions import explain
 from panels.core.errors import Refused
-from tests.fieldwork.helpers import observe
-from tests.figures.made_up import rows, scoring, study
-from tests.judging.helpers import judge
+from panels.method.card import compute_card
 from tests.languages.reviewing import add_fact, wrong
+from tests.panels.fieldwork.helpers import observe
+from tests.panels.judging.helpers import judge
+from tests.panels.method.figures.made_up import rows, scoring, study
 
 FRAME = {("DE", "de"): 8000, ("AT", "de"): 1000, ("CH", "de"): 500}
 

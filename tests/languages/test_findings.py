@@ -4,10 +4,9 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
-from geo1000.cards.figures.compute import compute_card
-from geo1000.workflow.figures.recompute import recompute
-from geo1000.workflow.figures.studies import study_of
-from geo1000.workflow.observations.erasure import erase
+from geo1000.lifecycle.erasure.actions import erase
+from geo1000.results.recompute import recompute
+from geo1000.results.studies import study_of
 from languages.findings import reading
 from languages.findings.actions import trace
 from languages.models import Tracing
@@ -15,11 +14,12 @@ from panels.audits.models import Role
 from panels.core.errors import Refused
 from panels.fieldwork.validity import check_validity
 from panels.judging.ratings import agree
+from panels.method.card import compute_card
 from panels.method.study_format import read_study, write_study
 from tests.factories import make_member
-from tests.fieldwork.helpers import auditor_of, observe
-from tests.judging.helpers import assessment, judge, make_judge, rate_as
 from tests.languages.reviewing import add_fact, next_wave, set_gates, text_of, wrong
+from tests.panels.fieldwork.helpers import auditor_of, observe
+from tests.panels.judging.helpers import assessment, judge, make_judge, rate_as
 
 OLD_PRICES = "https://example.org/tr/prices"
 

@@ -3,8 +3,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
-from geo1000.workflow.amendments.actions import mend_prompt
-from geo1000.workflow.figures.recompute import recompute
+from geo1000.lifecycle.amendments.actions import mend_prompt
+from geo1000.results.recompute import recompute
 from languages.assessments.actions import assess_gates
 from languages.models import GateAssessment
 from panels.audits.design.versions import amending
@@ -12,9 +12,9 @@ from panels.audits.models import Membership, PromptText, Role
 from panels.core.errors import Refused
 from panels.judging.models import Rating
 from tests.factories import make_member
-from tests.fieldwork.helpers import auditor_of, observe
-from tests.judging.helpers import judge, make_judge
 from tests.languages.reviewing import reviewer_of, set_gates, text_of
+from tests.panels.fieldwork.helpers import auditor_of, observe
+from tests.panels.judging.helpers import judge, make_judge
 from tests.queries import queries_in
 
 
@@ -87,7 +87,7 @@ def test_a_change_after_the_first_verdict_shows_on_the_card(audit, reviewer, cli
         {"language": "tr", "gate": "prompt", "before": "PASSED", "after": "FAILED", "on": today}
     ]
     client.force_login(reviewer)
-    page = text_of(client.get(reverse("workflow:figures", args=[audit.slug])))
+    page = text_of(client.get(reverse("results:figures", args=[audit.slug])))
     assert "Turkish Prompt equivalence went from “Passed” to “Failed”" in page
 
 
@@ -118,7 +118,7 @@ def test_the_api_refuses_to_overwrite_an_assessment_that_was_not_read(audit, rev
 @pytest.mark.parametrize(
     "route",
     [
-        *("languages:gates", "languages:findings", "languages:crossings", "workflow:compare"),
+        *("languages:gates", "languages:findings", "languages:crossings", "comparisons:compare"),
         *("api:gate-list", "api:finding-list", "api:crossing-list", "api:comparison"),
     ],
 )

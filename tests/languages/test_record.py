@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from geo1000.cards.display.standalone import standalone_page
-from geo1000.cards.figures.compute import compute_card
-from panels.method.faults import BadInput
-from tests.figures.made_up import language, scoring, study
+from geo1000.cards.standalone import standalone_page
+from panels.method.card import compute_card
+from panels.tables.faults import BadInput
+from tests.panels.method.figures.made_up import language, scoring, study
 
 GIVEN = study(scoring(90, 100), languages={"am": language(prompt="FAILED")})
 TRACED = {"language": "de", "owner": "PROVIDER", "observations": 4}

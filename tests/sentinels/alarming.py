@@ -1,14 +1,14 @@
 """Alarms and escalations for any test, made through the product's own actions."""
 
-from geo1000.workflow.figures.recompute import recompute
+from geo1000.results.recompute import recompute
 from panels.audits.waves import close_wave, open_wave
 from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import check_validity
 from sentinels.alarms import escalating
 from sentinels.alarms.raising import raise_alarms
 from tests.factories import lead_of
-from tests.fieldwork.helpers import observe
-from tests.judging.helpers import judge
+from tests.panels.fieldwork.helpers import observe
+from tests.panels.judging.helpers import judge
 
 LAW_FIRM = "Example Instruments is a licensed law firm."
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from geo1000.workflow.figures.studies import study_of
+from geo1000.results.studies import study_of
 from panels.audits.models import Role
 from sentinels.alarms.escalating import recode, replicate, target
 from tests.factories import make_member

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geo1000.cards.display.standalone import standalone_page
-from geo1000.cards.figures.compute import compute_card
-from panels.method.faults import BadInput
-from tests.figures.made_up import rows, study
+from geo1000.cards.standalone import standalone_page
+from panels.method.card import compute_card
+from panels.tables.faults import BadInput
+from tests.panels.method.figures.made_up import rows, study
 
 DAY = "2027-01-05"
 STEPS = ["VALIDITY", "RECODING", "REPLICATION", "TARGETED", "DECISION"]

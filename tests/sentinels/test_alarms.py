@@ -3,7 +3,7 @@ from django.core import mail
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
 
-from geo1000.workflow.figures.recompute import recompute
+from geo1000.results.recompute import recompute
 from panels.audits.models import Membership, Role
 from panels.core.errors import Refused
 from panels.core.models import LedgerEntry
@@ -14,8 +14,8 @@ from sentinels.alarms.actions import end_alarms, raise_alarm
 from sentinels.alarms.raising import raise_alarms
 from sentinels.models import Sighting
 from tests.factories import make_member
-from tests.fieldwork.helpers import observe
-from tests.judging.helpers import judge, make_judge
+from tests.panels.fieldwork.helpers import observe
+from tests.panels.judging.helpers import judge, make_judge
 from tests.sentinels.alarming import LAW_FIRM, card_of, close_every_wave, invalidate, seen
 
 

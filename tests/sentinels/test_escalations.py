@@ -1,29 +1,29 @@
 import json
-from pathlib import Path
 
 import pytest
 from django.db import IntegrityError, transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geo1000.cards.display.standalone import standalone_page
-from geo1000.workflow.figures.studies import study_of
-from geo1000.workflow.observations.erasure import erase
-from geo1000.workflow.starting.actions import Purpose, copy_audit
+from geo1000.cards.standalone import standalone_page
+from geo1000.lifecycle.erasure.actions import erase
+from geo1000.lifecycle.starting.actions import Purpose, copy_audit
+from geo1000.results.studies import study_of
 from panels.audits.models import Membership, Role
 from panels.audits.waves import close_wave
 from panels.core.errors import Refused
 from panels.fieldwork.models import Participant
 from panels.judging.settling import reopen_answers
-from sentinels.alarms import protocol
+from panels.method.figures import escalations
 from sentinels.alarms.escalating import decide, end_early, recode, replicate, target
 from sentinels.alarms.monitoring import accept_proposal, proposals
 from sentinels.cycle.design import countries_in_force
 from sentinels.models import Note, Step
 from tests.factories import make_frozen, make_member, make_user
-from tests.fieldwork.helpers import observe
-from tests.judging.helpers import make_judge
 from tests.languages.reviewing import add_fact
+from tests.panels.fieldwork.helpers import observe
+from tests.panels.judging.helpers import make_judge
+from tests.paths import ROOT
 from tests.sentinels.alarming import (
     answer_sample,
     card_of,
@@ -46,22 +46,22 @@ def critical(frozen):
 
 
 def test_the_manual_shows_the_transition_table():
-    manual = Path(__file__).parents[2] / "docs" / "review.md"
-    assert protocol.diagram() in manual.read_text(encoding="utf-8")
+    manual = ROOT / "docs" / "review.md"
+    assert escalations.diagram() in manual.read_text(encoding="utf-8")
 
 
 @given(st.floats(0.01, 0.5), st.booleans())
 def test_a_targeted_sample_is_the_least_that_meets_the_event(prevalence, critical):
-    size = protocol.respondents_needed(prevalence, critical=critical)
+    size = escalations.respondents_needed(prevalence, critical=critical)
     missed = 0.01 if critical else 0.05
     assert (1 - prevalence) ** size <= missed + 1e-9 < (1 - prevalence) ** (size - 1) + 2e-9
 
 
 def test_a_targeted_sample_allows_for_response_and_reaches_each_language():
-    assert protocol.respondents_needed(0.1, critical=True) == 44
-    slots = protocol.targeted_slots(44, 0.5, {"de": 7500, "fr": 2499, "rm": 1})
+    assert escalations.respondents_needed(0.1, critical=True) == 44
+    slots = escalations.targeted_slots(44, 0.5, {"de": 7500, "fr": 2499, "rm": 1})
     assert slots == {"de": 66, "fr": 22, "rm": 1}
-    assert protocol.targeted_slots(459, 1, {"en": 50}) == {"en": 50}
+    assert escalations.targeted_slots(459, 1, {"en": 50}) == {"en": 50}
 
 
 def test_steps_go_in_order_once_and_with_evidence(frozen, critical, reviewer, signed):

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from django.urls import path
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,7 +10,6 @@ from panels.audits.design.bases.api import DesignViewSet, RecordViewSet
 from panels.audits.design.bases.imports import respond_to_import
 from panels.audits.models import EntityName, Prompt, ReferenceFact, Wave
 from panels.audits.waves import schedule_waves
-from panels.audits.web import audit_routes
 from panels.core.api.schema import export_schema
 from panels.core.imports.api import import_schema
 
@@ -74,12 +72,3 @@ class ScheduleViewSet(DesignViewSet):
         periods = [(wave["starts_on"], wave["ends_on"]) for wave in sent["waves"]]
         schedule_waves(self.audit, periods, sent["revision"], actor=self.actor)
         return self.retrieve(request, slug)
-
-
-schedule = ScheduleViewSet.as_view({"get": "retrieve", "put": "update"})
-urlpatterns = [
-    path("audits/<slug:slug>/schedule/", schedule, name="schedule"),
-    *audit_routes("names", EntityNameViewSet, "name"),
-    *audit_routes("facts", ReferenceFactViewSet, "fact"),
-    *audit_routes("prompts", PromptViewSet, "prompt"),
-]

@@ -1,8 +1,15 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, path
 
 from panels.audits.design import views
+from panels.audits.design.api import (
+    EntityNameViewSet,
+    PromptViewSet,
+    ReferenceFactViewSet,
+    ScheduleViewSet,
+)
 from panels.audits.design.bases.pages import DesignExport, record_urls
 from panels.audits.design.wording_tables import export_wordings
+from panels.audits.web import audit_routes
 
 urlpatterns = [
     path("details/", views.Details.as_view(), name="details"),
@@ -32,4 +39,16 @@ urlpatterns = [
     path("waves/", views.Waves.as_view(), name="waves"),
     path("guide/", views.Guide.as_view(), name="guide"),
     path("method/", views.Method.as_view(), name="method"),
+]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    path(
+        "audits/<slug:slug>/schedule/",
+        ScheduleViewSet.as_view({"get": "retrieve", "put": "update"}),
+        name="schedule",
+    ),
+    *audit_routes("names", EntityNameViewSet, "name"),
+    *audit_routes("facts", ReferenceFactViewSet, "fact"),
+    *audit_routes("prompts", PromptViewSet, "prompt"),
 ]

@@ -13,10 +13,12 @@ from panels.audits.models.content import LONGEST_NAME, LONGEST_WORDING
 from panels.core.downloads import table_download
 from panels.core.imports.base import Report
 from panels.core.names import language_name
-from panels.method.faults import BadInput, Fault, Phrase
+from panels.method.names import LANGUAGE
 from panels.method.study_format.registries import LANGUAGE_ALIASES, language_column
-from panels.method.tables import Column, check_table, parsers
-from panels.method.vocabulary import N_
+from panels.tables import parsers
+from panels.tables.columns import Column
+from panels.tables.faults import N_, BadInput, Fault, Phrase
+from panels.tables.reading import check_table
 
 
 def export_wordings(audit: Audit, extension: str) -> StreamingHttpResponse:
@@ -45,7 +47,7 @@ class WordingImport(DesignImport):
     route = "audits:prompts"
     columns = (
         Column("prompt", parsers.NAME, aliases=("prompt name", "short name")),
-        Column("language", parsers.LANGUAGE, required=True, aliases=LANGUAGE_ALIASES),
+        Column("language", LANGUAGE, required=True, aliases=LANGUAGE_ALIASES),
         Column("wording", required=True, may_be_empty=True, aliases=("text", "metin", "question")),
     )
 

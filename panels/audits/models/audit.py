@@ -2,7 +2,7 @@ import math
 import secrets
 from dataclasses import fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
 
 from django.core.exceptions import ValidationError
@@ -17,12 +17,9 @@ from panels.core import ledger
 from panels.core.codes import choices
 from panels.core.database.guards import APPEND_ONLY, NO_DELETE, Guard
 from panels.core.models import Editable, Ledger, LedgerEntry, User
-from panels.method import limits
 from panels.method.study import Header, Thresholds
 from panels.method.vocabulary import FrameSource, Method
-
-if TYPE_CHECKING:
-    from panels.audits.models.wave import Wave
+from panels.tables import limits
 
 DEFAULTS = Thresholds()
 SEEDS = 2**31
@@ -148,7 +145,7 @@ class Audit(Editable):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("workflow:home", args=[self.slug])
+        return reverse("lifecycle:home", args=[self.slug])
 
     def clean(self) -> None:
         if self.kind == self.Kind.LOADED:
@@ -183,10 +180,6 @@ class Audit(Editable):
     def loaded_study(self) -> Any:
         """Of an audit that was loaded from files: the latest, since a correction adds one."""
         return self.loaded_studies.latest("pk")
-
-    def wave_under_way(self) -> "Wave | None":
-        """Waves are open one at a time."""
-        return self.wave_set.filter(opened_at__isnull=False, closed_at=None).first()
 
     def log(self, kind: str, /, *, actor: User | None, **details: Any) -> LedgerEntry:
         """Record an event, last in its transaction. This is also what makes the figures stale.

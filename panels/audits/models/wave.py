@@ -7,6 +7,12 @@ from panels.audits.models.base import DesignRecord
 from panels.core.database.guards import Guard
 
 
+class Waves(models.QuerySet["Wave"]):
+    def under_way(self) -> "Wave | None":
+        """Waves are open one at a time."""
+        return self.filter(opened_at__isnull=False, closed_at=None).first()
+
+
 class Wave(DesignRecord):
     number = models.PositiveSmallIntegerField(_("number"))
     starts_on = models.DateField(_("first day"))
@@ -15,6 +21,7 @@ class Wave(DesignRecord):
     closed_at = models.DateTimeField(_("closed at"), null=True, blank=True)
     early_close_reason = models.TextField(_("why it closed early"), blank=True)
 
+    objects = Waves.as_manager()
     guards = (
         *frozen_design(mutable=("opened_at", "closed_at", "early_close_reason", "revision")),
         Guard(

@@ -2,7 +2,6 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
-from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
@@ -11,10 +10,10 @@ from rest_framework.response import Response
 
 from panels.audits.models import Audit, Invitation, Membership
 from panels.audits.permissions import Permission
-from panels.audits.team import administration, invitations, members, renaming, serializers
+from panels.audits.team import administration, invitations, members, serializers
 from panels.audits.tokens.authentication import SessionOnly
-from panels.audits.web import AuditViewSet, audit_routes
-from panels.core.api.endpoints import ViewSet, routes
+from panels.audits.web import AuditViewSet
+from panels.core.api.endpoints import ViewSet
 from panels.core.api.paging import OnePage
 from panels.core.models import User
 from panels.core.web import SignedIn
@@ -122,14 +121,3 @@ class AuditWithoutLeadViewSet(Administration, mixins.ListModelMixin, ViewSet[Aud
     def lead(self, request: Request, pk: int) -> Response:
         administration.appoint_lead(self.get_object(), actor=self.actor, **self.sent())
         return Response(status=HTTPStatus.NO_CONTENT)
-
-
-urlpatterns = [
-    *audit_routes("team", MemberViewSet, "member"),
-    *audit_routes("invitations", TeamInvitationViewSet, "team-invitation"),
-    path("account/name/", renaming.RenameEndpoint.as_view(), name="own-name"),
-    *routes("acceptances", AcceptanceViewSet, "acceptance"),
-    *routes("invitations", SiteInvitationViewSet, "site-invitation"),
-    *routes("users", UserViewSet, "user"),
-    *routes("audits-without-lead", AuditWithoutLeadViewSet, "audit-without-lead"),
-]

@@ -21,7 +21,7 @@ from panels.core.models import User
 from panels.core.names import alphabetical
 from panels.core.shown import Shown
 from panels.core.web import ActionView, SignedIn
-from panels.method.spelling import words
+from panels.tables.spelling import words
 
 
 class SitePage(SignedIn, View):

@@ -1,6 +1,16 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, path
 
-from panels.audits.team import views
+from panels.audits.team import renaming, views
+from panels.audits.team.api import (
+    AcceptanceViewSet,
+    AuditWithoutLeadViewSet,
+    MemberViewSet,
+    SiteInvitationViewSet,
+    TeamInvitationViewSet,
+    UserViewSet,
+)
+from panels.audits.web import audit_routes
+from panels.core.api.endpoints import routes
 
 urlpatterns = [
     path("audits/<slug:slug>/team/", views.Team.as_view(), name="team"),
@@ -14,4 +24,15 @@ urlpatterns = [
         views.Revoke.as_view(),
         name="revoke_invitation",
     ),
+]
+
+
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    *audit_routes("team", MemberViewSet, "member"),
+    *audit_routes("invitations", TeamInvitationViewSet, "team-invitation"),
+    path("account/name/", renaming.RenameEndpoint.as_view(), name="own-name"),
+    *routes("acceptances", AcceptanceViewSet, "acceptance"),
+    *routes("invitations", SiteInvitationViewSet, "site-invitation"),
+    *routes("users", UserViewSet, "user"),
+    *routes("audits-without-lead", AuditWithoutLeadViewSet, "audit-without-lead"),
 ]

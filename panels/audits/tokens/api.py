@@ -9,7 +9,7 @@ from panels.audits.design.serializers import VisibleAudit
 from panels.audits.models import ApiToken
 from panels.audits.tokens import actions
 from panels.audits.tokens.authentication import SessionOnly
-from panels.core.api.endpoints import ViewSet, routes
+from panels.core.api.endpoints import ViewSet
 
 
 class TokenSerializer(serializers.ModelSerializer[ApiToken]):
@@ -41,6 +41,3 @@ class TokenViewSet(SessionOnly, mixins.ListModelMixin, ViewSet[ApiToken]):
     def destroy(self, request: Request, pk: int) -> Response:
         actions.revoke_token(self.get_object(), actor=self.actor)
         return Response(status=HTTPStatus.NO_CONTENT)
-
-
-urlpatterns = routes("tokens", TokenViewSet, "token")

@@ -19,8 +19,8 @@ from django_stubs_ext import StrOrPromise
 
 from panels.core.accounts import links
 from panels.core.accounts.forms import NewAccountForm
+from panels.core.act_once import Receipt
 from panels.core.models import Key, SetupLink, SignInLink, User
-from panels.core.once import Receipt
 from panels.core.web import ActionView, SignedIn
 
 AnyForm = TypeVar("AnyForm", bound=BaseForm)

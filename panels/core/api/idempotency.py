@@ -1,6 +1,6 @@
 """A POST takes effect once, however often it is sent.
 
-An endpoint knows a repeat by its `Idempotency-Key`, and a page (`panels.core.once`) by its token.
+An endpoint knows a repeat by its `Idempotency-Key`, and a page (`act_once`) by its token.
 The reply is encrypted under the key and the request, of which only keyed digests are stored.
 """
 

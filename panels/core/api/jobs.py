@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 from rest_framework import mixins
 
-from panels.core.api.endpoints import ViewSet, routes
+from panels.core.api.endpoints import ViewSet
 from panels.core.api.serializers import JobSerializer
 from panels.core.models import Job
 
@@ -16,6 +16,3 @@ class JobViewSet(mixins.RetrieveModelMixin, ViewSet[Job]):
 
     def get_queryset(self) -> QuerySet[Job]:
         return super().get_queryset().filter(actor=self.actor)
-
-
-urlpatterns = routes("jobs", JobViewSet, "job")

@@ -23,7 +23,7 @@ from rest_framework.views import exception_handler
 
 from panels.core import disk
 from panels.core.errors import Refused
-from panels.method.faults import BadInput
+from panels.tables.faults import BadInput
 
 MEDIA_TYPE = "application/problem+json"
 NOT_FOUND = "Not found."

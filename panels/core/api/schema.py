@@ -10,7 +10,7 @@ from rest_framework import serializers
 from panels.core.api import idempotency
 from panels.core.api.problems import MEDIA_TYPE, ProblemSerializer
 from panels.core.api.serializers import JobSerializer
-from panels.method.tables.writing import MEDIA_TYPES
+from panels.tables.writing import MEDIA_TYPES
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

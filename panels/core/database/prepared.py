@@ -15,7 +15,7 @@ from django.db.models import Expression, Field, Model, QuerySet, Value
 from django.db.models.query import get_related_populators
 from django.http import Http404
 
-from panels.method.batches import batched
+from panels.tables.batches import batched
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from panels.core.api.endpoints import Endpoint, started
 from panels.core.api.schema import STARTED, Method
 from panels.core.imports import base
-from panels.method.faults import quoted
-from panels.method.source import ENCODINGS
+from panels.tables.faults import quoted
+from panels.tables.source import ENCODINGS
 
 
 class LayoutPart(serializers.JSONField):

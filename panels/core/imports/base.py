@@ -17,9 +17,10 @@ from django.utils.translation import gettext as _
 from panels.core import disk, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, Upload, User
-from panels.method import limits
-from panels.method.source import CodePage
-from panels.method.tables import Column, Preview, preview_table
+from panels.tables import limits
+from panels.tables.columns import Column
+from panels.tables.preview import Preview, preview_table
+from panels.tables.source import CodePage
 
 KEPT_FOR = timedelta(hours=6)
 MOST_READINGS_CUT_SHORT = 2

@@ -8,9 +8,10 @@ from django.utils.translation import gettext_lazy
 
 from panels.core.imports.base import Layout
 from panels.method.digests import digest
-from panels.method.faults import Unreadable
-from panels.method.tables import Column, Preview
-from panels.method.tables.formulas import GUARDED
+from panels.tables.columns import Column
+from panels.tables.faults import Unreadable
+from panels.tables.formulas import GUARDED
+from panels.tables.preview import Preview
 
 MOST_VALUES_ASKED = 30
 

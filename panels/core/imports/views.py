@@ -16,9 +16,10 @@ from panels.core.imports import base
 from panels.core.imports.forms import LayoutForm, UploadForm
 from panels.core.models import Job, Upload
 from panels.core.web import ActionView
-from panels.method.faults import BadInput
-from panels.method.source import ENCODINGS
-from panels.method.tables import Preview, SheetNeeded
+from panels.tables.faults import BadInput
+from panels.tables.grid import SheetNeeded
+from panels.tables.preview import Preview
+from panels.tables.source import ENCODINGS
 
 
 class UploadGone(Exception):

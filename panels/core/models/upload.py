@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from panels.core.storage import stored_file
-from panels.method.source import Source
+from panels.tables.source import Source
 
 
 class Upload(models.Model):

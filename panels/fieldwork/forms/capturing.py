@@ -7,7 +7,7 @@ from panels.core.forms import lines
 from panels.fieldwork import evidence
 from panels.fieldwork.capture import Capture
 from panels.fieldwork.models import Observation
-from panels.method.limits import MB
+from panels.tables.limits import MB
 
 
 class ConsentForm(forms.Form):

@@ -82,7 +82,7 @@ class EntryLinksForm(SlotsForm, ReturnsForm):
 
 def at_open_wave(audit: Audit, query: QueryDict) -> dict[str, Any]:
     """A page's query, in which no word about the wave means the one that is open."""
-    wave = audit.wave_under_way()
+    wave = audit.wave_set.under_way()
     return {"wave": str(wave.number) if wave else ""} | query.dict()
 
 

@@ -4,7 +4,7 @@ from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations
 
-from panels.method.spelling import loose
+from panels.tables.spelling import loose
 
 BATCH = 200
 

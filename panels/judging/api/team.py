@@ -18,8 +18,8 @@ from panels.judging import judges, reports
 from panels.judging.api import serializers
 from panels.judging.blinding import visible_ratings
 from panels.judging.models import Closure, Rating
+from panels.judging.reports import workload_download
 from panels.judging.settling import close_judging
-from panels.judging.workloads import workload_download
 
 
 class JudgingView(InAudit, Endpoint[Any]):

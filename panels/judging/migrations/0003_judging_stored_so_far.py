@@ -10,7 +10,7 @@ from django.db.models import Case, Exists, OuterRef, Prefetch, Q, Value, When
 
 from panels.judging.judge_names import name_key
 from panels.judging.verdicts import Mark, Plan, Verdict, last_word
-from panels.method.batches import batched
+from panels.tables.batches import batched
 
 
 def fold_names(apps: Any, schema_editor: Any) -> None:

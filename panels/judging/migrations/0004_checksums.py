@@ -11,7 +11,7 @@ from django.db.models.functions import Concat
 import panels.core.database.checksums
 from panels.core.database.bulk import fill_checksums
 from panels.judging.verdicts import Mark, Verdict, plans_of
-from panels.method.batches import batched
+from panels.tables.batches import batched
 
 
 def fill(apps: Any, schema_editor: Any) -> None:

@@ -15,11 +15,11 @@ from panels.core.shown import Shown
 from panels.core.templatetags.site import by_language
 from panels.core.web import ActionView
 from panels.judging import reports
+from panels.judging.blinding import ShowsAgreement
 from panels.judging.forms import ClosureForm
 from panels.judging.judges import declarations_in
-from panels.judging.results import ShowsAgreement
+from panels.judging.reports import workload_download
 from panels.judging.settling import close_judging
-from panels.judging.workloads import workload_download
 
 
 class OverviewPage(ShowsAgreement, AuditPage, TemplateView):

@@ -10,12 +10,10 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from panels.method import limits
-from panels.method.faults import BadInput, Fault, Phrase, nearest, quoted
-from panels.method.source import damage_reported
-from panels.method.tables import Source
-from panels.method.unpacking import open_zip
-from panels.method.vocabulary import N_
+from panels.tables import limits
+from panels.tables.faults import N_, BadInput, Fault, Phrase, nearest, quoted
+from panels.tables.source import Source, damage_reported
+from panels.tables.unpacking import open_zip
 
 HEADER = "study.toml"
 RECORD = "record.json"

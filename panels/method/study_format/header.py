@@ -7,13 +7,13 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
-from panels.method import limits
-from panels.method.faults import BadInput, Fault, Phrase, Unreadable, hinted, nearest, quoted
-from panels.method.spelling import key
 from panels.method.study import Header, Thresholds
-from panels.method.tables import Source
-from panels.method.tables.parsers import boolean, code_reader
-from panels.method.vocabulary import N_, FrameSource, Method
+from panels.method.vocabulary import FrameSource, Method
+from panels.tables import limits
+from panels.tables.faults import N_, BadInput, Fault, Phrase, Unreadable, hinted, nearest, quoted
+from panels.tables.parsers import boolean, code_reader
+from panels.tables.source import Source
+from panels.tables.spelling import key
 
 FORMAT = 1
 LONGEST_TEXT = 200

@@ -7,10 +7,12 @@ import polars as pl
 
 from panels.method.study import RATINGS
 from panels.method.study_format.registries import country_column, language_column
-from panels.method.tables import Column, Source, Table, check_table, parsers
-from panels.method.tables.columns import HeaderMapping
-from panels.method.tables.reading import ValueMapping
-from panels.method.vocabulary import N_, Drift, ErrorKind, Invalidity, Outcome, Panel
+from panels.method.vocabulary import Drift, ErrorKind, Invalidity, Outcome, Panel
+from panels.tables import parsers
+from panels.tables.columns import Column, HeaderMapping
+from panels.tables.faults import N_
+from panels.tables.reading import Table, ValueMapping, check_table
+from panels.tables.source import Source
 
 MOST_WAVES = 10_000
 TEXT_COLUMNS = (Column("prompt", parsers.TEXT), Column("answer", parsers.TEXT))

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import polars as pl
 
-from panels.method.faults import BadInput, Fault
+from panels.method.figures.unweighted_languages import refuse_unweighted
 from panels.method.study import OBSERVATIONS, RATINGS, Study
 from panels.method.study_format.files import HEADER, RECORD, role, study_files
 from panels.method.study_format.header import read_header
@@ -20,9 +20,9 @@ from panels.method.study_format.registries import (
     read_frame,
     read_languages,
 )
-from panels.method.tables import Source
-from panels.method.unweighted import refuse_unweighted
 from panels.method.vocabulary import FrameSource
+from panels.tables.faults import BadInput, Fault
+from panels.tables.source import Source
 
 T = TypeVar("T")
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from panels.method import limits
-from panels.method.faults import BadInput, Fault, Phrase
-from panels.method.json_text import decode_json
-from panels.method.tables import Source
-from panels.method.vocabulary import N_
+from panels.tables import limits
+from panels.tables.faults import N_, BadInput, Fault, Phrase
+from panels.tables.json_text import decode_json
+from panels.tables.source import Source
 
 MEASURED = "measured"
 

@@ -7,13 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from panels.method import cldr, names
-from panels.method.faults import Amount, Phrase, Unreadable, hinted
+from panels.method.names import COUNTRY, LANGUAGE
 from panels.method.study import Cell, Country, Language
-from panels.method.tables import ROW, Column, Source, check_table, parsers, read_table
-from panels.method.tables.columns import HeaderMapping
-from panels.method.tables.reading import ValueMapping
 from panels.method.vocabulary import (
-    N_,
     NO_COUNTRY,
     Eligibility,
     Frequency,
@@ -22,6 +18,11 @@ from panels.method.vocabulary import (
     LanguageSet,
     Support,
 )
+from panels.tables import parsers
+from panels.tables.columns import ROW, Column, HeaderMapping
+from panels.tables.faults import N_, Amount, Phrase, Unreadable, hinted
+from panels.tables.reading import ValueMapping, check_table, read_table
+from panels.tables.source import Source
 
 GATE_COLUMNS = {gate: f"{gate}_gate" for gate in Gate}
 COUNTRY_ALIASES = ("country code", "country name", "ülke")
@@ -29,13 +30,13 @@ LANGUAGE_ALIASES = ("language code", "language tag", "language name", "dil")
 POPULATION_ALIASES = ("nüfus",)
 
 COUNTRY_COLUMNS = (
-    Column("country", parsers.COUNTRY, required=True, aliases=COUNTRY_ALIASES, unique=True),
+    Column("country", COUNTRY, required=True, aliases=COUNTRY_ALIASES, unique=True),
     Column("status", parsers.code(Eligibility), required=True),
     Column("population", parsers.whole_number(), aliases=POPULATION_ALIASES),
     Column("frequency", parsers.code(Frequency)),
 )
 LANGUAGE_COLUMNS = (
-    Column("language", parsers.LANGUAGE, required=True, aliases=LANGUAGE_ALIASES, unique=True),
+    Column("language", LANGUAGE, required=True, aliases=LANGUAGE_ALIASES, unique=True),
     Column("support", parsers.code(Support), required=True),
     Column("sets", parsers.code_list(LanguageSet)),
     Column("reason", default=""),
@@ -79,7 +80,7 @@ def read_languages(source: Source | Path) -> dict[str, Language]:
 def country_column(registry: Collection[str]) -> Column:
     if registry:
         remedy = N_("This country is not in the country registry. Add it there, or correct it.")
-        parser = parsers.among(parsers.COUNTRY, registry, remedy)
+        parser = parsers.among(COUNTRY, registry, remedy)
         return Column("country", parser, required=True, aliases=COUNTRY_ALIASES)
     parser = parsers.each(pl.Categorical(), _no_country)
     return Column("country", parser, aliases=COUNTRY_ALIASES, default=NO_COUNTRY)

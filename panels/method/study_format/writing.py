@@ -13,7 +13,7 @@ from panels.method.study_format.files import HEADER, RECORD
 from panels.method.study_format.header import FORMAT
 from panels.method.study_format.record import MEASURED
 from panels.method.study_format.registries import COUNTRY_COLUMNS, GATE_COLUMNS, LANGUAGE_COLUMNS
-from panels.method.tables.writing import write_frame, write_table
+from panels.tables.writing import write_frame, write_table
 
 
 def write_study(study: Study, folder: Path, *, public: bool = False) -> None:
@@ -70,3 +70,8 @@ def _numbered(column: str) -> pl.Expr:
     """Padding keeps the text order, on which a person's home depends."""
     number = pl.col(column).rank("dense").cast(pl.String)
     return number.str.zfill(number.str.len_bytes().max())
+
+
+def in_order_of_ids(study: Study) -> Study:
+    """The order of arrival would say something about who is who."""
+    return replace(study, observations=study.observations.sort("id"))

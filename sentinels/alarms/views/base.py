@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from panels.audits.models import Wave
 from panels.audits.web import AuditPage
 from panels.core.shown import Shown, summary_of
-from panels.judging.results import ShowsResults
+from panels.judging.blinding import ShowsResults
 from sentinels.alarms import monitoring
 from sentinels.alarms.access import READING, visible_alarms, with_counts
 from sentinels.alarms.escalating import CHECKED_IN_AN_ALARM

@@ -13,8 +13,9 @@ from panels.core.codes import meaning
 from panels.core.errors import Refused
 from panels.core.shown import Shown
 from panels.core.web import ActionView
+from panels.method.figures import escalations
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EscalationStep, EventFinding
-from sentinels.alarms import escalating, forms, protocol, samples
+from sentinels.alarms import escalating, forms, samples
 from sentinels.alarms.access import visible_escalations, with_history
 from sentinels.alarms.views.base import (
     AlarmsPage,
@@ -58,7 +59,7 @@ class Steps(AlarmsPage, ActionView[Any]):
     @cached_property
     def step(self) -> EscalationStep:
         """The one that the address names, or else the next."""
-        following = protocol.TRANSITIONS[self.escalation.last_step] or [EscalationStep.EARLY_END]
+        following = escalations.TRANSITIONS[self.escalation.last_step] or [EscalationStep.EARLY_END]
         name = self.kwargs.get("step", following[0]).upper()
         if name not in MOVES:
             raise Http404
@@ -106,14 +107,14 @@ class Steps(AlarmsPage, ActionView[Any]):
         escalation, step = self.escalation, self.step
         taken = escalation.steps.all()
         progress = samples.progress_of(taken)
-        ongoing = bool(protocol.TRANSITIONS[escalation.last_step])
+        ongoing = bool(escalations.TRANSITIONS[escalation.last_step])
         unfinished = not all(sample.complete for sample in progress.values())
         alarms = self.alarms.filter(escalation=escalation)
         return super().get_context_data(
             escalation=escalation,
             alarms=with_first_sightings(alarms) if step == EscalationStep.RECODING else alarms,
             taken=[_shown(one, progress.get(one)) for one in taken],
-            to_come=[meaning(one) for one in protocol.FIVE_STEPS[len(taken) :] if ongoing],
+            to_come=[meaning(one) for one in escalations.FIVE_STEPS[len(taken) :] if ongoing],
             step=step,
             button=ongoing and MOVES[step].button,
             waiting=unfinished and step != EscalationStep.EARLY_END,

@@ -25,7 +25,7 @@ from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
 from panels.core.models import Job, Upload
 from panels.core.shown import Shown
-from panels.method import limits
+from panels.tables import limits
 
 LARGEST_FILE = 20 * limits.MB
 

@@ -1,1 +1,0 @@
-"""The standard's 34 rules, and how an audit stands with each."""

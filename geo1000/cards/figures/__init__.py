@@ -1,1 +1,0 @@
-"""The card as data: a pure function of a study."""

@@ -1,0 +1,205 @@
+"""The forms that amend a frozen design."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from geo1000.lifecycle.amendments import actions
+from panels.audits import policies
+from panels.audits.design.forms import FACT_HINTS
+from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceFact, Wave
+from panels.audits.permissions import Permission
+from panels.audits.reasons import LONGEST_REASON
+from panels.audits.waves import next_wave
+from panels.audits.web import AuditPage
+from panels.core.codes import choices, meaning
+from panels.core.errors import Refused
+from panels.core.forms import DateInput, lines
+from panels.core.models import Job
+from panels.core.names import country_name, language_name, named_choices
+from panels.core.shown import Shown
+from panels.core.web import ActionView
+from panels.countries.models import Country
+from panels.method.draws.sentinel import REPEATED
+from panels.method.vocabulary import ELIGIBLE, Frequency
+from sentinels.cycle.design import countries_in_force
+from sentinels.cycle.raising import raise_frequency
+
+KEY = re.compile(r"[0-9]{1,18}")
+
+
+class AmendmentForm(forms.Form):
+    """Offers the audit's own countries and languages, and ends with the reason."""
+
+    def __init__(self, audit: Audit, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        countries = Country.objects.filter(audit=audit, status__in=ELIGIBLE)
+        languages = Language.objects.filter(audit=audit)
+        offered = {
+            "country": named_choices(countries.values_list("code", flat=True), country_name),
+            "language": named_choices(languages.values_list("tag", flat=True), language_name),
+        }
+        records = {
+            "prompt": Prompt.objects.filter(audit=audit, asked=True),
+            "supersedes": ReferenceFact.objects.filter(audit=audit, superseded_by=None),
+            "wave": Wave.objects.filter(audit=audit, closed_at=None),
+        }
+        for name, field in self.fields.items():
+            if isinstance(field, forms.ModelChoiceField):
+                field.queryset = records[name]
+            elif isinstance(field, forms.ChoiceField) and name in offered:
+                field.choices = [("", "" if field.required else _("All")), *offered[name]]
+        self.fields["reason"] = forms.CharField(
+            label=_("Why is the design amended?"),
+            help_text=_("The card will show this."),
+            max_length=LONGEST_REASON,
+        )
+
+
+class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
+    permission = Permission.MANAGE
+    template_name = "lifecycle/amendment.html"
+    button = _("Amend the design")
+    done = _("The design is amended.")
+    shapes_next_wave = False
+
+    def require_possible(self) -> None:
+        policies.require_frozen(self.audit)
+        if self.shapes_next_wave:
+            next_wave(self.audit)
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"audit": self.audit}
+
+    def shown(self) -> Shown:
+        """An amendment is for good, so it must not repeat or undo one that its author never saw."""
+        return {
+            _("Versions of the design"): self.audit.versions.count(),
+            _("Waves that have opened"): self.audit.wave_set.exclude(opened_at=None).count(),
+        }
+
+    def linked(self, records: QuerySet[Any], *fields: str) -> dict[str, Any]:
+        """The values to start from, where a link names the record to amend."""
+        key = self.request.GET.get("from", "")
+        return records.filter(pk=key).values(*fields).first() or {} if KEY.fullmatch(key) else {}
+
+    def amend(self, *, reason: str, **values: Any) -> Job | None:
+        raise NotImplementedError
+
+    def perform(self, form: AmendmentForm) -> str | Job:
+        return self.amend(**form.cleaned_data) or reverse(
+            "lifecycle:versions", args=[self.audit.slug]
+        )
+
+
+class FrequencyForm(AmendmentForm):
+    country = forms.ChoiceField(label=_("Country"))
+    frequency = forms.ChoiceField(
+        label=_("New class"), choices=choices(sorted(REPEATED)), widget=forms.RadioSelect
+    )
+
+    def __init__(self, audit: Audit, **kwargs: Any) -> None:
+        super().__init__(audit, **kwargs)
+        countries = countries_in_force(audit)
+        field: Any = self.fields["country"]
+        field.choices = [
+            (code, code and f"{name} ({meaning(countries[code].frequency or Frequency.ONCE)})")
+            for code, name in field.choices
+        ]
+
+
+class RaiseFrequency(AmendmentPage):
+    form_class = FrequencyForm
+    shapes_next_wave = True
+    title = _("Observe a country more often")
+    explanation = _("The higher class adds sentinel slots to the waves that have not opened.")
+
+    def amend(self, *, reason: str, **values: Any) -> None:
+        frequency = Frequency(values["frequency"])
+        raise_frequency(self.audit, values["country"], frequency, reason=reason, actor=self.actor)
+
+
+class FactForm(AmendmentForm):
+    statement = forms.CharField(
+        label=_("Statement"), help_text=FACT_HINTS["statement"], widget=lines(3)
+    )
+    source = forms.CharField(label=_("Source"), help_text=FACT_HINTS["source"])
+    as_of = forms.DateField(label=_("True as of"), widget=DateInput())
+    country = forms.ChoiceField(label=_("Only in this country"), required=False)
+    language = forms.ChoiceField(label=_("Only in this language"), required=False)
+    supersedes = forms.ModelChoiceField[ReferenceFact](
+        None,
+        label=_("It replaces this wrong fact"),
+        help_text=_("The answers that were judged under the wrong fact go back to the judges."),
+        empty_label=_("None: this is a new fact"),
+        required=False,
+    )
+
+
+class AddFact(AmendmentPage):
+    form_class = FactForm
+    title = _("Add or replace a reference fact")
+    explanation = _("Judges see it at once, beside each answer that it applies to.")
+
+    def get_initial(self) -> dict[str, Any]:
+        shown = ("id", "statement", "source", "as_of", "country", "language")
+        wrong = self.linked(self.audit.referencefact_set.all(), *shown)
+        return wrong | {"supersedes": wrong.get("id")}
+
+    def amend(self, *, reason: str, **values: Any) -> Job:
+        return actions.add_fact(
+            self.audit, ReferenceFact(**values), reason=reason, actor=self.actor
+        )
+
+
+class WordingForm(AmendmentForm):
+    prompt = forms.ModelChoiceField[Prompt](None, label=_("Prompt"), empty_label=None)
+    language = forms.ChoiceField(label=_("Language"))
+    text = forms.CharField(label=_("New wording"), widget=lines(3))
+
+
+class MendPrompt(AmendmentPage):
+    form_class = WordingForm
+    shapes_next_wave = True
+    title = _("Mend a prompt")
+    explanation = _("The new wording holds from the first wave that has not opened.")
+
+    def get_initial(self) -> dict[str, Any]:
+        return self.linked(self.audit.prompttext_set.all(), "prompt", "language", "text")
+
+    def amend(self, *, reason: str, **values: Any) -> None:
+        actions.mend_prompt(self.audit, PromptText(**values), reason=reason, actor=self.actor)
+
+
+class ReservesForm(AmendmentForm):
+    wave = forms.ModelChoiceField[Wave](None, label=_("Wave"), empty_label=None)
+    country = forms.ChoiceField(label=_("Country"), required=False)
+    language = forms.ChoiceField(label=_("Language"), required=False)
+    count = forms.IntegerField(
+        label=_("Reserves to add to each slot"),
+        initial=1,
+        min_value=1,
+        max_value=actions.MOST_RESERVES_ADDED,
+    )
+
+
+class AddReserves(AmendmentPage):
+    form_class = ReservesForm
+    title = _("Add reserves")
+    explanation = _(
+        "Each chosen slot gets more people in line, and one that had run out opens again."
+    )
+
+    def require_possible(self) -> None:
+        super().require_possible()
+        if not self.audit.wave_set.filter(closed_at=None).exists():
+            raise Refused(gettext("Every wave is closed."))
+
+    def amend(self, *, reason: str, **values: Any) -> Job:
+        values["wave"] = values["wave"].number
+        return actions.add_reserves(self.audit, **values, reason=reason, actor=self.actor)

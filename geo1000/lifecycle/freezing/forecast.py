@@ -1,0 +1,56 @@
+"""A stored design's plan, with the work that it means for judges."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from geo1000.lifecycle.freezing.checklist import Checklist
+from panels.audits.design.drafts import designing, store_all
+from panels.audits.models import Audit, Language, Prompt
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.judging.judges import languages_without_judge
+from panels.method.planner import Plan, plan
+
+
+@dataclass(frozen=True)
+class Forecast:
+    plan: Plan
+    slots_by_panel: dict[str, int]
+    ratings_by_language: dict[str, int]
+    languages_without_judge: list[str]
+
+
+def forecast(checklist: Checklist) -> Forecast:
+    """The ratings leave out third judges and Criticals, which no design can foresee."""
+    if not checklist.can_draw:
+        raise Refused(" ".join(gap.message for gap in checklist.blockers))
+    audit = checklist.audit
+    by_panel: Counter[str] = Counter()
+    by_language: Counter[str] = Counter()
+    for slots in checklist.slots:
+        by_panel[slots.panel] += slots.people
+        by_language[slots.language] += slots.people
+    answers = audit.expected_response * Prompt.objects.filter(audit=audit, asked=True).count()
+    judges: dict[str, float] = {
+        Language.JudgingPlan.DOUBLE: 2,
+        Language.JudgingPlan.SAMPLED: 1 + audit.double_rated_share,
+        Language.JudgingPlan.SINGLE: 1,
+    }
+    ratings = {
+        language.tag: math.ceil(by_language[language.tag] * answers * judges[language.judging_plan])
+        for language in Language.objects.filter(audit=audit)
+    }
+    unjudged = sorted(languages_without_judge(audit))
+    return Forecast(plan(checklist.design, checklist.slots), dict(by_panel), ratings, unjudged)
+
+
+def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:
+    """Give these languages the target that the plan suggests, where it suggests one."""
+    with designing(audit, "language", actor=actor, rule=Language.rule) as stored:
+        plans = forecast(Checklist(stored)).plan.languages
+        chosen = Language.objects.filter(audit=audit, tag__in=tags)
+        short = [language for language in chosen if plans[language.tag].suggested_target]
+        for language in short:
+            language.fairness_target = plans[language.tag].suggested_target
+        store_all(short, actor=actor)

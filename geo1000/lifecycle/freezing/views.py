@@ -1,0 +1,76 @@
+"""The planner and the freeze."""
+
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from geo1000.lifecycle.freezing.actions import start_freeze
+from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.freezing.forecast import forecast, top_up
+from panels.audits.design.versions import draft_state
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.codes import meaning
+from panels.core.models import Job
+from panels.core.shown import Shown
+from panels.core.web import ActionView
+from panels.method.vocabulary import Ladder, Panel
+
+
+class DraftAction(AuditPage, ActionView[forms.Form]):
+    """Its page sums up the whole draft, so any change to that stops it."""
+
+    def shown(self) -> Shown | None:
+        return None if self.audit.frozen else draft_state(self.audit)
+
+
+class Planner(DraftAction):
+    permission = Permission.READ_DESIGN
+    template_name = "lifecycle/planner.html"
+    done = _("The sample is topped up.")
+
+    def perform(self, form: forms.Form) -> str:
+        top_up(self.audit, self.request.POST.getlist("language"), actor=self.actor)
+        return str(self.request.path)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        checklist = Checklist(self.audit)
+        if not checklist.can_draw:
+            return super().get_context_data(gaps=checklist.blockers, **kwargs)
+        expected = forecast(checklist)
+        countries, languages = expected.plan.countries, expected.plan.languages
+        steps = Counter(country.ladder for country in countries.values())
+        return super().get_context_data(
+            forecast=expected,
+            panels=[(meaning(Panel(p)), slots) for p, slots in expected.slots_by_panel.items()],
+            ratings=sum(expected.ratings_by_language.values()),
+            languages=[
+                (tag, languages[tag], expected.ratings_by_language[tag])
+                for tag in sorted(languages, key=lambda tag: -languages[tag].population_slots)
+            ],
+            fragile=[tag for tag, language in languages.items() if language.suggested_target],
+            steps=[(meaning(step), steps[step]) for step in reversed(Ladder) if steps[step]],
+            countries=sorted(countries.items(), key=lambda item: -item[1].slots),
+            **kwargs,
+        )
+
+
+class Freeze(DraftAction):
+    permission = Permission.MANAGE
+    template_name = "lifecycle/freeze.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if self.audit.frozen:
+            return super().get_context_data(**kwargs)
+        checklist = Checklist(self.audit)
+        return super().get_context_data(
+            checklist=checklist,
+            slots=sum(slots.people for slots in checklist.slots),
+            eligible=sum(country.eligible for country in checklist.design.countries.values()),
+            **kwargs,
+        )
+
+    def perform(self, form: forms.Form) -> Job:
+        return start_freeze(self.audit, actor=self.actor)

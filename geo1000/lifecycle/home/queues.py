@@ -1,0 +1,88 @@
+"""What waits for one person in one audit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from geo1000.publishing.actions import closed_waves, last_published_wave
+from geo1000.publishing.requests import awaiting_approval, waiting
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, permissions_of
+from panels.core.models import User
+from panels.fieldwork.models import Slot
+from panels.fieldwork.validity import unchecked
+from panels.judging.blinding import Visibility
+from panels.judging.queue import MOST_COUNTED, waiting_count
+from panels.method.vocabulary import Panel
+from sentinels.alarms.access import open_count
+from sentinels.alarms.monitoring import visible_proposals
+
+
+@dataclass(frozen=True)
+class Queue:
+    title: str
+    address: str
+    waiting: int
+
+    @property
+    def shown(self) -> str:
+        """Counting stops early, so that a long queue does not slow the page."""
+        return f"{MOST_COUNTED}+" if self.waiting >= MOST_COUNTED else str(self.waiting)
+
+
+def queues_of(user: User, audit: Audit) -> list[Queue]:
+    return [queue for queue in _queues(user, audit) if queue.waiting]
+
+
+def _queues(user: User, audit: Audit) -> Iterator[Queue]:
+    granted = permissions_of(user, audit)
+    if Permission.JUDGE in granted:
+        yield Queue(_("Rate answers"), reverse("judging:queue"), waiting_count(user, audit))
+    if Permission.CAPTURE in granted:
+        address = reverse("observations:unchecked", args=[audit.slug])
+        yield Queue(_("Check participants’ captures"), address, unchecked_count(user, audit))
+    if Permission.CAPTURE in granted or Permission.MANAGE in granted:
+        yield from _escalations_samples(audit)
+    if Permission.REVIEW in granted:
+        address = reverse("observations:removals", args=[audit.slug])
+        yield Queue(_("Decide on removals"), address, removals_count(user, audit))
+    alarms = reverse("sentinels:alarms", args=[audit.slug])
+    if Permission.REVIEW in granted:
+        yield Queue(_("Review alarms"), alarms, open_count(user, audit))
+        if request := awaiting_approval(user, audit):
+            yield Queue(_("Approve or reject a card"), request.get_absolute_url(), 1)
+    if Permission.MANAGE in granted and audit.wave_set.filter(opened_at=None).exists():
+        yield Queue(_("Accept incident monitoring"), alarms, len(visible_proposals(user, audit)))
+    if Permission.MANAGE in granted and audit.kind == Audit.Kind.LIVE:
+        address = reverse("publishing:publish", args=[audit.slug])
+        yield Queue(_("Publish the closed waves"), address, _unpublished_waves(audit))
+
+
+def _escalations_samples(audit: Audit) -> Iterator[Queue]:
+    """A reviewer draws these in the middle of a wave, and cannot go on until they are answered."""
+    titles = {
+        Panel.REPLICATION: _("Fill the slots of a replication"),
+        Panel.TARGETED: _("Fill the slots of a targeted sample"),
+    }
+    unanswered = Q(state=Slot.State.OPEN, wave__opened_at__isnull=False, wave__closed_at=None)
+    drawn = audit.slots.filter(panel__in=titles).values_list("panel").order_by("panel")
+    slots = reverse("fieldwork:slots", args=[audit.slug])
+    for panel, left in drawn.annotate(left=Count("pk", filter=unanswered)):
+        yield Queue(titles[Panel(panel)], f"{slots}?panel={panel}&state={Slot.State.OPEN}", left)
+
+
+def _unpublished_waves(audit: Audit) -> int:
+    return 0 if waiting(audit).exists() else closed_waves(audit) - last_published_wave(audit)
+
+
+def unchecked_count(user: User, audit: Audit) -> int:
+    """Counting stops at `MOST_COUNTED`."""
+    return unchecked(Visibility(user, audit).observations)[:MOST_COUNTED].count()
+
+
+def removals_count(user: User, audit: Audit) -> int:
+    """Counting stops at `MOST_COUNTED`."""
+    return Visibility(user, audit).removals[:MOST_COUNTED].count()

@@ -1,0 +1,48 @@
+"""An audit's home page: what is done, what blocks, and what to do next."""
+
+from typing import Any
+
+from django.views.generic import TemplateView
+
+from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.home.queues import queues_of
+from geo1000.lifecycle.home.steps import Progress, draft_steps
+from geo1000.publishing.outdated import reasons_to_correct
+from panels.audits.models import Audit, Wave
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.judging.blinding import sees_verdicts
+from panels.judging.judges import languages_without_judge
+
+
+class Home(AuditPage, TemplateView):
+    permission = Permission.READ_DESIGN
+    template_name = "lifecycle/home.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        if Permission.READ_RESULTS in self.granted:
+            context["reasons_to_correct"] = reasons_to_correct(self.audit)
+        if self.audit.kind == Audit.Kind.LOADED:
+            return context
+        outdated = bool(context.get("reasons_to_correct"))
+        return context | (self._fieldwork(outdated) if self.audit.frozen else self._draft())
+
+    def _draft(self) -> dict[str, Any]:
+        checklist = Checklist(self.audit)
+        return {"checklist": checklist, "steps": draft_steps(checklist.blockers)}
+
+    def _fieldwork(self, outdated: bool) -> dict[str, Any]:
+        waves = list(Wave.objects.filter(audit=self.audit))
+        assert self.snapshot
+        with_results = sees_verdicts(self.actor, self.audit)
+        return {
+            "wave": next((wave for wave in waves if not wave.closed_at), None),
+            "waves": len(waves),
+            "with_results": with_results and Permission.READ_RESULTS in self.granted,
+            "queues": queues_of(self.actor, self.audit),
+            "unjudged": languages_without_judge(self.audit),
+            "steps": Progress(self.audit, self.snapshot, waves, outdated).steps(
+                with_results=with_results
+            ),
+        }

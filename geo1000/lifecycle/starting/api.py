@@ -1,0 +1,77 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from geo1000.lifecycle.starting.actions import Purpose, start_audit, start_copy
+from geo1000.lifecycle.starting.imports import StudyImport
+from panels.audits.creation import require_may_create
+from panels.audits.design import drafts
+from panels.audits.design.bases.api import DesignViewSet
+from panels.audits.design.serializers import AuditSerializer
+from panels.audits.models import Audit
+from panels.audits.permissions import audits_for
+from panels.core.api.endpoints import ViewSet, started
+from panels.core.api.schema import STARTED
+from panels.core.imports.api import ImportSerializer, import_schema, respond
+
+NOT_INHERITED = "By default the original's, but empty for another product."
+
+
+class CopySerializer(serializers.Serializer[Any]):
+    purpose = serializers.ChoiceField(Purpose.choices)
+    name = serializers.CharField(max_length=200)
+    product = serializers.CharField(max_length=200)
+    surface = serializers.CharField(max_length=200, required=False, allow_blank=True)
+    plan = serializers.CharField(
+        max_length=200, required=False, allow_blank=True, help_text=NOT_INHERITED
+    )
+    masked_names = serializers.CharField(
+        max_length=2000, required=False, allow_blank=True, help_text=NOT_INHERITED
+    )
+
+
+class StudySerializer(ImportSerializer):
+    corrects = serializers.SlugField(
+        required=False, help_text="The uploaded audit whose study this one replaces."
+    )
+
+
+class Audits(mixins.ListModelMixin, mixins.CreateModelMixin, ViewSet[Audit]):
+    """Your audits. A new one starts with all territories, four waves and a judging guide."""
+
+    queryset = Audit.objects.none()
+    serializer_class = AuditSerializer
+    filterset_fields = ("kind",)
+
+    def get_queryset(self) -> QuerySet[Audit]:
+        return audits_for(self.actor)
+
+    def perform_create(self, serializer: Any) -> None:
+        start_audit(serializer.filled(), actor=self.actor)
+
+    @import_schema(StudySerializer)
+    def upload(self, request: Request) -> Response:
+        """Store a zipped study as a read-only audit. The job's result names its slug."""
+        require_may_create(self.actor)
+        return respond(self, StudyImport, StudySerializer)
+
+
+class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMixin):
+    serializer_class = AuditSerializer
+
+    def get_object(self) -> Audit:
+        return self.audit
+
+    def perform_update(self, serializer: Any) -> None:
+        drafts.save_audit(serializer.filled(), actor=self.actor)
+
+    @extend_schema(request=CopySerializer, responses=STARTED)
+    def copy(self, request: Request, slug: str) -> Response:
+        """A draft with this audit's team and its design as amended. The job names its slug."""
+        sent = self.sent(CopySerializer)
+        purpose = Purpose(sent.pop("purpose"))
+        return started(start_copy(self.audit, purpose, **sent, actor=self.actor))

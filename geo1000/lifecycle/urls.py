@@ -1,0 +1,65 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from geo1000.lifecycle.amendments import registration
+from geo1000.lifecycle.amendments.api import Registration, VersionViewSet
+from geo1000.lifecycle.amendments.views import AddFact, AddReserves, MendPrompt, RaiseFrequency
+from geo1000.lifecycle.erasure.api import ParticipantViewSet
+from geo1000.lifecycle.erasure.views import ErasurePage, FindParticipantPage
+from geo1000.lifecycle.freezing.api import Planning
+from geo1000.lifecycle.freezing.views import Freeze, Planner
+from geo1000.lifecycle.home.views import Home
+from geo1000.lifecycle.starting import views as starting
+from geo1000.lifecycle.starting.api import AuditDetail, Audits
+from geo1000.lifecycle.waves.api import WaveViewSet
+from geo1000.lifecycle.waves.views import CloseWave, OpenWave
+from panels.audits.web import audit_routes
+from panels.core.api.endpoints import routes
+
+in_audit: list[URLPattern | URLResolver] = [
+    path("", Home.as_view(), name="home"),
+    path("copy/", starting.CopyAudit.as_view(), name="copy"),
+    path("versions/", registration.Versions.as_view(), name="versions"),
+    path("versions/<int:version>.json", registration.DesignFile.as_view(), name="design-file"),
+    path("planner/", Planner.as_view(), name="planner"),
+    path("freeze/", Freeze.as_view(), name="freeze"),
+    path("waves/<int:wave>/open/", OpenWave.as_view(), name="open-wave"),
+    path("waves/<int:wave>/close/", CloseWave.as_view(), name="close-wave"),
+    path("versions/new/frequency/", RaiseFrequency.as_view(), name="amend-frequency"),
+    path("versions/new/fact/", AddFact.as_view(), name="amend-fact"),
+    path("versions/new/prompt/", MendPrompt.as_view(), name="amend-prompt"),
+    path("versions/new/reserves/", AddReserves.as_view(), name="amend-reserves"),
+    path("erasure/", FindParticipantPage.as_view(), name="erasure"),
+    path("erasure/<int:key>/", ErasurePage.as_view(), name="erase"),
+]
+
+app_name = "lifecycle"
+urlpatterns = [
+    path("", starting.AuditList.as_view(), name="audits"),
+    path("audits/new/", starting.NewAudit.as_view(), name="new"),
+    path("audits/upload/", starting.UploadStudy.as_view(), name="upload"),
+    path("audits/<slug:slug>/", include(in_audit)),
+    path("registrations/<slug:slug>/", registration.registration, name="registration"),
+    path(
+        "registrations/<slug:slug>/<int:version>.json",
+        registration.registered_design,
+        name="registered-design",
+    ),
+]
+
+
+api_in_audit: list[URLPattern | URLResolver] = [
+    path("", AuditDetail.as_view({"get": "retrieve", "patch": "partial_update"}), name="audit"),
+    path("copies/", AuditDetail.as_view({"post": "copy"}), name="audit-copy"),
+    path("plan/", Planning.as_view({"get": "plan"}), name="plan"),
+    path("plan/top-up/", Planning.as_view({"post": "top_up"}), name="top-up"),
+    path("freeze/", Planning.as_view({"get": "checklist", "post": "freeze"}), name="freeze"),
+    path("registration/", Registration.as_view({"put": "show"}), name="registration"),
+    *routes("versions", VersionViewSet, "version"),
+]
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    path("audits/", Audits.as_view({"get": "list", "post": "create"}), name="audits"),
+    path("studies/", Audits.as_view({"post": "upload"}), name="studies"),
+    *audit_routes("waves", WaveViewSet, "wave"),
+    *audit_routes("participants", ParticipantViewSet, "participant"),
+    path("audits/<slug:slug>/", include(api_in_audit)),
+]

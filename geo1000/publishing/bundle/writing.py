@@ -1,0 +1,106 @@
+"""Putting a bundle together in a folder, and sealing it with an entry in the ledger."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import rfc8785
+from django.utils.translation import gettext as _
+
+from geo1000.publishing.bundle import layout
+from geo1000.publishing.bundle.packing import Packer
+from panels.audits.models import Audit, DesignVersion
+from panels.core.database.bulk import row_batches
+from panels.core.errors import Refused
+from panels.core.models import Ledger, LedgerEntry, User
+from panels.core.storage import stored_file
+from panels.method.card import compute_card
+from panels.method.digests import stamp_of
+from panels.method.study import Study
+from panels.method.study_format import read_study, write_study
+from panels.method.study_format.writing import in_order_of_ids
+from panels.tables.source import Source
+
+BATCH = 2000
+ENTRY_BYTES = 300
+
+
+class Draft:
+    """A bundle under way. Its card comes from its own files, as an outsider's will.
+
+    Add any further files, then `pack` and `seal` it. Close it in any case.
+    """
+
+    def __init__(
+        self,
+        audit: Audit,
+        study: Study,
+        designs: list[DesignVersion],
+        folder: Path,
+        *,
+        public: bool,
+    ) -> None:
+        self.audit, self.designs = audit, designs
+        self.zip = folder / "bundle.zip"
+        # By their name in the bundle, the names of files in the site's storage.
+        self.stored_files: dict[str, str] = {}
+        self._payload = folder / "data"
+        self._entries_copied = 0
+        self._open_files = ExitStack()
+        write_study(in_order_of_ids(study), self._payload, public=public)
+        self.card_json = json.dumps(compute_card(read_study(self._payload, admitted=True)))
+        self.new_file(layout.CARD).write_text(self.card_json, "utf-8")
+        for version in designs:
+            canonical = rfc8785.dumps(version.design)
+            self.new_file(layout.DESIGN.format(version.number)).write_bytes(canonical)
+        for stamp in audit.timestamps.filter(design__in=designs).select_related("design"):
+            self.new_file(layout.TIMESTAMPS + stamp.file_name).write_bytes(stamp.token)
+
+    def new_file(self, name: str) -> Path:
+        path = self._payload / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def pack(self) -> None:
+        """Zip all but the ledger's end, so that little is left to do once the ledger is locked."""
+        archive = ZipFile(self.zip, "w", ZIP_DEFLATED, compresslevel=1)
+        self._packer = Packer(self._open_files.enter_context(archive))
+        for path in sorted(filter(Path.is_file, self._payload.rglob("*"))):
+            self._packer.add(path.relative_to(self._payload).as_posix(), Source.at(path))
+        for name, stored_as in self.stored_files.items():
+            self._packer.add(name, stored_file(stored_as), compress=False)
+        size = Ledger.objects.get(pk=self.audit.ledger_id).length * ENTRY_BYTES
+        self._ledger_file = self._open_files.enter_context(ExitStack())
+        self._write = self._ledger_file.enter_context(self._packer.writing(layout.LEDGER, size))
+        self._copy_ledger()
+
+    def seal(self, kind: str, statement: layout.Statement, *, actor: User | None) -> LedgerEntry:
+        """Finishes the zip, inside a transaction that has locked the audit."""
+        if self.audit.versions.count() != len(self.designs):
+            raise Refused(_("The design was amended just now. Try again."))
+        contents = layout.contents_of(self._packer.digests)
+        entry = self.audit.log(kind, actor=actor, **statement, **contents)
+        self._copy_ledger(entry.sequence)
+        self._ledger_file.close()
+        self._packer.finish(entry.hash)
+        self.close()
+        return entry
+
+    def close(self) -> None:
+        self._open_files.close()
+
+    def _copy_ledger(self, seal: int | None = None) -> None:
+        """The entries that are new since the last call."""
+        entries = LedgerEntry.objects.filter(ledger=self.audit.ledger_id)
+        new = entries.filter(sequence__gt=self._entries_copied)
+        for batch in row_batches(new, BATCH, "sequence", "at", "kind", "digest", "hash"):
+            lines = []
+            for sequence, at, kind, digest, link_hash in batch:
+                line = {"sequence": sequence, "at": stamp_of(at), "kind": kind}
+                line |= {"digest": digest, "hash": link_hash}
+                if sequence == seal or kind in layout.DESIGN_ENTRIES:
+                    line |= entries.values("actor", "details", "salt").get(sequence=sequence)
+                lines.append(f"{json.dumps(line)}\n")
+            self._write("".join(lines).encode())
+            self._entries_copied = sequence

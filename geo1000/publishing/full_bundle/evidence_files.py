@@ -1,0 +1,120 @@
+"""The records behind a study, as the tables and files of a full bundle."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Model, Q, QuerySet
+from django.utils.text import camel_case_to_spaces
+
+from geo1000.publishing.bundle.writing import Draft
+from geo1000.publishing.full_bundle.evidence_index import ITEMS
+from geo1000.publishing.models import (
+    PublicationDecision,
+    PublicationRequest,
+    PublishedCard,
+    Withdrawal,
+)
+from panels.audits.models import Audit, DesignRecord, DesignVersion, Wave
+from panels.core.models import User
+from panels.fieldwork import models as fieldwork
+from panels.judging import models as judging
+from panels.judging.blinding import visible_ratings
+from panels.method.study import Study
+from panels.method.weights import Weights
+from panels.tables.batches import batched
+from panels.tables.writing import write_table
+
+# Named one by one: contact details, vendors' ids and keys lie beside these, and stay on the site.
+NAMED: tuple[type[Model], ...] = (
+    *(Wave, DesignVersion),
+    *(fieldwork.Slot, fieldwork.Assignment, fieldwork.Replacement, fieldwork.Participant),
+    *(fieldwork.Observation, fieldwork.ObservationText, fieldwork.Evidence, fieldwork.Tag),
+    *(fieldwork.ValidityCheck, fieldwork.ValidityNote),
+    *(judging.Declaration, judging.Reopening, judging.Closure),
+    *(judging.Recusal, judging.EarlyVerdict),
+    *(PublicationRequest, PublicationDecision, PublishedCard, Withdrawal),
+)
+# All that these apps record beside the design is review: alarms, escalations, gates, findings.
+REVIEW_APPS = ("sentinels", "languages")
+LEFT_OUT = {
+    *("audit", "folded", "likeness", "card_json", "design", "job", "bundle"),
+    *("link_version", "link_name"),
+}
+WEIGHT_COLUMNS = ["country", "language", "population", "weighted", "group", "group_population"]
+BATCH = 500
+
+
+def add_evidence(draft: Draft, study: Study, actor: User) -> None:
+    audit = draft.audit
+    index = ((place, str(item.name), item.file, item.part) for place, item in enumerate(ITEMS, 1))
+    _write(draft, "index", ["item", "evidence", "file", "part"], index)
+    _write(draft, "weights", WEIGHT_COLUMNS, _weights(study))
+    if audit.kind == Audit.Kind.LOADED:
+        draft.stored_files["evidence/loaded-study.zip"] = str(audit.loaded_study.file)
+    ratings = visible_ratings(actor, audit)
+    tables = [model._default_manager.filter(_within(model, audit)) for model in _models()]
+    for records in (*tables, ratings, judging.RatingText.objects.filter(rating__in=ratings)):
+        columns = [f.name for f in records.model._meta.concrete_fields if f.name not in LEFT_OUT]
+        name = camel_case_to_spaces(records.model.__name__).replace(" ", "_")
+        _write(draft, name, columns, _rows(records, columns))
+    team = audit.memberships.order_by("pk").values_list("user", "user__name", "role")
+    _write(draft, "team", ["user", "name", "role"], team)
+    screenshots = fieldwork.Evidence.objects.filter(audit=audit)
+    for digest, media_type in _rows(screenshots, ["digest", "media_type"]):
+        name = f"evidence/files/{digest}.{media_type.rpartition('/')[2]}"
+        draft.stored_files[name] = fieldwork.Evidence(audit=audit, digest=digest).path
+
+
+def _weights(study: Study) -> Iterator[Sequence[Any]]:
+    """The scored people of a weighting group share its population equally."""
+    weights = Weights(study.countries, study.languages, study.frame)
+    columns = (weights.weighted, weights.group, weights.group_population)
+    for cell, *values in zip(weights.cells, *(c.tolist() for c in columns), strict=True):
+        yield cell.country, cell.language, cell.population, *values
+
+
+def _models() -> Iterator[type[Model]]:
+    yield from NAMED
+    for app in REVIEW_APPS:
+        for model in apps.get_app_config(app).get_models():
+            if not issubclass(getattr(model, "instance_type", model), DesignRecord):
+                yield model
+
+
+def _within(model: type[Model], audit: Audit) -> Q:
+    """By joins: among several large subqueries, PostgreSQL would search each one for each row."""
+    within = Q(pk__in=[])
+    for path in _paths_to_audit(model):
+        within |= Q((path, audit))
+    return within
+
+
+def _paths_to_audit(model: type[Model]) -> list[str]:
+    """A row's own field, or else those of the records that it belongs to."""
+    links: dict[str, Any] = {
+        field.name: field.related_model
+        for field in model._meta.concrete_fields
+        if field.is_relation and field.related_model not in (User, model)
+    }
+    if "audit" in links:
+        return ["audit"]
+    return [f"{name}__{path}" for name, parent in links.items() for path in _paths_to_audit(parent)]
+
+
+def _rows(records: QuerySet[Any], columns: list[str]) -> Iterator[Sequence[Any]]:
+    """In short reads, since on SQLite an open one holds up every commit."""
+    everything = records.model._default_manager.order_by("pk")
+    for keys in batched(records.order_by("pk").values_list("pk", flat=True), BATCH):
+        for row in everything.filter(pk__in=keys).values_list(*columns):
+            yield [_cell(value) for value in row]
+
+
+def _cell(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value
+
+
+def _write(draft: Draft, name: str, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
+    with draft.new_file(f"evidence/{name}.csv").open("wb") as file:
+        file.writelines(write_table("csv", header, rows))

@@ -1,0 +1,85 @@
+"""What a card says of how the audit was run. It will be public, so it names nobody."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import Any
+
+import msgspec
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from panels.audits.models import Audit, Language, Wave
+from panels.fieldwork.askers import unattributed
+from panels.fieldwork.models import Observation, ValidityCheck
+from panels.fieldwork.personal_details import PEOPLE_FOR_A_LABEL
+from panels.judging.reports import settled_without_a_third
+from panels.method.figures.conduct import (
+    Amendment,
+    Conduct,
+    ConductRecord,
+    EarlyClose,
+    EarlyOpen,
+    ModelLabel,
+)
+from panels.method.record import day
+
+LABELS_IN_A_WAVE = 5
+
+
+def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
+    assert audit.frozen_at
+    observations = audit.observations.filter(wave__lte=last_wave)
+    waves = list(audit.wave_set.all())
+    versions = list(audit.versions.defer("design"))
+    plans = dict(audit.language_set.values_list("tag", "judging_plan"))
+    removals = audit.validity_checks.filter(
+        result=ValidityCheck.Result.APPLIED, after_verdict=True, observation__wave__lte=last_wave
+    )
+    conduct = Conduct(
+        frozen_on=day(audit.frozen_at),
+        amendments=[Amendment(v.number, day(v.made_at), v.reason) for v in versions[1:]],
+        early_opens=list(filter(None, map(early_open, waves[:last_wave]))) or msgspec.UNSET,
+        early_closes=[
+            EarlyClose(wave.number, day(wave.closed_at), wave.ends_on, wave.early_close_reason)
+            for wave in waves[:last_wave]
+            if wave.closed_at and wave.early_close_reason
+        ],
+        model_labels=list(_model_labels(observations)),
+        single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
+        partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
+        **settled_without_a_third(audit, last_wave),
+        **{name: count for name, count in unattributed(observations).items() if count},
+        **removals.exclude(reason="").aggregate(
+            removed_after_verdict=Count("observation", distinct=True),
+            removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),
+        ),
+        **observations.filter(origin=Observation.Origin.IMPORT).aggregate(
+            imported=Count("*"),
+            imported_undated=Count("pk", filter=Q(observed_at=None)),
+            observed_before_freeze=Count("pk", filter=Q(observed_at__lt=audit.frozen_at)),
+        ),
+    )
+    record: dict[str, Any] = msgspec.to_builtins(ConductRecord(len(versions), len(waves), conduct))
+    return record
+
+
+def early_open(wave: Wave) -> EarlyOpen | None:
+    """Before its first day both in the site's zone and in UTC, in which the card gives days."""
+    at = wave.opened_at
+    if at and max(day(at), timezone.localdate(at)) < wave.starts_on:
+        return EarlyOpen(wave.number, day(at), wave.starts_on)
+    return None
+
+
+def _model_labels(observations: QuerySet[Observation]) -> Iterator[ModelLabel]:
+    common = (
+        observations.filter(invalid="")
+        .exclude(model_label="")
+        .values_list("wave", "model_label")
+        .annotate(rows=Count("*"), people=Count("participant", distinct=True))
+        .filter(people__gte=PEOPLE_FOR_A_LABEL)
+    )
+    ordered = sorted(common, key=lambda row: (row[0], -row[2], row[1]))
+    for _wave, rows in groupby(ordered, key=lambda row: row[0]):
+        for wave, label, count, _people in islice(rows, LABELS_IN_A_WAVE):
+            yield ModelLabel(wave, label, count)

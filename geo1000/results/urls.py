@@ -1,0 +1,32 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from geo1000.results.answer_coverage import AnswerCoveragePage
+from geo1000.results.api import FiguresViewSet
+from geo1000.results.views import Conformance, Dashboard, StudyFile
+
+in_audit = [
+    path("conformance/", Conformance.as_view(), name="conformance"),
+    path("figures/", Dashboard.as_view(), name="figures"),
+    path("figures/study.zip", StudyFile.as_view(), name="study"),
+    path("answer-coverage/", AnswerCoveragePage.as_view(), name="answer-coverage"),
+    path("answer-coverage.<slug:extension>", AnswerCoveragePage.as_view(), name="answer-coverage"),
+]
+
+app_name = "results"
+urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]
+
+
+api_in_audit: list[URLPattern | URLResolver] = [
+    path("figures/", FiguresViewSet.as_view({"get": "figures"}), name="figures"),
+    path("figures/study.zip", FiguresViewSet.as_view({"get": "study"}), name="study"),
+    path("conformance/", FiguresViewSet.as_view({"get": "conformance"}), name="conformance"),
+    path("answer-coverage/", FiguresViewSet.as_view({"get": "coverage"}), name="answer-coverage"),
+    path(
+        "answer-coverage/export/<extension>/",
+        FiguresViewSet.as_view({"get": "export_coverage"}),
+        name="answer-coverage-export",
+    ),
+]
+api_urlpatterns: list[URLPattern | URLResolver] = [
+    path("audits/<slug:slug>/", include(api_in_audit)),
+]

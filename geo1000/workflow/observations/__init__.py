@@ -1,1 +1,0 @@
-"""The record of observations: finding, checking, exporting, importing and erasing them."""

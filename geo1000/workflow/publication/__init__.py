@@ -1,1 +1,0 @@
-"""Publishing a card, and exporting the team's full bundle."""

@@ -1,0 +1,1 @@
+"""Every figure of a card, each a pure function of a study."""

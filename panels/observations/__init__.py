@@ -1,0 +1,1 @@
+"""The record of observations: finding, checking, exporting and importing them."""

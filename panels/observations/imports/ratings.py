@@ -1,0 +1,203 @@
+"""Ratings that were made in another tool. They give verdicts, and never change one."""
+
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, partial
+from typing import Any
+
+import polars as pl
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit
+from panels.core.database.bulk import insert_rows, look_up
+from panels.core.errors import Refused
+from panels.core.models import Job
+from panels.fieldwork.models import Observation
+from panels.judging.blinding import Visibility
+from panels.judging.facts import facts_for
+from panels.judging.judge_names import name_key, name_keys
+from panels.judging.models import Declaration, Rating, RatingText
+from panels.judging.queue import plan_of
+from panels.judging.record_rules import RATING_RULES, TEXTS
+from panels.judging.stored_verdicts import write_verdicts
+from panels.judging.verdicts import Mark, Stage, Verdict
+from panels.method.digests import digest
+from panels.method.study_format.observations import RATING_COLUMNS
+from panels.method.vocabulary import Drift, ErrorKind, Outcome
+from panels.observations.imports.base import BATCH, Digest, RecordImport
+from panels.observations.imports.earlier_ratings import (
+    CODES,
+    IMPORTED,
+    Rated,
+    Row,
+    find_rated,
+    is_repeat,
+    label_of,
+    obstacle,
+    unfit,
+    void_consensus,
+)
+from panels.tables import parsers
+from panels.tables.columns import ROW, Column
+from panels.tables.faults import N_
+from panels.tables.reading import Table, check_table
+from panels.tables.spelling import fold
+
+STORED = ("judge_label", *CODES, "other_errors", "digest", "fact")
+LONGEST = {"judge": 100 - len(IMPORTED)}
+
+
+class RatingImport(RecordImport):
+    columns = (
+        *RATING_COLUMNS,
+        Column("error", parsers.code(ErrorKind)),
+        Column("other_errors", parsers.code_list(ErrorKind)),
+        Column("drift", parsers.code(Drift)),
+        Column("stage", parsers.code(Stage), default=Stage.FIRST),
+        *(Column(name, parsers.TEXT) for name in TEXTS),
+        Column("fact", parsers.TEXT),
+    )
+    ledger_kind = "ratings.imported"
+    fills = (Rating,)
+    rules = RATING_RULES
+
+    def read(self) -> Table:
+        table = check_table(self.source, self.columns, **self.layout)
+        self.tidy(table, LONGEST, prefixed=("observation",))
+        remedy = N_("An access failure is recorded with the observation, and is not rated.")
+        table.refuse(pl.col("outcome") == Outcome.ACCESS_FAILURE, "outcome", remedy)
+        keys = {
+            name: name_key(label_of(name)) for name in table.rows["judge"].drop_nulls().unique()
+        }
+        table.rows = table.rows.with_columns(
+            agreed=pl.col("stage") == Stage.CONSENSUS, judge_key=pl.col("judge").replace(keys)
+        )
+        table.headers = {**table.headers, "judge_key": table.headers.get("judge", "judge")}
+        table.refuse_repeats("observation", "judge_key", "stage")
+        return table
+
+    def admit(self, visibility: Visibility) -> None:
+        if not visibility.sees_verdicts:
+            raise Refused(
+                _("Auditors see no verdicts while a wave is open. Import these after it.")
+            )
+        self.rated = find_rated(visibility, self.table.rows["observation"])
+        self.facts = cache(partial(_facts_by_statement, self.audit))
+        self.team = _declarations_by_name(self.audit)
+        refused: defaultdict[str, list[int]] = defaultdict(list)
+        fresh, halves = [], []
+        readable = self.table.rows.drop_nulls(["observation", "judge", "outcome"])
+        for given in readable.sort("agreed", ROW).iter_rows(named=True):
+            rated = self.rated.get(given["observation"])
+            if rated and is_repeat(given, rated):
+                continue
+            if remedy := obstacle(given, rated) or self._wrong_fact(given) or self._unfit(given):
+                refused[remedy].append(given[ROW])
+            elif rated:
+                rated.new.append(given | {"judge_label": label_of(given["judge"])})
+                fresh.append(given[ROW])
+                if given["agreed"]:
+                    halves.append((given[ROW], rated))
+        for number, rated in halves:
+            if remedy := void_consensus(rated):
+                refused[remedy].append(number)
+        self.new = self.table.rows.filter(pl.col(ROW).is_in(fresh))
+        self.fill_drift()
+        self.enforce(self.rules, self.new.with_columns(needs_reason="agreed"))
+        for remedy, numbers in refused.items():
+            self.refuse_rows(numbers, "observation", remedy)
+
+    def notes(self) -> Iterable[tuple[str, int]]:
+        pairs = [(rated.outcome, verdict) for rated, verdict in self._verdicts()]
+        yield (
+            _("Answers that get their verdict: %(count)s."),
+            sum(not o and bool(v) for o, v in pairs),
+        )
+        yield (
+            _("Answers that still need a judge: %(count)s."),
+            sum(not o and not v for o, v in pairs),
+        )
+        yield (
+            _("Answers that keep their verdict, though these ratings point to another: %(count)s."),
+            sum(bool(o and v and v.outcome != o) for o, v in pairs),
+        )
+
+    def store(self, job: Job) -> dict[str, Any]:
+        stored = Digest()
+        for number, batch in enumerate(self.new.iter_slices(BATCH)):
+            job.progress = number * BATCH / self.new.height
+            for record in self._store_batch(batch):
+                stored.add(record)
+        verdicts = {rated.key: new for rated, new in self._verdicts() if new and not rated.outcome}
+        write_verdicts(verdicts)
+        return {"digest": str(stored), "verdicts": len(verdicts)}
+
+    def _fact_of(self, row: Row) -> int | None:
+        rated = self.rated[row["observation"]]
+        return self.facts(rated.country, rated.language).get(fold(row["fact"] or ""))
+
+    def _unfit(self, given: Row) -> str | None:
+        return unfit(self.rated[given["observation"]], self.team[given["judge_key"]])
+
+    def _wrong_fact(self, given: Row) -> str | None:
+        if given["fact"] and not self._fact_of(given):
+            return N_("No current fact for this answer has that statement. Copy it exactly.")
+        return None
+
+    def _verdicts(self) -> Iterable[tuple[Rated, Verdict | None]]:
+        plan = cache(partial(plan_of, self.audit))
+        for code, rated in self.rated.items():
+            if rated.new:
+                marks = [
+                    Mark(
+                        row["outcome"],
+                        row["error"] or "",
+                        row["drift"] or Drift.UNKNOWN,
+                        row["stage"],
+                    )
+                    for row in (*rated.standing, *rated.new)
+                ]
+                yield rated, plan(rated.language).verdict(code, marks)
+
+    def _store_batch(self, batch: pl.DataFrame) -> list[tuple[Any, ...]]:
+        filled = batch.with_columns(pl.col(*CODES, *TEXTS).cast(pl.String).fill_null(""))
+        records: list[tuple[Any, ...]] = []
+        texts = {}
+        for row in filled.iter_rows(named=True):
+            code, label = row["observation"], label_of(row["judge"])
+            words = {name: row[name] for name in TEXTS}
+            salt = secrets.token_hex(16) if any(words.values()) else ""
+            others = json.dumps(sorted(set(row["other_errors"] or ()) - {row["error"]}))
+            codes = (row[name] for name in CODES)
+            seal = salt and digest(words, salt)
+            records.append((code, label, *codes, others, seal, self._fact_of(row)))
+            if salt:
+                texts[seal] = (self.rated[code].key, salt, *words.values())
+        insert_rows(
+            Rating,
+            ["audit", "imported", "judge_key", "observation", *STORED],
+            (
+                (self.audit.pk, True, name, self.rated[code].key, *rest)
+                for name, (code, *rest) in zip(batch["judge_key"], records, strict=True)
+            ),
+        )
+        with_text = pl.Series([text[0] for text in texts.values()], dtype=pl.Int64)
+        keys = dict(look_up(Rating.objects.values_list("digest", "pk"), "observation", with_text))
+        rows = ((keys[seal], *text[1:]) for seal, text in texts.items())
+        insert_rows(RatingText, ["rating", "salt", *TEXTS], rows)
+        return records
+
+
+def _declarations_by_name(audit: Audit) -> dict[str, list[Declaration]]:
+    team = defaultdict(list)
+    for declaration in audit.declarations.select_related("judge"):
+        for name in name_keys(declaration.judge):
+            team[name].append(declaration)
+    return team
+
+
+def _facts_by_statement(audit: Audit, country: str, language: str) -> dict[str, int]:
+    facts = facts_for(Observation(audit=audit, country=country, language=language))
+    return {fold(fact.statement): fact.pk for fact in facts}

@@ -1,0 +1,67 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.views.generic import TemplateView
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from panels.audits.permissions import Permission
+from panels.audits.web import AuditPage
+from panels.core.names import country_name, language_name, named_choices
+from panels.fieldwork.validity import unchecked
+from panels.observations import exports
+from panels.observations.filters import ALL, ObservationFilter
+from panels.observations.listing import NewestFirst
+from panels.observations.web import Blinded
+from panels.observations.words import in_words
+from panels.tables.writing import MEDIA_TYPES
+
+
+class ListPage(Blinded, AuditPage, TemplateView):
+    template_name = "observations/list.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        filters = ObservationFilter.within(self.visibility, self.request.GET)
+        self._offer_names(filters.form)
+        context = super().get_context_data(
+            form=filters.form,
+            extensions=MEDIA_TYPES,
+            has_unchecked=unchecked(self.visibility.observations).exists(),
+            **kwargs,
+        )
+        if filters.is_valid():
+            pages = NewestFirst()
+            try:
+                rows = pages.rows(filters, Request(self.request))
+            except NotFound:
+                raise Http404 from None
+            context |= {"rows": list(map(in_words, rows)), "pages": pages}
+        return context
+
+    def _offer_names(self, form: forms.Form) -> None:
+        codes = self.audit.country_set.values_list("code", flat=True)
+        tags = self.audit.language_set.values_list("tag", flat=True)
+        offered: dict[str, list[tuple[Any, Any]]] = {
+            "wave": list(self.audit.wave_set.values_list("number", "number")),
+            "country": named_choices(codes, country_name),
+            "language": named_choices(tags, language_name),
+        }
+        for name, options in offered.items():
+            form.fields[name].widget = forms.Select(choices=[("", ALL), *options])
+
+
+class ObservationExport(Blinded, AuditPage):
+    export = staticmethod(exports.export_observations)
+
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        filters = ObservationFilter.within(self.visibility, request.GET)
+        if not filters.is_valid():
+            raise BadRequest
+        return self.export(filters, extension)
+
+
+class RatingExport(ObservationExport):
+    permission = Permission.READ_HISTORY
+    export = staticmethod(exports.export_ratings)

@@ -1,0 +1,33 @@
+from functools import cached_property
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+
+from panels.audits.permissions import Permission
+from panels.audits.web import InAudit
+from panels.fieldwork.models import Evidence
+from panels.judging.blinding import Visibility
+
+
+class Blinded(InAudit):
+    """Pages and endpoints read observations through `visibility` alone."""
+
+    permission = Permission.READ_FIELDWORK
+
+    @cached_property
+    def visibility(self) -> Visibility:
+        return Visibility(self.actor, self.audit)
+
+    def evidence_file(self, key: int, digest: str) -> FileResponse:
+        observation = get_object_or_404(self.visibility.observations, pk=key)
+        link: Evidence = get_object_or_404(observation.evidence, digest=digest)
+        return FileResponse(
+            default_storage.open(link.path),
+            content_type=link.media_type,
+            filename=f"{link.digest[:12]}.{link.media_type.removeprefix('image/')}",
+            headers={
+                "Content-Security-Policy": "default-src 'none'; sandbox",
+                "Cross-Origin-Resource-Policy": "same-origin",
+            },
+        )

@@ -1,0 +1,235 @@
+"""From a file to checked columns, or to all of its faults."""
+
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
+from pathlib import Path
+
+import polars as pl
+
+from panels.tables.columns import ROW, Cells, Column, HeaderMapping, Wanted
+from panels.tables.faults import MOST_FAULTS, N_, BadInput, Fault, Phrase, Unreadable
+from panels.tables.grid import Grid
+from panels.tables.opening import open_grid
+from panels.tables.source import Source
+
+SAME_FAULT_SHOWN = 10
+MOST_FURTHER_HEADERS = 2
+FEWEST_LABELS = 3
+QUALTRICS_MARK = '{"ImportId"'
+
+ValueMapping = Mapping[str, Mapping[str, str]]
+
+
+class ColumnsMissing(BadInput):
+    """With the header that the file has, from which a caller may tell what it is instead."""
+
+    def __init__(self, faults: list[Fault], header: Cells) -> None:
+        super().__init__(faults)
+        self.header = header
+
+
+class Table:
+    """Rows as far as they could be read. Callers add their own faults, then ask for `accepted`."""
+
+    def __init__(self, file: str, rows: pl.DataFrame, headers: Mapping[str, str]) -> None:
+        self.file = file
+        self.rows = rows
+        self.headers = headers  # of the columns that the file has
+        self.faults: list[Fault] = []
+
+    def refuse(self, where: pl.Expr, column: str, remedy: str) -> None:
+        """Record a fault in each row that meets a condition."""
+        bad = self.rows.select(ROW, value=column, bad=where).filter("bad")
+        self._record(bad, column, remedy)
+
+    def refuse_repeats(self, *columns: str) -> None:
+        rows = self.rows.select(ROW, *columns).drop_nulls()
+        if rows.select(columns).hash_rows().n_unique() == rows.height:
+            return
+        repeats = rows.with_columns(first=pl.first(ROW).over(columns)).filter(
+            pl.col(ROW) != pl.col("first")
+        )
+        remedy = N_("This is already in row %(row)s. Correct or remove one of the two.")
+        header = ", ".join(self.headers[name] for name in columns if name in self.headers)
+        for row, *values, first in repeats.head(MOST_FAULTS + 1).rows():
+            value = ", ".join(map(str, values))
+            self.faults.append(Fault(self.file, Phrase(remedy, row=first), row, header, value))
+
+    def accepted(self) -> pl.DataFrame:
+        if self.faults:
+            raise BadInput(sorted(self.faults, key=lambda fault: fault.row or 0))
+        return self.rows
+
+    def _record(self, bad: pl.DataFrame, column: str, remedy: str) -> None:
+        shown = (
+            bad.select(ROW, pl.col("value").cast(pl.String))
+            .with_columns(
+                nth=pl.int_range(1, pl.len() + 1).over("value"), of=pl.len().over("value")
+            )
+            .filter(pl.col("nth") <= SAME_FAULT_SHOWN)
+        )
+        header = self.headers.get(column, column)
+        for row, value, nth, count in shown.head(MOST_FAULTS + 1).rows():
+            repeats = count - nth if nth == SAME_FAULT_SHOWN else 0
+            self.faults.append(Fault(self.file, remedy, row, header, value, repeats))
+
+    def _parse(self, column: Column, meanings: Mapping[str, str]) -> None:
+        name, parser = column.name, column.parser
+        cells = self.rows.get_column(name, default=None)
+        if cells is None:
+            values = pl.repeat(column.default, self.rows.height, dtype=parser.dtype, eager=True)
+            self.rows = self.rows.with_columns(values.alias(name))
+            return
+        if parser.is_text:
+            values = parser.bulk(cells) if parser.bulk else cells
+            if meanings:
+                values = values.replace({old: new or None for old, new in meanings.items()})
+            empty = values.is_null()
+        elif parser.bulk:
+            values = parser.bulk(cells)
+            left = cells.set(values.is_not_null(), None).cast(_own_categories())
+            rest, empty = self._parse_distinct(column, left, meanings)
+            values, empty = values.fill_null(rest), empty & values.is_null()
+        else:
+            values, empty = self._parse_distinct(column, cells, meanings)
+        if column.default is not None:
+            values = values.fill_null(pl.lit(column.default, parser.dtype))
+        self.rows = self.rows.with_columns(values.alias(name))
+        if column.required and not column.may_be_empty and empty.any():
+            self.refuse(pl.lit(empty), name, N_("This cell is empty. Fill it in."))
+        if column.unique:
+            self.refuse_repeats(name)
+
+    def _parse_distinct(
+        self, column: Column, cells: pl.Series, meanings: Mapping[str, str]
+    ) -> tuple[pl.Series, pl.Series]:
+        """The values of categorical cells, and which cells are empty."""
+        assert column.parser.reader
+        distinct = cells.drop_nulls().unique().sort()
+        places = dict(sorted(zip(distinct.to_physical(), distinct, strict=True)))
+        texts = {at: meanings.get(cell.strip(), cell).strip() for at, cell in places.items()}
+        read = column.parser.reader(list(texts.values()))
+        values: list[object] = [None] * (max(places, default=0) + 1)
+        codes, refused = cells.to_physical(), 0
+        for at, text in texts.items():
+            try:
+                values[at] = read(text) if text else None
+            except Unreadable as error:
+                bad = self.rows.select(ROW, value=cells).filter(codes == at)
+                self._record(bad, column.name, error.remedy)
+                if (refused := refused + 1) > MOST_FAULTS:
+                    break
+        blank = [at for at, text in texts.items() if not text]
+        empty = codes.is_in(blank).fill_null(True) if blank else codes.is_null()
+        return pl.Series(values, dtype=column.parser.dtype).gather(codes), empty
+
+
+def check_table(
+    source: Source | Path,
+    columns: Sequence[Column],
+    *,
+    mapping: HeaderMapping | None = None,
+    values: ValueMapping | None = None,
+) -> Table:
+    """Read `ROW` and every declared column; one that the file lacks holds its default.
+
+    `mapping` gives the file's header for a column. `values` says, for a column, what to read in
+    place of a trimmed cell.
+    """
+    wanted = Wanted(columns, mapping or {})
+    grid = open_grid(source, wanted)
+    positions = _positions(grid, wanted)
+    coded = {
+        column.name: _own_categories()
+        for column in columns
+        if column.name in positions and not (column.parser.is_text or column.parser.bulk)
+    }
+    rows = pl.concat(frame.cast(pl.Schema(coded)) for frame in grid.frames(positions))
+    if not (isinstance(source, Source) and source.admitted):
+        _refuse_further_headers(grid.file, rows, columns, values or {})
+    table = Table(grid.file, rows, {name: grid.header[at] for name, at in positions.items()})
+    table.faults += grid.faults + wanted.near_misses(grid.file, grid.header_row, grid.header)
+    misplaced = N_("This looks like data, but stands above the header. Move the header to the top.")
+    for row, cells in enumerate(grid.titles, 1):
+        if _reads_as_data(cells, columns, positions):
+            table.faults.append(Fault(grid.file, misplaced, row))
+    for column in columns:
+        table._parse(column, (values or {}).get(column.name, {}))
+    table.rows = table.rows.select(ROW, *(column.name for column in columns))
+    return table
+
+
+def read_table(
+    source: Source | Path,
+    columns: Sequence[Column],
+    *,
+    mapping: HeaderMapping | None = None,
+    values: ValueMapping | None = None,
+) -> pl.DataFrame:
+    """As `check_table`, for a caller with no checks of its own."""
+    return check_table(source, columns, mapping=mapping, values=values).accepted()
+
+
+def _positions(grid: Grid, wanted: Wanted) -> dict[str, int]:
+    positions = {name: places[0] for name, places in wanted.candidates(grid.header).items()}
+    faults = wanted.faults(grid.file, grid.header_row, grid.header)
+    # Where there are no rows yet, a missing column loses nothing.
+    if faults and (not positions or any(f.height for f in grid.frames(positions)) or grid.faults):
+        raise ColumnsMissing(faults, grid.header)
+    return positions
+
+
+def _refuse_further_headers(
+    file: str, rows: pl.DataFrame, columns: Sequence[Column], values: ValueMapping
+) -> None:
+    """Survey tools put each question's wording and id under the header, which is one fault."""
+
+    def is_header(row: Mapping[str, str | None]) -> bool:
+        texts = [(column, (row.get(column.name) or "").strip()) for column in columns]
+        readable = [
+            text in values.get(column.name, {}) or _is_readable(column, text)
+            for column, text in texts
+            if text and column.parser.reader
+        ]
+        return len(readable) >= FEWEST_LABELS and not any(readable)
+
+    top = rows.head(MOST_FURTHER_HEADERS + 1).rows(named=True)
+    marked = [row for row in top if any(str(c).startswith(QUALTRICS_MARK) for c in row.values())]
+    headers = list(takewhile(is_header, top))
+    # Where no row can be read, it is the values that need mapping.
+    if last := marked[-1:] or (headers[-1:] if len(headers) < len(top) else []):
+        remedy = N_(
+            "The header goes on down to row %(last)s, as in an export from Qualtrics or another"
+            " survey tool. Keep the row that names the columns, and delete the others."
+        )
+        raise BadInput(Fault(file, Phrase(remedy, last=last[0][ROW]), top[0][ROW]))
+
+
+def _is_readable(column: Column, text: str) -> bool:
+    assert column.parser.reader
+    try:
+        column.parser.reader([text])(text)
+    except Unreadable:
+        return False
+    return True
+
+
+def _own_categories() -> pl.Categorical:
+    """Keeps a file's spellings out of the categories that the whole process shares."""
+    return pl.Categorical(pl.Categories.random())
+
+
+def _reads_as_data(cells: Cells, columns: Sequence[Column], positions: Mapping[str, int]) -> bool:
+    """Sorting a sheet can carry its header down, and the rows above must not pass for a title."""
+    row = dict(enumerate(cells))
+    telling = False
+    for column in columns:
+        if column.required and column.name in positions:
+            text = row.get(positions[column.name], "").strip()
+            if not text and not column.may_be_empty:
+                return False
+            if text and column.parser.reader:
+                if not _is_readable(column, text):
+                    return False
+                telling = True
+    return telling

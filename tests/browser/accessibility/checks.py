@@ -1,0 +1,63 @@
+"""What can be checked of a page's accessibility without a person."""
+
+from urllib.parse import urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.chromium import DESKTOP
+
+NARROWEST = {"width": 320, "height": 700}  # at which WCAG asks a page to reflow
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+RULES_OF_LAYOUT = ["target-size", "scrollable-region-focusable"]
+
+VIOLATIONS = """async runOnly => (await axe.run({runOnly, resultTypes: ['violations']}))
+    .violations.map(({id, nodes}) => `${id} in ${nodes[0].html.slice(0, 150)}`)"""
+LOST_LINKS = """[...document.querySelectorAll('a[href^="#"]')].map(link => link.hash)
+    .filter(target => !document.getElementById(target.slice(1)))"""
+# From the end upwards, which is how a control slips under something that sticks to the top.
+HIDDEN_FOCUS = """[...document.querySelectorAll('a[href], button, input, select, textarea')]
+    .filter((_, place, all) => place % Math.ceil(all.length / 60) == 0)
+    .reverse().filter(control => {
+        control.focus({focusVisible: true});
+        if (control != document.activeElement) return false;
+        const {left, top, width, height} = control.getClientRects()[0];
+        const above = [.1, .9].map(
+            part => document.elementFromPoint(left + width * part, top + height * part));
+        return getComputedStyle(control).outlineStyle == 'none'
+            || above.every(other => other && !control.contains(other) && !other.contains(control));
+    }).slice(0, 1).map(control => `its focus is hidden on ${control.outerHTML.slice(0, 150)}`)"""
+KINDS_OF_ELEMENT = """[...new Set([...document.querySelectorAll('main *')].map(
+    element => element.localName + '.' + element.getAttribute('class')))].sort().join()"""
+
+
+def faults_of(page):
+    """Breaches of WCAG 2.2 AA, hidden focus and scrolling sideways, with every folded part open."""
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    page.evaluate(Axe().axe_script)
+    path = urlsplit(page.url).path
+    faults = [f"{path}: nothing is at {target}" for target in page.evaluate(LOST_LINKS)]
+    for viewport, rules in [(NARROWEST, RULES_OF_LAYOUT), (DESKTOP, WCAG_22_AA)]:
+        page.set_viewport_size(viewport)
+        found = page.evaluate(VIOLATIONS, rules) + page.evaluate(HIDDEN_FOCUS)
+        page.evaluate("document.activeElement.blur()")
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append("scrolls sideways")
+        faults += [f"{path} at {viewport['width']} px: {fault}" for fault in found]
+    return faults
+
+
+class Inspection:
+    """Roles and states share most pages. One is checked again only where it has other parts."""
+
+    def __init__(self):
+        self.looks, self.faults = set(), []
+
+    def check(self, page, route):
+        look = (route, page.evaluate(KINDS_OF_ELEMENT))
+        if look not in self.looks:
+            self.looks.add(look)
+            self.faults += faults_of(page)
+
+    def assert_clean(self, *, least_routes):
+        assert not self.faults, "\n".join(self.faults)
+        assert len({route for route, _ in self.looks}) >= least_routes, "It stopped short"

@@ -1,0 +1,27 @@
+import pytest
+
+from tests.chromium import DESKTOP
+from tests.system.sites.site import Site
+
+
+@pytest.fixture
+def site(tmp_path):
+    site = Site(tmp_path / "site")
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def window(browser):
+    """`window(address)` opens it in a private window."""
+    pages = []
+
+    def open_page(address, viewport=DESKTOP):
+        pages.append(browser.new_page(viewport=viewport))
+        pages[-1].set_default_timeout(120_000)
+        pages[-1].goto(address)
+        return pages[-1]
+
+    yield open_page
+    for page in pages:
+        page.context.close()

@@ -1,0 +1,156 @@
+"""docs/tutorial.md, followed step by step on a site of its own."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.chromium import PHONE
+from tests.factories import PASSWORD
+from tests.manual import commands_in, serve
+from tests.paths import ROOT
+from tests.sidebar import go_to
+
+TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
+
+
+class Reader:
+    """Presses and follows only what the tutorial names in bold."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def follow(self, *names):
+        for name in names:
+            self._named("link", name).click()
+
+    def go_to(self, name):
+        assert f"**{name}**" in TUTORIAL
+        go_to(self.page, name)
+
+    def press(self, *names):
+        for name in names:
+            self._named("button", name).click()
+
+    def save(self, fields=None):
+        self.fill(fields or {})
+        with self.page.expect_navigation():
+            self.page.locator("main form button:not([type])").first.click()
+
+    def fill(self, fields):
+        for label, value in fields.items():
+            self.page.get_by_label(label).first.fill(value)
+
+    def tick(self, *labels):
+        for label in labels:
+            self.page.get_by_label(label).first.check()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def _named(self, role, name):
+        assert f"**{name}**" in TUTORIAL
+        return self.page.get_by_role(role, name=re.compile(rf"^{name}\b")).first
+
+
+def design(lead):
+    lead.follow("Start an audit")
+    lead.fill(dict(re.findall(r"^\| ([A-Z].+) \| (.+) \|$", TUTORIAL, re.MULTILINE)[1:5]))
+    lead.press("Start")
+    lead.follow("Entity and product")
+    lead.tick("synthetic")
+    lead.save()
+    lead.follow("Countries", "Paste the supported countries")
+    lead.page.get_by_role("textbox").fill("Ireland, New Zealand")
+    lead.press("Preview", "Import")
+    lead.sees("Paste the supported countries")
+    lead.follow("Languages", "Add languages")
+    lead.tick("English")
+    lead.save({"Why they are in scope": "Main language of both countries"})
+    lead.follow("Prompts", "Change")
+    lead.save({"Wording in English": "What does Example Instruments make?"})
+    lead.follow("Reference facts", "Add a fact")
+    lead.save({"Statement": "It makes telescopes.", "Source": "Mine", "True as of": "2026-12-01"})
+    lead.follow("Judging guide")
+    lead.page.get_by_label("English").select_option(label="One judge alone")
+    lead.save()
+    lead.follow("Sample and thresholds")
+    lead.save({"People in each wave": "3", "Respondents to top a language up to": "0"})
+    lead.follow("Planner")
+    lead.sees("Too few people")
+    lead.follow("Freeze")
+    lead.press("Freeze the design")
+    lead.sees("The design is frozen.")
+
+
+def collect(lead, window):
+    lead.follow("Tasks", "Open the wave")
+    lead.press("Open the wave")
+    lead.follow("Participants’ links")
+    lead.press("Make links")
+    for number, answer in re.findall(r"^\| (\d) \| (.+) \|$", TUTORIAL, re.MULTILINE):
+        lead.follow("Slots")
+        lead.page.get_by_role("link", name=f"Slot {number}", exact=True).click()
+        participant = Reader(window(lead.page.get_by_text("/take-part/").first.inner_text(), PHONE))
+        participant.press("I have read this, and I agree to take part")
+        participant.fill({"The first answer": answer})
+        participant.press("Send the answer")
+        participant.sees("Thank you")
+
+
+def judge(lead):
+    lead.follow("Team", "Change roles")
+    lead.tick("Judge", "Reviewer")
+    lead.save()
+    audit = lead.page.url
+    lead.follow("Judging")
+    lead.page.get_by_role("link", name="Declaration for audit").click()
+    lead.page.get_by_label("English").select_option("native")
+    lead.save()
+    lead.press("Start rating")
+    for _answer in range(3):
+        wrong = "bicycles" in lead.page.locator("#answer").inner_text()
+        for choice in [*(["Issue", "Fact"] if wrong else ["Pass"]), "In the prompt's language"]:
+            lead.page.get_by_role("radio", name=choice).first.check()
+        lead.save()
+    lead.sees("No answer is waiting")
+    lead.page.goto(audit)
+
+
+def publish(lead):
+    lead.go_to("Language gates")
+    for name in ("English", "Prompt equivalence", "Reference", "Measurement", "Adjudication"):
+        lead.page.get_by_role("checkbox", name=name).first.check()
+    lead.page.get_by_role("radio", name="Passed").check()
+    lead.page.get_by_role("textbox").fill("I wrote and judged it all in English.")
+    lead.press("Save the assessment")
+    lead.follow("Tasks", "Close the wave")
+    lead.page.get_by_role("textbox").fill("Tutorial")
+    lead.press("Close the wave")
+    lead.go_to("Publish")
+    lead.press("Publish without approval")
+    lead.follow("Version 1")
+
+
+@pytest.mark.slow
+def test_one_person_goes_from_an_empty_site_to_a_verified_card(site, window):
+    start, verify = commands_in("docs/tutorial.md")
+    lead = Reader(window(serve(site, *start)[-1]))
+    lead.fill({"E-mail address": "lead@example.org", "Your name": "Lead"})
+    lead.fill({"Password": PASSWORD, "Password again": PASSWORD})
+    lead.press("Create the account")
+    design(lead)
+    collect(lead, window)
+    judge(lead)
+    publish(lead)
+
+    lead.sees("Too few people for an overall score")
+    card = lead.page.locator("main").text_content().lower()
+    for disclosed in ("synthetic data", "single-rated", "early", "not independently approved"):
+        assert disclosed in card
+    with lead.page.expect_download() as download:
+        lead.follow("Download the bundle")
+    download.value.save_as(site.folder / download.value.suggested_filename)
+    _, _, bundle, _, fingerprint = lead.page.get_by_text("geo1000 verify").inner_text().split()
+    filled = {"BUNDLE": bundle, "FINGERPRINT": fingerprint}
+    assert site.geo1000(*(filled.get(word, word) for word in verify)).startswith("VERIFIED")

@@ -1,0 +1,198 @@
+"""The small demo, with a record for each name in routes.txt, and someone of each kind."""
+
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from django.utils import timezone
+
+from geo1000 import admin
+from geo1000.demo import script
+from geo1000.demo.story import build_demo
+from geo1000.publishing.actions import ask
+from geo1000.publishing.full_bundle import actions as full_bundle
+from geo1000.publishing.models import Timestamp
+from geo1000.results.recompute import recompute
+from geo1000.webhooks.events import collect
+from geo1000.webhooks.models import Delivery, Event, Webhook
+from panels.audits.models import Audit, EntityName
+from panels.audits.team.invitations import invite
+from panels.audits.tokens.actions import create_token
+from panels.core.accounts.links import reset_link, sign_in_link
+from panels.core.models import User
+from panels.fieldwork.keys import entry_key
+from panels.fieldwork.models import Slot
+from panels.fieldwork.validity import check_validity, waiting_requests
+from panels.fieldwork.vendors import make_entry_links
+from panels.history.checking import check_ledger
+from panels.judging.models import Item
+from panels.judging.queue import next_item
+from sentinels.alarms import escalating
+from sentinels.alarms.raising import raise_alarms
+from tests.factories import make_draft, make_frozen, make_user
+from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
+from tests.panels.judging.helpers import rate_as
+from tests.sentinels.alarming import escalate
+from tests.system.access.visitor import Visitor
+
+
+class World:
+    def __init__(self):
+        self.team, self.audit, self.draft, self.evaluation = build_demo()
+        self.outsider = make_user("outsider", may_create_audits=True)
+        self.neighbour = make_frozen(self.outsider)
+        self.administrator = User.objects.create_superuser("admin@example.org", "Admin", None)
+        self.ids = {"audit": self.audit.slug, "draft": self.draft.slug}
+        for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
+            self.ids |= records(self)
+        recompute(self.audit)
+        recompute(self.neighbour)
+        people = {
+            role: getattr(self.team, role) for role in ("lead", "auditor", "reviewer", "viewer")
+        }
+        people |= {"judge": self.team.first_judge, "outsider": self.outsider}
+        people |= {"administrator": self.administrator}
+        for user in people.values():
+            TOTP.activate(user, generate_totp_secret())
+            RecoveryCodes.activate(user)
+        self.callers = {name: Visitor(user) for name, user in people.items()}
+        self.callers["anonymous"] = Visitor()
+        self.admin_records = [
+            {"model": model._meta.label_lower.replace(".", "/"), "record": self._one(model).pk}
+            for model in admin.site._registry
+        ]
+
+    def addresses(self, row, **other_ids):
+        each = self.admin_records if "model" in row.names else [{}]
+        return [row.address.format(**self.ids | record | other_ids) for record in each]
+
+    def agree(self, observation, outcome, **fields):
+        for judge in self.team.judges:
+            rate_as(judge, observation, outcome, **fields)
+        raise_alarms(self.audit)
+        return observation
+
+    def _one(self, model):
+        if model is Audit:
+            return self.audit
+        return model.objects.filter(audit__in=[self.audit, self.draft]).earliest("pk")
+
+
+def _design(world):
+    draft = world.draft
+    name = EntityName.objects.create(audit=draft, name="Егзампл", script="Cyrl")
+    return {
+        "name": name.pk,
+        "prompt": draft.prompt_set.get().pk,
+        "fact": draft.referencefact_set.first().pk,
+        "country": draft.country_set.get(code="MT").pk,
+        "language": draft.language_set.get(tag="am").pk,
+        "tag": "am",
+        "priority": draft.priority_set.get().pk,
+        "design": 2,
+        "wave": 3,
+        "next_wave": 4,
+        "history": "audits.referencefact",
+        "cited_fact": world.audit.referencefact_set.get(statement=script.MAKES).pk,
+    }
+
+
+def _review(world):
+    """A decision that proposes to monitor the United States, and an escalation under way."""
+    audit, reviewer = world.audit, world.team.reviewer
+    waiting = audit.alarms.filter(ending="", escalation=None).earliest("number")
+    signed = {"evidence": "Read.", "actor": reviewer}
+
+    def decided_by_product(country):
+        world.agree(observe(audit, country=country), "CRITICAL")
+        escalation = escalate(audit, reviewer, [audit.alarms.latest("number").number])
+        escalating.recode(escalation, "PRODUCT", **signed)
+        return escalation
+
+    decided = decided_by_product("US")
+    escalating.replicate(decided, 2, **signed)
+    for slot in audit.slots.filter(panel="REPLICATION", country="US"):
+        world.agree(observe(audit, slot=slot), "PASS")
+    escalating.target(decided, None, **signed)
+    escalating.decide(decided, "SINGLE_EVENT", critical_effect=True, **signed)
+    return {"alarm": waiting.number, "escalation": decided_by_product("TZ").number}
+
+
+def _fieldwork(world):
+    audit = world.audit
+    observation = world.agree(observe(audit, screenshots=[screenshot()]), "PASS")
+    # The last, since its participant begins to answer, and `observe` takes the first.
+    slot = audit.slots.filter(wave__number=3, language="am", state=Slot.State.OPEN).latest("number")
+    entry_link = audit.entry_links.get()
+    free = audit.slots.filter(pk=open_slot(audit, language="ur").pk)
+    make_entry_links(audit, free, actor=world.team.lead)
+    return {
+        "observation": observation.pk,
+        "participant": observation.participant_id,
+        "digest": observation.evidence.get().digest,
+        "removal": waiting_requests(audit).get().pk,
+        "slot": slot.number,
+        "private_key": consenting(audit, slot),
+        "entry_link": entry_link.pk,
+        "entry_key": entry_key(audit.entry_links.latest("pk")),  # of a cell that has room
+    }
+
+
+def _judging(world):
+    first, second = world.team.judges
+    disputed = observe(world.audit, language="sw")
+    rate_as(first, disputed, "PASS")
+    rate_as(second, disputed, "ISSUE")
+    return {
+        "code_name": world.audit.code_name,
+        "item": next_item(actor=first).pk,
+        "rated_item": Item.objects.get(judge=first, observation=world.ids["observation"]).pk,
+        "disputed_item": Item.objects.get(judge=first, observation=disputed).pk,
+    }
+
+
+def _publishing(world):
+    audit, lead, reviewer = world.audit, world.team.lead, world.team.reviewer
+    stamp = {"audit": audit, "token": b"A made-up token", "at": timezone.now()}
+    Timestamp.objects.create(card=audit.cards.get(), **stamp)
+    of_design = Timestamp.objects.create(design=audit.versions.get(number=2), **stamp)
+    removed = audit.observations.filter(wave=2, outcome="PASS").earliest("pk")
+    check_validity(removed, "WRONG_PROMPT", note="Another prompt", actor=reviewer)
+    request = ask(audit, reason="One answer was to another prompt.", actor=lead)
+    for user in (lead, reviewer):
+        full_bundle.export(audit, actor=user)
+    return {
+        "card": 1,
+        "request": request.pk,
+        "timestamp": of_design.pk,
+        "evaluation": world.evaluation.pk,
+        "file": world.evaluation.files.get().pk,
+    }
+
+
+def _webhook(world):
+    """Its address leads nowhere, and no test runs its jobs."""
+    audit, from_the_start = world.audit, {"last_entry": 0, "last_alarm": 0}
+    webhook = Webhook.objects.create(
+        audit=audit, url="/", events=Event.values, made_by=world.team.lead, **from_the_start
+    )
+    collect()
+    return {"webhook": webhook.pk, "delivery": Delivery.objects.filter(webhook=webhook)[0].message}
+
+
+def _accounts(world):
+    lead, departed = world.team.lead, make_user("departed", may_create_audits=True)
+    stranded = make_draft(departed, name="Stranded audit")
+    User.objects.filter(pk=departed.pk).update(is_active=False)
+    invitation, link = invite(world.audit, "invited@example.org", roles=["judge"], actor=lead)
+    newcomer = make_user("newcomer")
+    return {
+        "member": world.team.second_judge.pk,
+        "invitation": invitation.pk,
+        "invitation_key": link.split("/")[-2],
+        "site_invitation": invite(None, "new@example.org", actor=world.administrator)[0].pk,
+        "stranded": stranded.pk,
+        "token": create_token(name="The lead's script", actor=lead)[0].pk,
+        "job": check_ledger(world.audit, actor=lead).pk,
+        "setup_key": "the-site-is-claimed",
+        "sign_in_key": sign_in_link(newcomer).split("/")[-2],
+        "reset_key": reset_link(newcomer).split("/")[-2],
+    }
