@@ -7,7 +7,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from geo1000 import environment as env
-from geo1000 import paths
+from geo1000 import paths, stored_names
 from geo1000.installation import sqlite_database, stored_secret
 from geo1000.operations import logs
 from geo1000.site_languages import SITE_LANGUAGES
@@ -115,6 +115,7 @@ SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
 SIMPLE_HISTORY_REVERT_DISABLED = True
 
 # Jobs. Their rows are the truth, so a message that the broker loses is only sent again.
+JOBS, IMPORTS = stored_names.JOBS, stored_names.IMPORTS
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}

@@ -7,7 +7,7 @@ folder = TemporaryDirectory(prefix="geo1000-tests-", ignore_cleanup_errors=True)
 os.environ["GEO1000_DATA_DIR"] = folder.name
 
 from geo1000.settings import *  # noqa: E402, F403
-from geo1000.settings import DATA_DIR, DATABASES  # noqa: E402
+from geo1000.settings import DATA_DIR, DATABASES, IMPORTS, JOBS  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or each new client would list every static file
@@ -18,3 +18,9 @@ if database["ENGINE"].endswith("sqlite3"):
 
 # Test processes that share a broker must not take each other's jobs.
 CELERY_TASK_DEFAULT_QUEUE = DATA_DIR.name
+
+JOBS |= {
+    name: f"tests.panels.core.test_jobs.{name}"
+    for name in ("double", "refuse", "crash", "fall_silent")
+}
+IMPORTS |= {"verdicts": "tests.panels.core.test_imports.Verdicts"}

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 def check_if_due() -> None:
     """The last job's row says when it is due, since the clock forgets whenever it restarts."""
-    checks = Job.objects.filter(function=f"{__name__}.{run_check.__name__}")
+    checks = Job.objects.filter(function="check.records")
     if not checks.filter(created_at__gt=timezone.now() - INTERVAL).exists():
         jobs.enqueue(run_check, str(_("Check the records")), actor=None)
 

@@ -16,7 +16,6 @@ from django.utils import timezone
 
 from geo1000.errors import Unusable
 from geo1000.lifecycle.erasure import erasure_log
-from geo1000.lifecycle.erasure.actions import erase_again_job
 from geo1000.operations import archive, files, rows, schema
 from geo1000.operations.backups import (
     FILES,
@@ -70,7 +69,7 @@ def restore(
             # It commits with the rows, so the site finishes it if this command is stopped.
             erasing = models.get_model("core.job").objects.create(
                 title="Erasing again",
-                function=f"{erase_again_job.__module__}.{erase_again_job.__name__}",
+                function="erase.again",
                 arguments={},
                 language=settings.LANGUAGE_CODE,
             )

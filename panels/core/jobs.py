@@ -27,6 +27,7 @@ from panels.core import disk
 from panels.core.database.checkpoint import checkpoint
 from panels.core.errors import Refused, messages_of
 from panels.core.models import Job, User
+from panels.core.stored_names import stored_name
 from panels.tables.faults import BadInput
 
 HEARTBEAT = timedelta(seconds=1)
@@ -50,7 +51,7 @@ def enqueue(
 ) -> Job:
     job = Job.objects.create(
         title=title,
-        function=f"{function.__module__}.{function.__name__}",
+        function=stored_name(function, settings.JOBS),
         arguments=arguments,
         actor=actor,
         language=translation.get_language() or settings.LANGUAGE_CODE,
@@ -114,7 +115,7 @@ def _attempt(job: Job) -> dict[str, Any]:
     errors = [_("Something went wrong on the server. The operator can find the cause in its log.")]
     try:
         if job.attempts <= MAX_ATTEMPTS:
-            result = import_string(job.function)(job, **job.arguments)
+            result = import_string(settings.JOBS[job.function])(job, **job.arguments)
             return {"state": Job.State.DONE, "progress": 1, "result": result}
         logger.error("Job %s was given up after %d attempts.", job.pk, MAX_ATTEMPTS)
     except TryLater:

@@ -13,7 +13,7 @@ Plain = serializers.Serializer[Any]
 
 
 class ObservationSerializer(Plain):
-    """An observation as `Sight.describe` gives it. Text is null once it is erased."""
+    """An observation as far as the caller may see it. Text is null once it is erased."""
 
     key = serializers.IntegerField(help_text="Its place in this API's addresses.")
     id = serializers.CharField(help_text="Its id in a study, an export or an import.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, ClassVar, TypedDict
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -17,6 +18,7 @@ from django.utils.translation import gettext as _
 from panels.core import disk, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, Upload, User
+from panels.core.stored_names import stored_name
 from panels.tables import limits
 from panels.tables.columns import Column
 from panels.tables.preview import Preview, preview_table
@@ -78,7 +80,7 @@ def receive(
 
 
 def name_of(kind: type[Import]) -> str:
-    return f"{kind.__module__}.{kind.__name__}"
+    return stored_name(kind, settings.IMPORTS)
 
 
 def start(upload: Upload, layout: Layout) -> Job:
@@ -93,7 +95,7 @@ def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
     stored = Upload.objects.filter(pk=upload).first()
     if stored is None:
         raise gone
-    running: Import = import_string(stored.kind)(stored, layout)
+    running: Import = import_string(settings.IMPORTS[stored.kind])(stored, layout)
     with _reading(stored):
         running.check()
     try:

@@ -23,7 +23,7 @@ def queue_spare_answers(apps: Apps, schema_editor: object) -> None:
     if apps.get_model("fieldwork", "Slot").objects.filter(turn__gt=0).exists():
         apps.get_model("core", "Job").objects.create(
             title="Setting double answers aside",
-            function="panels.fieldwork.validity.set_spares_aside",
+            function="upgrade.spares",
             arguments={},
             language=settings.LANGUAGE_CODE,
         )

@@ -68,7 +68,7 @@ def queue_recusals(apps: Any, schema_editor: Any) -> None:
         if declaration.has_conflict or "basic" in declaration.languages.values():
             apps.get_model("core", "Job").objects.create(
                 title="Setting ratings aside",
-                function="panels.judging.recusal.recuse_stored",
+                function="upgrade.recusal",
                 arguments={"declaration": declaration.pk},
                 language=settings.LANGUAGE_CODE,
             )

@@ -42,7 +42,7 @@ def test_a_worker_runs_a_job_once_it_is_committed(worker):
 @pytest.mark.parametrize("state", [Job.State.QUEUED, Job.State.RUNNING])
 def test_a_job_whose_message_or_worker_was_lost_is_run_again(worker, state):
     job = Job.objects.create(
-        function=f"{__name__}.double",
+        function="double",
         arguments={"number": 1},
         language="en",
         state=state,
@@ -71,7 +71,7 @@ def test_jobs_of_one_kind_leave_workers_for_the_others(db):
 
 
 def test_a_job_that_ends_calls_the_next_of_its_kind(worker):
-    kind = {"function": f"{__name__}.double", "arguments": {"number": 1}, "language": "en"}
+    kind = {"function": "double", "arguments": {"number": 1}, "language": "en"}
     first, second = Job.objects.create(**kind), Job.objects.create(**kind)
     jobs.run(first.pk)
     assert finished(second).state == Job.State.DONE
@@ -87,7 +87,7 @@ def fall_silent(job):
 
 
 def test_a_process_does_not_start_a_job_that_it_is_still_running(transactional_db):
-    job = Job.objects.create(function=f"{__name__}.fall_silent", arguments={}, language="en")
+    job = Job.objects.create(function="fall_silent", arguments={}, language="en")
     jobs.run(job.pk)
     job.refresh_from_db()
     assert (job.state, job.attempts) == (Job.State.DONE, 1)
@@ -118,9 +118,7 @@ def test_only_its_owner_sees_a_job(lead, api):
 
 
 def test_the_progress_page_outlasts_a_restart_and_moves_on_when_the_job_is_done(lead, visit):
-    job = Job.objects.create(
-        function=f"{__name__}.double", arguments={"number": 1}, language="en", actor=lead
-    )
+    job = Job.objects.create(function="double", arguments={"number": 1}, language="en", actor=lead)
     page = visit(f"/jobs/{job.pk}/", lead)
     assert page.get_by_role("progressbar").is_visible()
     page.route("**/api/**", lambda route: route.fulfill(status=502, body="Bad gateway"), times=1)

@@ -43,6 +43,7 @@ class Site:
             **{name: value for name, value in os.environ.items() if not SETTINGS.match(name)},
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
             "PYTHONPATH": str(ROOT),
+            "DJANGO_SETTINGS_MODULE": "tests.system.sites.settings",
             "GEO1000_DATA_DIR": str(folder),
             **settings,
         }

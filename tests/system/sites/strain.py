@@ -50,7 +50,7 @@ def queue_long_import(slug):
     client.force_authenticate(lead_of(Audit.objects.get(slug=slug)))
     file = SimpleUploadedFile("rows.csv", observations(5000))
     reply = client.post(f"/api/v1/audits/{slug}/observations/import/", {"file": file}, "multipart")
-    _send_at_start(function=f"{__name__}.long_import")
+    _send_at_start(function="long import")
     return reply.json()["id"]
 
 

@@ -6,6 +6,8 @@ REWRITTEN = {
     "fieldwork.contact": {"folded"},
     # An empty `place` says it now.
     "fieldwork.claim": {"expired"},
+    # A name takes the place of a dotted path.
+    "core.job": {"function"},
     # Figures are computed again.
     "audits.snapshot": {"ledger_length", "due_at"},
 }

@@ -1,0 +1,37 @@
+"""The names under which jobs and uploads are stored. Code may move, but a name never changes.
+
+A job's arguments are stored too, so it may gain one only with a default.
+"""
+
+JOBS = {
+    "amend.fact": "geo1000.lifecycle.amendments.actions.fact_job",
+    "amend.reserves": "geo1000.lifecycle.amendments.actions.reserves_job",
+    "audit.copy": "geo1000.lifecycle.starting.actions.copy_job",
+    "audit.freeze": "geo1000.lifecycle.freezing.actions.freeze_job",
+    "card.approve": "geo1000.publishing.actions.approve_job",
+    "card.request": "geo1000.publishing.actions.ask_job",
+    "check.ledger": "panels.history.checking.run_check",
+    "check.records": "geo1000.operations.daily.run_check",
+    "erase": "geo1000.lifecycle.erasure.actions.erase_job",
+    "erase.again": "geo1000.lifecycle.erasure.actions.erase_again_job",
+    "full_bundle": "geo1000.publishing.full_bundle.actions.export_job",
+    "import": "panels.core.imports.base.carry_out",
+    "links": "panels.fieldwork.private_links.invite_job",
+    "mail": "panels.core.mail.deliver",
+    "timestamp": "geo1000.publishing.timestamps.actions.stamp_job",
+    "upgrade.recusal": "panels.judging.recusal.recuse_stored",
+    "upgrade.spares": "panels.fieldwork.validity.set_spares_aside",
+}
+IMPORTS = {
+    "contacts": "panels.fieldwork.contacts.ContactImport",
+    "countries.list": "panels.countries.imports.VendorListImport",
+    "countries.populations": "panels.countries.imports.PopulationImport",
+    "countries.table": "panels.countries.imports.RegistryTableImport",
+    "evaluation.answers": "completion_eval.imports.AnswersImport",
+    "evaluation.run": "completion_eval.imports.RunImport",
+    "frame": "panels.countries.imports.FrameImport",
+    "observations": "panels.observations.imports.observations.ObservationImport",
+    "ratings": "panels.observations.imports.ratings.RatingImport",
+    "study": "geo1000.lifecycle.starting.imports.StudyImport",
+    "wordings": "panels.audits.design.wording_tables.WordingImport",
+}
