@@ -15,7 +15,6 @@ import polars as pl
 
 from panels.method import names
 from panels.method.cldr import territories
-from panels.method.names import COUNTRY
 from panels.tables import parsers
 from panels.tables.columns import Column, HeaderMapping
 from panels.tables.faults import N_, BadInput, Fault, Phrase, Unreadable
@@ -41,7 +40,7 @@ CODE = Column(
 )
 COUNTRY = Column(
     "country",
-    COUNTRY,
+    names.COUNTRY,
     aliases=(
         *("name", "country name", "country or area", "region, subregion, country or area"),
         *("location", "place", "entity", "ülke"),
@@ -243,7 +242,7 @@ class _File:
         places = [CODE, Column(COUNTRY.name)]
         if not self._has_aggregates:
             at = 0 if self.headers["code"] else 1
-            places[at] = replace(places[at], parser=COUNTRY, required=True)
+            places[at] = replace(places[at], parser=names.COUNTRY, required=True)
         return [*places, YEAR, VARIANT]
 
     def _texts(self, headers: Mapping[str, str]) -> pl.DataFrame:
