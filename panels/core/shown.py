@@ -84,7 +84,8 @@ def take_in_changes(form: BaseForm) -> list[str]:
         if not _differs(field, field.data):
             data.setlist(field.html_name, values)
         data.setlist(field.html_initial_name, values)
-    form.data = data
+    for field in form:
+        field.form.data = data  # Each row of a formset is a form of its own.
     return [str(field.label) for field in changed]
 
 

@@ -1,6 +1,5 @@
 """Forms for the audit's own fields and its content. The models and actions hold the rules."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -16,6 +15,7 @@ from panels.audits.models.content import LONGEST_WORDING
 from panels.audits.waves import MOST_WAVES, Period
 from panels.core import names
 from panels.core.forms import DateInput, RecordForm, RevisionForm, lines
+from panels.core.formsets import RowsForm
 from panels.core.names import alphabetical
 
 SPARE_WAVES = 3
@@ -189,38 +189,34 @@ class GuideForm(RevisionForm):
         return {each.tag: self.cleaned_data[f"plan-{each.tag}"] for each in self.languages}
 
 
-class ScheduleForm(RevisionForm):
-    """A row for each wave, and spare ones. A row left empty is no wave."""
-
-    def __init__(self, audit: Audit, *, spare: bool, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        waves = list(audit.wave_set.all())
-        self.initial["revision"] = drafts.joint_revision(waves)
-        for wave in waves:
-            self.initial[f"first-{wave.number}"] = wave.starts_on
-            self.initial[f"last-{wave.number}"] = wave.ends_on
-        typed = [n for n in range(1, MOST_WAVES + 1) if self.data.get(f"first-{n}")]
-        count = max(len(waves), *typed, 0) + (SPARE_WAVES if spare else 0)
-        self.numbers = range(1, min(count, MOST_WAVES) + 1)
-        labels = {
-            "first": gettext("First day of wave %(number)s"),
-            "last": gettext("Last day of wave %(number)s"),
-        }
-        for number in self.numbers:
-            for end, label in labels.items():
-                self.fields[f"{end}-{number}"] = forms.DateField(
-                    label=label % {"number": number}, required=False, widget=DateInput()
-                )
-
-    def rows(self) -> Iterator[tuple[BoundField, BoundField]]:
-        return ((self[f"first-{number}"], self[f"last-{number}"]) for number in self.numbers)
+class WaveRow(forms.Form):
+    first = forms.DateField(
+        label=_("First day of wave %(number)s"), required=False, widget=DateInput()
+    )
+    last = forms.DateField(
+        label=_("Last day of wave %(number)s"), required=False, widget=DateInput()
+    )
 
     def clean(self) -> None:
-        self.periods: list[Period] = []
-        for first, last in self.rows():
-            days = (self.cleaned_data.get(first.name), self.cleaned_data.get(last.name))
-            if days[0] and days[1]:
-                self.periods.append((days[0], days[1]))
-            elif any(days) and not (first.errors or last.errors):
-                empty = last if days[0] else first
-                self.add_error(empty.name, gettext("Give both days, or clear both."))
+        empty = [end for end, day in self.cleaned_data.items() if not day]
+        if len(empty) == 1 and not self.errors:
+            self.add_error(empty[0], _("Give both days, or clear both."))
+
+
+class ScheduleForm(RowsForm, RevisionForm):
+    """A row for each wave, and spare ones. A row left empty is no wave."""
+
+    row = WaveRow
+
+    def __init__(self, audit: Audit, *, spare: bool, **kwargs: Any) -> None:
+        waves, sent = list(audit.wave_set.all()), kwargs.get("data", {})
+        typed = [n + 1 for n in range(MOST_WAVES) if sent.get(f"row-{n}-first")]
+        count = max(len(waves), *typed, 0) + (SPARE_WAVES if spare else 0)
+        days = {wave.number: {"first": wave.starts_on, "last": wave.ends_on} for wave in waves}
+        numbers = range(1, min(count, MOST_WAVES) + 1)
+        super().__init__([{"number": n, **days.get(n, {})} for n in numbers], **kwargs)
+        self.initial["revision"] = drafts.joint_revision(waves)
+
+    @property
+    def periods(self) -> list[Period]:
+        return [(row["first"], row["last"]) for row in self.rows.cleaned_data if row["first"]]

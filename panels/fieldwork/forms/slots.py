@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, Language, Wave
 from panels.core.codes import choices
+from panels.core.formsets import RowsForm
 from panels.core.names import country_name, language_name, named_choices
 from panels.countries.models import Country
 from panels.fieldwork.models import EntryLink, Slot
@@ -86,34 +87,24 @@ def at_open_wave(audit: Audit, query: QueryDict) -> dict[str, Any]:
     return {"wave": str(wave.number) if wave else ""} | query.dict()
 
 
-class PeopleForm(forms.Form):
-    def __init__(self, *args: Any, line: list[Person], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.ranks = range(len(line))
-        for rank, person in enumerate(line):
-            place = {"place": place_name(rank)}
-            self.fields[f"pseudonym{rank}"] = forms.CharField(
-                label=gettext("%(place)s: pseudonym") % place,
-                initial=person.pseudonym,
-                show_hidden_initial=True,
-                required=False,
-            )
-            self.fields[f"contact{rank}"] = forms.CharField(
-                label=gettext("%(place)s: contact details") % place,
-                initial=person.contact,
-                show_hidden_initial=True,
-                required=False,
-            )
+class PersonRow(forms.Form):
+    pseudonym = forms.CharField(label=_("%(place)s: pseudonym"), required=False)
+    contact = forms.CharField(label=_("%(place)s: contact details"), required=False)
 
-    def people(self) -> list[Person]:
-        return [self._person(f"pseudonym{rank}", f"contact{rank}") for rank in self.ranks]
-
-    def _person(self, pseudonym: str, contact: str) -> Person:
+    def person(self) -> Person:
         """Only what was edited on the page, so that an old page undoes nobody's change."""
         given, edited = self.cleaned_data, self.changed_data
-        name = given[pseudonym] if pseudonym in edited else ""
-        stated = contact in edited or (name and given[contact])
-        return Person(name, given[contact] if stated else None)
+        name = given["pseudonym"] if "pseudonym" in edited else ""
+        stated = "contact" in edited or (name and given["contact"])
+        return Person(name, given["contact"] if stated else None)
+
+
+class PeopleForm(RowsForm):
+    row = PersonRow
+
+    def __init__(self, line: list[Person], **kwargs: Any) -> None:
+        rows = [{"place": place_name(rank), **one._asdict()} for rank, one in enumerate(line)]
+        super().__init__(rows, **kwargs)
 
 
 def place_name(rank: int) -> str:

@@ -97,7 +97,7 @@ class NamePeople(SlotPage, ActionView[PeopleForm]):
         return {place_name(rank): one for rank, one in enumerate(people.people_of(self.slot))}
 
     def perform(self, form: PeopleForm) -> str:
-        people.name_people(self.slot, form.people(), actor=self.actor)
+        people.name_people(self.slot, [row.person() for row in form.rows], actor=self.actor)
         return self.back
 
 

@@ -38,7 +38,7 @@ def open_form(site):
         address = reverse(route, args=[audit.slug, *args])
         form = site.get(address).context["form"]
         shown = {
-            f.name: f.value() for f in form if f.value() not in (None, False) or f.value() == 0
+            f.html_name: f.value() for f in form if f.value() not in (None, False) or f.value() == 0
         }
         return lambda **typed: site.post(address, shown | typed)
 

@@ -1,13 +1,16 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
+from panels.audits.design.drafts import joint_revision
 from panels.audits.design.serializers import AuditSerializer
 from panels.audits.models import Audit
+from panels.audits.waves import schedule_waves
 from panels.core.names import script_written_in
 from tests.factories import make_member
+from tests.pages import untouched_form
 
 PAGES = [
     *(f"audits:{name}" for name in ("details", "names", "prompts", "facts", "waves", "guide")),
@@ -77,23 +80,45 @@ def test_the_serializer_cannot_mark_a_frame_as_reviewed_or_freeze(blank):
 
 def test_removing_a_middle_wave_leaves_no_gap(blank, open_form):
     before = periods(blank)
-    open_form("audits:waves", blank)(**{"first-2": "", "last-2": ""})
+    open_form("audits:waves", blank)(**{"row-1-first": "", "row-1-last": ""})
     assert periods(blank) == [before[0], (2, *before[2][1:]), (3, *before[3][1:])]
 
 
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ({"first-2": "2027-01-14"}, "Wave 2 must start after"),
-        ({"last-1": "2026-12-31"}, "Wave 1 ends before it starts"),
-        ({"first-3": "2027-06-01"}, "Give both days"),
-        (dict.fromkeys(["first-1", "last-1", "first-2", "last-2"], ""), "from 1 to 52 waves"),
+        ({"row-1-first": "2027-01-14"}, "Wave 2 must start after"),
+        ({"row-0-last": "2026-12-31"}, "Wave 1 ends before it starts"),
+        ({"row-2-first": "2027-06-01"}, "Give both days"),
+        (
+            dict.fromkeys(["row-0-first", "row-0-last", "row-1-first", "row-1-last"], ""),
+            "from 1 to 52 waves",
+        ),
     ],
 )
 def test_a_schedule_that_cannot_run_changes_nothing(draft, open_form, typed, message):
     before = periods(draft)
     assert message in open_form("audits:waves", draft)(**typed).text
     assert periods(draft) == before
+
+
+def test_an_old_schedule_takes_in_more_waves_than_it_had_rows(draft, lead, site):
+    address = reverse("audits:waves", args=[draft.slug])
+    old = untouched_form(site.get(address), address)
+    start = periods(draft)[0][1]
+    days = [(start + timedelta(weeks=n),) * 2 for n in range(12)]
+    schedule_waves(draft, days, joint_revision(draft.wave_set.all()), actor=lead)
+
+    notice = site.post(address, old | {"row-0-first": start - timedelta(days=1)})
+    assert "Last day of wave 12" in notice.text
+    assert site.post(address, untouched_form(notice, address)).status_code == 302
+    assert [one[1:] for one in periods(draft)] == [(start - timedelta(days=1), start), *days[1:]]
+
+
+def test_a_fault_in_a_row_is_listed_with_a_link_to_its_field(draft, open_form):
+    page = open_form("audits:waves", draft)(**{"row-1-last": "soon"})
+    assert '<a href="#id_row-1-last">Last day of wave 2: Enter a valid date.</a>' in page.text
+    assert "Give both days" not in page.text
 
 
 def test_the_api_replaces_the_schedule_once_for_a_revision(draft, rest):
@@ -174,7 +199,12 @@ def test_correcting_the_entity_corrects_its_official_name(blank, open_form):
 
 @pytest.mark.parametrize("year", ["0027", "2262"])
 def test_a_slip_in_the_year_of_a_wave_or_a_fact_is_refused(draft, open_form, year):
-    days = {"first-2": f"{year}-01-01", "last-2": f"{year}-01-14", "first-1": "", "last-1": ""}
+    days = {
+        "row-1-first": f"{year}-01-01",
+        "row-1-last": f"{year}-01-14",
+        "row-0-first": "",
+        "row-0-last": "",
+    }
     assert "Correct the year" in open_form("audits:waves", draft)(**days).text
     fact = {"statement": "Founded", "source": "Register", "as_of": f"{year}-01-01"}
     assert list(open_form("audits:facts-add", draft)(**fact).context["form"].errors) == ["as_of"]

@@ -48,7 +48,7 @@ def page_of(slot, name, *rank):
 
 def as_shown(page):
     """The form as a browser would send it untouched."""
-    return hidden_fields(page) | {one.name: one.value() or "" for one in page.context["form"]}
+    return hidden_fields(page) | {one.html_name: one.value() or "" for one in page.context["form"]}
 
 
 def links(slot):
@@ -69,7 +69,7 @@ def contacts():
 def test_a_link_outlasts_changes_of_pseudonym(frozen, slot, office):
     key, page = consenting(frozen, slot), page_of(slot, "people")
     for pseudonym in ("P-17", "P-18"):
-        office.post(page, as_shown(office.get(page)) | {"pseudonym0": pseudonym})
+        office.post(page, as_shown(office.get(page)) | {"row-0-pseudonym": pseudonym})
         assert Client().get(f"/take-part/?key={key}").status_code == 200
     assert links(slot)["P-18"] == key
     assert str(submit(key, Capture(answer=ANSWER)).observation.participant) == "P-18"
@@ -112,15 +112,15 @@ def test_saving_the_untouched_form_leaves_a_slot_free(frozen, slot, office):
 def test_an_old_form_keeps_contact_details_that_came_since(frozen, slot, lead, office):
     invited(frozen, slot)
     page = page_of(slot, "people")
-    old = as_shown(office.get(page)) | {"contact1": "reserve@example.org"}
-    name_people(slot, [Person(old["pseudonym0"], "main@example.org")], actor=lead)
+    old = as_shown(office.get(page)) | {"row-1-contact": "reserve@example.org"}
+    name_people(slot, [Person(old["row-0-pseudonym"], "main@example.org")], actor=lead)
     notice = office.post(page, old)
     assert list(contacts().values()) == ["main@example.org"]
     assert "changed after you opened the page: Main participant" in notice.text
 
     assert office.post(page, as_shown(notice)).status_code == 302
     assert sorted(contacts().values()) == ["main@example.org", "reserve@example.org"]
-    office.post(page, as_shown(office.get(page)) | {"contact0": ""})
+    office.post(page, as_shown(office.get(page)) | {"row-0-contact": ""})
     assert list(contacts().values()) == ["reserve@example.org"]
 
 

@@ -218,7 +218,7 @@ def test_slots_and_funnel_open_at_the_open_wave(frozen, lead, client):
 def test_only_leads_see_links_and_contact_details(frozen, lead, client):
     slot = open_slot(frozen)
     client.force_login(lead)
-    named = {"pseudonym0": "A", "contact0": "a@example.org"}
+    named = {"row-0-pseudonym": "A", "row-0-contact": "a@example.org"}
     page = client.post(
         reverse("fieldwork:people", args=[frozen.slug, slot.number]), named, follow=True
     )
