@@ -4,16 +4,31 @@ RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 LOCK := requirements.txt requirements-dev.txt requirements-s3.txt
 
-.PHONY: run test test-slow lint bench
+PYTEST := $(BIN)/pytest -rs
+# Tests of whole sites often wait, so they get a process more than there are cores.
+SLOW_PYTEST := $(PYTEST) --numprocesses 3 --dist loadgroup
+
+# The tests start hundreds of processes. None should compile the source again, wake a pool of
+# threads for linear algebra, or wait for a disk.
+unexport PYTHONDONTWRITEBYTECODE
+test test-slow test-servers: export OPENBLAS_NUM_THREADS := 1
+
+.PHONY: run install test test-slow test-servers lint bench
 
 run: $(RUNNABLE)
 	GEO1000_DATA_DIR=$${GEO1000_DATA_DIR:-.data} $(BIN)/geo1000 serve --demo --port $(or $(PORT),8000)
 
+install: $(INSTALLED)
+
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -rs
+	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist worksteal
 
 test-slow: $(INSTALLED)
-	$(BIN)/pytest -m slow --numprocesses 2 -rs
+	$(SLOW_PYTEST) -m slow
+
+# What `make test` on SQLite leaves unproven. It takes DATABASE_URL and REDIS_URL.
+test-servers: $(INSTALLED)
+	$(SLOW_PYTEST) -m "slow or database"
 
 lint: export GEO1000_DATA_DIR := .venv/data
 lint: $(INSTALLED)

@@ -17,6 +17,7 @@ pytest_plugins = [
     "tests.chromium",
     "tests.databases",
     "tests.languages.fixtures",
+    "tests.marks",
     "tests.panels.audits.design_fixtures",
     "tests.panels.core.account_fixtures",
     "tests.panels.judging.fixtures",

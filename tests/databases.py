@@ -47,13 +47,14 @@ def copy_sqlite(target):
 
 
 @contextmanager
-def postgresql_database(*, blank=False):
-    """The address of a new database, which is dropped afterwards."""
+def postgresql_database(*, blank=False, like=None):
+    """The address of a new database, which is dropped afterwards. `like` is one to copy."""
     if not HAS_POSTGRESQL:
         pytest.skip("DATABASE_URL does not name a PostgreSQL server")
     name = f"geo1000_test_{uuid4().hex[:12]}"
+    template = _name(like) if like else "template1" if blank else _template()
     with psycopg.connect(SERVER, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name} TEMPLATE {'template1' if blank else _template()}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         try:
             yield _address(name)
         finally:
@@ -64,7 +65,7 @@ def postgresql_database(*, blank=False):
 def _copy(folder):
     if HAS_POSTGRESQL:
         with postgresql_database() as address:
-            yield urlsplit(address).path.lstrip("/")
+            yield _name(address)
     else:
         yield copy_sqlite(folder / "test.sqlite3")  # A file, so that threads contend as in use.
 
@@ -95,6 +96,10 @@ def _migrate(address):
         settings["DJANGO_SETTINGS_MODULE"] = "geo1000.settings"
         command = [sys.executable, ROOT / "manage.py", "migrate", "--verbosity=0", "--skip-checks"]
         subprocess.run(command, env=os.environ | settings, check=True)
+
+
+def _name(address):
+    return urlsplit(address).path.lstrip("/")
 
 
 def _address(name):

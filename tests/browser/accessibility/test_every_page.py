@@ -11,8 +11,6 @@ from geo1000.demo.script import SMALL
 from geo1000.demo.serving import offer_demo
 from tests.browser.accessibility.checks import Inspection, faults_of
 
-pytestmark = pytest.mark.slow
-
 
 def crawl(page):
     """Shows each kind of page that links lead to, once for each audit, and yields its route."""

@@ -21,7 +21,7 @@ from tests.system.access.table import ROWS
 from tests.system.access.visitor import Visitor
 from tests.system.access.world import World
 
-pytestmark = [pytest.mark.slow, pytest.mark.django_db]
+pytestmark = pytest.mark.django_db
 
 SITE = "http://localhost"
 PAGES = [row for row in ROWS if not row.address.startswith("/api/")]

@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 from geo1000.demo.story import build_demo
 from tests.browser.accessibility.checks import faults_of
 
-pytestmark = pytest.mark.slow
-
 MOST_TABS = 80
 
 

@@ -1,14 +1,11 @@
 import pytest
 
 from tests.chromium import DESKTOP
-from tests.system.sites.site import Site
 
 
 @pytest.fixture
-def site(tmp_path):
-    site = Site(tmp_path / "site")
-    yield site
-    site.close()
+def site(new_site):
+    return new_site(blank=True)
 
 
 @pytest.fixture

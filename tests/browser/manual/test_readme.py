@@ -1,12 +1,9 @@
 import sys
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.manual import commands_in, serve
 from tests.paths import ROOT
-
-pytestmark = pytest.mark.slow
 
 
 def test_its_commands_serve_the_demo_and_a_study_of_ones_own(site, window):

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.chromium import PHONE
@@ -132,7 +131,6 @@ def publish(lead):
     lead.follow("Version 1")
 
 
-@pytest.mark.slow
 def test_one_person_goes_from_an_empty_site_to_a_verified_card(site, window):
     start, verify = commands_in("docs/tutorial.md")
     lead = Reader(window(serve(site, *start)[-1]))

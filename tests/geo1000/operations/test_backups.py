@@ -19,8 +19,6 @@ from geo1000.operations import archive, backups
 from tests.panels.fieldwork.helpers import observe, screenshot
 from tests.system.sites.load import Load
 
-slow = pytest.mark.slow
-
 
 @pytest.fixture
 def file(tmp_path):
@@ -31,14 +29,16 @@ def file(tmp_path):
     ("source", "target"),
     [
         ("sqlite", "sqlite"),
-        pytest.param("sqlite", "postgresql", marks=slow),
-        pytest.param("postgresql", "postgresql", marks=slow),
-        pytest.param("postgresql", "sqlite", marks=slow),
+        ("sqlite", "postgresql"),
+        ("postgresql", "postgresql"),
+        ("postgresql", "sqlite"),
     ],
 )
-def test_a_restored_site_has_identical_cards_history_and_evidence(new_site, file, source, target):
-    old, new = new_site(source), new_site(target, blank=source != target)
-    key = old.inside("furnish")
+def test_a_restored_site_has_identical_cards_history_and_evidence(
+    new_site, site_after, file, source, target
+):
+    old, key = site_after("furnish", database=source)
+    new = new_site(target, blank=source != target)
     old.geo1000("backup", file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert "No fault was found." in new.geo1000("restore", file)
@@ -46,11 +46,10 @@ def test_a_restored_site_has_identical_cards_history_and_evidence(new_site, file
     assert new.inside("carry_on", key) == {"rank": 0, "history": 1}
 
 
-@slow
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_a_backup_of_a_busy_site_is_whole(new_site, file, database):
-    old, new = new_site(database), new_site(database)
-    audit = old.inside("open_audit", 10_000)
+def test_a_backup_of_a_busy_site_is_whole(new_site, site_after, file, database):
+    old, audit = site_after("open_audit", 10_000, database=database)
+    new = new_site(database)
     old.start_healthy("web")
     with Load(old, audit) as load:
         load.goes_on()
@@ -64,11 +63,9 @@ def test_a_backup_of_a_busy_site_is_whole(new_site, file, database):
     assert len(restored["answers"]) < len(load.answers)
 
 
-@slow
-def test_nothing_is_overwritten(new_site, file):
-    old, new = new_site(), new_site()
+def test_nothing_is_overwritten(new_site, site_after, file):
+    (old, _key), new = site_after("furnish"), new_site()
     assert "There is no site here" in new_site(blank=True).geo1000("backup", file, status=2)
-    old.inside("furnish")
     old.geo1000("backup", file)
     assert "exists already" in old.geo1000("backup", file, status=2)
     assert "Cannot write" in old.geo1000("backup", file.parent / "missing" / "b.tar", status=2)
@@ -86,11 +83,9 @@ def test_nothing_is_overwritten(new_site, file):
     assert "was altered" in new.geo1000("check", status=1)
 
 
-@slow
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_a_restore_brings_back_no_erased_person_and_no_token(new_site, file, database):
-    old, new, moved = new_site(), new_site(database), new_site()
-    old.inside("furnish")
+def test_a_restore_brings_back_no_erased_person_and_no_token(new_site, site_after, file, database):
+    (old, _key), new, moved = site_after("furnish"), new_site(database), new_site()
     old.inside("issue_keys")
     old.geo1000("backup", file)
     erased = old.inside("erase_and_revoke")
@@ -117,11 +112,9 @@ def stopping_at(step):
     return sys.executable, "-c", code
 
 
-@slow
-def test_a_killed_backup_or_restore_leaves_nothing_in_the_way(new_site, tmp_path):
-    old, new, file = new_site(), new_site(), tmp_path / "backups" / "site.tar"
+def test_a_killed_backup_or_restore_leaves_nothing_in_the_way(new_site, site_after, tmp_path):
+    (old, _key), new, file = site_after("furnish"), new_site(), tmp_path / "backups" / "site.tar"
     file.parent.mkdir()
-    old.inside("furnish")
     old.run(*stopping_at("os.fsync"), "backup", file, status=-9)
     assert list(file.parent.iterdir()) == []
     old.geo1000("backup", file)
@@ -139,27 +132,22 @@ def test_a_killed_backup_or_restore_leaves_nothing_in_the_way(new_site, tmp_path
     assert "No fault was found." in new.geo1000("restore", file)
 
 
-@slow
-def test_a_backup_without_room_says_so(new_site, tmp_path):
-    site, small = new_site(), tmp_path / "small"
+def test_a_backup_without_room_says_so(site_after, tmp_path):
+    (site, _audit), small = site_after("open_audit", 10_000), tmp_path / "small"
     small.mkdir()
-    site.inside("open_audit", 10_000)
     script = """mount -t tmpfs -o size=200k tmpfs "$0"; geo1000 backup "$0/site.tar"
         status=$?; ls -A "$0"; exit $status"""
     done = site.run("unshare", "-Urm", "sh", "-c", script, small, status=2)
     assert (done.stdout, "Cannot write the backup" in done.stderr) == ("", True)
 
 
-@slow
-def test_backup_and_check_need_only_read_the_data_folder(new_site, file):
-    site = new_site()
-    site.inside("furnish")
+def test_backup_and_check_need_only_read_the_data_folder(new_site, site_after, file):
+    site, _key = site_after("furnish")
     script = 'mount -o bind,ro "$0" "$0" && geo1000 check && geo1000 backup "$1"'
     site.run("unshare", "-Urm", "sh", "-c", script, site.folder, file)
     assert "No fault was found." in new_site().geo1000("restore", file)
 
 
-@slow
 def test_a_given_secret_stays_out_of_the_backup_and_must_match(new_site, file):
     secret = "a secret of the operator's own, with over fifty characters in it"
     old, same, other = (new_site(GEO1000_SECRET_KEY=key) for key in (secret, secret, ""))
@@ -171,11 +159,11 @@ def test_a_given_secret_stays_out_of_the_backup_and_must_match(new_site, file):
     same.geo1000("restore", file)
 
 
-@slow
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_a_later_release_opens_an_earlier_backup_but_not_the_reverse(new_site, file, database):
-    old, later = new_site(), new_site(database)
-    old.inside("open_audit", 10)
+def test_a_later_release_opens_an_earlier_backup_but_not_the_reverse(
+    new_site, site_after, file, database
+):
+    (old, _audit), later = site_after("open_audit", 10), new_site(database)
     old.geo1000("backup", file)
     # The later release has one more migration, which reads a restored row and adds a table.
     package = later.folder / "later_migrations"
@@ -213,7 +201,6 @@ def s3():
     server.stop()
 
 
-@slow
 def test_files_live_privately_in_a_bucket_and_move_in_and_out(new_site, file, s3):
     bucket, settings = s3
     first, local = new_site(**settings), new_site()

@@ -186,4 +186,4 @@ TABLES = [
 ]
 # For loading a study.
 BUNDLES = [bundle_of_empty_objects, bundle_of_manifest_lines]
-FOLDERS = [study_of_long_ids, study_packed_twice, study_with_empty_objects, *BUNDLES]
+STUDIES = [study_of_long_ids, study_packed_twice, study_with_empty_objects, *BUNDLES]

@@ -29,8 +29,6 @@ from tests.reading import words_of
 from tests.system.access.table import ROWS
 from tests.system.access.visitor import Visitor, showing, undone
 
-pytestmark = pytest.mark.slow
-
 # These have nothing of an audit's answers.
 ELSEWHERE = ("/account/", "/admin/", "/people/", "/api/v1/schema/", "/api/v1/docs/")
 READABLE = [

@@ -1,9 +1,5 @@
 """A page that asks before it acts says what it acts on, and has a way out."""
 
-import pytest
-
-pytestmark = pytest.mark.slow
-
 
 def test_a_confirmation_names_its_subject_and_can_be_cancelled(world):
     for caller, page, subject, back in [

@@ -48,7 +48,6 @@ def gets_through(method, reply):
     return not is_refusal(reply) and (reply.status < 400 or reply.status in complaints)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("caller", CALLERS)
 def test_a_caller_gets_what_the_table_grants_and_nothing_else(world, caller):
     surprises = []

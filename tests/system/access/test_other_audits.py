@@ -17,8 +17,6 @@ from tests.sentinels.alarming import seen
 from tests.system.access.table import ROWS
 from tests.system.access.visitor import Visitor, showing
 
-pytestmark = pytest.mark.slow
-
 # Names in routes.txt whose value every audit has.
 COMMON = {"audit", "draft", "history", "model", "tag"}
 PRIVATE = [row for row in ROWS if not any("anonymous" in who for who in row.allowed.values())]

@@ -1,27 +1,20 @@
 import sys
 
-import pytest
-
 from tests.paths import ROOT
-from tests.system.sites.site import Site
 
 SCRIPT = ROOT / "docs" / "examples" / "audit_by_api.py"
 
 
-@pytest.mark.slow
-def test_the_guides_script_takes_an_audit_from_nothing_to_a_verified_card(tmp_path):
-    site = Site(tmp_path / "site")
+def test_the_guides_script_takes_an_audit_from_nothing_to_a_verified_card(new_site):
+    site = new_site()
     site.environment |= {
         "GEO1000_TOKEN": site.inside("first_token"),
         "GEO1000_URL": site.url,
         "NO_PROXY": "127.0.0.1",
     }
-    try:
-        site.start_healthy("web")
-        page = site.run(sys.executable, SCRIPT, site.url).stdout.splitlines()[0]
-        card = site.client().get(f"{page}card.json").json()
-    finally:
-        site.close()
+    site.start_healthy("web")
+    page = site.run(sys.executable, SCRIPT, site.url).stdout.splitlines()[0]
+    card = site.client().get(f"{page}card.json").json()
 
     assert (card["header"]["name"], card["counts"]["people"]) == ("Pilot by API", 40)
     assert "Traceback" not in site.log("web")

@@ -1,61 +1,63 @@
-import os
 import shutil
 from contextlib import ExitStack
 from functools import cache
-from urllib.parse import urlsplit
 from uuid import uuid4
 
-import psycopg
 import pytest
 
+from tests.databases import copy_sqlite, postgresql_database
 from tests.system.sites.site import Site
 
 
-@pytest.fixture(scope="session")
-def migrated_site(tmp_path_factory):
-    """Migrating is slow, so it is done once for each kind of database, and the result is copied."""
+@pytest.fixture
+def new_site(tmp_path):
+    """`new_site(database, **settings)` is an empty site, whose processes end with the test.
+
+    A `blank` one has no tables yet. One made `like` another is a copy of it.
+    """
     with ExitStack() as ends:
+        yield _maker(tmp_path, ends)
 
-        @cache
-        def of(database):
-            site = _site(tmp_path_factory.mktemp(database), database, {}, ends)
-            site.inside("written")
-            return site
 
-        yield of
+@pytest.fixture(scope="session")
+def lasting_site(tmp_path_factory):
+    """As `new_site`, for a site that is prepared once and then only copied."""
+    with ExitStack() as ends:
+        yield _maker(tmp_path_factory.mktemp("lasting"), ends)
+
+
+@pytest.fixture(scope="session")
+def _prepared(lasting_site):
+    @cache
+    def prepare(database, function, *arguments, **module):
+        site = lasting_site(database)
+        return site, site.inside(function, *arguments, **module)
+
+    return prepare
 
 
 @pytest.fixture
-def new_site(tmp_path, migrated_site):
-    """`new_site(database, **settings)` is an empty site, whose processes end with the test.
+def site_after(new_site, _prepared):
+    """A site as `Site.inside(function, *arguments)` leaves it, and the function's result."""
 
-    A `blank` one has no tables yet.
-    """
-    with ExitStack() as ends:
+    def make(function, *arguments, database="sqlite", **module):
+        model, result = _prepared(database, function, *arguments, **module)
+        return new_site(database, like=model), result
 
-        def make(database="sqlite", *, blank=False, **settings):
-            model = None if blank else migrated_site(database)
-            return _site(tmp_path, database, settings, ends, model)
-
-        yield make
+    return make
 
 
-def _site(parent, database, settings, ends, model=None):
-    site = Site(parent / f"geo1000_test_{uuid4().hex[:12]}", **settings)
-    if database == "postgresql":
-        template = model.folder.name if model else "template1"
-        site.environment["DATABASE_URL"] = _new_database(site.folder.name, template, ends)
-    elif model:
-        shutil.copy(model.folder / "geo1000.sqlite3", site.folder)
-    ends.callback(site.close)
-    return site
+def _maker(parent, ends):
+    def make(database="sqlite", *, blank=False, like=None, **settings):
+        site = Site(parent / f"geo1000_test_{uuid4().hex[:12]}", **settings)
+        if like:
+            shutil.copytree(like.folder, site.folder, dirs_exist_ok=True)
+        if database == "postgresql":
+            made = postgresql_database(blank=blank, like=like and like.environment["DATABASE_URL"])
+            site.environment["DATABASE_URL"] = ends.enter_context(made)
+        elif not (blank or like):
+            copy_sqlite(site.folder / "geo1000.sqlite3")
+        ends.callback(site.close)
+        return site
 
-
-def _new_database(name, template, ends):
-    url = os.environ.get("DATABASE_URL", "")
-    if not url.startswith("postgres"):
-        pytest.skip("DATABASE_URL does not name a PostgreSQL server")
-    server = ends.enter_context(psycopg.connect(url, autocommit=True))
-    server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-    ends.callback(server.execute, f"DROP DATABASE {name} WITH (FORCE)")
-    return urlsplit(url)._replace(path=f"/{name}").geturl()
+    return make

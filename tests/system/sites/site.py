@@ -25,6 +25,11 @@ def free_port():
         return server.getsockname()[1]
 
 
+def _listens(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_for(condition, seconds=180):
     end = time.monotonic() + seconds
     while not (result := condition()):
@@ -95,6 +100,8 @@ class Site:
 
     def start_healthy(self, service, *under):
         self.start(service, *under)
+        if service == "web":  # Each check is a process, which would slow the start that it awaits.
+            wait_for(lambda: _listens(self.port) or self.processes["web"].poll() is not None)
         wait_for(lambda: self.is_healthy(service))
 
     def is_healthy(self, service):

@@ -8,7 +8,6 @@ import pytest
 from tests.system.sites.load import Load
 from tests.system.sites.site import wait_for
 
-pytestmark = pytest.mark.slow
 PEOPLE = 10_000
 KILLS = 20
 
@@ -33,10 +32,9 @@ def assert_nothing_is_lost(site, load):
     assert "No fault was found." in site.geo1000("check")
 
 
-def test_kills_of_web_worker_and_redis_lose_nothing(new_site):
-    site = new_site("postgresql")
+def test_kills_of_web_worker_and_redis_lose_nothing(site_after):
+    site, audit = site_after("open_audit", PEOPLE, database="postgresql")
     site.use_redis()
-    audit = site.inside("open_audit", PEOPLE)
     site.start_healthy("redis")
     site.start("worker")
     site.start("beat")
@@ -72,9 +70,8 @@ def wait_until_it_works(site, load):
         wait_for(lambda: lead.get(path).json()["state"] != "queued")
 
 
-def test_kills_of_the_embedded_site_lose_nothing(new_site):
-    site = new_site()
-    audit = site.inside("open_audit", PEOPLE)
+def test_kills_of_the_embedded_site_lose_nothing(site_after):
+    site, audit = site_after("open_audit", PEOPLE)
     site.start_healthy("web")
     random = Random(7)
     with Load(site, audit) as load:

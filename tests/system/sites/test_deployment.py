@@ -9,7 +9,6 @@ from tests.paths import ROOT
 from tests.system.sites.site import COMPOSE, free_port, wait_for
 
 URL = "https://audits.example.org"
-slow = pytest.mark.slow
 
 
 def test_the_deployment_check_is_clean_with_an_https_address(new_site):
@@ -31,7 +30,7 @@ def test_a_site_that_cannot_start_says_why(new_site, name, value, message):
     assert "private" not in said
 
 
-@pytest.mark.parametrize("blank", [False, pytest.param(True, marks=slow)])
+@pytest.mark.parametrize("blank", [False, True])
 def test_load_publishes_a_study_and_prints_the_slug_last(new_site, blank):
     study = ROOT / "tests/studies/five-languages"
     result = new_site(blank=blank).run("geo1000", "load", study, "--publish")
@@ -54,7 +53,7 @@ def find_compose():
     return pytest.skip("Docker Compose 2 is not installed")
 
 
-@slow
+@pytest.mark.slow
 def test_compose_accepts_the_file_only_with_a_password(tmp_path):
     compose = find_compose()
     environment = os.environ | {"GEO1000_URL": URL}
@@ -74,7 +73,6 @@ def test_compose_accepts_the_file_only_with_a_password(tmp_path):
     assert accepted.stdout.count("GEO1000_PROXIES") == 3
 
 
-@slow
 def test_the_compose_files_commands_pass_its_health_checks_and_stop_cleanly(new_site):
     site = new_site("postgresql", GEO1000_URL=URL, GEO1000_PROXIES="1")
     site.use_redis()
@@ -88,12 +86,11 @@ def test_the_compose_files_commands_pass_its_health_checks_and_stop_cleanly(new_
         assert "Traceback" not in site.log(service)
 
 
-@slow
 @pytest.mark.parametrize("workers", ["1", "2"])
 @pytest.mark.parametrize("proxies", ["0", "1"])
-def test_forwarded_headers_count_only_behind_a_declared_proxy(new_site, workers, proxies):
-    site = new_site(GEO1000_URL=URL, GEO1000_PROXIES=proxies, GEO1000_WORKERS=workers)
-    site.inside("open_audit", 10)
+def test_forwarded_headers_count_only_behind_a_declared_proxy(site_after, workers, proxies):
+    site, _audit = site_after("open_audit", 10)
+    site.environment.update(GEO1000_URL=URL, GEO1000_PROXIES=proxies, GEO1000_WORKERS=workers)
     site.start_healthy("web")
     with site.client() as client:
         plain = client.get("/cards/", headers={"X-Forwarded-Proto": "http"})
@@ -115,7 +112,6 @@ def test_forwarded_headers_count_only_behind_a_declared_proxy(new_site, workers,
         assert is_throttled("192.0.2.2", 99) == (proxies == "0")
 
 
-@slow
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_a_server_error_on_a_private_link_is_logged_without_its_key(new_site, workers):
     site = new_site(GEO1000_WORKERS=workers)
@@ -127,7 +123,6 @@ def test_a_server_error_on_a_private_link_is_logged_without_its_key(new_site, wo
     assert "a-private-key" not in site.log("web")
 
 
-@slow
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_several_processes_can_migrate_at_once(new_site, database):
     site = new_site(database, blank=True)
@@ -139,7 +134,6 @@ def test_several_processes_can_migrate_at_once(new_site, database):
     assert "from a later release" in site.geo1000("serve", "--port", site.port, status=2)
 
 
-@slow
 def test_the_site_starts_while_redis_is_down_and_says_so(new_site):
     site = new_site(REDIS_URL=f"redis://:private@127.0.0.1:{free_port()}")
     site.start_healthy("web")

@@ -13,7 +13,6 @@ import pytest
 from tests.system.sites.load import Load
 from tests.system.sites.site import free_port, wait_for
 
-pytestmark = pytest.mark.slow
 CONFIGURATION = """[databases]
 {dbname} = host={host} port={port} user={user} {password}
 [pgbouncer]

@@ -22,7 +22,6 @@ from tests.panels.tables import bombs
 from tests.system.sites import strain
 from tests.system.sites.site import wait_for
 
-pytestmark = pytest.mark.slow
 MB = 10**6
 MOST_MEMORY = 1200 * MB
 MOST_SECONDS = 10
@@ -37,8 +36,8 @@ SMALL_DISK = """mkdir disk && mount -t tmpfs -o size=40m none disk
 class Strained:
     """A site with an audit in the field and a public card."""
 
-    def __init__(self, site):
-        self.site, self.audit = site, site.inside("furnish", module=strain.__name__)
+    def __init__(self, site, audit):
+        self.site, self.audit = site, audit
         self.api = f"/api/v1/audits/{self.audit['slug']}"
         self.slots = iter(self.audit["slots"])
 
@@ -230,5 +229,7 @@ IN_BOTH_SERVERS = [idle_connections, captures_behind_an_import, full_disk]
         *((trial, "2") for trial in IN_BOTH_SERVERS),
     ],
 )
-def test_the_site_goes_on_answering(new_site, trial, workers):
-    trial(Strained(new_site(GEO1000_WORKERS=workers)))
+def test_the_site_goes_on_answering(site_after, trial, workers):
+    site, audit = site_after("furnish", module=strain.__name__)
+    site.environment["GEO1000_WORKERS"] = workers
+    trial(Strained(site, audit))

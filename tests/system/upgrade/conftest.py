@@ -3,6 +3,7 @@
 import json
 import shutil
 import tarfile
+from functools import cache
 from pathlib import Path
 
 import psycopg
@@ -26,14 +27,31 @@ def facts(released):
 @pytest.fixture
 def released_site(released, new_site):
     """`released_site(database)` is the site as the release left it. Opening it upgrades it."""
+    return lambda database="sqlite": _unpack(released, new_site, database)
 
-    def make(database="sqlite"):
-        site = new_site(database, blank=True)
-        shutil.copytree(released / "site", site.folder, dirs_exist_ok=True)
-        if database == "postgresql":
-            (site.folder / "geo1000.sqlite3").unlink()
-            with psycopg.connect(site.environment["DATABASE_URL"]) as connection:
-                connection.execute((released / "postgresql.sql").read_bytes())
+
+@pytest.fixture
+def upgraded_site(_upgraded, new_site):
+    """`upgraded_site(database)` is a copy of that site after its first opening."""
+    return lambda database="sqlite": new_site(database, like=_upgraded(database))
+
+
+@pytest.fixture(scope="session")
+def _upgraded(released, lasting_site):
+    @cache
+    def upgrade(database):
+        site = _unpack(released, lasting_site, database)
+        site.inside("written")
         return site
 
-    return make
+    return upgrade
+
+
+def _unpack(released, make_site, database):
+    site = make_site(database, blank=True)
+    shutil.copytree(released / "site", site.folder, dirs_exist_ok=True)
+    if database == "postgresql":
+        (site.folder / "geo1000.sqlite3").unlink()
+        with psycopg.connect(site.environment["DATABASE_URL"]) as connection:
+            connection.execute((released / "postgresql.sql").read_bytes())
+    return site

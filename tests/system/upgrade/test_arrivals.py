@@ -10,7 +10,7 @@ from panels.fieldwork.models import Replacement
 from tests.factories import lead_of
 
 HERE = "tests.system.upgrade.test_arrivals"
-DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
+DATABASES = ["sqlite", "postgresql"]
 
 
 def browser():
@@ -43,11 +43,11 @@ def answer_late(vendor):
 
 @pytest.mark.parametrize("database", DATABASES)
 def test_erasing_a_stored_idle_arrival_leaves_the_one_who_answered(
-    released_site, new_site, released, facts, database
+    upgraded_site, new_site, released, facts, database
 ):
     restored, erased = new_site(database, blank=True), set()
     restored.geo1000("restore", released / "backup.tar")
-    for site in (released_site(database), restored):
+    for site in (upgraded_site(database), restored):
         left = site.inside("erase_the_idle_one", facts["vendor"], module=HERE)
         assert (left["answers"], left["screenshots"]) == (["The second arrival's answer."], 1)
         assert facts["vendor"]["completion_code"] in left["page"]
@@ -56,7 +56,7 @@ def test_erasing_a_stored_idle_arrival_leaves_the_one_who_answered(
     assert len(erased) == 1
 
 
-def test_a_stored_idle_arrival_can_still_answer(released_site, facts):
-    late = released_site().inside("answer_late", facts["vendor"], module=HERE)
+def test_a_stored_idle_arrival_can_still_answer(upgraded_site, facts):
+    late = upgraded_site().inside("answer_late", facts["vendor"], module=HERE)
     assert (late["status"], late["answers"]) == (201, ["Late"])
     assert late["finished"] == [[True]]

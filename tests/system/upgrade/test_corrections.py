@@ -27,8 +27,8 @@ def told_before_and_after_correcting():
     return before, told()
 
 
-def test_the_lead_is_told_to_correct_a_card_that_ignores_a_language(released_site):
-    before, after = released_site().inside("told_before_and_after_correcting", module=__name__)
+def test_the_lead_is_told_to_correct_a_card_that_ignores_a_language(upgraded_site):
+    before, after = upgraded_site().inside("told_before_and_after_correcting", module=__name__)
     for name, (reasons, on_the_page) in before.items():
         assert (FAULT in " ".join(reasons)) == on_the_page == name.startswith("Mandarin")
     assert after["Mandarin audit"] == after["Mandarin study"] == [[], False]

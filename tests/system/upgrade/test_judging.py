@@ -14,7 +14,7 @@ def judging_of_the_finished_audit():
     }
 
 
-def test_stored_closures_still_count_and_stored_names_are_folded(released_site):
-    found = released_site().inside("judging_of_the_finished_audit", module=__name__)
+def test_stored_closures_still_count_and_stored_names_are_folded(upgraded_site):
+    found = upgraded_site().inside("judging_of_the_finished_audit", module=__name__)
     assert found["counted"] == found["ended"] > 0
     assert found["judges"] == ["ayse"]

@@ -35,8 +35,8 @@ def correct_both():
     return found
 
 
-def test_stored_audits_stop_showing_the_wrong_score_and_can_correct_their_cards(released_site):
-    scores = released_site().inside("correct_both", module=__name__)
+def test_stored_audits_stop_showing_the_wrong_score_and_can_correct_their_cards(upgraded_site):
+    scores = upgraded_site().inside("correct_both", module=__name__)
     weighted = pytest.approx(0.048, abs=0.001)
     assert scores == {
         "live": [1, "UNWEIGHTED_LANGUAGE", "UNWEIGHTED_LANGUAGE"],

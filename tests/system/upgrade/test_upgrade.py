@@ -9,7 +9,7 @@ import pytest
 from tests.system.sites.site import wait_for
 from tests.system.upgrade.rewritten import REWRITTEN
 
-DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
+DATABASES = ["sqlite", "postgresql"]
 # Django fills these from the models.
 DJANGOS_OWN = {"auth.permission", "contenttypes.contenttype"}
 
@@ -43,10 +43,8 @@ def assert_whole(site, released):
 
 
 @pytest.mark.parametrize("database", DATABASES)
-def test_a_released_site_opens_whole(released_site, released, database):
-    site = released_site(database)
-    site.inside("written")
-    assert_whole(site, released)
+def test_a_released_site_opens_whole(upgraded_site, released, database):
+    assert_whole(upgraded_site(database), released)
 
 
 @pytest.mark.parametrize("database", DATABASES)
@@ -66,8 +64,7 @@ def test_released_bundles_verify(released_site, facts):
         assert "VERIFIED" in said
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("database", DATABASES)
 def test_what_the_release_gave_out_goes_on_working(released_site, released, facts, database):
     site = released_site(database)
     site.environment |= {"GEO1000_TOKEN": facts["token"], "NO_PROXY": "127.0.0.1"}

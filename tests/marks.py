@@ -1,0 +1,28 @@
+"""Tests are marked by the fixtures that they use, so that nobody has to remember to."""
+
+import pytest
+
+MARKS = {
+    "browser": ["browser", "slow"],
+    "new_site": ["site", "slow"],
+    "django_db_setup": ["database"],
+    "live_server": ["database"],
+}
+
+
+def pytest_itemcollected(item):
+    for fixture in MARKS.keys() & item.fixturenames:
+        for mark in MARKS[fixture]:
+            item.add_marker(mark)
+    if item.get_closest_marker("django_db"):
+        item.add_marker("database")
+    if "upgraded_site" in item.fixturenames:
+        item.add_marker(pytest.mark.xdist_group("upgraded"))  # Each process would upgrade its own.
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """Long tests start early, so that no process is left alone with one at the end."""
+    items.sort(key=lambda item: "live_server" not in item.fixturenames)
+    yield  # pytest-django moves those that commit behind those that do not.
+    items.sort(key=lambda item: not item.get_closest_marker("site"))
