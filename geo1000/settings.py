@@ -114,6 +114,13 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
 SIMPLE_HISTORY_REVERT_DISABLED = True
 
+# For each kind of audit, where its study and its figures come from.
+STUDY_SOURCES = {
+    "live": "geo1000.results.sources.OwnRecords",
+    "rehearsal": "geo1000.results.sources.OwnRecords",
+    "loaded": "geo1000.results.sources.LoadedFiles",
+}
+
 # Jobs. Their rows are the truth, so a message that the broker loses is only sent again.
 JOBS, IMPORTS = stored_names.JOBS, stored_names.IMPORTS
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"

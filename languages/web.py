@@ -11,8 +11,8 @@ from rest_framework import serializers
 
 from languages.models import LONGEST_EVIDENCE
 from panels.audits.design.drafts import joint_revision
-from panels.audits.models import Audit
 from panels.audits.permissions import Permission
+from panels.audits.study_source import Figures
 from panels.audits.web import AuditPage, AuditViewSet
 from panels.core.forms import RequiredText, RevisionForm, lines
 from panels.core.models import Editable
@@ -22,11 +22,13 @@ from panels.judging.blinding import ShowsResults
 
 class ShowsFigures(ShowsResults):
     @cached_property
+    def figures(self) -> Figures:
+        return self.audit.study_source.figures()
+
+    @property
     def card(self) -> Any:
         """None until the first figures are computed."""
-        if self.audit.kind == Audit.Kind.LOADED:
-            return self.audit.loaded_study.card
-        return self.snapshot and self.snapshot.card
+        return self.figures.card
 
 
 class ReviewPage(ShowsFigures, AuditPage, ActionView[Any]):

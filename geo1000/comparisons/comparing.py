@@ -7,14 +7,13 @@ from django.utils.translation import gettext as _
 
 from geo1000.comparisons import designs
 from geo1000.comparisons.designs import Subject
-from geo1000.results.current import current_figures, loaded_figures
-from panels.audits.models import Audit, Snapshot
+from panels.audits.models import Audit
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.names import alphabetical
 from panels.judging.blinding import audits_with_results
 from panels.method.card import Card
-from panels.method.figures.comparisons import Row, WaveScores, card_scores, side_by_side
+from panels.method.figures.comparisons import Row, card_scores, side_by_side
 
 
 @dataclass(frozen=True)
@@ -33,21 +32,13 @@ class Comparison:
 def comparable_audits(user: User, audit: Audit) -> list[Audit]:
     """The other audits with figures that this person may see today."""
     others = sorted(audits_with_results(user).exclude(pk=audit.pk).order_by("pk"), key=alphabetical)
-    return [other for other in others if other.frozen or other.kind == Audit.Kind.LOADED]
-
-
-def scores_by_wave(audit: Audit) -> dict[str, WaveScores]:
-    """Empty until two waves have observations."""
-    if audit.kind == Audit.Kind.LOADED:
-        return loaded_figures(audit)[1]
-    return Snapshot.objects.filter(audit=audit).values_list("waves", flat=True).first() or {}
+    return [other for other in others if not other.is_draft]
 
 
 def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
-    waves = scores_by_wave(audit)
+    waves = audit.study_source.wave_scores()
     if first == second or not {str(first), str(second)} <= waves.keys():
         raise ValidationError(_("Choose two different waves that have observations."))
-    snapshot = Snapshot.objects.filter(audit=audit).only("ledger_length").first()
     return Comparison(
         _("Wave %(number)s") % {"number": first},
         _("Wave %(number)s") % {"number": second},
@@ -55,7 +46,7 @@ def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
         list(designs.between_waves(audit, first, second)),
         waves[str(first)]["shared"].get(str(second), 0),
         audit.synthetic,
-        bool(snapshot and snapshot.stale),
+        audit.study_source.is_stale(),
     )
 
 
@@ -89,7 +80,7 @@ def _card(subject: Subject) -> tuple[Card, bool]:
     """And whether it is stale."""
     if subject.published:
         return subject.published.card, False
-    figures = current_figures(subject.audit)
+    figures = subject.audit.study_source.figures()
     if figures.card is None:
         raise Refused(_("“%(name)s” has no figures yet.") % {"name": subject.audit.name})
     return figures.card, figures.stale

@@ -30,7 +30,7 @@ class Subject(NamedTuple):
 
 
 def between_waves(audit: Audit, first: int, second: int) -> Iterator[str]:
-    if audit.kind == Audit.Kind.LOADED:
+    if not audit.has_own_records:
         yield _("This is a loaded study, so its prompts and facts cannot be checked for changes.")
         return
     amended = audit.prompttext_set.filter(from_wave__gt=1).values("language")
@@ -62,7 +62,7 @@ def between_audits(
             message = _("%(part)s: “%(second)s” against “%(first)s”.")
             yield message % {"part": part, "first": one[part], "second": other[part]}
     yield from _scopes(*cards)
-    if Audit.Kind.LOADED in (first.kind, second.kind):
+    if not (first.has_own_records and second.has_own_records):
         yield _("A loaded study has no record of its prompts, facts or chat conditions to check.")
     else:
         yield from _contents(first, second, *cards)

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from geo1000.comparisons.comparing import Comparison, compare_audits, compare_waves, scores_by_wave
+from geo1000.comparisons.comparing import Comparison, compare_audits, compare_waves
 from geo1000.comparisons.designs import Subject
 from geo1000.publishing.versions import published_cards
 from panels.audits.models import Audit
@@ -16,7 +16,7 @@ class WavesForm(forms.Form):
     second = forms.TypedChoiceField(label=_("To wave"), coerce=int)
 
     def __init__(self, audit: Audit, query: Any) -> None:
-        self.audit, self.waves = audit, sorted(map(int, scores_by_wave(audit)))
+        self.audit, self.waves = audit, sorted(map(int, audit.study_source.wave_scores()))
         latest = dict(zip(("first", "second"), self.waves[-2:], strict=False))
         super().__init__(query if "first" in query or "second" in query else latest)
         field: Any

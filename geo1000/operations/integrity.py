@@ -1,7 +1,6 @@
 """Whether the stored records are still what was written. It only reads, and can run at any time."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -22,6 +21,7 @@ from geo1000.publishing.models import LoadedStudy, PublishedCard
 from panels.audits.models import Audit
 from panels.core.database.bulk import Among, row_batches
 from panels.core.database.guards import require_guards
+from panels.core.database.primary_keys import PRIMARY_KEY
 from panels.core.ledger import first_altered
 from panels.core.models import LedgerEntry
 from panels.core.storage import stored_file
@@ -110,7 +110,7 @@ def _ratings(audit: Audit) -> Iterator[str]:
     judged = audit.ratings.exclude(item=None).select_related("observation", "text").defer(*unread)
     for recorded in _recorded(audit, "rating.made", "rating"):
         unaccounted -= len(recorded)
-        keys = [int(key) for key, _digest in recorded if re.fullmatch("[0-9]{1,18}", key)]
+        keys = [int(key) for key, _digest in recorded if PRIMARY_KEY.fullmatch(key)]
         ratings = list(judged.filter(Among(F("pk"), keys)))
         yield from _unlike("Rating", recorded, {str(one.pk): seal_of(one) for one in ratings})
         for rating in ratings:

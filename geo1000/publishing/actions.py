@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -27,17 +27,14 @@ from geo1000.publishing.requests import (
     require_waiting,
     waiting,
 )
-from geo1000.results.recompute import recompute
-from geo1000.results.studies import study_of
 from languages.models import GateAssessment
 from panels.audits import policies
-from panels.audits.models import Audit, DesignVersion
+from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
 from panels.core.shown import Shown, require_as_shown
-from panels.method.study import Study
 
 
 def closed_waves(audit: Audit) -> int:
@@ -57,7 +54,7 @@ def last_published_wave(audit: Audit) -> int:
 def require_publishable(audit: Audit) -> None:
     if audit.kind == Audit.Kind.REHEARSAL:
         raise Refused(_("A rehearsal is never published."))
-    if audit.kind == Audit.Kind.LIVE:
+    if audit.has_own_records:
         policies.require_frozen(audit)
         if not closed_waves(audit):
             raise Refused(_("Close a wave first. A card covers closed waves only."))
@@ -73,7 +70,7 @@ def grounds(audit: Audit, asker: User) -> Shown:
     }
     if reviewed:
         return things
-    if audit.kind == Audit.Kind.LOADED:
+    if not audit.has_own_records:
         return things | {_("The study’s files"): audit.loaded_studies.count()}
     answers = audit.observations.filter(wave__lte=closed_waves(audit)).order_by()
     verdicts = answers.values_list("language", "outcome", "invalid").annotate(rows=Count("*"))
@@ -181,24 +178,10 @@ def approve_job(job: Job, request: int) -> dict[str, Any]:
     return _result(stored)
 
 
-def settled_study(audit: Audit, last_wave: int | None) -> tuple[Study, list[DesignVersion]]:
-    """The study and its design as they were at one moment, after a recompute."""
-    if audit.kind == Audit.Kind.LOADED:
-        return study_of(audit), []
-    recompute(audit)
-    outermost = not connection.in_atomic_block
-    # SQLite's transaction keeps writers out; PostgreSQL's must be told to keep its first view.
-    with transaction.atomic():
-        if outermost and connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        return study_of(audit, last_wave), list(audit.versions.all())
-
-
 @contextmanager
 def _draft(audit: Audit, last_wave: int | None) -> Iterator[Draft]:
-    study, designs = settled_study(audit, last_wave)
-    if audit.kind == Audit.Kind.LIVE:
+    study, designs = audit.study_source.settled_study(last_wave)
+    if audit.has_own_records:
         _require_judged(study.observations["outcome"].null_count())
     with (
         TemporaryDirectory() as folder,
@@ -214,7 +197,7 @@ def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | Non
     require_publishable(audit)
     if audit.cards.exists():
         require_reason(reason, _("Say why there is a new version."))
-    if audit.kind == Audit.Kind.LOADED:
+    if not audit.has_own_records:
         if last_wave is not None:
             raise ValidationError({"last_wave": _("A loaded study is published whole.")})
         return None

@@ -37,7 +37,6 @@ def require_not_withdrawn(card: PublishedCard) -> None:
 def statement(
     audit: Audit, last_wave: int | None, version: int = 0, reason: str = "", approved: bool = False
 ) -> layout.Statement:
-    loaded = audit.kind == Audit.Kind.LOADED
     return {
         "site": settings.SITE_URL,
         "slug": audit.slug,
@@ -45,7 +44,7 @@ def statement(
         "reason": reason,
         "last_wave": last_wave,
         "independently_approved": approved,
-        "loaded": audit.loaded_study.reported_by if loaded else None,
+        "loaded": audit.study_source.reported_by(),
     }
 
 

@@ -9,8 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from geo1000.cards.conformance import rule_rows
-from geo1000.results.answer_coverage import answer_coverage, coverage_download
-from geo1000.results.current import current_figures, figures_for, study_download
+from geo1000.results.current import coverage_download, figures_for, study_download
 from panels.audits.web import AuditViewSet
 from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
@@ -46,7 +45,7 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
     @extend_schema(responses=RuleSerializer(many=True))
     def conformance(self, request: Request, slug: str) -> Response:
         """How the audit stands with each of the standard's rules, breaches first."""
-        card = current_figures(self.audit).card
+        card = self.audit.study_source.figures().card
         rows = rule_rows(card["conformance"]) if card else []
         return self.listed(rows, RuleSerializer)
 
@@ -58,8 +57,9 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def coverage(self, request: Request, slug: str) -> Response:
         """Unweighted coverage and accuracy. `stale` says that newer changes are not counted yet."""
-        stale = bool(self.snapshot and self.snapshot.stale)
-        return Response((answer_coverage(self.audit) or {"settings": {}}) | {"stale": stale})
+        source = self.audit.study_source
+        stale = source.is_stale()
+        return Response((source.answer_coverage() or {"settings": {}}) | {"stale": stale})
 
     @export_schema()
     def export_coverage(self, request: Request, slug: str, extension: str) -> HttpResponseBase:

@@ -52,7 +52,7 @@ def recompute(audit: Audit) -> Snapshot:
         due_at=finished + (finished - started) * REST,
         **figures,
     )
-    return Snapshot.objects.defer(*Snapshot.LARGE).get(audit=audit)
+    return Snapshot.objects.of(audit).get()
 
 
 def catch_up() -> None:

@@ -1,9 +1,8 @@
-"""The study of a stored audit."""
+"""The study of an audit's own records. For any audit, ask its `study_source`."""
 
 from collections import Counter
 from dataclasses import replace
 from datetime import date
-from typing import Any
 
 import polars as pl
 from django.db.models import Max, Min, QuerySet
@@ -13,18 +12,14 @@ from languages.reporting import with_review
 from panels.audits.design.scope import study_languages
 from panels.audits.models import Audit, Wave
 from panels.core.database.bulk import select_frame
-from panels.core.storage import stored_file
 from panels.countries.frame import current_frame
 from panels.fieldwork.drawn_slots import drawn_slots
 from panels.fieldwork.models import Observation
 from panels.judging.reports import study_ratings
-from panels.method.figures.conduct import REPORTED_BY
 from panels.method.figures.unweighted_languages import with_unweighted_named
 from panels.method.record import day
 from panels.method.study import OBSERVATIONS, RATINGS, Cell, Study
-from panels.method.study_format import read_study
 from panels.method.vocabulary import Panel
-from panels.tables import limits
 from sentinels.alarms.reporting import alarm_record
 from sentinels.cycle.design import countries_in_force
 
@@ -37,14 +32,6 @@ FIELDS = {name: name for name in OBSERVATIONS} | {
 
 def study_of(audit: Audit, last_wave: int | None = None) -> Study:
     """From wave 1 to `last_wave`, by default the latest that was opened."""
-    if audit.kind == Audit.Kind.LOADED:
-        loaded = audit.loaded_study
-        source = replace(stored_file(str(loaded.file)), allowance=limits.FILE_BYTES)
-        study = read_study(source, admitted=True)
-        # A published bundle gives its own figures, until a card made from it here needs correcting.
-        if not loaded.fingerprint or audit.cards.exists():
-            study = with_unweighted_named(study)
-        return as_reported(study, loaded.reported_by)
     if last_wave is None:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
     stored = audit.observations.filter(wave__lte=last_wave)
@@ -79,13 +66,6 @@ def _measured(observations: QuerySet[Observation]) -> tuple[date, date] | None:
     if times["first"] is None:
         return None
     return day(times["first"]), day(times["last"])
-
-
-def as_reported(study: Study, reported_by: dict[str, Any]) -> Study:
-    """With its record marked as someone else's word, whatever the record says of itself."""
-    if not study.record:
-        return study
-    return replace(study, record={**study.record, REPORTED_BY: reported_by})
 
 
 def observation_frame(observations: QuerySet[Observation]) -> pl.DataFrame:

@@ -1,8 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from geo1000.results.answer_coverage import AnswerCoveragePage
 from geo1000.results.api import FiguresViewSet
-from geo1000.results.views import Conformance, Dashboard, StudyFile
+from geo1000.results.views import AnswerCoveragePage, Conformance, Dashboard, StudyFile
 
 in_audit = [
     path("conformance/", Conformance.as_view(), name="conformance"),

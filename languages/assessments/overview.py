@@ -43,8 +43,8 @@ def gate_overview(
     stored = {(one.language, one.gate): one for one in assessments}
     card = blinded_card(reader, audit, card)
     figures = card["languages"]["rows"] if card else {}
-    loaded = audit.kind == Audit.Kind.LOADED
-    tags = figures if loaded else audit.language_set.values_list("tag", flat=True)
+    own = audit.has_own_records
+    tags = audit.language_set.values_list("tag", flat=True) if own else figures
     judges = Counter(pair for one in qualified_judges(audit) for pair in one.languages.items())
     wordings = PromptText.objects.filter(audit=audit, amendment__isnull=False)
     amended = dict(wordings.values_list("language").annotate(Max("amendment__made_at")))
@@ -53,7 +53,7 @@ def gate_overview(
         if one := stored.get((tag, gate)):
             outdated = gate == Gate.PROMPT and tag in amended and amended[tag] > one.made_at
             return Standing(gate, one.state, one, outdated)
-        state = figures[tag]["gates"][gate] if loaded else GateState.NOT_ASSESSED
+        state = GateState.NOT_ASSESSED if own else figures[tag]["gates"][gate]
         return Standing(gate, state, None, outdated=False)
 
     return [

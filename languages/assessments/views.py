@@ -9,7 +9,7 @@ from languages.assessments.actions import assess_gates
 from languages.assessments.overview import LanguageGates, gate_overview
 from languages.models import GateAssessment
 from languages.web import ReviewPage, StatementForm, boxes
-from panels.audits.models import Audit, PromptText, ReferenceFact
+from panels.audits.models import PromptText, ReferenceFact
 from panels.audits.permissions import Permission
 from panels.core.codes import choices, meaning
 from panels.core.shown import Shown
@@ -62,7 +62,7 @@ class GatesPage(ShowsAgreement, ReviewPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
             page_obj=page_of(self.request, self.rows, LANGUAGES),
-            assessing=Permission.REVIEW in self.granted and self.audit.kind != Audit.Kind.LOADED,
+            assessing=Permission.REVIEW in self.granted and self.audit.has_own_records,
             **kwargs,
         )
 

@@ -57,10 +57,8 @@ class CrossingViewSet(ReviewViewSet):
 
     @extend_schema(responses=CrossingsSerializer, operation_id="audits_crossings_list")
     def list(self, request: Request, slug: str) -> Response:
-        stale = bool(self.snapshot and self.snapshot.stale)
-        return Response(
-            {"crossings": self.card["crossings"] if self.card else None, "stale": stale}
-        )
+        crossings = self.card["crossings"] if self.card else None
+        return Response({"crossings": crossings, "stale": self.figures.stale})
 
     def retrieve(self, request: Request, slug: str, country: str, language: str) -> Response:
         return Response(CrossingSerializer(get_cell(self.audit, self.card, country, language)).data)

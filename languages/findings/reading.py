@@ -138,7 +138,7 @@ class Finding:
 
 def findings_of(audit: Audit, key: int | None = None) -> list[Finding]:
     """All, or that of this key. The gravest come first, and last the one that has no fact."""
-    stored = Snapshot.objects.filter(audit=audit).values_list("findings", flat=True).first()
+    stored = Snapshot.objects.of(audit).values_list("findings", flat=True).first()
     facts = ReferenceFact.objects.filter(audit=audit).in_bulk()
     states = gates_of(audit).states
     tracings = {

@@ -32,5 +32,5 @@ def require_frozen(audit: Audit) -> None:
 
 
 def require_own_records(audit: Audit) -> None:
-    if audit.kind == Audit.Kind.LOADED:
+    if not audit.has_own_records:
         raise Refused(_("This audit was loaded from a finished study, and is read-only."))

@@ -79,7 +79,7 @@ STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
 
 def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
     """By stage, the pages that an audit has in its present state, and that this user could use."""
-    if audit.kind == Audit.Kind.LOADED:
+    if not audit.has_own_records:
         absent = {"design", "fieldwork", "review"}
     elif audit.frozen:
         absent = {"lifecycle:freeze"}
@@ -97,7 +97,7 @@ def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
 def stages_at_hand(audit: Audit, granted: set[Permission]) -> set[str]:
     """Where the work of someone with these permissions lies now."""
     if not audit.frozen:
-        return {"results" if audit.kind == Audit.Kind.LOADED else "design"}
+        return {"design" if audit.is_draft else "results"}
     stages = {"review"} if Permission.REVIEW in granted else set()
     if Permission.CAPTURE in granted:
         stages.add("fieldwork")

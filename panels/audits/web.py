@@ -34,9 +34,7 @@ class InAudit(SignedIn):
 
     @cached_property
     def snapshot(self) -> Snapshot | None:
-        """Its large fields are read only if they are used."""
-        snapshots = Snapshot.objects.defer(*Snapshot.LARGE).select_related("audit__ledger")
-        return snapshots.filter(audit=self.audit).first()
+        return Snapshot.objects.of(self.audit).first()
 
     def require(self, permission: Permission) -> None:
         if permission not in self.granted:

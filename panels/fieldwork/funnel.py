@@ -72,7 +72,6 @@ def kept_funnel(snapshot: Snapshot) -> pl.DataFrame:
 
 def stored_funnel(audit: Audit) -> dict[str, Any]:
     policies.require_frozen(audit)
-    snapshots = Snapshot.objects.defer(*Snapshot.LARGE).select_related("audit__ledger")
-    snapshot = snapshots.get(audit=audit)
+    snapshot = Snapshot.objects.of(audit).get()
     cells = kept_funnel(snapshot)
     return {"computed_at": snapshot.computed_at, "stale": snapshot.stale, "cells": cells}

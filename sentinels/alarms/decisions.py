@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from panels.audits.models import Audit, Snapshot
+from panels.audits.models import Audit
 from panels.core.errors import Refused
 from panels.core.names import country_name
 from panels.method.figures import escalations
@@ -39,7 +39,7 @@ def supported_decision(
 
 
 def _scored_countries(audit: Audit) -> set[str]:
-    card = Snapshot.objects.only("card_json").get(audit=audit).card
+    card = audit.study_source.figures().card
     rows = card["countries"]["rows"] if card else {}
     return {code for code, row in rows.items() if row["score"]}
 

@@ -1,6 +1,5 @@
 """The forms that amend a frozen design."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -18,6 +17,7 @@ from panels.audits.reasons import LONGEST_REASON
 from panels.audits.waves import next_wave
 from panels.audits.web import AuditPage
 from panels.core.codes import choices, meaning
+from panels.core.database.primary_keys import PRIMARY_KEY
 from panels.core.errors import Refused
 from panels.core.forms import DateInput, lines
 from panels.core.models import Job
@@ -29,8 +29,6 @@ from panels.method.draws.sentinel import REPEATED
 from panels.method.vocabulary import ELIGIBLE, Frequency
 from sentinels.cycle.design import countries_in_force
 from sentinels.cycle.raising import raise_frequency
-
-KEY = re.compile(r"[0-9]{1,18}")
 
 
 class AmendmentForm(forms.Form):
@@ -86,7 +84,8 @@ class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
     def linked(self, records: QuerySet[Any], *fields: str) -> dict[str, Any]:
         """The values to start from, where a link names the record to amend."""
         key = self.request.GET.get("from", "")
-        return records.filter(pk=key).values(*fields).first() or {} if KEY.fullmatch(key) else {}
+        named = records.filter(pk=key) if PRIMARY_KEY.fullmatch(key) else records.none()
+        return named.values(*fields).first() or {}
 
     def amend(self, *, reason: str, **values: Any) -> Job | None:
         raise NotImplementedError

@@ -8,7 +8,7 @@ from geo1000.lifecycle.freezing.checklist import Checklist
 from geo1000.lifecycle.home.queues import queues_of
 from geo1000.lifecycle.home.steps import Progress, draft_steps
 from geo1000.publishing.outdated import reasons_to_correct
-from panels.audits.models import Audit, Wave
+from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.judging.blinding import sees_verdicts
@@ -23,7 +23,7 @@ class Home(AuditPage, TemplateView):
         context = super().get_context_data(**kwargs)
         if Permission.READ_RESULTS in self.granted:
             context["reasons_to_correct"] = reasons_to_correct(self.audit)
-        if self.audit.kind == Audit.Kind.LOADED:
+        if not self.audit.has_own_records:
             return context
         outdated = bool(context.get("reasons_to_correct"))
         return context | (self._fieldwork(outdated) if self.audit.frozen else self._draft())

@@ -15,7 +15,7 @@ from geo1000.publishing.bundle.bag import is_bag
 from geo1000.publishing.bundle.verifying import verify
 from geo1000.publishing.models import LoadedStudy
 from geo1000.publishing.requests import Result, end_request, waiting
-from geo1000.results.studies import as_reported
+from geo1000.results.sources import as_reported, card_and_waves
 from panels.audits import policies
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit
@@ -23,11 +23,8 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.method.card import card_of
-from panels.method.figures.comparisons import wave_scores
 from panels.method.study import Header
 from panels.method.study_format import pack_study, read_study, study_files
-from panels.method.tally import Tally
 from panels.tables.faults import N_, BadInput, Fault
 from panels.tables.source import Source
 from panels.tables.spelling import key
@@ -99,7 +96,7 @@ def require_correction(audit: Audit, header: Header, *, actor: User | None) -> N
     """A card's address must not come to stand for something else."""
     if actor:
         require(actor, Permission.MANAGE, audit)
-    if audit.kind != Audit.Kind.LOADED:
+    if audit.has_own_records:
         raise Refused(_("Only an audit that was loaded from files is corrected by loading others."))
     same_subject = key(header.entity) == key(audit.entity) or key(header.product) == key(
         audit.product
@@ -139,8 +136,8 @@ def _store(
 ) -> LoadedStudy:
     actor = loaded.loaded_by
     study = as_reported(read_study(source, admitted=bundled), loaded.reported_by)
-    tally = Tally.of(study)
-    loaded.card_json, loaded.waves = json.dumps(card_of(tally)), wave_scores(tally)
+    card, loaded.waves = card_and_waves(study)
+    loaded.card_json = json.dumps(card)
     loaded.vetted, loaded.correction = not bundled, corrects is not None
     with source.opener() as archive:
         loaded.file.save(f"{loaded.digest}.zip", File(archive), save=False)

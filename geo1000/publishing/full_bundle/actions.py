@@ -14,7 +14,6 @@ from django.http import FileResponse, Http404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from geo1000.publishing.actions import settled_study
 from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.writing import Draft
 from geo1000.publishing.full_bundle.evidence_files import add_evidence
@@ -33,7 +32,7 @@ FOLDER = "full-bundles/"
 @transaction.atomic
 def start_export(audit: Audit, *, actor: User) -> Job:
     _require_sight(audit, actor)
-    if audit.kind != Audit.Kind.LOADED:
+    if audit.has_own_records:
         policies.require_frozen(audit)
     return jobs.enqueue(export_job, _("Building the full bundle"), actor=actor, audit=audit.pk)
 
@@ -91,7 +90,7 @@ def discard_full_bundles(audit: Audit) -> None:
 
 
 def _build(audit: Audit, actor: User, folder: Path) -> Path:
-    study, designs = settled_study(audit, None)
+    study, designs = audit.study_source.settled_study(None)
     with closing(Draft(audit, study, designs, folder, public=False)) as draft:
         add_evidence(draft, study, actor)
         draft.pack()

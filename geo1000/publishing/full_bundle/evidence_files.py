@@ -51,8 +51,8 @@ def add_evidence(draft: Draft, study: Study, actor: User) -> None:
     index = ((place, str(item.name), item.file, item.part) for place, item in enumerate(ITEMS, 1))
     _write(draft, "index", ["item", "evidence", "file", "part"], index)
     _write(draft, "weights", WEIGHT_COLUMNS, _weights(study))
-    if audit.kind == Audit.Kind.LOADED:
-        draft.stored_files["evidence/loaded-study.zip"] = str(audit.loaded_study.file)
+    for name, stored_as in audit.study_source.original_files().items():
+        draft.stored_files[f"evidence/{name}"] = stored_as
     ratings = visible_ratings(actor, audit)
     tables = [model._default_manager.filter(_within(model, audit)) for model in _models()]
     for records in (*tables, ratings, judging.RatingText.objects.filter(rating__in=ratings)):

@@ -6,7 +6,6 @@ from django.http.response import HttpResponseBase
 
 from geo1000.publishing.full_bundle import actions
 from geo1000.publishing.full_bundle.evidence_index import ITEMS
-from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.models import Job
@@ -23,10 +22,7 @@ class FullBundle(ShowsResults, AuditPage, ActionView[forms.Form]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            built_at=actions.built_at(self.audit, self.actor),
-            loaded=self.audit.kind == Audit.Kind.LOADED,
-            items=ITEMS,
-            **kwargs,
+            built_at=actions.built_at(self.audit, self.actor), items=ITEMS, **kwargs
         )
 
 

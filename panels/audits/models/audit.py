@@ -5,14 +5,17 @@ from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.guards import MESSAGE
+from panels.audits.study_source import StudySource
 from panels.core import ledger
 from panels.core.codes import choices
 from panels.core.database.guards import APPEND_ONLY, NO_DELETE, Guard
@@ -148,7 +151,7 @@ class Audit(Editable):
         return reverse("lifecycle:home", args=[self.slug])
 
     def clean(self) -> None:
-        if self.kind == self.Kind.LOADED:
+        if not self.has_own_records:
             return  # its thresholds are what the study had
         if self.exploratory < 2:
             raise ValidationError({"exploratory": _("A score needs at least 2 people.")})
@@ -161,6 +164,20 @@ class Audit(Editable):
     @property
     def frozen(self) -> bool:
         return self.frozen_at is not None
+
+    @property
+    def study_source(self) -> StudySource:
+        source: type[StudySource] = import_string(settings.STUDY_SOURCES[self.kind])
+        return source(self)
+
+    @property
+    def has_own_records(self) -> bool:
+        return self.study_source.has_own_records
+
+    @property
+    def is_draft(self) -> bool:
+        """Its design can still be edited, and it has no study yet."""
+        return not self.frozen and self.has_own_records
 
     @property
     def header(self) -> Header:

@@ -7,6 +7,15 @@ from django.utils import timezone
 
 from panels.audits.models.audit import Audit
 
+# These grow with the audit, so a page that does not show them leaves them unread.
+LARGE = {"card_json", "answer_coverage_json", "waves", "findings"}
+
+
+class Snapshots(models.Manager["Snapshot"]):
+    def of(self, audit: Audit, *large: str) -> models.QuerySet["Snapshot"]:
+        """None or one. A large field that is not named here is read only if it is used."""
+        return self.filter(audit=audit).defer(*LARGE - {*large}).select_related("audit__ledger")
+
 
 class Snapshot(models.Model):
     """An audit's latest figures. They are derived, and can be computed again at any time."""
@@ -25,8 +34,7 @@ class Snapshot(models.Model):
     # An Arrow file, since a page cannot afford to parse tens of thousands of cells.
     funnel_file = models.BinaryField(default=bytes)
 
-    # These grow with the audit, so a page that does not show them leaves them unread.
-    LARGE = ("card_json", "answer_coverage_json", "waves", "findings")
+    objects = Snapshots()
 
     def __str__(self) -> str:
         return f"{self.audit_id} at {self.ledger_length}"

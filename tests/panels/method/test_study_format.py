@@ -12,7 +12,6 @@ from click.testing import CliRunner
 
 from geo1000.cli import main
 from geo1000.lifecycle.starting.loading import load_study
-from geo1000.results.studies import study_of
 from panels.method import cldr, names
 from panels.method.study_format import check_observations, pack_study, read_study, write_study
 from panels.method.vocabulary import FrameSource
@@ -289,7 +288,7 @@ def test_a_named_encoding_holds_for_a_studys_files_that_are_not_unicode(tmp_path
     (folder / "languages.csv").write_bytes("language,support,reason\ntr,LS-4,ı\n".encode("cp1254"))
     card = CliRunner().invoke(main, ["card", str(folder), "--json", "--encoding", "windows-1254"])
     assert card.exit_code == 0, card.output
-    stored = study_of(load_study(folder, actor=None, encoding="cp1254").audit)
+    stored = load_study(folder, actor=None, encoding="cp1254").audit.study_source.study()
     assert (stored.header.name, stored.languages["tr"].reason) == ("Ölçüm", "ı")
     unknown = CliRunner().invoke(main, ["card", str(folder), "--encoding", "zlib"])
     assert "Give an encoding" in unknown.stderr

@@ -32,8 +32,7 @@ class DesignPage(AuditPage):
 
     @property
     def editable(self) -> bool:
-        is_draft = not self.audit.frozen and self.audit.kind != Audit.Kind.LOADED
-        return is_draft and Permission.MANAGE in self.granted
+        return self.audit.is_draft and Permission.MANAGE in self.granted
 
     def address(self, route: str) -> str:
         return reverse(route, args=[self.audit.slug])
