@@ -6,10 +6,11 @@ import socket
 import ssl
 import time
 from base64 import b64encode
-from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from contextlib import ExitStack, suppress
 from threading import Timer
+from typing import Any
 
+import httpx
 from django.core.exceptions import ValidationError
 from django.utils.crypto import salted_hmac
 
@@ -34,7 +35,7 @@ def send(delivery: Delivery) -> Attempt:
         attempt.fault = str(refusal.error_dict["url"][0].code)
     except ssl.SSLCertVerificationError:
         attempt.fault = Attempt.Fault.CERTIFICATE
-    except (OSError, HTTPException):
+    except (OSError, httpx.TransportError, httpx.InvalidURL):
         attempt.fault = Attempt.Fault.NO_REPLY
     return attempt
 
@@ -58,39 +59,48 @@ def _headers(delivery: Delivery, body: bytes) -> dict[str, str]:
 
 
 def _post(target: Target, body: bytes, headers: dict[str, str]) -> int:
-    """The reply's status. Its body is never read, no redirect is followed and no proxy is used."""
+    """The reply's status, from the first of the checked addresses that takes a connection."""
     end = time.monotonic() + SECONDS
-    kind = HTTPSConnection if target.secure else HTTPConnection
-    with (
-        _connect(target, end) as line,
-        line.dup() as handle,
-        closing(kind(target.host, target.port)) as connection,
-    ):
-        # A socket's timeout starts again with each byte, so a slow receiver is cut off instead.
-        limit = Timer(end - time.monotonic(), _cut, [handle])
-        limit.start()
-        try:
-            line.settimeout(SECONDS)
-            connection.sock = (
-                ssl.create_default_context().wrap_socket(line, server_hostname=target.host)
-                if target.secure
-                else line
-            )
-            connection.request("POST", target.path, body, headers)
-            with connection.getresponse() as reply:
-                return reply.status
-        finally:
-            limit.cancel()
-
-
-def _connect(target: Target, end: float) -> socket.socket:
     for address in target.addresses:
         if (left := end - time.monotonic()) > 0:
-            with suppress(OSError):
-                return socket.create_connection(
-                    (address, target.port), min(left, SECONDS_TO_CONNECT)
-                )
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return _status_within(left, _pinned(target, address, body, headers))
     raise ConnectionError
+
+
+def _pinned(target: Target, address: str, body: bytes, headers: dict[str, str]) -> httpx.Request:
+    """It goes to the address, while the Host header and the certificate go by the name."""
+    url = httpx.URL(scheme="https" if target.secure else "http", host=target.host, port=target.port)
+    return httpx.Request(
+        "POST",
+        url.copy_with(host=address),
+        headers=headers | {"Host": url.netloc.decode()},
+        content=body,
+        extensions={"sni_hostname": target.host, "target": target.path.encode()},
+    )
+
+
+def _status_within(seconds: float, request: httpx.Request) -> int:
+    """The reply's body is never read. A bare transport follows no redirect and uses no proxy."""
+    end = time.monotonic() + seconds
+    with ExitStack() as stack:
+
+        def watch(event: str, details: dict[str, Any]) -> None:
+            if event == "connection.connect_tcp.complete":
+                # A timeout starts again with each byte, so a slow receiver is cut off instead.
+                line = stack.enter_context(details["return_value"].get_extra_info("socket").dup())
+                limit = Timer(end - time.monotonic(), _cut, [line])
+                limit.start()
+                stack.callback(limit.cancel)
+            elif event == "connection.start_tls.failed":
+                # httpx would report a bad certificate like an address that takes no connection.
+                raise details["exception"].__cause__ or details["exception"]
+
+        timeout = httpx.Timeout(SECONDS, connect=min(seconds, SECONDS_TO_CONNECT))
+        request.extensions.update(timeout=timeout.as_dict(), trace=watch)
+        # The system's authorities, to which an operator can add, and not httpx's own list.
+        transport = stack.enter_context(httpx.HTTPTransport(ssl.create_default_context()))
+        return transport.handle_request(request).status_code
 
 
 def _cut(line: socket.socket) -> None:

@@ -1,5 +1,7 @@
+import socket
 import ssl
 import subprocess
+import sys
 from contextlib import suppress
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -29,6 +31,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.received.append((body, dict(self.headers)))
+        self.server.target = self.path
         if self.server.status is None:
             with suppress(OSError):
                 while not self.server.ended.wait(0.02):
@@ -163,16 +166,49 @@ def test_the_address_is_checked_when_saved_and_again_when_sent(
     assert again.json()["errors"][0]["field"] == "url"
 
 
-def test_the_certificate_must_be_trusted_for_the_name(
-    frozen, lead, receiver, tmp_path, monkeypatch
-):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=receiver.test"
+@pytest.mark.skipif(sys.platform == "darwin", reason="It has only one loopback address")
+def test_the_next_address_is_tried_and_no_proxy(frozen, lead, receiver, settings, monkeypatch):
+    settings.WEBHOOK_TARGETS = addresses = ["127.0.0.2", "127.0.0.1"]
+    monkeypatch.setattr(targets, "look_up", {"receiver.test": addresses}.__getitem__)
+    monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.2:{receiver.server_port}")
+    add_webhook(frozen, receiver.url + "/../{in}?a=%2f", EVENTS, actor=lead)
+    seen(frozen)
+
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.2", receiver.server_port))
+        send_webhooks()
+
+    assert (Attempt.objects.get().status, receiver.target) == (204, "/hook/../{in}?a=%2f")
+
+
+def serve_tls(receiver, name, folder):
+    """Returns the certificate, which nobody trusts yet."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    request = f"openssl req -x509 -newkey ed25519 -nodes -subj /CN={name}"
     subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     accept = receiver.socket.accept
     receiver.get_request = lambda: (tls.wrap_socket(accept()[0], server_side=True), ("", 0))
+    return certificate
+
+
+def test_a_trusted_certificate_of_another_name_is_refused(
+    frozen, lead, receiver, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SSL_CERT_FILE", str(serve_tls(receiver, "other.test", tmp_path)))
+    add_webhook(frozen, receiver.url.replace("http", "https"), EVENTS, actor=lead)
+    seen(frozen)
+
+    send_webhooks()
+
+    assert (Attempt.objects.get().fault, receiver.received) == ("certificate", [])
+
+
+def test_the_certificate_must_be_trusted_for_the_name(
+    frozen, lead, receiver, tmp_path, monkeypatch
+):
+    certificate = serve_tls(receiver, "receiver.test", tmp_path)
     add_webhook(frozen, receiver.url.replace("http", "https"), EVENTS, actor=lead)
     seen(frozen)
 
