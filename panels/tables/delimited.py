@@ -1,7 +1,9 @@
 """CSV and TSV, read a block at a time.
 
 Python's csv module decides what a file means. polars is many times faster, but pads short rows
-and skips over stray quotes, so it is given only blocks that are shown to be regular.
+and skips over stray quotes, so it is given only blocks that are shown to be regular. The
+card's targets in docs/performance.md need it: csv alone would take longer over a study of a million
+observations than they allow for the whole card.
 """
 
 import csv
