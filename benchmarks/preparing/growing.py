@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import reduce
 from itertools import count, islice, product
 from operator import add
@@ -12,11 +11,11 @@ from unittest.mock import patch
 import numpy as np
 import polars as pl
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Max
 
 from benchmarks.answers import RARE_WORD, judged_answers
-from benchmarks.preparing.stored import RATED_TWICE
+from benchmarks.preparing.filling import BATCH, add_answers, analyze, unguarded
 from benchmarks.studies import COUNTRIES, OTHER_OUTCOMES
 from benchmarks.sweep.shapes import Shape
 from geo1000.demo.design import SLUG
@@ -33,15 +32,13 @@ from panels.audits.models import (
     Role,
 )
 from panels.core.database.bulk import insert_rows
-from panels.core.database.guards import drop_guards, install_guards
-from panels.core.models import Job, Ledger, LedgerEntry, User
+from panels.core.models import Ledger, LedgerEntry, User
 from panels.countries.models import Cell
 from panels.fieldwork.models import Assignment, Slot
-from panels.judging.models import Declaration, Proficiency, Rating
+from panels.judging.models import Declaration, Proficiency
 from panels.method.cldr import languages_by_speakers
 from panels.method.digests import link_hash
 from panels.method.vocabulary import ELIGIBLE
-from panels.observations.imports.storing import store_observations
 from tests.factories import make_frozen
 from tests.system.access.world import World
 
@@ -51,7 +48,6 @@ LANGUAGES_IN_A_COUNTRY = 50
 # The demo has two closed waves. In the third, which is open, the answers await judges.
 WAVES = {1: 0.49, 2: 0.49, 3: 0.02}
 LARGEST_WAVE = 100_000
-BATCH = 50_000
 
 
 def grown_site(*sizes: int) -> None:
@@ -66,24 +62,14 @@ def grown_site(*sizes: int) -> None:
     with patch("geo1000.lifecycle.freezing.actions.store_first_version", store_wider_design):
         world = World()
     grow(world, shape)
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE")
+    analyze()
     recompute(world.audit)
     users = {name: visitor.user.pk for name, visitor in world.callers.items() if visitor.user}
     known = {"ids": world.ids, "admin_records": world.admin_records, "users": users}
     WORLD_FILE.write_text(json.dumps(known, default=str))
 
 
-@contextmanager
-def _unguarded() -> Iterator[None]:
-    with transaction.atomic():
-        drop_guards()
-        yield
-        connection.check_constraints()  # PostgreSQL alters no table while checks are pending.
-        install_guards()
-
-
-@_unguarded()
+@unguarded()
 def widen(audit: Audit, shape: Shape) -> None:
     """Adds languages, and cells for them in the countries that the demo leaves out."""
     random = np.random.default_rng(1)
@@ -107,7 +93,7 @@ def widen(audit: Audit, shape: Shape) -> None:
         )
 
 
-@_unguarded()
+@unguarded()
 def grow(world: World, shape: Shape) -> None:
     """Adds audits, prompts and records to a world whose audit is wide already."""
     audit, draft, lead = world.audit, world.draft, world.team.lead
@@ -122,8 +108,8 @@ def grow(world: World, shape: Shape) -> None:
     Audit.objects.filter(pk=draft.pk).update(frame_source="supplied", people_per_wave=people)
     cells = audit.cell_set.exclude(language__in=OWN).values("country", "language", "population")
     for rows in _observations(pl.DataFrame(list(cells)), shape):
-        store_observations(audit, rows, {}, lead, Job())
-        _add_slots_and_ratings(audit, rows)
+        add_answers(audit, rows, lead)
+        _add_slots(audit, rows)
     _lengthen_ledger(audit, shape.observations)
 
 
@@ -160,7 +146,6 @@ def _observations(cells: pl.DataFrame, shape: Shape) -> Iterator[pl.DataFrame]:
         outcome = pl.when(judged).then(drawn)
         rare = pl.when(number % 1000 == 0).then(pl.lit(RARE_WORD)).otherwise(pl.lit(""))
         yield people[np.arange(size) // shape.prompts].with_columns(
-            **dict.fromkeys(["observed_at", "invalid", "model_label", "plan", "tags"]),
             id=pl.format("o{}", number),
             panel=pl.lit("POPULATION"),
             outcome=outcome,
@@ -170,15 +155,14 @@ def _observations(cells: pl.DataFrame, shape: Shape) -> Iterator[pl.DataFrame]:
             answer=(pl.format("{} {} ", number, rare) + reduce(add, parts)).str.head(
                 shape.answer_length
             ),
-            links=pl.lit(None, pl.List(pl.String)),
         )
 
 
-def _add_slots_and_ratings(audit: Audit, rows: pl.DataFrame) -> None:
-    columns = ("pk", "participant", "wave", "country", "language", "outcome", "error", "drift")
+def _add_slots(audit: Audit, rows: pl.DataFrame) -> None:
+    columns = ("participant", "wave", "country", "language")
     added = list(audit.observations.order_by("-pk").values_list(*columns)[: rows.height])[::-1]
     waves = dict(audit.wave_set.values_list("number", "pk"))
-    people = {person: (waves[wave], *cell) for _, person, wave, *cell, _, _, _ in added}
+    people = {person: (waves[wave], *cell) for person, wave, *cell in added}
     last = audit.slots.aggregate(last=Max("number"))["last"]
     insert_rows(
         Slot,
@@ -191,13 +175,6 @@ def _add_slots_and_ratings(audit: Audit, rows: pl.DataFrame) -> None:
         ["slot", "participant", "rank", "weighted"],
         ((slot, person, 0, True) for slot, person in zip(list(slots), people, strict=True)),
     )
-    verdicts = [(pk, *verdict) for pk, _, _, _, _, *verdict in added if verdict[-1]]
-    for judge, share in (("first", 1), ("second", RATED_TWICE)):
-        insert_rows(
-            Rating,
-            ["audit", "imported", "judge_label", "observation", "outcome", "error", "drift"],
-            ((audit.pk, True, judge, *one) for one in verdicts[: round(len(verdicts) * share)]),
-        )
 
 
 def _lengthen_ledger(audit: Audit, entries: int) -> None:
