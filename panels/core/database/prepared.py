@@ -1,7 +1,7 @@
 """Statements that are built once, for paths that run many times a second.
 
 Django takes longer to build a small query, and PostgreSQL to plan it, than it takes to run.
-Anywhere else, use the ORM as usual.
+It builds on Django's internals, so pyproject.toml lists who may import it. Others use the ORM.
 """
 
 from collections.abc import Callable, Sequence
@@ -145,11 +145,11 @@ def _table_and_key(model: type[Model]) -> tuple[str, str]:
 
 def _execute(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> list[tuple[Any, ...]]:
     with database.cursor() as cursor:
-        if database.vendor == "postgresql" and not database.queries_logged:
+        if database.vendor == "postgresql":
             from psycopg import Cursor
 
-            # Django's cursor writes the values into the text, which its query log needs. This one
-            # sends them apart, so that the server can keep its plan.
+            # Django's cursor writes the values into the text. This one sends them apart, so that
+            # the server can keep its plan.
             cursor.cursor = Cursor(database.connection)
         cursor.execute(sql, values)
         return list(cursor.fetchall())

@@ -1,7 +1,9 @@
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.utils import timezone
 
 from panels.audits.models import Audit, Wave
@@ -68,9 +70,13 @@ def test_a_record_with_history_is_refused(draft):
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL keeps plans")
-def test_the_server_keeps_the_statement(frozen):
-    for _ in range(3):
-        _slots(frozen.slug, 1)
+@pytest.mark.parametrize("counted", [False, True])
+def test_the_server_keeps_the_statement(frozen, counted, django_assert_num_queries):
+    alias = f"kept_{counted}"
+    slots = prepared(lambda pk: Slot.objects.filter(pk=pk).annotate(**{alias: F("number")}))
+    with django_assert_num_queries(3) if counted else nullcontext():
+        for _ in range(3):
+            slots(1)
     with connection.cursor() as cursor:
         cursor.execute("SELECT statement FROM pg_prepared_statements")
-        assert any("fieldwork_slot" in statement for (statement,) in cursor.fetchall())
+        assert any(alias in statement for (statement,) in cursor.fetchall())
