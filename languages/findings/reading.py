@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import F
+from django.http import Http404
 
 from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
@@ -14,7 +15,6 @@ from languages.findings.counting import NO_FACT
 from languages.models import Tracing
 from panels.audits.models import Audit, ReferenceFact, Snapshot
 from panels.core.database.bulk import Among
-from panels.core.database.prepared import one_or_404
 from panels.core.names import language_name, some_names
 from panels.fieldwork.models import ObservationText
 from panels.method.figures.gates import gates_against
@@ -166,7 +166,9 @@ def findings_of(audit: Audit, key: int | None = None) -> list[Finding]:
 
 
 def get_finding(audit: Audit, key: int) -> Finding:
-    return one_or_404(findings_of(audit, key))
+    if found := findings_of(audit, key):
+        return found[0]
+    raise Http404
 
 
 def _rows(columns: dict[str, list[Any]], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
