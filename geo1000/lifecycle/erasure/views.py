@@ -40,19 +40,25 @@ class ErasurePage(AuditPage, ActionView[ErasureForm]):
     def participant(self) -> Participant:
         return get_object_or_404(self.audit.participants, pk=self.kwargs["key"])
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+    def holdings(self) -> dict[str, Any]:
         person = self.participant
-        return super().get_context_data(
-            participant=person,
-            slots=self.audit.slots.filter(assignments__participant=person).order_by("number"),
-            answers=person.observations.count(),
-            screenshots=Evidence.objects.filter(observation__participant=person).count(),
-            **kwargs,
-        )
+        return {
+            "slots": self.audit.slots.filter(assignments__participant=person).order_by("number"),
+            "answers": person.observations.count(),
+            "screenshots": Evidence.objects.filter(observation__participant=person).count(),
+        }
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(participant=self.participant, **self.holdings(), **kwargs)
 
     def shown(self) -> Shown:
-        contact = Contact.objects.filter(participant=self.participant)
-        return {_("Contact details"): contact.values_list("details")}
+        contact, held = Contact.objects.filter(participant=self.participant), self.holdings()
+        return {
+            _("Contact details"): contact.values_list("details"),
+            _("Slots"): held["slots"].values_list("number"),
+            _("Observations"): held["answers"],
+            _("Screenshots"): held["screenshots"],
+        }
 
     def perform(self, form: ErasureForm) -> Job:
         return start_erasing(self.participant, actor=self.actor)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection, transaction
+from django.urls import reverse
 
 from geo1000.lifecycle.erasure import actions
 from geo1000.lifecycle.erasure.actions import erase, find_participants
@@ -25,6 +26,8 @@ from panels.fieldwork.validity import check_validity
 from panels.fieldwork.vendors import make_entry_links
 from sentinels.alarms.escalating import CHECKLIST, escalate
 from tests.factories import lead_of, make_member
+from tests.pages import hidden_fields
+from tests.panels.fieldwork.arriving import Arrival, entry_link
 from tests.panels.fieldwork.helpers import auditor_of, observe, open_slot, picture, screenshot
 from tests.panels.judging.helpers import judge, make_judge, rate_as
 from tests.panels.observations.helpers import address, imported, rating, refusal, row, send
@@ -278,3 +281,19 @@ def test_a_label_goes_unless_it_is_common_enough_for_a_card(frozen, lead, tmp_pa
     for seen, plan in [(own, "Rewritten"), (common[0], "")]:
         with pytest.raises(IntegrityError), transaction.atomic():
             frozen.observations.filter(pk=seen.pk).update(plan=plan)
+
+
+def test_an_old_confirmation_erases_no_answer_that_it_did_not_show(frozen, lead, client, run_jobs):
+    arrival = Arrival(entry_link(frozen), "V1")
+    page = reverse("lifecycle:erase", args=[frozen.slug, Claim.objects.get().participant_id])
+    typed = {"confirm": "on"}
+    client.force_login(lead)
+    old = hidden_fields(client.get(page))
+    arrival.answer(screenshots=[screenshot()])
+    warned = client.post(page, old | typed)
+    run_jobs()
+    assert "after you opened the page: Observations; Screenshots." in warned.text
+    assert frozen.observations.get().evidence.exists()
+    client.post(page, hidden_fields(warned) | typed)
+    run_jobs()
+    assert not frozen.observations.get().evidence.exists()
