@@ -19,11 +19,13 @@ from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.core.names import pair_name, some_names
 from panels.fieldwork import holds, keys, slots
 from panels.fieldwork.models import Assignment, Claim, EntryLink, ErasedId, Slot
 from panels.fieldwork.models.vendor import RETURNS
 
 VENDOR_ID = re.compile(r"[A-Za-z0-9_.:@+=-]{1,100}")
+Cell = tuple[int, str, str, str]  # a wave's key, a panel, a country and a language
 
 
 class TurnedAway(Refused):
@@ -45,8 +47,11 @@ def make_entry_links(audit: Audit, chosen: QuerySet[Slot], *, actor: User, **ret
     _check_returns(returns)
     policies.lock(audit)
     cell = ("wave_id", "panel", "country", "language")
-    wanted = chosen.filter(audit=audit, wave__closed_at=None).values_list(*cell).distinct()
-    new = set(wanted) - set(audit.entry_links.filter(revoked_at=None).values_list(*cell))
+    wanted = set(chosen.filter(audit=audit, wave__closed_at=None).values_list(*cell).distinct())
+    live = audit.entry_links.filter(revoked_at=None)
+    if given := {name: value for name, value in returns.items() if value}:
+        _require_applicable(wanted, unlike=set(live.exclude(**given).values_list(*cell)))
+    new = wanted - set(live.values_list(*cell))
     made = EntryLink.objects.bulk_create(
         EntryLink(audit=audit, **dict(zip(cell, values, strict=True)), **returns)
         for values in sorted(new)
@@ -82,6 +87,20 @@ def live_links(audit: Audit) -> QuerySet[EntryLink]:
 def _check_returns(returns: dict[str, str]) -> None:
     others = [field.name for field in EntryLink._meta.fields if field.name not in RETURNS]
     EntryLink(**returns).clean_fields(exclude=others)
+
+
+def _require_applicable(wanted: set[Cell], unlike: set[Cell]) -> None:
+    """Addresses and a code reach every chosen cell or none, and change no link that is in use."""
+    if not wanted:
+        raise Refused(_("No link was made: these cells have no slots, or their wave has closed."))
+    if clashing := wanted & unlike:
+        message = _(
+            "No link was made, because some of these cells have a link already, with other return"
+            " addresses or another code: %(cells)s. Change those under “Edit”, or choose only"
+            " cells without a link."
+        )
+        names = {pair_name(country, language) for _wave, _panel, country, language in clashing}
+        raise Refused(message % {"cells": some_names(names, str)})
 
 
 def return_url(address: str, vendor_id: str) -> str:

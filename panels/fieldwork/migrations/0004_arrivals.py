@@ -134,7 +134,7 @@ class Migration(migrations.Migration):
                         inverse_match=True,
                     ),
                 ],
-                verbose_name="address for a complete",
+                verbose_name="return address after finishing",
             ),
         ),
         migrations.AddField(
@@ -165,7 +165,7 @@ class Migration(migrations.Migration):
                         inverse_match=True,
                     ),
                 ],
-                verbose_name="address for a full quota",
+                verbose_name="return address when there is no room",
             ),
         ),
         migrations.AddField(
@@ -186,7 +186,7 @@ class Migration(migrations.Migration):
                         inverse_match=True,
                     ),
                 ],
-                verbose_name="address for a repeat",
+                verbose_name="return address for an id used before",
             ),
         ),
         migrations.AddField(

@@ -45,13 +45,15 @@ class EntryLink(models.Model):
     language = models.CharField(max_length=35)
     revoked_at = models.DateTimeField(null=True)
 
-    complete_url = _return_address(_("address for a complete"), _("For people who have finished."))
+    complete_url = _return_address(
+        _("return address after finishing"), _("For people who have finished.")
+    )
     full_url = _return_address(
-        _("address for a full quota"),
+        _("return address when there is no room"),
         _("For people who find no slot free, the wave closed or the link revoked."),
     )
     repeat_url = _return_address(
-        _("address for a repeat"), _("For people whose id has taken part already.")
+        _("return address for an id used before"), _("For people whose id has taken part already.")
     )
     fixed_code = models.CharField(
         _("completion code for everyone"),

@@ -90,6 +90,31 @@ def test_an_address_that_would_return_nobody_is_refused(frozen, lead, api, clien
     assert not frozen.entry_links.exists()
 
 
+@pytest.mark.parametrize("cells", [CELL, {"wave": 1}])
+def test_addresses_that_a_cells_link_would_not_get_are_refused(frozen, lead, api, client, cells):
+    entry_link(frozen)
+    client.force_login(lead)
+    page = client.post(reverse("fieldwork:entry-links", args=[frozen.slug]), cells | RETURNS)
+    endpoint = api(lead).post(address(frozen, "entry-links/"), cells | RETURNS)
+    assert endpoint.status_code == 409
+    for said in (page.text, endpoint.data["detail"]):
+        assert re.search("have a link already.*Türkiye.*“Edit”", said)
+    assert 'value="C1ABCDEF"' in page.text
+    assert frozen.entry_links.get().fixed_code == ""
+
+
+def test_links_are_added_beside_one_with_the_same_addresses(frozen, lead, api):
+    entry_link(frozen, **RETURNS)
+    made = api(lead).post(address(frozen, "entry-links/"), {"wave": 1} | RETURNS).data["count"]
+    assert frozen.entry_links.filter(**RETURNS).count() == made + 1 > 1
+
+
+def test_addresses_for_a_closed_wave_are_refused(frozen, lead, api):
+    close_first_wave(frozen)
+    refusal = api(lead).post(address(frozen, "entry-links/"), CELL | RETURNS)
+    assert "No link was made" in refusal.data["detail"]
+
+
 def test_an_old_page_does_not_undo_a_colleagues_addresses(frozen, lead, api, client):
     entry = entry_link(frozen)
     page = reverse("fieldwork:entry-link", args=[frozen.slug, entry.pk])
@@ -137,11 +162,11 @@ def test_a_vendor_sends_people_there_and_gets_them_back(visit, browser, frozen, 
     page.get_by_label("Panel").select_option("POPULATION")
     page.get_by_label("Country").select_option("TR")
     page.get_by_text("Return people to the vendor").click()
-    page.get_by_label("for a complete").fill(f"{vendor.url}/end?status=complete&rid={{id}}")
+    page.get_by_label("after finishing").fill(f"{vendor.url}/end?status=complete&rid={{id}}")
     page.get_by_role("button", name="Make entry links").click()
     page.get_by_role("link", name="Edit").click()
-    page.get_by_label("for a full quota").fill(f"{vendor.url}/end?status=full&rid={{id}}")
-    page.get_by_label("for a repeat").fill(f"{vendor.url}/end?status=repeat&rid={{id}}")
+    page.get_by_label("when there is no room").fill(f"{vendor.url}/end?status=full&rid={{id}}")
+    page.get_by_label("for an id used before").fill(f"{vendor.url}/end?status=repeat&rid={{id}}")
     page.get_by_role("button", name="Save").click()
     vendor.study = page.locator("td > code").inner_text()
 
