@@ -68,6 +68,11 @@ class RecordImport(AuditImport):
     def store(self, job: Job) -> dict[str, Any]:
         """Store the new rows, and give the details for the ledger."""
 
+    def lock(self) -> None:
+        """Keep what `admit` reads from changing until the rows have committed."""
+        # Other imports, erasures and the closing of a wave wait for this lock. Captures do not.
+        policies.lock(self.audit)
+
     def lists(self) -> dict[str, list[str]]:
         return {}
 
@@ -86,8 +91,7 @@ class RecordImport(AuditImport):
         )
 
     def apply(self, job: Job) -> dict[str, Any]:
-        # Other imports, erasures and the closing of a wave wait for this lock. Captures do not.
-        policies.lock(self.audit)
+        self.lock()
         self._require_right()
         self._admit()
         if self.new.height:

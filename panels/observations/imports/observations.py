@@ -27,7 +27,12 @@ from panels.method.study_format.observations import (
 from panels.method.study_format.registries import country_column, language_column
 from panels.method.vocabulary import HOME_PANELS, Outcome
 from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport
-from panels.observations.imports.repeats import refuse_captures, refuse_copies, stored_ids
+from panels.observations.imports.repeats import (
+    lock_answered_slots,
+    refuse_captures,
+    refuse_copies,
+    stored_ids,
+)
 from panels.observations.imports.storing import store_observations
 from panels.observations.imports.waves import WaveChoice
 from panels.tables import parsers
@@ -96,11 +101,19 @@ class ObservationImport(RecordImport):
         self.enforce(self.rules, self.new.with_columns(needs_answer=for_judges))
         self.enforce(VERDICT_RULES, self.new.filter(JUDGED))
         failed = (pl.col("outcome") == Outcome.ACCESS_FAILURE) & pl.col("error").is_not_null()
-        self.refuse_new(failed, "error", N_("An access failure has no kind of error."))
+        remedy = N_(
+            "The outcome ACCESS_FAILURE means that no answer came, so there is no kind of error."
+            " Empty this cell, or change the outcome."
+        )
+        self.refuse_new(failed, "error", remedy)
         self.waves.admit()
         self._admit_people()
         refuse_copies(self, self.people)
         refuse_captures(self)
+
+    def lock(self) -> None:
+        super().lock()
+        lock_answered_slots(self.people)
 
     def remarks(self) -> list[str]:
         return self.waves.remarks()

@@ -6,7 +6,7 @@ import polars as pl
 from django.db.models import F
 
 from panels.core.database.bulk import look_up
-from panels.fieldwork import duplicates
+from panels.fieldwork import duplicates, slots
 from panels.fieldwork.models import Assignment, Slot
 from panels.judging.blinding import CONTENT, Visibility
 from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport, differences
@@ -53,6 +53,13 @@ def stored_ids(run: RecordImport, visibility: Visibility) -> list[str]:
         remedy = Phrase(other, columns=", ".join(columns)) if columns else hidden
         run.refuse_rows(numbers, "id", remedy)
     return known
+
+
+def lock_answered_slots(people: dict[str, int]) -> None:
+    """A row may correct one of these people's answers, which their reserve may be sending too."""
+    keys = pl.Series(list(people.values()), dtype=pl.Int64)
+    live = slots.locked(Slot.objects.filter(wave__closed_at=None).only("pk"))
+    list(look_up(live, "observations__participant", keys))
 
 
 def refuse_copies(run: RecordImport, people: dict[str, int]) -> None:

@@ -1,6 +1,6 @@
 """Captures that arrive when an import has stored all its rows, and has not yet committed."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from django.db import connection
@@ -18,7 +18,8 @@ from tests.panels.fieldwork.helpers import (
     open_slot,
     screenshot,
 )
-from tests.panels.observations.helpers import address, imported, row
+from tests.panels.fieldwork.test_reserves_answers import correction_of
+from tests.panels.observations.helpers import address, ids, imported, row
 
 pytestmark = pytest.mark.django_db(transaction=True)
 ON_SQLITE = connection.vendor == "sqlite"
@@ -70,6 +71,45 @@ def test_on_postgresql_no_way_of_capturing_waits(frozen, lead, during_an_import)
 
     during_an_import(capture_in_each_way)
     assert frozen.observations.exclude(origin="import").count() == 3
+
+
+def is_holding_someone_up():
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_locks"
+            " WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        )
+        return cursor.fetchone() is not None
+
+
+@pytest.mark.skipif(ON_SQLITE, reason="SQLite has one writer at a time")
+def test_a_reserve_who_answers_during_the_import_of_a_correction_is_spare(
+    frozen, lead, monkeypatch
+):
+    seen = observe(frozen)
+    check_validity(seen, "INCOMPLETE_EVIDENCE", actor=lead)
+    log, captures = Audit.log, []
+
+    def reserve_answers():
+        try:
+            return observe(frozen, slot=seen.slot)
+        finally:
+            connection.close()
+
+    def capture_then_log(audit, kind, **details):
+        if kind == "observations.imported":
+            captures.append(other.submit(reserve_answers))
+            while wait(captures, 0.05).not_done and not is_holding_someone_up():
+                pass
+        return log(audit, kind, **details)
+
+    monkeypatch.setattr(Audit, "log", capture_then_log)
+    with ThreadPoolExecutor(1) as other:
+        imported(frozen, [correction_of(seen)])
+    assert (captures[0].result().invalid, ids(frozen, validity="valid")) == (
+        "DUPLICATE",
+        ["corrected"],
+    )
 
 
 @pytest.mark.skipif(not ON_SQLITE, reason="On PostgreSQL no capture waits")
