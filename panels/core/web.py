@@ -10,6 +10,7 @@ from django.db import transaction
 from django.forms import BaseForm, Form, HiddenInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.generic import FormView
 from django_stubs_ext import StrOrPromise
@@ -94,7 +95,8 @@ class ActionView(SignedIn, FormView[AnyForm]):
             show_error(form, error)
             return self.form_invalid(form)
         if isinstance(destination, Job):
-            return redirect("core:job", destination.pk)
+            back = {"back": self.request.get_full_path()}  # should the job fail
+            return redirect(reverse("core:job", args=[destination.pk], query=back))
         if self.done:
             messages.success(self.request, self.done)
         return redirect(destination)

@@ -104,7 +104,8 @@ def missing_share_field() -> forms.Field:
     return forms.FloatField(
         label=_("Share for territories that the file lacks"),
         help_text=_(
-            "0.6 is 60%, and 1 counts them in full. Empty keeps the shares that they have."
+            "0.6 is 60%, and 1 counts them in full. It replaces any share that they have."
+            " You need one only if the preview asks for it."
         ),
         validators=SHARE,
         required=False,

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -34,6 +35,10 @@ from panels.tables.preview import Preview
 from panels.tables.reading import check_table
 
 NO_COUNTRIES = N_("This names no country. Check that it is the right file.")
+NOT_WHOLE = N_(
+    "Read in people, this has numbers that are not whole."
+    " Check the unit: does the file count people, thousands or millions?"
+)
 MOST_OFF_CLDR = 10  # times, either way
 MOST_BELOW_CLDR_IF_ELIGIBLE = 200  # An eligible population can be a small part of the whole.
 FEW_PEOPLE = 10_000  # Counts of research stations and islets differ wildly.
@@ -171,7 +176,15 @@ class PopulationImport(RegistryImport):
         year, unit = self.options.get("year"), self.options.get("unit")
         if self.is_share:
             return populations.read_shares(self.source, year, **self.layout)
-        return populations.read_populations(self.source, year, unit, **self.layout)
+        read = partial(populations.read_populations, self.source, year, **self.layout)
+        try:
+            return read(unit)
+        except BadInput as refusal:
+            try:
+                read(populations.Unit.THOUSANDS)  # which differs only in allowing decimals
+            except BadInput:
+                raise refusal from None
+            raise BadInput([Fault(self.source.name, NOT_WHOLE), *refusal.faults]) from None
 
     def _share_for(self, lacking: list[Country], source: str, any_eligible: bool) -> str:
         """Counting them in full would weigh them above their neighbours. Returns what was done."""

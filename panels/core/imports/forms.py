@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from panels.core.imports.base import Layout
+from panels.core.imports.labels import column_label
 from panels.method.digests import digest
 from panels.tables.columns import Column
 from panels.tables.faults import Unreadable
@@ -35,7 +36,7 @@ class LayoutForm(forms.Form):
         headers = [(header, header) for header in preview.headers]
         for column in columns:
             self.fields[column.name] = forms.ChoiceField(
-                label=column.name,
+                label=column_label(column.name),
                 choices=[
                     ("", _("Choose one") if column.required else _("Not in the file")),
                     *headers,
@@ -84,7 +85,8 @@ def _unreadable(column: Column, values: list[str]) -> Iterator[str]:
 
 
 def _meaning_field(column: Column, value: str) -> forms.Field:
-    label = _("“%(value)s” in %(column)s means") % {"value": value[:60], "column": column.name}
+    named = {"value": value[:60], "column": column_label(column.name)}
+    label = _("“%(value)s” in %(column)s means") % named
     if isinstance(column.parser.dtype, pl.Enum):
         codes = [(code, code) for code in ("", *column.parser.dtype.categories)]
         return forms.ChoiceField(label=label, choices=codes, required=False)

@@ -16,6 +16,7 @@ from panels.core.imports import base
 from panels.core.imports.forms import LayoutForm, UploadForm
 from panels.core.models import Job, Upload
 from panels.core.web import ActionView
+from panels.method.digests import digest
 from panels.tables.faults import BadInput
 from panels.tables.grid import SheetNeeded
 from panels.tables.preview import Preview
@@ -97,6 +98,7 @@ class ImportView(ActionView[Any]):
         context = super().get_context_data(**kwargs)
         if self.upload:
             running = self.kind(self.upload, context["form"].layout())
+            context["previewed"] = self._choices(context["form"])
             context["sheets"] = self.preview.sheets if self.preview else ()
             try:
                 context["code_page"] = running.code_page()
@@ -108,8 +110,25 @@ class ImportView(ActionView[Any]):
         return context
 
     def form_valid(self, form: Any) -> Any:
-        only_checking = self.upload and "import" not in self.request.POST
-        return self.form_invalid(form) if only_checking else super().form_valid(form)
+        if self.upload is None:
+            return super().form_valid(form)
+        if "import" not in self.request.POST:
+            return self.form_invalid(form)
+        choices = self._choices(form)
+        if self.request.POST.get("previewed", choices) != choices:
+            message = _(
+                "Nothing is imported yet, because you changed a choice. Check this new preview"
+                " first."
+            )
+            form.add_error(None, message)
+            return self.form_invalid(form)
+        return super().form_valid(form)
+
+    def _choices(self, form: LayoutForm) -> str:
+        """A digest of all that a person chooses about how the file is read."""
+        assert self.upload
+        asked = ("sheet", "encoding", *self.option_fields())
+        return digest([form.layout(), [self.upload.options.get(name) for name in asked]])
 
     def perform(self, form: Any) -> str | Job:
         if self.upload:

@@ -6,11 +6,14 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import path
+from django.utils import translation
+from django.utils.module_loading import import_string
 
 from geo1000 import urls
 from panels.core.api.endpoints import Endpoint
 from panels.core.imports import api as import_api
 from panels.core.imports.base import Import, Report, carry_out, discard_abandoned
+from panels.core.imports.labels import NAMES, column_label
 from panels.core.imports.views import ImportView
 from panels.core.models import Job, Upload
 from panels.method.vocabulary import Outcome
@@ -18,6 +21,7 @@ from panels.tables.columns import Column
 from panels.tables.parsers import code
 from panels.tables.reading import read_table
 from tests.factories import make_user
+from tests.pages import untouched_form
 from tests.panels.tables.test_tables import workbook
 
 pytestmark = pytest.mark.urls(__name__)
@@ -217,3 +221,38 @@ def test_a_file_whose_reading_keeps_stopping_the_server_is_given_up(
         Upload.objects.update(options=left[-1])
     run_jobs()
     assert (Job.objects.get().state, Upload.objects.count()) == (state, 0)
+
+
+@pytest.mark.parametrize("change", [{"judge": ""}, {"outcome": "second"}])
+def test_a_changed_choice_is_previewed_before_it_is_imported(lead, client, change):
+    client.force_login(lead)
+    file = SimpleUploadedFile("t.csv", b"outcome,second,judge\nPASS,ISSUE,Ada\n")
+    address = client.post("/verdicts/", {"file": file}).url
+    page = client.post(
+        address, untouched_form(client.get(address), address) | change | {"import": ""}
+    )
+    assert ("you changed a choice" in page.text, Job.objects.exists()) == (True, False)
+    client.post(address, untouched_form(page, address) | {"import": ""})
+    assert Job.objects.get().arguments["layout"]["mapping"].items() >= {
+        (name, header or None) for name, header in change.items()
+    }
+
+
+def test_a_failed_import_links_back_to_its_preview(lead, client, run_jobs):
+    client.force_login(lead)
+    address = client.post("/verdicts/", {"file": grades()}).url
+    watching = client.post(address, {"outcome": "grade", "import": ""}).url
+    run_jobs()
+    assert f'<a href="{address}">Go back' in client.get(watching).text
+    for elsewhere in ("//example.org/", "javascript:alert(1)", ""):
+        page = client.get(watching.partition("?")[0], {"back": elsewhere})
+        assert '<a href="/">Go back' in page.text
+
+
+def test_every_column_is_labelled_in_the_language_of_the_page(settings):
+    kinds = map(import_string, settings.IMPORTS.values())
+    names = {column.name for kind in kinds for column in kind.columns}
+    assert names == set(NAMES)
+    assert all(column_label(name) == name for name in names)
+    with translation.override("tr"):
+        assert column_label("country") == "Ülke (country)"

@@ -11,6 +11,7 @@ from xlsxwriter import Workbook
 
 from geo1000.lifecycle.freezing.checklist import Checklist
 from sentinels.cycle.raising import raise_frequency
+from tests.pages import untouched_form
 
 POPULATIONS = """Country Name,Country Code,Indicator Name,2020
 World,WLD,People,8000000000
@@ -288,3 +289,13 @@ def test_a_pasted_list_with_a_bad_name_comes_back_to_be_mended(blank, site):
     page = site.post(reverse("countries:paste", args=[blank.slug]), pasted, follow=True)
     assert "Did you mean Germany" in page.text
     assert "Germny\nTuvalu</textarea>" in page.text
+
+
+def test_a_changed_unit_is_previewed_first_and_named_if_it_is_wrong(blank, site):
+    file = SimpleUploadedFile("un.csv", b"country,population (thousands)\nTR,84339.5\n")
+    page = reverse("countries:populations", args=[blank.slug])
+    address = site.post(page, {"file": file, "measure": "population"}).url
+    shown = untouched_form(site.get(address), address)
+    again = site.post(address, shown | {"unit": "people", "import": ""})
+    assert "you changed a choice" in again.text
+    assert "Check the unit" in again.context["faults"][0]
