@@ -4,8 +4,9 @@ The rules themselves are in `panels.fieldwork.record_rules` and `panels.judging.
 They apply to new input only: a study or a bundle is read by the rules of its format.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -14,15 +15,23 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
 from panels.tables.columns import ROW
-from panels.tables.faults import N_, Amount, Phrase, translated
+from panels.tables.faults import MOST_FAULTS, N_, Amount, Phrase, translated
 
 
 class Rule(NamedTuple):
-    """`broken` is given the values of `fields`. A fault is shown at the first of them."""
+    """`broken` is given the values of `fields`. A fault is shown at the first of them.
+
+    Where the remedy has placeholders, `broken` returns a dictionary of what fills them.
+    """
 
     fields: tuple[str, ...]
     broken: Callable[..., object]
     remedy: str
+
+    def fault(self, values: Iterable[Any]) -> str | None:
+        if not (found := self.broken(*values)):
+            return None
+        return Phrase(self.remedy, **found) if isinstance(found, dict) else self.remedy
 
 
 def text_rules(field: str, longest: int) -> tuple[Rule, Rule]:
@@ -34,13 +43,17 @@ def text_rules(field: str, longest: int) -> tuple[Rule, Rule]:
     )
 
 
-def enforce(rules: Sequence[Rule], record: Mapping[str, Any]) -> None:
-    """Refuse one record, with the first fault of each field."""
+def faults_of(rules: Sequence[Rule], record: Mapping[str, Any]) -> dict[str, str]:
+    """The first fault of each field of one record."""
     faults: dict[str, str] = {}
-    for fields, broken, remedy in rules:
-        if broken(*(record[name] for name in fields)):
-            faults.setdefault(fields[0], translated(remedy, gettext, intcomma))
-    if faults:
+    for rule in rules:
+        if fault := rule.fault(record[name] for name in rule.fields):
+            faults.setdefault(rule.fields[0], translated(fault, gettext, intcomma))
+    return faults
+
+
+def enforce(rules: Sequence[Rule], record: Mapping[str, Any]) -> None:
+    if faults := faults_of(rules, record):
         raise ValidationError(faults)
 
 
@@ -54,5 +67,10 @@ def breaches(rules: Sequence[Rule], rows: pl.DataFrame) -> Iterator[tuple[Rule, 
         values = distinct.select(fields)
         for rule in related:
             broken = [at for at, row in enumerate(values.iter_rows()) if rule.broken(*row)]
-            if broken:
-                yield rule, distinct[ROW].gather(broken).explode().to_list()
+            if not broken:
+                continue
+            by_fault = defaultdict(list)
+            for at, row in zip(broken, values[broken].iter_rows(), strict=True):
+                by_fault[rule.fault(row) or rule.remedy].append(at)
+            for fault, same in islice(by_fault.items(), MOST_FAULTS + 1):
+                yield rule._replace(remedy=fault), distinct[ROW].gather(same).explode().to_list()

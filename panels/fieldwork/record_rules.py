@@ -1,10 +1,11 @@
 """What every new observation must satisfy, whether it is captured or imported."""
 
 import re
+from collections.abc import Sequence
 
 from panels.core.record_rules import Rule, text_rules
 from panels.fieldwork.personal_details import CONTACT_DETAILS
-from panels.tables.faults import N_, Amount, Phrase
+from panels.tables.faults import N_, Amount, Phrase, quoted
 from panels.tables.limits import CELL_CHARACTERS
 
 LABELS = ("model_label", "plan")
@@ -15,6 +16,15 @@ MOST_LINKS = 100
 NO_LINK = re.compile(
     r"\s*(?:(?:\w+:/|https?:)\W*\Z|(?:javascript|vbscript|data):\S)", re.IGNORECASE
 )
+
+
+def _first_bad_link(links: Sequence[str] | None) -> dict[str, object] | None:
+    """Only its start is quoted: a failed import keeps its faults, and no erasure reaches them."""
+    for number, link in enumerate(links or (), start=1):
+        if found := NO_LINK.match(link):
+            return {"number": number, "start": quoted(found[0].strip())}
+    return None
+
 
 OBSERVATION_RULES = (
     *text_rules("answer", CELL_CHARACTERS),
@@ -49,7 +59,10 @@ OBSERVATION_RULES = (
     ),
     Rule(
         ("links",),
-        lambda links: links and any(map(NO_LINK.match, links)),
-        N_("A link is a script, or has nothing after http://. Complete it, or leave it out."),
+        _first_bad_link,
+        N_(
+            "Link %(number)s, which starts %(start)s, is a script or has nothing after http://."
+            " Complete it, or leave it out."
+        ),
     ),
 )

@@ -10,10 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from panels.core.codes import choices
 from panels.core.forms import RecordForm, lines
 from panels.core.names import language_name, named_choices
+from panels.core.record_rules import faults_of
 from panels.judging.judges import declared_before
 from panels.judging.models import Declaration, Proficiency
 from panels.judging.ratings import Assessment
-from panels.judging.record_rules import LONGEST_TEXT
+from panels.judging.record_rules import LONGEST_TEXT, RATING_RULES
 from panels.judging.sheet import Sheet
 from panels.judging.verdicts import JUDGED_OUTCOMES
 from panels.method.vocabulary import Drift, ErrorKind
@@ -83,6 +84,15 @@ class RatingForm(forms.Form):
         ]
         if sheet.suggested_drift != Drift.UNKNOWN:
             self.fields["drift"].widget.suggested = sheet.suggested_drift
+
+    def clean(self) -> None:
+        """A faulty field keeps the form from its action, so the action's faults are added here."""
+        if not self.errors:
+            return
+        given = vars(Assessment(outcome="", drift="")) | self.cleaned_data
+        for name, fault in faults_of(RATING_RULES, given | {"needs_reason": False}).items():
+            if name not in self.errors:
+                self.add_error(name, fault)
 
     @property
     def assessment(self) -> Assessment:

@@ -107,6 +107,17 @@ def test_a_bad_observation_gets_three_refusals(frozen, send_observation, values,
     assert not frozen.observations.exists()
 
 
+def test_a_refused_link_is_named(send_observation):
+    replies = send_observation({"links": ["https://example.org/", "http://", "data:x"]})
+    assert_three_refusals(replies, "Link 2, which starts 'http://', is")
+
+
+def test_the_rating_page_names_all_its_faults_at_once(send_rating):
+    page, *_others = send_rating({"outcome": "ISSUE", "drift": ""})
+    assert "Say which language" in page
+    assert "Choose the main kind of error" in page
+
+
 @table(BAD_RATINGS)
 def test_a_bad_rating_gets_three_refusals(frozen, send_rating, values, cause):
     assert_three_refusals(send_rating(values), cause)
