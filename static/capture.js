@@ -20,6 +20,7 @@ let pictures = [];
 // From Send until the site has replied, through edits and reloads.
 let unsent = false;
 let retry = null;
+let whyUnsent = words.offline;
 let pastedLinks = "";
 let reading = restore();
 
@@ -112,7 +113,7 @@ function stopRetrying() {
 
 function retryAfter(wait) {
   stopRetrying();
-  say(words.offline);
+  say(whyUnsent);
   retry = setTimeout(() => deliver(Math.min(2 * wait, LONGEST_WAIT)), wait);
 }
 
@@ -133,6 +134,7 @@ async function post() {
   const headers = { Accept: "application/json" };
   const response = await fetch(location.href, { method: "POST", body, headers, redirect: "manual", signal: stalled.signal });
   if (response.type === "opaqueredirect" || response.status === 403) return { errors: { form: [words.signedOut] } };
+  if (response.status === 507) return { obstacle: words.noRoom };
   if (response.status === 413) return { errors: { screenshots: [words.tooLarge] } };
   // Any other reply that is not the site's own, such as a Wi-Fi portal's, is worth another try.
   const refused = [400, 404].includes(response.status);
@@ -155,6 +157,7 @@ async function deliver(wait = SHORTEST_WAIT) {
   }
   send.disabled = false;
   showProblems(reply.errors ?? {});
+  whyUnsent = reply.obstacle ?? words.offline;
   if (!reply.errors) return retryAfter(wait);
   unsent = false;
   say("");

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from panels.core import disk
 from panels.fieldwork.models import Observation
 from tests.chromium import PHONE
 from tests.panels.fieldwork.helpers import (
@@ -69,6 +70,16 @@ def test_an_answer_survives_a_reload_a_bad_file_and_a_dropped_connection(visit, 
     seen = Observation.objects.get()
     assert (seen.text.answer, seen.evidence.get().size) == ("It makes\ntelescopes.", len(picture()))
     assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_full_disk_is_named_and_the_answer_goes_once_there_is_room(visit, frozen, monkeypatch):
+    page = start(visit, frozen, language="en")
+    page.get_by_label("The first answer").fill("It makes telescopes.")
+    with monkeypatch.context() as full:
+        full.setattr(disk, "RESERVE", 2**70)
+        send(page)
+        expect(page.get_by_text("Not sent yet: the site’s disk is full")).to_be_visible()
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
 
 
 def emulate(page, command, **settings):
