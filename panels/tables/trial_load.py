@@ -22,7 +22,7 @@ from python_calamine import CalamineWorkbook
 
 OPEN_DOCUMENT = "content.xml"
 OFFICE_OPEN = "xl/workbook.xml"
-ADDRESS = re.compile(r"([A-Z]+)\$?(\d+)")
+ADDRESS = re.compile(r"([A-Z]{1,3})\$?(\d+)")
 
 
 class Area(NamedTuple):
