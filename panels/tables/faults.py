@@ -108,7 +108,7 @@ class Fault:
             place.append(translate(N_("value %(value)s")) % {"value": quoted(self.value)})
         text = f"{', '.join(place)}: {translated(self.remedy, translate, write)}"
         if self.repeats:
-            more = translate(N_("Further rows with this fault: %(count)s."))
+            more = translate(N_("Number of other rows with this fault: %(count)s."))
             return f"{text} {more % {'count': self.repeats}}"
         return text
 

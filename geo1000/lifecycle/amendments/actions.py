@@ -37,7 +37,8 @@ def mend_prompt(audit: Audit, wording: PromptText, *, reason: str, actor: User) 
             raise ValidationError({"prompt": _("Choose one of this audit's prompts.")})
         earlier = audit.prompttext_set.filter(prompt=wording.prompt_id, language=wording.language)
         if (newest := earlier.last()) and newest.text.split() == wording.text.split():
-            raise ValidationError({"text": _("This is the wording as it stands. Change it.")})
+            message = _("This is the same as the present wording, so there is nothing to amend.")
+            raise ValidationError({"text": message})
         wording.text = wording.text.replace("\r\n", "\n")
         wording.from_wave = next_wave(audit).number
         amendment.add(wording)
@@ -109,7 +110,8 @@ def _superseded(audit: Audit, fact: ReferenceFact) -> ReferenceFact | None:
     if wrong is None:
         raise ValidationError({"supersedes": _("Choose a fact that is still in force.")})
     if _wording_of(fact) == _wording_of(wrong):
-        raise ValidationError({"statement": _("This is the fact as it stands. Change it.")})
+        message = _("This is the same as the present fact, so there is nothing to amend.")
+        raise ValidationError({"statement": message})
     return wrong
 
 

@@ -26,7 +26,10 @@ from panels.core.models import Job
 from panels.core.web import ActionView, SignedIn
 
 HINTS = DetailsForm.Meta.help_texts
-NOT_INHERITED = _("If you leave it empty, only the same product keeps the original's.")
+NOT_INHERITED = _(
+    "If you leave this empty, a copy for the same product takes it from the original, and a copy"
+    " for another product has none."
+)
 
 
 class AuditList(SignedIn, ListView[Audit]):
