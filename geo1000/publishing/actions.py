@@ -1,7 +1,7 @@
 """From a lead's request to a public card. The figures are computed afresh at each step."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -180,13 +180,9 @@ def approve_job(job: Job, request: int) -> dict[str, Any]:
 
 @contextmanager
 def _draft(audit: Audit, last_wave: int | None) -> Iterator[Draft]:
-    study, designs = audit.study_source.settled_study(last_wave)
-    if audit.has_own_records:
-        _require_judged(study.observations["outcome"].null_count())
-    with (
-        TemporaryDirectory() as folder,
-        closing(Draft(audit, study, designs, Path(folder), public=True)) as draft,
-    ):
+    with TemporaryDirectory() as place, Draft(audit, last_wave, Path(place), public=True) as draft:
+        if audit.has_own_records:
+            _require_judged(draft.study.observations["outcome"].null_count())
         yield draft
 
 

@@ -37,12 +37,7 @@ PUBLIC_REASON = _("The card will show this.")
 
 
 def reason_field(label: StrOrPromise, hint: StrOrPromise) -> forms.CharField:
-    return forms.CharField(
-        label=label,
-        help_text=hint,
-        max_length=LONGEST_REASON,
-        widget=lines(3),
-    )
+    return forms.CharField(label=label, help_text=hint, max_length=LONGEST_REASON, widget=lines(3))
 
 
 class DecisionForm(forms.Form):

@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 
 from geo1000.results.api import FiguresViewSet
 from geo1000.results.views import AnswerCoveragePage, Conformance, Dashboard, StudyFile
@@ -15,7 +15,7 @@ app_name = "results"
 urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]
 
 
-api_in_audit: list[URLPattern | URLResolver] = [
+api_in_audit = [
     path("figures/", FiguresViewSet.as_view({"get": "figures"}), name="figures"),
     path("figures/study.zip", FiguresViewSet.as_view({"get": "study"}), name="study"),
     path("conformance/", FiguresViewSet.as_view({"get": "conformance"}), name="conformance"),
@@ -26,6 +26,4 @@ api_in_audit: list[URLPattern | URLResolver] = [
         name="answer-coverage-export",
     ),
 ]
-api_urlpatterns: list[URLPattern | URLResolver] = [
-    path("audits/<slug:slug>/", include(api_in_audit)),
-]
+api_urlpatterns = [path("audits/<slug:slug>/", include(api_in_audit))]

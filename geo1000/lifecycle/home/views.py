@@ -8,7 +8,6 @@ from geo1000.lifecycle.freezing.checklist import Checklist
 from geo1000.lifecycle.home.queues import queues_of
 from geo1000.lifecycle.home.steps import Progress, draft_steps
 from geo1000.publishing.outdated import reasons_to_correct
-from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.judging.blinding import sees_verdicts
@@ -23,17 +22,15 @@ class Home(AuditPage, TemplateView):
         context = super().get_context_data(**kwargs)
         if Permission.READ_RESULTS in self.granted:
             context["reasons_to_correct"] = reasons_to_correct(self.audit)
-        if not self.audit.has_own_records:
-            return context
-        outdated = bool(context.get("reasons_to_correct"))
-        return context | (self._fieldwork(outdated) if self.audit.frozen else self._draft())
-
-    def _draft(self) -> dict[str, Any]:
-        checklist = Checklist(self.audit)
-        return {"checklist": checklist, "steps": draft_steps(checklist.blockers)}
+        if self.audit.is_draft:
+            checklist = Checklist(self.audit)
+            context |= {"checklist": checklist, "steps": draft_steps(checklist.blockers)}
+        elif self.audit.frozen:
+            context |= self._fieldwork(outdated=bool(context.get("reasons_to_correct")))
+        return context
 
     def _fieldwork(self, outdated: bool) -> dict[str, Any]:
-        waves = list(Wave.objects.filter(audit=self.audit))
+        waves = list(self.audit.wave_set.all())
         assert self.snapshot
         with_results = sees_verdicts(self.actor, self.audit)
         return {

@@ -10,14 +10,13 @@ from django.utils.translation import gettext as _
 
 from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.packing import Packer
-from panels.audits.models import Audit, DesignVersion
+from panels.audits.models import Audit
 from panels.core.database.bulk import row_batches
 from panels.core.errors import Refused
 from panels.core.models import Ledger, LedgerEntry, User
 from panels.core.storage import stored_file
 from panels.method.card import compute_card
 from panels.method.digests import stamp_of
-from panels.method.study import Study
 from panels.method.study_format import read_study, write_study
 from panels.method.study_format.writing import in_order_of_ids
 from panels.tables.source import Source
@@ -26,35 +25,28 @@ BATCH = 2000
 ENTRY_BYTES = 300
 
 
-class Draft:
+class Draft(ExitStack):
     """A bundle under way. Its card comes from its own files, as an outsider's will.
 
-    Add any further files, then `pack` and `seal` it. Close it in any case.
+    Inside a `with`, add any further files, then `pack` and `seal` it.
     """
 
-    def __init__(
-        self,
-        audit: Audit,
-        study: Study,
-        designs: list[DesignVersion],
-        folder: Path,
-        *,
-        public: bool,
-    ) -> None:
-        self.audit, self.designs = audit, designs
+    def __init__(self, audit: Audit, last_wave: int | None, folder: Path, *, public: bool) -> None:
+        super().__init__()
+        self.audit = audit
+        self.study, self.designs = audit.study_source.settled_study(last_wave)
         self.zip = folder / "bundle.zip"
         # By their name in the bundle, the names of files in the site's storage.
         self.stored_files: dict[str, str] = {}
         self._payload = folder / "data"
         self._entries_copied = 0
-        self._open_files = ExitStack()
-        write_study(in_order_of_ids(study), self._payload, public=public)
+        write_study(in_order_of_ids(self.study), self._payload, public=public)
         self.card_json = json.dumps(compute_card(read_study(self._payload, admitted=True)))
         self.new_file(layout.CARD).write_text(self.card_json, "utf-8")
-        for version in designs:
+        for version in self.designs:
             canonical = rfc8785.dumps(version.design)
             self.new_file(layout.DESIGN.format(version.number)).write_bytes(canonical)
-        for stamp in audit.timestamps.filter(design__in=designs).select_related("design"):
+        for stamp in audit.timestamps.filter(design__in=self.designs).select_related("design"):
             self.new_file(layout.TIMESTAMPS + stamp.file_name).write_bytes(stamp.token)
 
     def new_file(self, name: str) -> Path:
@@ -65,13 +57,13 @@ class Draft:
     def pack(self) -> None:
         """Zip all but the ledger's end, so that little is left to do once the ledger is locked."""
         archive = ZipFile(self.zip, "w", ZIP_DEFLATED, compresslevel=1)
-        self._packer = Packer(self._open_files.enter_context(archive))
+        self._packer = Packer(self.enter_context(archive))
         for path in sorted(filter(Path.is_file, self._payload.rglob("*"))):
             self._packer.add(path.relative_to(self._payload).as_posix(), Source.at(path))
         for name, stored_as in self.stored_files.items():
             self._packer.add(name, stored_file(stored_as), compress=False)
         size = Ledger.objects.get(pk=self.audit.ledger_id).length * ENTRY_BYTES
-        self._ledger_file = self._open_files.enter_context(ExitStack())
+        self._ledger_file = self.enter_context(ExitStack())
         self._write = self._ledger_file.enter_context(self._packer.writing(layout.LEDGER, size))
         self._copy_ledger()
 
@@ -86,9 +78,6 @@ class Draft:
         self._packer.finish(entry.hash)
         self.close()
         return entry
-
-    def close(self) -> None:
-        self._open_files.close()
 
     def _copy_ledger(self, seal: int | None = None) -> None:
         """The entries that are new since the last call."""

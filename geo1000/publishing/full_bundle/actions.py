@@ -1,7 +1,6 @@
 """Building and keeping a full bundle. It holds text, so an erasure deletes it."""
 
 import shutil
-from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -90,9 +89,8 @@ def discard_full_bundles(audit: Audit) -> None:
 
 
 def _build(audit: Audit, actor: User, folder: Path) -> Path:
-    study, designs = audit.study_source.settled_study(None)
-    with closing(Draft(audit, study, designs, folder, public=False)) as draft:
-        add_evidence(draft, study, actor)
+    with Draft(audit, None, folder, public=False) as draft:
+        add_evidence(draft, actor)
         draft.pack()
         _require_sight(audit, actor)
         with transaction.atomic():

@@ -46,11 +46,11 @@ WEIGHT_COLUMNS = ["country", "language", "population", "weighted", "group", "gro
 BATCH = 500
 
 
-def add_evidence(draft: Draft, study: Study, actor: User) -> None:
+def add_evidence(draft: Draft, actor: User) -> None:
     audit = draft.audit
     index = ((place, str(item.name), item.file, item.part) for place, item in enumerate(ITEMS, 1))
     _write(draft, "index", ["item", "evidence", "file", "part"], index)
-    _write(draft, "weights", WEIGHT_COLUMNS, _weights(study))
+    _write(draft, "weights", WEIGHT_COLUMNS, _weights(draft.study))
     for name, stored_as in audit.study_source.original_files().items():
         draft.stored_files[f"evidence/{name}"] = stored_as
     ratings = visible_ratings(actor, audit)
