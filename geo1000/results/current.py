@@ -17,10 +17,6 @@ from panels.method.study_format import pack_study, write_study
 from panels.method.study_format.writing import in_order_of_ids
 
 
-def current_figures(audit: Audit) -> Figures:
-    return audit.study_source.figures()
-
-
 def figures_for(user: User, audit: Audit) -> Figures:
     figures = audit.study_source.figures()
     return replace(figures, card=blinded_card(user, audit, figures.card))

@@ -9,7 +9,6 @@ def correct_both():
     from geo1000.publishing.actions import ask
     from geo1000.publishing.bundle.verifying import verify
     from geo1000.publishing.models import PublishedCard
-    from geo1000.results.current import current_figures
     from geo1000.results.recompute import catch_up
     from panels.core.storage import stored_file
     from panels.method.figures.unweighted_languages import unweighted_on_card
@@ -23,12 +22,12 @@ def correct_both():
         if not unweighted_on_card(old.card):
             continue
         audit, lead = old.audit, old.request.asked_by
-        shown = score(current_figures(audit).card)
+        shown = score(audit.study_source.figures().card)
         new = ask(audit, reason="Mandarin had no weight.", actor=lead).published
         assert not unweighted_on_card(new.card)
         assert not verify(stored_file(str(new.bundle))).faults
         copy = load_study(stored_file(str(old.bundle)), actor=lead).audit
-        as_loaded = score(current_figures(copy).card), score(ask(copy, actor=lead).card)
+        as_loaded = score(copy.study_source.figures().card), score(ask(copy, actor=lead).card)
         assert as_loaded == (score(old.card), score(old.card))
         assert not unweighted_on_card(ask(copy, reason="As above.", actor=lead).card)
         found[audit.kind] = [score(old.card), shown, score(new.card)]
