@@ -11,6 +11,8 @@ from panels.core.forms import NamedChoiceField, RecordForm
 from panels.core.imports.forms import UploadForm
 from panels.core.models import User
 
+LONGEST_NAME = 100  # of a file in the report
+LONGEST_REASON = 1_000
 RULE_HINTS = {
     "min_coverage": _("The share of questions that must get an answer, such as 0.7 for 70 in 100."),
     "max_wrong": _("A number of answers, such as 1."),
@@ -18,7 +20,7 @@ RULE_HINTS = {
 
 
 def reason_field(**options: Any) -> forms.CharField:
-    return forms.CharField(label=_("Reason"), max_length=1000, **options)
+    return forms.CharField(label=_("Reason"), max_length=LONGEST_REASON, **options)
 
 
 class NewEvaluationForm(forms.ModelForm[Evaluation]):
@@ -64,7 +66,7 @@ class EvaluationForm(RecordForm[Evaluation]):
 class FileForm(UploadForm):
     name = forms.CharField(
         label=_("Name in the report"),
-        max_length=100,
+        max_length=LONGEST_NAME,
         required=False,
         help_text=_("Leave this empty to use the file's name."),
     )

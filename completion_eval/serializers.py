@@ -3,7 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from completion_eval.completions.metrics import LAST_RANK
-from completion_eval.models import RULE, Evaluation, ResultsFile
+from completion_eval.forms import LONGEST_NAME, LONGEST_REASON, EvaluationForm, NewEvaluationForm
+from completion_eval.models import Evaluation, ResultsFile
 from completion_eval.reports import MOST_K
 from panels.audits.design.serializers import VisibleAudit
 from panels.core.api.serializers import RecordSerializer
@@ -32,13 +33,13 @@ class EvaluationSerializer(RecordSerializer[Evaluation]):
 
     class Meta:
         model = Evaluation
-        fields = ["id", "name", "kind", "audit", *RULE, "created_at", "files", "revision"]
+        fields = ["id", *NewEvaluationForm.Meta.fields, "created_at", "files", "revision"]
         read_only_fields = ["created_at"]
 
 
 class EvaluationChangeSerializer(RecordSerializer[Evaluation]):
     reason = serializers.CharField(
-        max_length=1000,
+        max_length=LONGEST_REASON,
         write_only=True,
         required=False,
         help_text="Needed to change the rule after results.",
@@ -46,12 +47,12 @@ class EvaluationChangeSerializer(RecordSerializer[Evaluation]):
 
     class Meta:
         model = Evaluation
-        fields = ["name", *RULE, "revision", "reason"]
+        fields = [*EvaluationForm.Meta.fields, "revision", "reason"]
 
 
 class ResultsImportSerializer(ImportSerializer):
     name = serializers.CharField(
-        max_length=100, required=False, help_text="By default, the file's."
+        max_length=LONGEST_NAME, required=False, help_text="By default, the file's."
     )
     number_rows = serializers.BooleanField(
         default=False, help_text="Tell questions apart by their order."
@@ -79,7 +80,7 @@ class ReportQuerySerializer(serializers.Serializer[Any]):
 
 
 class WithdrawalSerializer(serializers.Serializer[Any]):
-    reason = serializers.CharField(max_length=1000)
+    reason = serializers.CharField(max_length=LONGEST_REASON)
 
 
 class EvaluationEventSerializer(serializers.Serializer[Any]):

@@ -11,13 +11,16 @@ from geo1000.webhooks.models import Event, Webhook
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.accounts.views import SecretPage
+from panels.core.lengths import longest
 from panels.core.web import ActionView, page_of
 
 PAGE_SIZE = 50
 
 
 class WebhookForm(forms.Form):
-    url = forms.CharField(label=_("Address to send to"), max_length=500, widget=forms.URLInput)
+    url = forms.CharField(
+        label=_("Address to send to"), max_length=longest(Webhook, "url"), widget=forms.URLInput
+    )
     events = forms.MultipleChoiceField(
         label=_("Send a message when"),
         choices=Event.choices,

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from languages.registry import actions
-from languages.registry.actions import suggested_languages
+from languages.registry.forms import LanguageForm
 from panels.audits.design.bases.api import BulkSerializer, RemoveMixin
 from panels.audits.models import Language
 from panels.core.api.paging import OnePage
@@ -25,10 +25,7 @@ class LanguageValuesSerializer(serializers.ModelSerializer[Language]):
 
     class Meta:
         model = Language
-        fields = [
-            *("support", "sets", "reason", "domain", "fairness_target", "judging_plan"),
-            *("instructions", "consent"),
-        ]
+        fields = LanguageForm.Meta.fields
 
 
 class LanguageSerializer(RecordSerializer[Language], LanguageValuesSerializer):
@@ -86,7 +83,7 @@ class LanguageViewSet(RemoveMixin):
     @action(detail=False, pagination_class=OnePage, filter_backends=[])
     def suggestions(self, request: Request, slug: str) -> Response:
         """The most spoken languages of the eligible countries that are not in scope yet."""
-        ranked = suggested_languages(self.audit)
+        ranked = actions.suggested_languages(self.audit)
         return self.listed(
             [{"tag": t, "name": language_name(t), "speakers": n} for t, n in ranked],
             SuggestionSerializer,

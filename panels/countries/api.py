@@ -4,9 +4,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.design.bases.api import DesignViewSet, EditViewSet, RevisionSerializer
+from panels.audits.design.bases.api import DesignViewSet, EditViewSet
 from panels.audits.design.bases.imports import respond_to_import
 from panels.core.api.schema import export_schema
+from panels.core.api.serializers import RevisionSerializer
 from panels.core.imports.api import import_schema
 from panels.countries import exports, frame, imports, registry, serializers
 from panels.countries.models import Cell, Country

@@ -2,11 +2,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from panels.audits.design.bases.api import BulkSerializer, RevisionSerializer
+from panels.audits.design.bases.api import BulkSerializer
 from panels.audits.models.audit import SHARE
-from panels.core.api.serializers import RecordSerializer
+from panels.core.api.serializers import RecordSerializer, RevisionSerializer
 from panels.core.codes import choices
 from panels.core.imports.api import ImportSerializer
+from panels.countries.forms import CountryForm
 from panels.countries.imports import UNITS, Measure
 from panels.countries.models import Country
 from panels.method.vocabulary import Eligibility, FrameSource, Frequency
@@ -18,10 +19,7 @@ class CountrySerializer(RecordSerializer[Country]):
     class Meta:
         model = Country
         read_only_fields = ["code", "residents", "share", "share_source"]
-        fields = [
-            *read_only_fields,
-            *("name", "revision", "status", "frequency", "population", "source"),
-        ]
+        fields = [*read_only_fields, "name", "revision", *CountryForm.Meta.fields]
 
 
 class CountryChangesSerializer(BulkSerializer):

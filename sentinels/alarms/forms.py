@@ -7,12 +7,15 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.core.codes import choices
 from panels.core.forms import LeftToTheAction, RequiredText, lines
+from panels.core.lengths import longest
 from panels.core.names import country_name, named_choices
+from panels.fieldwork.models import Observation
 from panels.method.figures import escalations
 from panels.method.vocabulary import AlarmEnding, AlarmSource, EventFinding
 from sentinels.alarms import escalating, samples
 from sentinels.models import Escalation
 
+LONGEST_ID = longest(Observation, "code")
 EARLY_ENDINGS = [ending for ending in AlarmEnding if ending != AlarmEnding.DECIDED]
 PREVALENCES = (0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
 
@@ -44,7 +47,7 @@ class InboxFilter(forms.Form):
 
 
 class RaiseForm(forms.Form):
-    observation = forms.CharField(label=_("Id of the observation"), max_length=100)
+    observation = forms.CharField(label=_("Id of the observation"), max_length=LONGEST_ID)
     kind = forms.ChoiceField(
         label=_("Type"), choices=choices(escalations.BY_SEVERITY), widget=forms.RadioSelect
     )

@@ -8,6 +8,7 @@ from panels.core.codes import choices
 from panels.method.figures.escalations import TRANSITIONS
 from panels.method.vocabulary import AlarmEnding, AlarmSource, AlarmType, EventFinding
 from sentinels.alarms import escalating, samples
+from sentinels.alarms.forms import LONGEST_ID
 from sentinels.models import Alarm, Escalation, Sighting, Step
 
 
@@ -95,7 +96,7 @@ class AlarmNumbers(Evidenced):
 
 
 class RaiseAlarmSerializer(Evidenced):
-    observation = serializers.CharField(max_length=100)
+    observation = serializers.CharField(max_length=LONGEST_ID)
     type = serializers.ChoiceField(choices(AlarmType), source="kind")
 
 

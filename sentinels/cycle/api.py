@@ -11,6 +11,7 @@ from panels.core.api.paging import OnePage
 from panels.core.api.schema import export_schema
 from panels.core.api.serializers import RecordSerializer
 from sentinels.cycle.design import cycle_of
+from sentinels.cycle.forms import CycleForm
 from sentinels.cycle.schedule import export_schedule, schedule_of
 from sentinels.models import Cycle, Priority
 
@@ -18,10 +19,7 @@ from sentinels.models import Cycle, Priority
 class CycleSerializer(RecordSerializer[Cycle]):
     class Meta:
         model = Cycle
-        fields = [
-            *("revision", "fallback_language", "period", "priority_weights"),
-            *("people_per_visit", "people_per_incident_visit"),
-        ]
+        fields = ["revision", *CycleForm.Meta.fields, "priority_weights"]
 
 
 class PrioritySerializer(RecordSerializer[Priority]):

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from geo1000.lifecycle.erasure.actions import find_participants, start_erasing
+from geo1000.lifecycle.erasure.forms import LONGEST_SEARCH
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet
 from panels.core.api.endpoints import started
@@ -20,7 +21,8 @@ from panels.observations.serializers import Plain
 
 class KnownAsSerializer(Plain):
     known_as = serializers.CharField(
-        max_length=200, help_text="A pseudonym, a vendor's id, or a part of the contact details."
+        max_length=LONGEST_SEARCH,
+        help_text="A pseudonym, a vendor's id, or a part of the contact details.",
     )
 
 

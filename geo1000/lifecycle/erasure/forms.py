@@ -1,9 +1,13 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+LONGEST_SEARCH = 200
+
 
 class FindParticipantForm(forms.Form):
-    known_as = forms.CharField(label=_("Pseudonym, vendor’s id or contact details"), max_length=200)
+    known_as = forms.CharField(
+        label=_("Pseudonym, vendor’s id or contact details"), max_length=LONGEST_SEARCH
+    )
 
 
 class ErasureForm(forms.Form):

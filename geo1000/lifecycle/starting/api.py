@@ -17,21 +17,23 @@ from panels.audits.permissions import audits_for
 from panels.core.api.endpoints import ViewSet, started
 from panels.core.api.schema import STARTED
 from panels.core.imports.api import ImportSerializer, import_schema, respond
+from panels.core.lengths import longest
 
 NOT_INHERITED = "By default the original's, but empty for another product."
 
 
+def _optional(name: str, **options: Any) -> serializers.CharField:
+    most = longest(Audit, name)
+    return serializers.CharField(max_length=most, required=False, allow_blank=True, **options)
+
+
 class CopySerializer(serializers.Serializer[Any]):
     purpose = serializers.ChoiceField(Purpose.choices)
-    name = serializers.CharField(max_length=200)
-    product = serializers.CharField(max_length=200)
-    surface = serializers.CharField(max_length=200, required=False, allow_blank=True)
-    plan = serializers.CharField(
-        max_length=200, required=False, allow_blank=True, help_text=NOT_INHERITED
-    )
-    masked_names = serializers.CharField(
-        max_length=2000, required=False, allow_blank=True, help_text=NOT_INHERITED
-    )
+    name = serializers.CharField(max_length=longest(Audit, "name"))
+    product = serializers.CharField(max_length=longest(Audit, "product"))
+    surface = _optional("surface")
+    plan = _optional("plan", help_text=NOT_INHERITED)
+    masked_names = _optional("masked_names", help_text=NOT_INHERITED)
 
 
 class StudySerializer(ImportSerializer):

@@ -1,10 +1,10 @@
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from panels.audits.design.bases.api import RevisionSerializer
+from panels.audits.design import forms
 from panels.audits.models import Audit, EntityName, Prompt, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import audits_for
-from panels.core.api.serializers import RecordSerializer
+from panels.core.api.serializers import RecordSerializer, RevisionSerializer
 
 
 class VisibleAudit(serializers.SlugRelatedField[Audit]):
@@ -20,28 +20,24 @@ class AuditSerializer(RecordSerializer[Audit]):
         ]
         fields = [
             *read_only_fields,
-            *("revision", "name", "entity", "product", "surface", "plan", "owner", "synthetic"),
-            *("new_chat", "signed_in", "memory", "web_search"),
-            *("people_per_wave", "fairness_target", "expected_response", "reserves", "seed"),
-            *("method", "exploratory", "estimate", "candidate", "max_unknown", "min_cover"),
-            *("judging_guide", "double_rated_share", "masked_names"),
+            "revision",
+            *forms.DetailsForm.Meta.fields,
+            *forms.MethodForm.Meta.fields,
+            *("judging_guide", "double_rated_share"),
         ]
 
 
 class EntityNameSerializer(RecordSerializer[EntityName]):
     class Meta:
         model = EntityName
-        fields = ["id", "revision", "name", "script", "kind"]
+        fields = ["id", "revision", *forms.EntityNameForm.Meta.fields]
 
 
 class ReferenceFactSerializer(RecordSerializer[ReferenceFact]):
     class Meta:
         model = ReferenceFact
         read_only_fields = ["supersedes", "amendment"]
-        fields = [
-            *("id", "revision", "statement", "source", "as_of", "country", "language"),
-            *read_only_fields,
-        ]
+        fields = ["id", "revision", *forms.FactForm.Meta.fields, *read_only_fields]
 
 
 class PromptTextSerializer(serializers.ModelSerializer[PromptText]):
@@ -60,7 +56,7 @@ class PromptSerializer(RecordSerializer[Prompt]):
 
     class Meta:
         model = Prompt
-        fields = ["id", "revision", "name", "position", "asked", "wordings", "texts"]
+        fields = ["id", "revision", *forms.PromptForm.Meta.fields, "wordings", "texts"]
 
 
 class WaveSerializer(serializers.ModelSerializer[Wave]):

@@ -4,10 +4,11 @@ from django import forms
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.models import Role
+from panels.audits.models import Invitation, Role
 from panels.audits.reasons import LONGEST_REASON
 from panels.core import mail
 from panels.core.forms import NamedChoiceField, RevisionForm
+from panels.core.lengths import longest
 from panels.core.models import User
 
 DUTIES = {
@@ -33,7 +34,7 @@ class RolesForm(RevisionForm):
 
 
 class InvitationForm(forms.Form):
-    email = forms.EmailField(label=_("E-mail address"), max_length=254)
+    email = forms.EmailField(label=_("E-mail address"), max_length=longest(Invitation, "email"))
     by_email = forms.BooleanField(
         label=_("Send the invitation by e-mail"),
         help_text=_("Otherwise you get a link to pass on."),

@@ -4,6 +4,8 @@ from rest_framework import serializers
 
 from panels.audits.models import Audit, Invitation, Role
 from panels.audits.reasons import LONGEST_REASON
+from panels.audits.team.administration import ACCESS
+from panels.core.api.serializers import RevisionSerializer
 from panels.core.mail import MailState
 from panels.core.models import User
 
@@ -13,13 +15,12 @@ def roles_field() -> serializers.ListField:
     return serializers.ListField(child=role, allow_empty=False, max_length=len(Role))
 
 
-class MemberSerializer(serializers.Serializer[Any]):
+class MemberSerializer(RevisionSerializer):
     user = serializers.IntegerField(source="user.pk", read_only=True)
     name = serializers.CharField(source="user.name", read_only=True)
     email = serializers.EmailField(source="user.email", read_only=True)
     is_active = serializers.BooleanField(source="user.is_active", read_only=True)
     roles = roles_field()
-    revision = serializers.IntegerField(min_value=0, help_text="The revision that was read.")
 
 
 class InvitationSerializer(serializers.ModelSerializer[Invitation]):
@@ -56,7 +57,7 @@ class AcceptanceSerializer(serializers.Serializer[Any]):
 class UserSerializer(serializers.ModelSerializer[User]):
     class Meta:
         model = User
-        fields = ["id", "name", "email", "is_active", "is_staff", "may_create_audits", "last_login"]
+        fields = ["id", "name", "email", *ACCESS, "last_login"]
         read_only_fields = ["name", "email", "last_login"]
 
 

@@ -13,11 +13,12 @@ from panels.audits.permissions import audits_for
 from panels.audits.tokens import actions
 from panels.core.accounts.views import SecretPage
 from panels.core.forms import NamedChoiceField
+from panels.core.lengths import longest
 from panels.core.web import SignedIn
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label=_("What it is for"), max_length=100)
+    name = forms.CharField(label=_("What it is for"), max_length=longest(ApiToken, "name"))
     scope = forms.ChoiceField(
         label=_("Access"),
         choices=ApiToken.Scope.choices,

@@ -5,18 +5,19 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from panels.core.lengths import longest
 from panels.core.models import User
 
 
 class NewAccountForm(forms.Form):
     email = forms.EmailField(
         label=_("E-mail address"),
-        max_length=254,
+        max_length=longest(User, "email"),
         widget=forms.EmailInput({"autocomplete": "username"}),
     )
     name = forms.CharField(
         label=_("Your name"),
-        max_length=150,
+        max_length=longest(User, "name"),
         help_text=_("Your team sees it beside what you do."),
         widget=forms.TextInput({"autocomplete": "name"}),
     )

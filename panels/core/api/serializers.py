@@ -14,6 +14,10 @@ class FlatSerializer(serializers.Serializer[Any]):
         return {name: copy(field) for name, field in self._declared_fields.items()}
 
 
+class RevisionSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField(min_value=0, help_text="The revision that was read.")
+
+
 class RecordSerializer(serializers.ModelSerializer[Record]):
     """Reads an editable record, and fills one in for an action to save. List "revision" in it."""
 

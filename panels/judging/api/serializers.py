@@ -4,6 +4,7 @@ from rest_framework import serializers
 
 from panels.core.api.serializers import FlatSerializer, RecordSerializer
 from panels.core.codes import choices
+from panels.judging.forms import DeclarationForm
 from panels.judging.models import Closure, Declaration, Proficiency
 from panels.judging.record_rules import LONGEST_TEXT
 from panels.judging.verdicts import JUDGED_OUTCOMES, Stage
@@ -101,13 +102,8 @@ class DeclarationSerializer(RecordSerializer[Declaration]):
     class Meta:
         model = Declaration
         fields = [
-            "audit",
-            "entity",
-            "judge",
-            "languages_in_scope",
-            "languages",
-            "has_conflict",
-            "interests",
+            *("audit", "entity", "judge", "languages_in_scope", "languages"),
+            *DeclarationForm.Meta.fields,
             "revision",
         ]
 

@@ -14,10 +14,7 @@ from rest_framework.response import Response
 from panels.audits.design import drafts
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet
-
-
-class RevisionSerializer(serializers.Serializer[Any]):
-    revision = serializers.IntegerField(min_value=0, help_text="The revision that was read.")
+from panels.core.api.serializers import RevisionSerializer
 
 
 class BulkSerializer(serializers.Serializer[Any]):
