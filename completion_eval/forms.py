@@ -42,8 +42,7 @@ class NewEvaluationForm(forms.ModelForm[Evaluation]):
 
     def __init__(self, actor: User, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        audit = self.fields["audit"]
-        assert isinstance(audit, forms.ModelChoiceField)
+        audit: Any = self.fields["audit"]
         audit.queryset = audits_for(actor, Permission.MANAGE)
         audit.empty_label = _("None: only you can see it")
 

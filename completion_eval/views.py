@@ -1,9 +1,9 @@
 from functools import cached_property
 from typing import Any
 
-from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.forms import BooleanField, Field
 from django.http import FileResponse, Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -13,15 +13,8 @@ from django.views.generic import ListView, TemplateView
 from django.views.generic.base import ContextMixin, View
 from django_stubs_ext import StrOrPromise
 
-from completion_eval import access, actions, charts, exports, reports
+from completion_eval import access, actions, charts, exports, forms, reports
 from completion_eval.answers.sections import limits
-from completion_eval.forms import (
-    EvaluationForm,
-    FileForm,
-    NewEvaluationForm,
-    ReportForm,
-    WithdrawForm,
-)
 from completion_eval.history import history_of
 from completion_eval.imports import import_for
 from completion_eval.models import Evaluation, ResultsFile
@@ -55,16 +48,16 @@ class EvaluationList(SignedIn, ListView[Evaluation]):
         return access.evaluations_for(self.actor).order_by("-pk")
 
 
-class NewEvaluation(ActionView[NewEvaluationForm]):
+class NewEvaluation(ActionView[forms.NewEvaluationForm]):
     template_name = "completion_eval/new.html"
-    form_class = NewEvaluationForm
+    form_class = forms.NewEvaluationForm
     title = _("Start an evaluation")
     button = _("Start")
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"actor": self.actor}
 
-    def perform(self, form: NewEvaluationForm) -> str:
+    def perform(self, form: forms.NewEvaluationForm) -> str:
         return actions.create_evaluation(form.instance, actor=self.actor).get_absolute_url()
 
 
@@ -78,9 +71,9 @@ class EvaluationPage(SignedIn, ContextMixin, View):
         return get_object_or_404(self.evaluation.files, pk=self.kwargs["file"])
 
     @cached_property
-    def asked(self) -> ReportForm:
+    def asked(self) -> forms.ReportForm:
         """A value that is refused keeps its default, and the form says why."""
-        form = ReportForm(self.request.GET)
+        form = forms.ReportForm(self.request.GET)
         form.full_clean()
         return form
 
@@ -149,22 +142,22 @@ def _lines(state: Figure | None) -> list[str]:
     return [state["name"], *limits(state, reports.site_wording()).values()] if state else []
 
 
-class ChangeEvaluation(ChangePage, ActionView[EvaluationForm]):
-    form_class = EvaluationForm
+class ChangeEvaluation(ChangePage, ActionView[forms.EvaluationForm]):
+    form_class = forms.EvaluationForm
     title = _("Change the evaluation")
     done = _("The evaluation is saved.")
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"instance": self.evaluation}
 
-    def perform(self, form: EvaluationForm) -> str:
+    def perform(self, form: forms.EvaluationForm) -> str:
         reason = form.cleaned_data.get("reason", "")
         actions.change_evaluation(form.instance, actor=self.actor, reason=reason)
         return self.evaluation.get_absolute_url()
 
 
 class AddFile(ChangePage, ImportView):
-    form_class = FileForm
+    form_class = forms.FileForm
     title = _("Add a file")
 
     @property
@@ -175,14 +168,14 @@ class AddFile(ChangePage, ImportView):
     def explanation(self) -> StrOrPromise:  # type: ignore[override]
         return FILE_HINTS[Evaluation.Kind(self.evaluation.kind)]
 
-    def option_fields(self) -> dict[str, forms.Field]:
+    def option_fields(self) -> dict[str, Field]:
         """Numbering is offered in the preview, where the need for it shows."""
-        numbering = forms.BooleanField(label=_("Number the rows"), required=False)
+        numbering = BooleanField(label=_("Number the rows"), required=False)
         return {"number_rows": numbering} if self.preview else {}
 
 
-class WithdrawFile(ChangePage, ActionView[WithdrawForm]):
-    form_class = WithdrawForm
+class WithdrawFile(ChangePage, ActionView[forms.WithdrawForm]):
+    form_class = forms.WithdrawForm
     explanation = _("The file leaves the report. It stays listed, and in the history.")
     button = _("Withdraw")
     done = _("The file is withdrawn.")
@@ -191,9 +184,6 @@ class WithdrawFile(ChangePage, ActionView[WithdrawForm]):
     def title(self) -> StrOrPromise:  # type: ignore[override]
         return _("Withdraw %(name)s") % {"name": self.file.name}
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(file=self.file, **kwargs)
-
-    def perform(self, form: WithdrawForm) -> str:
+    def perform(self, form: forms.WithdrawForm) -> str:
         actions.withdraw_file(self.file, actor=self.actor, reason=form.cleaned_data["reason"])
         return self.evaluation.get_absolute_url()

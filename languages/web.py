@@ -14,6 +14,7 @@ from panels.audits.design.drafts import joint_revision
 from panels.audits.permissions import Permission
 from panels.audits.study_source import Figures
 from panels.audits.web import AuditPage, AuditViewSet
+from panels.core.api.serializers import RevisionSerializer
 from panels.core.forms import RequiredText, RevisionForm, lines
 from panels.core.models import Editable
 from panels.core.web import ActionView
@@ -67,9 +68,8 @@ class StatementForm(RevisionForm):
     )
 
 
-class StatementSerializer(serializers.Serializer[Any]):
+class StatementSerializer(RevisionSerializer):
     evidence = serializers.CharField(max_length=LONGEST_EVIDENCE, allow_blank=True, default="")
-    revision = serializers.IntegerField(min_value=0, help_text="The revision that was read.")
 
 
 def boxes(label: Any, options: Iterable[tuple[Any, Any]] = (), **more: Any) -> Any:

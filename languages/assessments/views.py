@@ -12,6 +12,7 @@ from languages.web import ReviewPage, StatementForm, boxes
 from panels.audits.models import PromptText, ReferenceFact
 from panels.audits.permissions import Permission
 from panels.core.codes import choices, meaning
+from panels.core.forms import offer
 from panels.core.shown import Shown
 from panels.core.web import page_of
 from panels.judging.blinding import ShowsAgreement
@@ -68,7 +69,7 @@ class GatesPage(ShowsAgreement, ReviewPage):
 
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
-        form.fields["languages"].choices = [(row.language, row.language) for row in self.rows]
+        offer(form, languages=[(row.language, row.language) for row in self.rows])
         return form
 
     def shown(self) -> Shown:

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +12,7 @@ from languages.crossings.reading import cells_of, get_cell
 from languages.web import ReviewPage, ShowsFigures, StatementForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.forms import offer, optional_choice
 from panels.core.names import by_name, country_name, language_name, named_choices, pair_name
 from panels.core.shown import Shown
 from panels.core.web import ActionView, page_of
@@ -33,12 +33,7 @@ class ExplanationForm(StatementForm):
 
 
 class CrossingsFilter(forms.Form):
-    language = forms.ChoiceField(label=_("Language"), required=False)
-
-    def __init__(self, data: Any, tags: Iterable[str]) -> None:
-        super().__init__(data)
-        field: Any = self.fields["language"]
-        field.choices = [("", _("All")), *named_choices(tags, language_name)]
+    language = optional_choice(_("Language"))
 
 
 class CrossingsPage(ShowsFigures, AuditPage, TemplateView):
@@ -49,7 +44,8 @@ class CrossingsPage(ShowsFigures, AuditPage, TemplateView):
         cells = cells_of(self.card)
         tags = by_name({tag for _country, tag in cells}, language_name)
         countries = by_name({country for country, _tag in cells}, country_name)
-        filters = CrossingsFilter(self.request.GET, tags)
+        filters = CrossingsFilter(self.request.GET)
+        offer(filters, language=named_choices(tags, language_name))
         if filters.is_valid() and filters.cleaned_data["language"]:
             tags = [filters.cleaned_data["language"]]
         # In the order of the alphabet, since an exploratory score belongs in no ranking.
@@ -76,7 +72,7 @@ class CrossingPage(ReviewPage):
 
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
-        form.fields["fact"].queryset = local_facts(self.audit, *self.place)
+        offer(form, fact=local_facts(self.audit, *self.place))
         return form
 
     def perform(self, form: ExplanationForm) -> str:

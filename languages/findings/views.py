@@ -13,6 +13,7 @@ from languages.models import Tracing
 from languages.web import ReviewPage, ShowsFigures, StatementForm, boxes
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.forms import offer
 from panels.core.names import language_name, named_choices
 from panels.core.templatetags.site import by_language
 from panels.core.web import page_of
@@ -40,12 +41,9 @@ class TracingForm(StatementForm):
 
     def __init__(self, finding: Finding, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        fields: dict[str, Any] = self.fields
         waves = [one.wave for one in finding.waves if one.answers]
-        fields["languages"].choices = named_choices(finding.languages, language_name)
-        fields["waves"].choices = [
-            (wave, _("Wave %(number)s") % {"number": wave}) for wave in waves
-        ]
+        offer(self, languages=named_choices(finding.languages, language_name))
+        offer(self, waves=[(wave, _("Wave %(number)s") % {"number": wave}) for wave in waves])
         self.initial["waves"] = waves
         if len(finding.languages) == 1:
             self.initial["languages"] = finding.languages

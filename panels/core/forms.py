@@ -1,20 +1,24 @@
 """How every form looks, and the base of forms for editable records."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from django import forms
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.forms.models import ModelChoiceIterator
 from django.forms.renderers import TemplatesSetting
 from django.utils.formats import get_format
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from panels.core.models import Editable
 from panels.core.names import alphabetical
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 Record = TypeVar("Record", bound=Editable)
+
+ALL = _("All")
 
 
 class DecimalCommaInput(forms.TextInput):
@@ -86,6 +90,22 @@ class RequiredText(LeftToTheAction, forms.CharField):
 def lines(rows: int, **attributes: str) -> forms.Textarea:
     """A text box that runs in the direction of what is typed."""
     return forms.Textarea({"rows": rows, "dir": "auto", **attributes})
+
+
+def optional_choice(
+    label: StrOrPromise, options: Iterable[Any] = (), blank: StrOrPromise = ALL
+) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, required=False, choices=[("", blank), *options])
+
+
+def offer(form: forms.BaseForm, **options: Iterable[Any]) -> None:
+    """Give fields, by name, their records, or choices after those that they were declared with."""
+    for name, offered in options.items():
+        field: Any = form.fields[name]
+        if isinstance(offered, QuerySet):
+            field.queryset = offered
+        else:
+            field.choices = [*field.choices, *offered]
 
 
 class RevisionForm(forms.Form):

@@ -1,12 +1,10 @@
-from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.design.bases.api import DesignViewSet, EditViewSet
+from panels.audits.design.bases.api import EditViewSet, ExportMixin
 from panels.audits.design.bases.imports import respond_to_import
-from panels.core.api.schema import export_schema
 from panels.core.api.serializers import RevisionSerializer
 from panels.core.imports.api import import_schema
 from panels.countries import exports, frame, imports, registry, serializers
@@ -14,7 +12,7 @@ from panels.countries.models import Cell, Country
 from panels.method import study
 
 
-class CountryViewSet(EditViewSet):
+class CountryViewSet(ExportMixin, EditViewSet):
     """The Country Eligibility Registry. Territories change status; they are never removed."""
 
     queryset = Country.objects.all()
@@ -23,6 +21,7 @@ class CountryViewSet(EditViewSet):
     lookup_field = "code"
     lookup_value_converter = "str"
     save = staticmethod(registry.save_country)
+    table = staticmethod(exports.export_registry)
 
     @extend_schema(request=serializers.CountryChangesSerializer, responses={204: None})
     @action(["post"], detail=False)
@@ -52,17 +51,13 @@ class CountryViewSet(EditViewSet):
         """A table of country, status, population and frequency."""
         return respond_to_import(self, imports.RegistryTableImport)
 
-    @export_schema()
-    @action(detail=False, url_path="export/<extension>")
-    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
-        return exports.export_registry(self.audit, extension)
 
-
-class FrameViewSet(DesignViewSet):
+class FrameViewSet(ExportMixin):
     """The frame, which has one revision as a whole."""
 
     queryset = Cell.objects.all()
     serializer_class = serializers.FrameSerializer
+    table = staticmethod(exports.export_frame)
 
     def retrieve(self, request: Request, slug: str) -> Response:
         self.audit.refresh_from_db()
@@ -104,8 +99,3 @@ class FrameViewSet(DesignViewSet):
     def import_table(self, request: Request, slug: str) -> Response:
         """Replace the frame with a table of country, language and population."""
         return respond_to_import(self, imports.FrameImport)
-
-    @export_schema()
-    @action(detail=False, url_path="export/<extension>")
-    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
-        return exports.export_frame(self.audit, extension)

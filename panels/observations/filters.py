@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_filters import CharFilter, ChoiceFilter, Filter, FilterSet
 
 from panels.core.codes import choices
+from panels.core.forms import ALL
 from panels.fieldwork.models import Observation
 from panels.fieldwork.search import containing, with_reuse_flags
 from panels.fieldwork.validity import unchecked
@@ -22,7 +23,6 @@ from panels.tables.faults import Unreadable, translated
 
 Observations = QuerySet[Observation]
 
-ALL = _("All")
 # In keys. Stretches start short, since a page is often full soon and answers can be long.
 FIRST_STRETCH, LONGEST_STRETCH = 8_000, 64_000
 NOT_JUDGED = "NOT_JUDGED"

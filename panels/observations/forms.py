@@ -23,6 +23,10 @@ class ValidityForm(NoteForm, RevisionForm):
     )
     field_order = ["reason", "note"]
 
+    def clean_reason(self) -> str:
+        reason: str = self.cleaned_data["reason"]
+        return "" if reason == "valid" else reason
+
 
 class TagsForm(forms.Form):
     tags = forms.CharField(

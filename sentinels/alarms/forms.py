@@ -5,8 +5,10 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.choices import country_choices
+from panels.audits.models import Audit
 from panels.core.codes import choices
-from panels.core.forms import LeftToTheAction, RequiredText, lines
+from panels.core.forms import LeftToTheAction, RequiredText, lines, offer, optional_choice
 from panels.core.lengths import longest
 from panels.core.names import country_name, named_choices
 from panels.fieldwork.models import Observation
@@ -30,20 +32,15 @@ class Checklist(LeftToTheAction, forms.MultipleChoiceField):
 
 
 class InboxFilter(forms.Form):
-    state = forms.ChoiceField(
-        label=_("State"),
-        required=False,
-        choices=[("", _("Open")), ("escalated", _("In an escalation")), ("ended", _("Ended"))],
+    state = optional_choice(
+        _("State"), [("escalated", _("In an escalation")), ("ended", _("Ended"))], _("Open")
     )
-    type = forms.ChoiceField(
-        label=_("Type"), required=False, choices=[("", _("All")), *choices(escalations.BY_SEVERITY)]
-    )
-    country = forms.ChoiceField(label=_("Country"), required=False)
+    type = optional_choice(_("Type"), choices(escalations.BY_SEVERITY))
+    country = optional_choice(_("Country"))
 
-    def __init__(self, data: Any, countries: Any) -> None:
+    def __init__(self, data: Any, audit: Audit) -> None:
         super().__init__(data)
-        field: Any = self.fields["country"]
-        field.choices = [("", gettext("All")), *named_choices(countries, country_name)]
+        offer(self, country=country_choices(audit, eligible=True))
 
 
 class RaiseForm(forms.Form):
@@ -76,9 +73,9 @@ class StepForm(forms.Form):
 
     def __init__(self, escalation: Escalation, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.adapt(escalation, self.fields)
+        self.adapt(escalation)
 
-    def adapt(self, escalation: Escalation, fields: dict[str, Any]) -> None:
+    def adapt(self, escalation: Escalation) -> None:
         """Leave out what does not apply to this escalation."""
 
 
@@ -103,10 +100,11 @@ class ReplicationForm(StepForm):
     )
     evidence = Evidence(_("How will you find people who have not taken part?"))
 
-    def adapt(self, escalation: Escalation, fields: dict[str, Any]) -> None:
+    def adapt(self, escalation: Escalation) -> None:
         if not samples.sampling_wave(escalation.audit):
-            del fields["people"]
-            fields["evidence"].help_text = _("What else supports the event, or speaks against it?")
+            del self.fields["people"]
+            hint = _("What else supports the event, or speaks against it?")
+            self.fields["evidence"].help_text = hint
 
 
 class TargetedForm(StepForm):
@@ -118,7 +116,7 @@ class TargetedForm(StepForm):
     )
     evidence = Evidence(_("Why this size, or why no sample?"))
 
-    def adapt(self, escalation: Escalation, fields: dict[str, Any]) -> None:
+    def adapt(self, escalation: Escalation) -> None:
         sizes = []
         if samples.sampling_wave(escalation.audit):
             label = gettext("1 in %(people)s people: draw %(slots)s slots")
@@ -126,7 +124,7 @@ class TargetedForm(StepForm):
             for prevalence, cells in zip(PREVALENCES, options, strict=True):
                 numbers = {"people": round(1 / prevalence), "slots": intcomma(sum(cells.values()))}
                 sizes.append((str(prevalence), label % numbers))
-        fields["prevalence"].choices = [*sizes, ("none", _("Draw no targeted sample"))]
+        offer(self, prevalence=[*sizes, ("none", _("Draw no targeted sample"))])
 
 
 class DecisionForm(StepForm):
@@ -151,8 +149,8 @@ class DecisionForm(StepForm):
     )
     evidence = Evidence(_("What does the decision rest on?"))
 
-    def adapt(self, escalation: Escalation, fields: dict[str, Any]) -> None:
+    def adapt(self, escalation: Escalation) -> None:
         countries = {alarm.country for alarm in escalation.alarms.all()}
-        fields["country_rates"].choices = named_choices(countries, country_name)
+        offer(self, country_rates=named_choices(countries, country_name))
         if not samples.is_critical(escalation):
-            del fields["critical_effect"]
+            del self.fields["critical_effect"]

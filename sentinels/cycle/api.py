@@ -1,14 +1,11 @@
 from typing import Any
 
-from django.http import StreamingHttpResponse
 from rest_framework import serializers
-from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.design.bases.api import DesignViewSet, EditViewSet, RecordViewSet
+from panels.audits.design.bases.api import EditViewSet, ExportMixin, RecordViewSet
 from panels.core.api.paging import OnePage
-from panels.core.api.schema import export_schema
 from panels.core.api.serializers import RecordSerializer
 from sentinels.cycle.design import cycle_of
 from sentinels.cycle.forms import CycleForm
@@ -59,17 +56,13 @@ class PriorityViewSet(RecordViewSet):
     filterset_fields = ["country"]
 
 
-class MatrixViewSet(DesignViewSet):
+class MatrixViewSet(ExportMixin):
     """Each eligible country's slots by wave. For a draft, those that its freeze would draw."""
 
     serializer_class = CountryScheduleSerializer
     pagination_class = OnePage
     filter_backends = ()
+    table = staticmethod(export_schedule)
 
     def list(self, request: Request, slug: str) -> Response:
         return self.listed(schedule_of(self.audit))
-
-    @export_schema()
-    @action(detail=False, url_path="export/<extension>")
-    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
-        return export_schedule(self.audit, extension)

@@ -10,8 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from geo1000.lifecycle.amendments import actions
 from panels.audits import policies
+from panels.audits.choices import country_choices, language_choices
 from panels.audits.design.forms import FACT_HINTS
-from panels.audits.models import Audit, Language, Prompt, PromptText, ReferenceFact, Wave
+from panels.audits.models import Audit, Prompt, PromptText, ReferenceFact, Wave
 from panels.audits.permissions import Permission
 from panels.audits.reasons import LONGEST_REASON
 from panels.audits.waves import next_wave
@@ -21,12 +22,10 @@ from panels.core.database.primary_keys import PRIMARY_KEY
 from panels.core.errors import Refused
 from panels.core.forms import DateInput, lines
 from panels.core.models import Job
-from panels.core.names import country_name, language_name, named_choices
 from panels.core.shown import Shown
 from panels.core.web import ActionView
-from panels.countries.models import Country
 from panels.method.draws.sentinel import REPEATED
-from panels.method.vocabulary import ELIGIBLE, Frequency
+from panels.method.vocabulary import Frequency
 from sentinels.cycle.design import countries_in_force
 from sentinels.cycle.raising import raise_frequency
 
@@ -36,11 +35,9 @@ class AmendmentForm(forms.Form):
 
     def __init__(self, audit: Audit, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        countries = Country.objects.filter(audit=audit, status__in=ELIGIBLE)
-        languages = Language.objects.filter(audit=audit)
         offered = {
-            "country": named_choices(countries.values_list("code", flat=True), country_name),
-            "language": named_choices(languages.values_list("tag", flat=True), language_name),
+            "country": country_choices(audit, eligible=True),
+            "language": language_choices(audit),
         }
         records = {
             "prompt": Prompt.objects.filter(audit=audit, asked=True),

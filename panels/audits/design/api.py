@@ -1,16 +1,14 @@
 from typing import Any
 
-from django.http import StreamingHttpResponse
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from panels.audits.design import drafts, prompts, serializers, wording_tables
-from panels.audits.design.bases.api import DesignViewSet, RecordViewSet
+from panels.audits.design.bases.api import DesignViewSet, ExportMixin, RecordViewSet
 from panels.audits.design.bases.imports import respond_to_import
 from panels.audits.models import EntityName, Prompt, ReferenceFact, Wave
 from panels.audits.waves import schedule_waves
-from panels.core.api.schema import export_schema
 from panels.core.imports.api import import_schema
 
 
@@ -30,13 +28,14 @@ class ReferenceFactViewSet(RecordViewSet):
     filterset_fields = ["country", "language"]
 
 
-class PromptViewSet(RecordViewSet):
+class PromptViewSet(ExportMixin, RecordViewSet):
     """Prompts with their wordings."""
 
     queryset = Prompt.objects.prefetch_related("texts")
     serializer_class = serializers.PromptSerializer
     filterset_fields = ["asked"]
     remove = staticmethod(prompts.delete_prompt)
+    table = staticmethod(wording_tables.export_wordings)
 
     def perform_update(self, serializer: Any) -> None:
         typed = serializer.validated_data.pop("wordings", {})
@@ -47,11 +46,6 @@ class PromptViewSet(RecordViewSet):
     def import_wordings(self, request: Request, slug: str) -> Response:
         """A table of language, wording and prompt."""
         return respond_to_import(self, wording_tables.WordingImport)
-
-    @export_schema()
-    @action(detail=False, url_path="export/<extension>")
-    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
-        return wording_tables.export_wordings(self.audit, extension)
 
 
 class ScheduleViewSet(DesignViewSet):

@@ -1,12 +1,6 @@
 from django.urls import URLPattern, URLResolver, path
 
-from panels.audits.design import views
-from panels.audits.design.api import (
-    EntityNameViewSet,
-    PromptViewSet,
-    ReferenceFactViewSet,
-    ScheduleViewSet,
-)
+from panels.audits.design import api, views
 from panels.audits.design.bases.pages import DesignExport, record_urls
 from panels.audits.design.wording_tables import export_wordings
 from panels.audits.web import audit_routes
@@ -45,10 +39,10 @@ urlpatterns = [
 api_urlpatterns: list[URLPattern | URLResolver] = [
     path(
         "audits/<slug:slug>/schedule/",
-        ScheduleViewSet.as_view({"get": "retrieve", "put": "update"}),
+        api.ScheduleViewSet.as_view({"get": "retrieve", "put": "update"}),
         name="schedule",
     ),
-    *audit_routes("names", EntityNameViewSet, "name"),
-    *audit_routes("facts", ReferenceFactViewSet, "fact"),
-    *audit_routes("prompts", PromptViewSet, "prompt"),
+    *audit_routes("names", api.EntityNameViewSet, "name"),
+    *audit_routes("facts", api.ReferenceFactViewSet, "fact"),
+    *audit_routes("prompts", api.PromptViewSet, "prompt"),
 ]

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
+from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import View
 
@@ -12,7 +12,7 @@ from panels.audits.models import ApiToken, Audit
 from panels.audits.permissions import audits_for
 from panels.audits.tokens import actions
 from panels.core.accounts.views import SecretPage
-from panels.core.forms import NamedChoiceField
+from panels.core.forms import NamedChoiceField, offer
 from panels.core.lengths import longest
 from panels.core.web import SignedIn
 
@@ -39,10 +39,6 @@ class TokenForm(forms.Form):
         max_value=actions.MOST_DAYS,
     )
 
-    def __init__(self, *args: Any, audits: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["audit"].queryset = audits  # type: ignore[attr-defined]
-
 
 class Tokens(SecretPage[TokenForm]):
     form_class = TokenForm
@@ -57,20 +53,19 @@ class Tokens(SecretPage[TokenForm]):
     secret_advice = _(
         "Copy it now: it is not shown again. Send it as the header “Authorization: Bearer TOKEN”."
     )
+    back = reverse_lazy("tokens:list")
 
-    @property
-    def back(self) -> str:
-        return reverse("tokens:list")
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"audits": audits_for(self.actor)}
+    def get_form(self, form_class: Any = None) -> TokenForm:
+        form = super().get_form(form_class)
+        offer(form, audit=audits_for(self.actor))
+        return form
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(tokens=actions.tokens_of(self.actor), **kwargs)
 
     def perform(self, form: TokenForm) -> str:
         self.secret = actions.create_token(actor=self.actor, **form.cleaned_data)[1]
-        return self.back
+        return str(self.back)
 
 
 class Revoke(SignedIn, View):

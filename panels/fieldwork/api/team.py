@@ -32,12 +32,7 @@ from panels.fieldwork.capture import Receipt
 from panels.fieldwork.contacts import ContactImport
 from panels.fieldwork.forms.slots import SlotsForm
 from panels.fieldwork.models import EntryLink, Slot
-from panels.fieldwork.serializers import (
-    ChoiceOfSlotsSerializer,
-    CountSerializer,
-    RankSerializer,
-    SlotDetailSerializer,
-)
+from panels.fieldwork.serializers import ChoiceOfSlotsSerializer, SlotDetailSerializer
 
 RECEIPTS = dict.fromkeys([200, 201], serializers.ReceiptSerializer)
 
@@ -108,20 +103,20 @@ class SlotViewSet(AuditViewSet[Slot], mixins.ListModelMixin):
         people.name_people(self.get_object(), [people.Person(**p) for p in line], actor=self.actor)
         return self.describe(self.get_object())
 
-    @extend_schema(request=RankSerializer, responses=SlotDetailSerializer)
+    @extend_schema(request=serializers.RankSerializer, responses=SlotDetailSerializer)
     @action(methods=["post"], detail=True)
     def replace(self, request: Request, **kwargs: Any) -> Response:
         """Record that the person at this rank did not respond, and call the next reserve."""
-        rank = self.sent(RankSerializer)["rank"]
+        rank = self.sent(serializers.RankSerializer)["rank"]
         return self.describe(
             slots.replace_for_non_response(self.get_object(), rank, actor=self.actor)
         )
 
-    @extend_schema(request=RankSerializer, responses={204: None})
+    @extend_schema(request=serializers.RankSerializer, responses={204: None})
     @action(methods=["post"], detail=True)
     def revoke(self, request: Request, **kwargs: Any) -> Response:
         """Revoke the private link of the person at this rank."""
-        rank = self.sent(RankSerializer)["rank"]
+        rank = self.sent(serializers.RankSerializer)["rank"]
         private_links.revoke_link(self.get_object(), rank, actor=self.actor)
         return Response(status=HTTPStatus.NO_CONTENT)
 
@@ -140,7 +135,9 @@ class EntryLinkViewSet(AuditViewSet[EntryLink], mixins.ListModelMixin, mixins.De
     filterset_fields = ["panel", "country", "language"]
     permission = Permission.MANAGE
 
-    @extend_schema(request=serializers.NewEntryLinksSerializer, responses={200: CountSerializer})
+    @extend_schema(
+        request=serializers.NewEntryLinksSerializer, responses={200: serializers.CountSerializer}
+    )
     def create(self, request: Request, slug: str) -> Response:
         """Make a link for each cell of these slots that has none."""
         chosen = chosen_slots(self, self.sent(ChoiceOfSlotsSerializer))

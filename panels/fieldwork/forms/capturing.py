@@ -1,5 +1,4 @@
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -74,20 +73,12 @@ class CaptureForm(forms.Form):
     rank = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 
     def capture(self) -> Capture:
-        given = self.cleaned_data
-        screenshots: list[UploadedFile[bytes]] = given["screenshots"] or []
-        return Capture(
-            prompt=given["prompt"],
-            # A browser sends each line break of a text box as CR LF.
-            answer=given["answer"].replace("\r\n", "\n"),
-            access_failure=given["access_failure"],
-            screenshots=screenshots,
-            links=given["links"].split(),
-            model_label=given["model_label"],
-            plan=given["plan"],
-            observed_at=given["observed_at"],
-            asker=given.get("asker", ""),
-        )
+        given = {name: value for name, value in self.cleaned_data.items() if name != "rank"}
+        # A browser sends each line break of a text box as CR LF.
+        given["answer"] = given["answer"].replace("\r\n", "\n")
+        given["screenshots"] = given["screenshots"] or []
+        given["links"] = given["links"].split()
+        return Capture(**given)
 
 
 class AuditorCaptureForm(CaptureForm):

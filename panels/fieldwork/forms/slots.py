@@ -6,51 +6,39 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.models import Audit, Language, Wave
+from panels.audits.choices import country_choices, language_choices
+from panels.audits.models import Audit, Wave
 from panels.core.codes import choices
+from panels.core.forms import offer, optional_choice
 from panels.core.formsets import RowsForm
-from panels.core.names import country_name, language_name, named_choices
-from panels.countries.models import Country
 from panels.fieldwork.models import EntryLink, Slot
 from panels.fieldwork.models.vendor import RETURNS
 from panels.fieldwork.people import Person
-from panels.method.vocabulary import ELIGIBLE, Panel
-
-ALL = ("", _("All"))
+from panels.method.vocabulary import Panel
 
 
 class CellForm(forms.Form):
-    country = forms.ChoiceField(label=_("Country"), required=False)
-    language = forms.ChoiceField(label=_("Language"), required=False)
+    country = optional_choice(_("Country"))
+    language = optional_choice(_("Language"))
 
     def __init__(self, *args: Any, audit: Audit, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.audit = audit
-        countries = Country.objects.filter(audit=audit, status__in=ELIGIBLE)
-        tags = Language.objects.filter(audit=audit).values_list("tag", flat=True)
-        self.offer("country", named_choices(countries.values_list("code", flat=True), country_name))
-        self.offer("language", named_choices(tags, language_name))
-
-    def offer(self, name: str, options: list[tuple[Any, str]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [ALL, *options]
+        offer(self, country=country_choices(audit, eligible=True), language=language_choices(audit))
 
 
 class SlotsForm(CellForm):
     """A choice among an audit's slots, on pages and in the API."""
 
-    wave = forms.ChoiceField(label=_("Wave"), required=False)
-    panel = forms.ChoiceField(label=_("Panel"), choices=[ALL, *choices(Panel)], required=False)
-    state = forms.ChoiceField(
-        label=_("Progress"), choices=[ALL, *Slot.State.choices], required=False
-    )
+    wave = optional_choice(_("Wave"))
+    panel = optional_choice(_("Panel"), choices(Panel))
+    state = optional_choice(_("Progress"), Slot.State.choices)
     field_order = ["wave", "panel"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.waves = {str(wave.number): wave for wave in Wave.objects.filter(audit=self.audit)}
-        self.offer("wave", [(number, str(wave)) for number, wave in self.waves.items()])
+        offer(self, wave=[(number, str(wave)) for number, wave in self.waves.items()])
 
     def choice(self) -> dict[str, Any]:
         """The lookups that narrow slots, or entry links, to those chosen. A job can keep them."""

@@ -7,12 +7,13 @@ from django.views.generic import TemplateView
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 
+from panels.audits.choices import country_choices, language_choices
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.names import country_name, language_name, named_choices
+from panels.core.forms import ALL
 from panels.fieldwork.validity import unchecked
 from panels.observations import exports
-from panels.observations.filters import ALL, ObservationFilter
+from panels.observations.filters import ObservationFilter
 from panels.observations.listing import NewestFirst
 from panels.observations.web import Blinded
 from panels.observations.words import in_words
@@ -41,12 +42,10 @@ class ListPage(Blinded, AuditPage, TemplateView):
         return context
 
     def _offer_names(self, form: forms.Form) -> None:
-        codes = self.audit.country_set.values_list("code", flat=True)
-        tags = self.audit.language_set.values_list("tag", flat=True)
         offered: dict[str, list[tuple[Any, Any]]] = {
             "wave": list(self.audit.wave_set.values_list("number", "number")),
-            "country": named_choices(codes, country_name),
-            "language": named_choices(tags, language_name),
+            "country": country_choices(self.audit),
+            "language": language_choices(self.audit),
         }
         for name, options in offered.items():
             form.fields[name].widget = forms.Select(choices=[("", ALL), *options])

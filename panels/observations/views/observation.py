@@ -59,19 +59,13 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
         )
 
     def perform(self, form: ValidityForm) -> str:
-        chosen, note = form.cleaned_data["reason"], form.cleaned_data["note"]
-        reason = "" if chosen == "valid" else chosen
-        check = check_validity(
-            self.observation,
-            reason,
-            note=note,
-            revision=form.cleaned_data["revision"],
-            actor=self.actor,
-        )
+        check = check_validity(self.observation, **form.cleaned_data, actor=self.actor)
         if check.result == ValidityCheck.Result.REQUESTED:
             done = gettext("%(id)s has a verdict, so the change waits for a reviewer.")
+        elif form.cleaned_data["reason"]:
+            done = gettext("%(id)s is invalid.")
         else:
-            done = gettext("%(id)s is invalid.") if reason else gettext("%(id)s is valid.")
+            done = gettext("%(id)s is valid.")
         messages.success(self.request, done % {"id": self.observation.code})
         if "next" not in self.request.POST:
             return self.back

@@ -15,7 +15,6 @@ from panels.audits.permissions import Permission
 from panels.core.names import country_name
 from panels.core.shown import Shown
 from panels.core.web import ActionView
-from panels.method.vocabulary import ELIGIBLE
 from sentinels.alarms import actions, escalating, forms, monitoring
 from sentinels.alarms.views.base import (
     AlarmsPage,
@@ -40,8 +39,7 @@ class Inbox(AlarmsPage, ListView[Alarm]):
 
     @cached_property
     def filters(self) -> forms.InboxFilter:
-        countries = self.audit.country_set.filter(status__in=ELIGIBLE)
-        return forms.InboxFilter(self.request.GET, countries.values_list("code", flat=True))
+        return forms.InboxFilter(self.request.GET, self.audit)
 
     def get_queryset(self) -> QuerySet[Alarm]:
         self.filters.is_valid()

@@ -5,15 +5,18 @@ from http import HTTPStatus
 from typing import Any, ClassVar
 
 from django.core.exceptions import ValidationError
+from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from panels.audits.design import drafts
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet
+from panels.core.api.schema import export_schema
 from panels.core.api.serializers import RevisionSerializer
 
 
@@ -28,6 +31,15 @@ class BulkSerializer(serializers.Serializer[Any]):
 
 class DesignViewSet(AuditViewSet[Any]):
     permission = Permission.READ_DESIGN
+
+
+class ExportMixin(DesignViewSet):
+    table: ClassVar[Callable[..., StreamingHttpResponse]]
+
+    @export_schema()
+    @action(detail=False, url_path="export/<extension>")
+    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        return self.table(self.audit, extension)
 
 
 class EditViewSet(
