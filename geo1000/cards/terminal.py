@@ -8,7 +8,6 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from geo1000.cards import groups, headline, numbers, words
-from geo1000.cards.groups import alarm_groups
 from panels.core.names import language_name
 from panels.method.card import Card
 from panels.method.ratios import Ratio
@@ -58,7 +57,7 @@ def _figures(card: Card) -> Iterator[tuple[str, str]]:
     yield "Observations counted", f"{numbers.count(counted)} of {numbers.count(rows)}"
     alarms = [
         f"{numbers.count(group['alarms'])} {words.meaning(group['type'], 'AlarmType')}"
-        for group in alarm_groups(card)
+        for group in groups.alarm_groups(card)
     ]
     yield "Open alarms", "\n".join(alarms) or "none"
 

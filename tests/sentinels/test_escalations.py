@@ -15,6 +15,7 @@ from panels.core.errors import Refused
 from panels.fieldwork.models import Participant
 from panels.judging.settling import reopen_answers
 from panels.method.figures import escalations
+from panels.method.vocabulary import EscalationStep
 from sentinels.alarms.escalating import decide, end_early, recode, replicate, target
 from sentinels.alarms.monitoring import accept_proposal, proposals
 from sentinels.cycle.design import countries_in_force
@@ -47,7 +48,10 @@ def critical(frozen):
 
 def test_the_manual_shows_the_transition_table():
     manual = ROOT / "docs" / "review.md"
-    assert escalations.diagram() in manual.read_text(encoding="utf-8")
+    lines = ["stateDiagram-v2", *(f"  {step}: {step.label}" for step in EscalationStep)]
+    for step, following in escalations.TRANSITIONS.items():
+        lines += [f"  {step or '[*]'} --> {after}" for after in following or ["[*]"]]
+    assert "\n".join(lines) in manual.read_text(encoding="utf-8")
 
 
 @given(st.floats(0.01, 0.5), st.booleans())

@@ -6,6 +6,7 @@ import polars as pl
 
 from panels.method.figures.alarms import Alarm
 from panels.method.figures.conduct import Conduct, is_authors_word, read_conduct
+from panels.method.figures.gates import GATE_RULES
 from panels.method.figures.rules import RULES, Holding
 from panels.method.study import Study
 from panels.method.vocabulary import ANSWERS, AlarmType, Code, Gate, GateState, LanguageSet
@@ -22,9 +23,6 @@ class Standing(Code):
     BUILT_IN = "BUILT_IN", N_("Built in")
 
 
-GATES = {"N22": Gate.PROMPT, "N23": Gate.REFERENCE, "N24": Gate.ADJUDICATION}
-
-
 def conformance(study: Study, open_alarms: Sequence[Alarm], unobserved: int) -> dict[str, str]:
     """`unobserved` counts the eligible countries with no observation."""
     conduct = read_conduct(study)
@@ -39,9 +37,10 @@ def conformance(study: Study, open_alarms: Sequence[Alarm], unobserved: int) -> 
     standings["N10"] = Standing.FAILED if neglected else Standing.PASSED
     if not any(LanguageSet.LOW_RESOURCE in one.sets for one in study.languages.values()):
         standings["N17"] = Standing.DISCLOSED
-    for rule, gate in GATES.items():
+    for gate in (Gate.PROMPT, Gate.REFERENCE, Gate.ADJUDICATION):
         states = {language.gates[gate] for language in study.languages.values()}
-        standings[rule] = Standing.OPEN if GateState.NOT_ASSESSED in states else Standing.ATTESTED
+        unassessed = GateState.NOT_ASSESSED in states
+        standings[GATE_RULES[gate]] = Standing.OPEN if unassessed else Standing.ATTESTED
     lacks_drift = pl.col("outcome").is_in(ANSWERS) & pl.col("drift").is_null()
     unrecorded = study.observations.select((lacks_drift & pl.col("invalid").is_null()).any()).item()
     standings["N25"] = Standing.FAILED if unrecorded else Standing.PASSED

@@ -31,14 +31,6 @@ AUDIT_SOURCES = (AlarmSource.REFERENCE, AlarmSource.PROMPT, AlarmSource.PARTICIP
 PEOPLE_IN_A_PATTERN = 2
 
 
-def diagram() -> str:
-    """The transitions in Mermaid, as the manual shows them."""
-    lines = ["stateDiagram-v2", *(f"  {step}: {step.label}" for step in Step)]
-    for step, following in TRANSITIONS.items():
-        lines += [f"  {step or '[*]'} --> {after}" for after in following or ["[*]"]]
-    return "\n".join(lines)
-
-
 def assurance(*, critical: bool) -> float:
     """The chance with which a targeted sample must meet the event, if it is as common as feared."""
     return 0.99 if critical else 0.95
