@@ -13,10 +13,8 @@ from languages.findings.counting import count_findings
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel
-from panels.method.card import Card, card_of, compute_card
+from panels.method.card import Card, card_and_waves, compute_card
 from panels.method.card_format import differences, in_format
-from panels.method.figures.comparisons import wave_scores
-from panels.method.tally import Tally
 from panels.method.vocabulary import GateState
 from sentinels.alarms.raising import ALARMS_UPDATED, raise_alarms
 
@@ -35,14 +33,13 @@ def recompute(audit: Audit) -> Snapshot:
     own_entry = ledger.entries.filter(sequence=ledger.length + 1, kind=ALARMS_UPDATED)
     length = ledger.length + own_entry.count()
     study = study_of(audit)
-    tally = Tally.of(study)
-    card = card_of(tally)
+    card, waves = card_and_waves(study)
     figures = {
         "card_json": json.dumps(card),
         "answer_coverage_json": json.dumps(observed_report(study)),
         "findings": count_findings(audit, study),
         "to_do": to_do(card) | {"outdated": outdated_version(audit, card)},
-        "waves": wave_scores(tally),
+        "waves": waves,
         "funnel_file": as_file(funnel(audit, study.observations)),
     }
     finished = timezone.now()

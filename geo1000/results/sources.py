@@ -18,8 +18,8 @@ from panels.audits.models import DesignVersion, Snapshot
 from panels.audits.study_source import Figures, StudySource
 from panels.core.errors import messages_of
 from panels.core.storage import stored_file
-from panels.method.card import Card, card_of
-from panels.method.figures.comparisons import WaveScores, wave_scores
+from panels.method.card import Card, card_and_waves
+from panels.method.figures.comparisons import WaveScores
 from panels.method.figures.conduct import REPORTED_BY
 from panels.method.figures.unweighted_languages import (
     UNWEIGHTED,
@@ -28,7 +28,6 @@ from panels.method.figures.unweighted_languages import (
 )
 from panels.method.study import Study
 from panels.method.study_format import read_study
-from panels.method.tally import Tally
 from panels.tables import limits
 from panels.tables.faults import BadInput
 from panels.tables.source import Source
@@ -120,11 +119,6 @@ class LoadedFiles(StudySource):
             return loaded.card, loaded.waves
         inputs = ["loaded figures", audit.slug, loaded.digest, audit.cards.exists()]
         return remembered(inputs, lambda: card_and_waves(self.study()))
-
-
-def card_and_waves(study: Study) -> tuple[Card, dict[str, WaveScores]]:
-    tally = Tally.of(study)
-    return card_of(tally), wave_scores(tally)
 
 
 def as_reported(study: Study, reported_by: dict[str, Any]) -> Study:

@@ -1,111 +1,17 @@
-"""The result card as plain JSON data: a pure function of a study, with codes and no prose."""
+"""The result card: a pure function of a study, by the method that the study names."""
 
-from dataclasses import asdict
-from typing import Any, TypedDict
-
-from panels.method.card_format import CARD_FORMAT
-from panels.method.figures.alarms import AlarmFigures, alarm_figures
-from panels.method.figures.conformance import conformance
-from panels.method.figures.countries import CountryFigures, country_figures
-from panels.method.figures.counts import Counts, count_rows
-from panels.method.figures.language_review import ReviewFigures, review_figures
-from panels.method.figures.languages import LanguageFigures, language_figures
-from panels.method.figures.scores import PopulationFigures, population_figures
+from panels.method.figures.card import Card
+from panels.method.figures.comparisons import WaveScores
 from panels.method.study import Study
-from panels.method.tally import Tally
+from panels.method.versions import method_of
 
-# Raise it whenever the same study would give a different figure.
-METHOD_VERSION = 1
-
-
-class CardHeader(TypedDict):
-    name: str
-    entity: str
-    product: str
-    surface: str
-    owner: str
-    synthetic: bool
-    frame_source: str
-    method: str
-
-
-class Measured(TypedDict):
-    first: str
-    last: str
-
-
-class Figures(PopulationFigures):
-    countries: CountryFigures
-    languages: LanguageFigures
-
-
-class WaveAlone(Figures):
-    wave: int
-    observations: int
-    people: int
-
-
-class Card(Figures, AlarmFigures, ReviewFigures):
-    format: int
-    method_version: int
-    header: CardHeader
-    thresholds: dict[str, float]
-    waves: list[int]
-    measured: Measured | None
-    counts: Counts
-    latest_wave: WaveAlone | None
-    conformance: dict[str, str]
-    record: dict[str, Any]
+__all__ = ["Card", "card_and_waves", "compute_card"]
 
 
 def compute_card(study: Study) -> Card:
-    return card_of(Tally.of(study))
+    return method_of(study.header.method_version).card(study)
 
 
-def card_of(tally: Tally) -> Card:
-    study, header, waves = tally.study, tally.study.header, tally.waves
-    measured, figures, alarms = study.measured, _figures(tally), alarm_figures(tally)
-    unobserved = len(figures["countries"]["not_observed"])
-    return {
-        "format": CARD_FORMAT,
-        "method_version": METHOD_VERSION,
-        "header": {
-            "name": header.name,
-            "entity": header.entity,
-            "product": header.product,
-            "surface": header.surface,
-            "owner": header.owner,
-            "synthetic": header.synthetic,
-            "frame_source": header.frame_source.value,
-            "method": header.method.value,
-        },
-        "thresholds": {name: float(value) for name, value in asdict(header.thresholds).items()},
-        "waves": waves,
-        "measured": {"first": str(measured[0]), "last": str(measured[1])} if measured else None,
-        "counts": count_rows(tally),
-        **figures,
-        **alarms,
-        **review_figures(tally),
-        "latest_wave": wave_alone(tally, waves[-1]) if len(waves) > 1 else None,
-        "conformance": conformance(study, alarms["alarms"], unobserved),
-        "record": dict(study.record),
-    }
-
-
-def wave_alone(cycle: Tally, wave: int) -> WaveAlone:
-    """The figures as if the study had no other wave, under the same thresholds."""
-    tally = cycle.only_wave(wave)
-    return {
-        "wave": wave,
-        "observations": tally.rows.height,
-        "people": tally.rows["person"].n_unique(),
-        **_figures(tally),
-    }
-
-
-def _figures(tally: Tally) -> Figures:
-    return {
-        **population_figures(tally),
-        "countries": country_figures(tally),
-        "languages": language_figures(tally),
-    }
+def card_and_waves(study: Study) -> tuple[Card, dict[str, WaveScores]]:
+    """With the scores of each wave alone, if there are several."""
+    return method_of(study.header.method_version).card_and_waves(study)

@@ -63,6 +63,7 @@ class Header:
     frame_source: FrameSource = FrameSource.SUPPLIED
     method: Method = Method.SEPARATE
     thresholds: Thresholds = Thresholds()
+    method_version: int = 1  # `format` in study.toml
 
 
 @dataclass(frozen=True)

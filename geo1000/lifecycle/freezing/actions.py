@@ -16,6 +16,7 @@ from panels.core.errors import Refused
 from panels.core.models import Job, User
 from panels.countries.frame import store_frame
 from panels.fieldwork.drawn_slots import add_slots
+from panels.method.versions import newest_method
 from sentinels.cycle.design import cycle_of
 
 
@@ -28,7 +29,7 @@ def freeze(audit: Audit, revision: int | None = None, *, actor: User) -> DesignV
     if (cycle := cycle_of(audit)).pk is None:
         editing.save(cycle, actor=actor)
     add_slots(audit, checklist.slots)
-    audit.frozen_at = timezone.now()
+    audit.frozen_at, audit.method_version = timezone.now(), newest_method()
     editing.save(audit, actor=actor)
     version = store_first_version(audit, actor=actor)
     Snapshot.objects.create(audit=audit)

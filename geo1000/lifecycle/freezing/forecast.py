@@ -10,7 +10,8 @@ from panels.audits.models import Audit, Language, Prompt
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.judges import languages_without_judge
-from panels.method.planner import Plan, plan
+from panels.method.planner import Plan
+from panels.method.versions import method_of, newest_method
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ def forecast(checklist: Checklist) -> Forecast:
         for language in Language.objects.filter(audit=audit)
     }
     unjudged = sorted(languages_without_judge(audit))
-    return Forecast(plan(checklist.design, checklist.slots), dict(by_panel), ratings, unjudged)
+    method = method_of(audit.method_version if audit.frozen else newest_method())
+    plan = method.plan(checklist.design, checklist.slots)
+    return Forecast(plan, dict(by_panel), ratings, unjudged)
 
 
 def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:

@@ -15,7 +15,7 @@ from geo1000.publishing.bundle.bag import is_bag
 from geo1000.publishing.bundle.verifying import verify
 from geo1000.publishing.models import LoadedStudy
 from geo1000.publishing.requests import Result, end_request, waiting
-from geo1000.results.sources import as_reported, card_and_waves
+from geo1000.results.sources import as_reported
 from panels.audits import policies
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit
@@ -23,6 +23,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.method.card import card_and_waves
 from panels.method.study import Header
 from panels.method.study_format import pack_study, read_study, study_files
 from panels.tables.faults import N_, BadInput, Fault

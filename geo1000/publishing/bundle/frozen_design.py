@@ -1,11 +1,11 @@
 """Where a bundle's study departs from its frozen design."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from panels.method.card_format import Difference, differences
 from panels.method.study import Study
+from panels.method.study_format.header import header_document
 
 SETTINGS = ("entity", "product", "surface", "owner", "synthetic", "frame_source", "method")
 # The record's lists of languages, each with its judging plan.
@@ -23,10 +23,11 @@ def only_adds(earlier: dict[str, Any], later: dict[str, Any]) -> bool:
 
 def departures(study: Study, designs: Sequence[dict[str, Any]]) -> Iterator[Difference]:
     """What the study has, against what the freeze fixed."""
-    frozen, header = designs[0], asdict(study.header)
+    frozen, header = designs[0], header_document(study.header)
     settings, conduct = frozen["audit"], study.record["conduct"]
     found = {
         **{name: header[name] for name in SETTINGS},
+        "format": header["format"],
         "thresholds": header["thresholds"],
         "countries": {
             code: {"status": country.status, "population": country.population}
@@ -44,6 +45,7 @@ def departures(study: Study, designs: Sequence[dict[str, Any]]) -> Iterator[Diff
     }
     expected = {
         **{name: _trimmed(settings[name]) for name in SETTINGS},
+        "format": settings.get("method_version", 1),
         "thresholds": {name: settings[name] for name in header["thresholds"]},
         "countries": {
             row["code"]: {"status": row["status"], "population": row["population"]}

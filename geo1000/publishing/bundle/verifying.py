@@ -16,7 +16,7 @@ from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.bag import PAYLOAD, Bag, open_bag
 from geo1000.publishing.bundle.frozen_design import departures, only_adds
 from geo1000.publishing.timestamps.rfc3161 import Certificates, stamped_at
-from panels.method.card import METHOD_VERSION, compute_card
+from panels.method.card import compute_card
 from panels.method.card_format import CARD_FORMAT, Difference, differences, in_format
 from panels.method.digests import Link, digest, first_broken
 from panels.method.figures.conduct import REPORTED_BY
@@ -24,6 +24,7 @@ from panels.method.study import Study
 from panels.method.study_format import read_study
 from panels.method.study_format.files import HEADER, RECORD
 from panels.method.study_format.record import without_repeats
+from panels.method.versions import METHODS
 from panels.tables.faults import N_, BadInput, Fault, Phrase, quoted
 from panels.tables.json_text import decode_json
 from panels.tables.source import Source
@@ -160,8 +161,9 @@ class Checks:
     def figures(self) -> Iterator[Fault]:
         with _well_formed(CARD):
             card = self._document(CARD)
-            method, known = card["method_version"], card["format"] in range(1, CARD_FORMAT + 1)
-        if method != METHOD_VERSION or not known:
+            method = card["method_version"]
+            known = method in METHODS and card["format"] in range(1, CARD_FORMAT + 1)
+        if not known:
             problem = N_("Another version of the method made this card. Verify with its release.")
             raise BadInput(Fault(CARD, problem, value=str(method)))
         computed = in_format(compute_card(self.study), card["format"])

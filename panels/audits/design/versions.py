@@ -12,20 +12,18 @@ from uuid import UUID, uuid4
 from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
-from django.db.models import Count, Model, Q
-from django.utils.text import camel_case_to_spaces, capfirst
+from django.db.models import Count, Q
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
+from panels.audits.design import schema
 from panels.audits.design.drafts import revision_of
 from panels.audits.models import Amendable, Audit, DesignRecord, DesignVersion
 from panels.audits.reasons import check_reason
 from panels.core import editing
 from panels.core.models import User
 from panels.method.digests import digest
-
-FORMAT = 1
-BOOKKEEPING = {"id", "audit", "amendment", "revision", "ledger", "previous", "code_name"}
 
 Sections = dict[str, list[dict[str, Any]]]
 
@@ -69,8 +67,12 @@ def amending(
 
 
 def store_first_version(audit: Audit, *, actor: User) -> DesignVersion:
-    design = {"format": FORMAT, "version": 1, "audit": _settings(audit), **_sections(audit, None)}
-    return _store(audit, design, actor)
+    return _store(audit, first_design(audit), actor)
+
+
+def first_design(audit: Audit) -> dict[str, Any]:
+    settings = _settings(audit)
+    return {"format": schema.FORMAT, "version": 1, "audit": settings, **_sections(audit, None)}
 
 
 def additions(before: DesignVersion, after: DesignVersion) -> Sections:
@@ -104,7 +106,8 @@ def _tally(rows: list[Any]) -> Counter[str]:
 
 
 def _settings(audit: Audit) -> dict[str, Any]:
-    return {name: getattr(audit, name) for name in _fixed_fields(Audit)}
+    later = [name for name, usual in schema.LATER_SETTINGS.items() if getattr(audit, name) != usual]
+    return {name: getattr(audit, name) for name in (*schema.SETTINGS, *later)}
 
 
 def design_models() -> list[type[DesignRecord]]:
@@ -116,7 +119,7 @@ def draft_state(audit: Audit) -> dict[str, Any]:
     state = {
         capfirst(str(field.verbose_name)): getattr(audit, field.name)
         for field in Audit._meta.concrete_fields
-        if field.name in _fixed_fields(Audit)
+        if field.name in schema.SETTINGS
     }
     for model in design_models():
         state |= records_state(audit, model)
@@ -125,7 +128,8 @@ def draft_state(audit: Audit) -> dict[str, Any]:
 
 def records_state(audit: Audit, model: type[DesignRecord]) -> dict[str, str]:
     rows = model._default_manager.filter(audit=audit).order_by("pk")
-    content = json.dumps(list(rows.values_list(*_fixed_fields(model))), default=str, sort_keys=True)
+    (fields,) = (one.fields for one in schema.SECTIONS.values() if one.model == model._meta.label)
+    content = json.dumps(list(rows.values_list(*fields)), default=str, sort_keys=True)
     return {capfirst(str(model._meta.verbose_name_plural)): sha256(content.encode()).hexdigest()}
 
 
@@ -142,32 +146,18 @@ def _store(audit: Audit, design: dict[str, Any], actor: User, **fields: Any) -> 
 
 
 def _sections(audit: Audit, amendment: UUID | None) -> Sections:
-    """The rows that one version brought. Whatever the freeze guards is in them."""
+    """The rows that one version brought."""
     sections: Sections = {}
-    for model in design_models():
+    for name, section in schema.SECTIONS.items():
+        model = apps.get_model(section.model)
         rows = model._default_manager.filter(audit=audit)
         if issubclass(model, Amendable):
             rows = rows.filter(Q(amendment=amendment))
         elif amendment:
             continue
-        names = ["id", *_fixed_fields(model)] if _is_referred_to(model) else _fixed_fields(model)
-        name = camel_case_to_spaces(model.__name__).replace(" ", "_")
-        sections[name] = list(rows.order_by(*model._meta.ordering or (), "pk").values(*names))
+        keys = ("id", *section.fields) if section.with_id else section.fields
+        sections[name] = list(rows.order_by(*section.order, "pk").values(*keys))
     cell = ("wave__number", "panel", "country", "language")
     slots = audit.slots.filter(amendment=amendment).values_list(*cell).annotate(Count("pk"))
-    keys = ("wave", "panel", "country", "language", "people")
-    sections["slots"] = [dict(zip(keys, row, strict=True)) for row in sorted(slots)]
+    sections["slots"] = [dict(zip(schema.SLOT_KEYS, row, strict=True)) for row in sorted(slots)]
     return sections
-
-
-def _is_referred_to(model: type[Model]) -> bool:
-    """By another part of the design, which then names it by its id."""
-    return any(
-        relation.related_model in design_models() for relation in model._meta.related_objects
-    )
-
-
-def _fixed_fields(model: type[Audit | DesignRecord]) -> list[str]:
-    freeze = next(guard for guard in model.guards if guard.operation == "UPDATE")
-    loose = BOOKKEEPING.union(freeze.mutable)
-    return [field.name for field in model._meta.concrete_fields if field.name not in loose]

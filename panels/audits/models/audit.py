@@ -65,6 +65,8 @@ class Audit(Editable):
     previous = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     cycle = models.PositiveSmallIntegerField(_("cycle"), default=1)
     frozen_at = models.DateTimeField(_("frozen at"), null=True, blank=True)
+    # Set by the freeze, or by the study that was loaded. A draft's says nothing.
+    method_version = models.PositiveSmallIntegerField(default=1, editable=False)
     registration_public = models.BooleanField(_("registration is public"), default=False)
 
     name = models.CharField(_("name of the audit"), max_length=200)
@@ -191,6 +193,7 @@ class Audit(Editable):
             frame_source=FrameSource(self.frame_source),
             method=Method(self.method),
             thresholds=Thresholds(**{f.name: getattr(self, f.name) for f in fields(Thresholds)}),
+            method_version=self.method_version,
         )
 
     @cached_property

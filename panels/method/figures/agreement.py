@@ -26,6 +26,8 @@ def agreement_by_language(ratings: pl.DataFrame) -> dict[str, Agreement]:
     Only observations with two or more ratings enter the measures; `raw` is the share of them on
     which all judges agree.
     """
+    if ratings.is_empty():
+        return {}
     ratings = ratings.drop_nulls("outcome").with_columns(size=pl.len().over("observation"))
     starts = pl.col("observation").is_first_distinct()
     rated = ratings.filter(starts).group_by("language").len("rated")

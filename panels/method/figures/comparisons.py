@@ -5,12 +5,17 @@ from typing import TypedDict
 
 import polars as pl
 
-from panels.method.card import Figures
 from panels.method.estimator import Difference, Interval, difference
 from panels.method.figures.languages import LanguageFigures, language_figures
 from panels.method.figures.scores import PopulationFigures, population_figures
 from panels.method.tally import IN_SURVEY, Tally
 from panels.method.vocabulary import Gate, GateState, LanguageStatus
+
+
+class ScoreFigures(PopulationFigures):
+    """The part of a card that they are read from."""
+
+    languages: LanguageFigures
 
 
 class Side(TypedDict):
@@ -41,23 +46,17 @@ class Row(TypedDict):
     exploratory: bool
 
 
-def card_scores(card: Figures) -> Scores:
-    return _scores(card, card["languages"])
-
-
-def wave_scores(cycle: Tally) -> dict[str, WaveScores]:
-    """Each wave alone, if there are several, keyed by its number as text, as JSON will have it."""
-    if len(cycle.waves) < 2:
-        return {}
+def wave_scores(cycle: Tally, latest: Scores) -> dict[str, WaveScores]:
+    """Each wave alone, keyed by its number as text, as JSON will have it. A card has the latest."""
     cycle = replace(cycle, ratings=cycle.ratings.clear())  # No score needs the judges' agreement.
     visits = cycle.rows.select("person", "wave", "panel").filter(IN_SURVEY).drop("panel")
     returning = visits.filter(pl.col("person").is_duplicated()).unique()
     found: dict[str, WaveScores] = {}
     for wave in cycle.waves:
-        tally, here = cycle.only_wave(wave), pl.col("wave") == wave
+        here = pl.col("wave") == wave
         elsewhere = returning.filter(~here).join(returning.filter(here), on="person", how="semi")
         found[str(wave)] = {
-            **_scores(population_figures(tally), language_figures(tally)),
+            **(latest if wave == cycle.waves[-1] else _scores(cycle.only_wave(wave))),
             "shared": {str(n): people for n, people in elsewhere.group_by("wave").len().rows()},
         }
     return found
@@ -82,11 +81,15 @@ def _row(language: str | None, first: Side | None, second: Side | None) -> Row:
     )
 
 
-def _scores(population: PopulationFigures, languages: LanguageFigures) -> Scores:
-    basis = population["population_basis"]
+def _scores(tally: Tally) -> Scores:
+    return card_scores({**population_figures(tally), "languages": language_figures(tally)})
+
+
+def card_scores(card: ScoreFigures) -> Scores:
+    basis = card["population_basis"]
     return {
         "population": {
-            "score": population["population_score"],
+            "score": card["population_score"],
             "withheld": basis["withheld"],
             "people": basis["scored_people"],
             "exploratory": basis["exploratory"] or basis["partial"],
@@ -100,6 +103,6 @@ def _scores(population: PopulationFigures, languages: LanguageFigures) -> Scores
                 "exploratory": row["status"] == LanguageStatus.EXPLORATORY,
                 "prompt_failed": row["gates"][Gate.PROMPT] == GateState.FAILED,
             }
-            for tag, row in languages["rows"].items()
+            for tag, row in card["languages"]["rows"].items()
         },
     }

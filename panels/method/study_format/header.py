@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from panels.method.study import Header, Thresholds
+from panels.method.versions import METHODS, unknown_method
 from panels.method.vocabulary import FrameSource, Method
 from panels.tables import limits
 from panels.tables.faults import N_, BadInput, Fault, Phrase, Unreadable, hinted, nearest, quoted
@@ -15,7 +16,6 @@ from panels.tables.parsers import boolean, code_reader
 from panels.tables.source import Source
 from panels.tables.spelling import key
 
-FORMAT = 1
 LONGEST_TEXT = 200
 REQUIRED = ("format", "name", "entity", "product", "owner")
 
@@ -40,8 +40,15 @@ def read_header(source: Source) -> Header:
         faults.append(Fault(source.name, remedy))
     if faults:
         raise BadInput(faults)
-    del settings["format"]
-    return Header(**settings, thresholds=thresholds)
+    version = settings.pop("format")
+    return Header(**settings, thresholds=thresholds, method_version=version)
+
+
+def header_document(header: Header) -> dict[str, Any]:
+    """Every setting that is read, and nothing else that a header may come to hold."""
+    thresholds = {name: getattr(header.thresholds, name) for name in THRESHOLDS}
+    settings = {name: getattr(header, name) for name in PLAIN_SETTINGS}
+    return {"format": header.method_version, **settings, "thresholds": thresholds}
 
 
 def _read_settings(
@@ -68,9 +75,10 @@ def _read_settings(
 
 
 def _format(value: object) -> int:
-    if str(value) not in (str(FORMAT), str(float(FORMAT))):
-        raise Unreadable(N_("This version reads format = 1. A later format needs an upgrade."))
-    return FORMAT
+    for version in METHODS:
+        if str(value) in (str(version), str(float(version))):
+            return version
+    raise Unreadable(unknown_method())
 
 
 def _text(value: object) -> str:
@@ -112,15 +120,14 @@ def _share(value: object) -> float:
     return number
 
 
-SETTINGS: Readers = {
-    "format": _format,
+PLAIN_SETTINGS: Readers = {
     **dict.fromkeys(("name", "entity", "product", "owner"), _name),
     "surface": _text,
     "synthetic": lambda value: boolean(str(value)),
     "frame_source": _code(FrameSource),
     "method": _code(Method),
-    "thresholds": _section,
 }
+SETTINGS: Readers = {"format": _format, **PLAIN_SETTINGS, "thresholds": _section}
 THRESHOLDS: Readers = {
     **dict.fromkeys(("exploratory", "estimate", "candidate"), _sample_size),
     **dict.fromkeys(("max_unknown", "min_cover"), _share),

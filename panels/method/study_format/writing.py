@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 import tomli_w
 
-from panels.method.study import OBSERVATIONS, Cell, Study
+from panels.method.study import OBSERVATIONS, Study
 from panels.method.study_format.files import HEADER, RECORD
-from panels.method.study_format.header import FORMAT
+from panels.method.study_format.header import header_document
 from panels.method.study_format.record import MEASURED
 from panels.method.study_format.registries import COUNTRY_COLUMNS, GATE_COLUMNS, LANGUAGE_COLUMNS
 from panels.tables.writing import write_frame, write_table
@@ -22,9 +22,12 @@ def write_study(study: Study, folder: Path, *, public: bool = False) -> None:
         study = _public(study)
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / HEADER).open("xb") as file:
-        tomli_w.dump({"format": FORMAT, **asdict(study.header)}, file)
+        tomli_w.dump(header_document(study.header), file)
     if study.countries:
-        countries = [(code, *astuple(country)) for code, country in study.countries.items()]
+        countries = [
+            (code, one.status, one.population, one.frequency)
+            for code, one in study.countries.items()
+        ]
         _write(folder / "countries.csv", [column.name for column in COUNTRY_COLUMNS], countries)
     languages = [
         (
@@ -38,8 +41,8 @@ def write_study(study: Study, folder: Path, *, public: bool = False) -> None:
         for tag, language in study.languages.items()
     ]
     _write(folder / "languages.csv", [column.name for column in LANGUAGE_COLUMNS], languages)
-    cells = [astuple(cell) for cell in study.frame]
-    _write(folder / "frame.csv", [field.name for field in fields(Cell)], cells)
+    cells = [(one.country, one.language, one.population, one.planned) for one in study.frame]
+    _write(folder / "frame.csv", ["country", "language", "population", "planned"], cells)
     with (folder / "observations.csv").open("xb") as file:
         write_frame(study.observations, file)
     if study.ratings.height:

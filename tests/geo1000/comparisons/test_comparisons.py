@@ -13,10 +13,8 @@ from geo1000.lifecycle.starting.loading import load_study
 from geo1000.results.recompute import recompute
 from panels.audits.design.versions import amending
 from panels.audits.models import ApiToken, Membership, PromptText, Role
-from panels.method.card import compute_card
-from panels.method.figures.comparisons import wave_scores
+from panels.method.card import card_and_waves, compute_card
 from panels.method.study_format import write_study
-from panels.method.tally import Tally
 from tests.chromium import PHONE
 from tests.factories import make_draft, make_user
 from tests.geo1000.publishing.helpers import corrected, judged_wave, publish
@@ -72,7 +70,7 @@ def test_a_wave_scores_as_on_the_card_and_returning_people_are_counted(load, lea
     observations = first + again + scoring(20, 40, wave=2)
     given = study(observations, FRAME)
     latest = compute_card(given)["latest_wave"]["population_score"]
-    assert wave_scores(Tally.of(given))["2"]["population"]["score"] == latest
+    assert card_and_waves(given)[1]["2"]["population"]["score"] == latest
     client.force_login(lead)
     page = text_of(client.get(reverse("comparisons:compare", args=[load(observations).slug])))
     assert "People who took part in both waves: 7." in page

@@ -1,0 +1,120 @@
+"""The card by method 1: plain JSON data, with codes and no prose."""
+
+from dataclasses import asdict
+from typing import Any, TypedDict
+
+from panels.method.card_format import CARD_FORMAT
+from panels.method.figures.alarms import AlarmFigures, alarm_figures
+from panels.method.figures.comparisons import (
+    ScoreFigures,
+    WaveScores,
+    card_scores,
+    wave_scores,
+)
+from panels.method.figures.conformance import conformance
+from panels.method.figures.countries import CountryFigures, country_figures
+from panels.method.figures.counts import Counts, count_rows
+from panels.method.figures.language_review import ReviewFigures, review_figures
+from panels.method.figures.languages import language_figures
+from panels.method.figures.scores import population_figures
+from panels.method.study import Study
+from panels.method.tally import Tally
+
+
+class CardHeader(TypedDict):
+    name: str
+    entity: str
+    product: str
+    surface: str
+    owner: str
+    synthetic: bool
+    frame_source: str
+    method: str
+
+
+class Measured(TypedDict):
+    first: str
+    last: str
+
+
+class Figures(ScoreFigures):
+    countries: CountryFigures
+
+
+class WaveAlone(Figures):
+    wave: int
+    observations: int
+    people: int
+
+
+class Card(Figures, AlarmFigures, ReviewFigures):
+    format: int
+    method_version: int
+    header: CardHeader
+    thresholds: dict[str, float]
+    waves: list[int]
+    measured: Measured | None
+    counts: Counts
+    latest_wave: WaveAlone | None
+    conformance: dict[str, str]
+    record: dict[str, Any]
+
+
+def card(study: Study) -> Card:
+    return _card(Tally.of(study))
+
+
+def card_and_waves(study: Study) -> tuple[Card, dict[str, WaveScores]]:
+    tally = Tally.of(study)
+    whole = _card(tally)
+    latest = whole["latest_wave"]
+    return whole, wave_scores(tally, card_scores(latest)) if latest else {}
+
+
+def _card(tally: Tally) -> Card:
+    study, header, waves = tally.study, tally.study.header, tally.waves
+    measured, figures, alarms = study.measured, _figures(tally), alarm_figures(tally)
+    unobserved = len(figures["countries"]["not_observed"])
+    return {
+        "format": CARD_FORMAT,
+        "method_version": header.method_version,
+        "header": {
+            "name": header.name,
+            "entity": header.entity,
+            "product": header.product,
+            "surface": header.surface,
+            "owner": header.owner,
+            "synthetic": header.synthetic,
+            "frame_source": header.frame_source.value,
+            "method": header.method.value,
+        },
+        "thresholds": {name: float(value) for name, value in asdict(header.thresholds).items()},
+        "waves": waves,
+        "measured": {"first": str(measured[0]), "last": str(measured[1])} if measured else None,
+        "counts": count_rows(tally),
+        **figures,
+        **alarms,
+        **review_figures(tally),
+        "latest_wave": _wave_alone(tally, waves[-1]) if len(waves) > 1 else None,
+        "conformance": conformance(study, alarms["alarms"], unobserved),
+        "record": dict(study.record),
+    }
+
+
+def _wave_alone(cycle: Tally, wave: int) -> WaveAlone:
+    """The figures as if the study had no other wave, under the same thresholds."""
+    tally = cycle.only_wave(wave)
+    return {
+        "wave": wave,
+        "observations": tally.rows.height,
+        "people": tally.rows["person"].n_unique(),
+        **_figures(tally),
+    }
+
+
+def _figures(tally: Tally) -> Figures:
+    return {
+        **population_figures(tally),
+        "countries": country_figures(tally),
+        "languages": language_figures(tally),
+    }
