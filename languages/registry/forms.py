@@ -7,10 +7,10 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from languages.registry.actions import split_names, suggested_languages
-from panels.audits.design.bases.forms import BulkForm, code_choice
+from panels.audits.design.bases.forms import UNCHANGED, BulkForm
 from panels.audits.models import Audit, Language
 from panels.core.codes import choices
-from panels.core.forms import RecordForm, lines
+from panels.core.forms import RecordForm, lines, optional_choice
 from panels.core.names import language_name
 from panels.method.vocabulary import LanguageSet, Support
 
@@ -97,12 +97,8 @@ class AddLanguagesForm(forms.Form):
 
 
 class LanguagesForm(BulkForm):
-    support = code_choice(_("New support"), Support, _("Leave as it is"))
+    support = optional_choice(_("New support"), choices(Support), UNCHANGED)
     reason = forms.CharField(label=_("New reason"), required=False)
     domain = forms.CharField(label=_("New domain"), required=False)
-    judging_plan = forms.ChoiceField(
-        label=_("New judging plan"),
-        choices=[("", _("Leave as it is")), *Language.JudgingPlan.choices],
-        required=False,
-    )
+    judging_plan = optional_choice(_("New judging plan"), Language.JudgingPlan.choices, UNCHANGED)
     sets = sets_field(_("New sets, in place of the present ones"))

@@ -4,13 +4,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.design.bases.forms import BulkForm, code_choice, name_choice
+from panels.audits.choices import country_choices, language_choices
+from panels.audits.design.bases.forms import UNCHANGED, BulkForm
 from panels.audits.design.bases.imports import PasteForm
 from panels.audits.models import Audit
 from panels.audits.models.audit import SHARE
-from panels.core import names
 from panels.core.codes import choices
-from panels.core.forms import RecordForm, RevisionForm
+from panels.core.forms import RecordForm, RevisionForm, offer, optional_choice
 from panels.core.imports.forms import UploadForm
 from panels.core.names import alphabetical
 from panels.countries.imports import UNITS, Measure
@@ -18,6 +18,7 @@ from panels.countries.models import Country
 from panels.method.vocabulary import Eligibility, Frequency
 from panels.tables.spelling import key
 
+LONGEST_SOURCE = 200
 STATUS_HINT = _(
     "CE-4 and CE-5 countries enter the population score. CE-3 countries are only watched by"
     " sentinels. The others are listed on the card and not observed. CE-5 shows as CE-4 until"
@@ -38,7 +39,7 @@ class CountryForm(RecordForm[Country]):
 
 class RegistryFilter(forms.Form):
     search = forms.CharField(label=_("Name or code"), required=False)
-    show = code_choice(_("Status"), Eligibility, _("All"))
+    show = optional_choice(_("Status"), choices(Eligibility))
 
     def narrow(self, countries: Iterable[Country]) -> list[Country]:
         self.is_valid()
@@ -52,8 +53,8 @@ class RegistryFilter(forms.Form):
 
 
 class CountriesForm(BulkForm):
-    status = code_choice(_("New status"), Eligibility, _("Leave as it is"))
-    frequency = code_choice(_("New frequency class"), Frequency, _("Leave as it is"))
+    status = optional_choice(_("New status"), choices(Eligibility), UNCHANGED)
+    frequency = optional_choice(_("New frequency class"), choices(Frequency), UNCHANGED)
     whole_population = forms.BooleanField(label=_("Drop the eligible share"), required=False)
 
 
@@ -87,17 +88,13 @@ class PopulationForm(UploadForm):
     source = forms.CharField(
         label=_("Name of the source"),
         help_text=_("Such as “World Bank”. Without one, the file's name is recorded."),
-        max_length=200,
+        max_length=LONGEST_SOURCE,
         required=False,
     )
 
 
 def unit_field() -> forms.Field:
-    return forms.ChoiceField(
-        label=_("The file counts in"),
-        choices=[("", _("Tell from the file")), *UNITS.items()],
-        required=False,
-    )
+    return optional_choice(_("The file counts in"), UNITS.items(), _("Tell from the file"))
 
 
 def missing_share_field() -> forms.Field:
@@ -113,13 +110,10 @@ def missing_share_field() -> forms.Field:
 
 
 class CellForm(RevisionForm):
-    country = forms.CharField(label=_("Country"))
-    language = forms.CharField(label=_("Primary language"))
+    country = forms.ChoiceField(label=_("Country"), choices=[("", "")])
+    language = forms.ChoiceField(label=_("Primary language"), choices=[("", "")])
     population = forms.IntegerField(label=_("People"), help_text=_("0 removes the cell."))
 
     def __init__(self, audit: Audit, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        codes = audit.country_set.values_list("code", flat=True)
-        tags = audit.language_set.values_list("tag", flat=True)
-        self.fields["country"] = name_choice(self.fields["country"], codes, names.country_name)
-        self.fields["language"] = name_choice(self.fields["language"], tags, names.language_name)
+        offer(self, country=country_choices(audit), language=language_choices(audit))

@@ -7,7 +7,7 @@ from panels.audits.models.audit import SHARE
 from panels.core.api.serializers import RecordSerializer, RevisionSerializer
 from panels.core.codes import choices
 from panels.core.imports.api import ImportSerializer
-from panels.countries.forms import CountryForm
+from panels.countries.forms import LONGEST_SOURCE, CountryForm
 from panels.countries.imports import UNITS, Measure
 from panels.countries.models import Country
 from panels.method.vocabulary import Eligibility, FrameSource, Frequency
@@ -46,7 +46,7 @@ class PopulationFileSerializer(ImportSerializer):
         validators=SHARE,
         help_text="From 0 to 1, for the territories that a file of shares lacks.",
     )
-    source = serializers.CharField(max_length=200, required=False)  # type: ignore[assignment]
+    source = serializers.CharField(max_length=LONGEST_SOURCE, required=False)  # type: ignore[assignment]
 
 
 class CellSerializer(serializers.Serializer[Any]):

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from django.db.models import Count, Exists, OuterRef, Q
+from django.http import StreamingHttpResponse
 
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.database.bulk import key_batches
+from panels.core.downloads import table_download
 from panels.core.models import User
 from panels.fieldwork.keys import completion_code
 from panels.fieldwork.models import Assignment
@@ -18,9 +20,9 @@ COLUMNS = ("participant", "contact", "vendor_id", "sent", "valid", "completion_c
 BATCH = 2_000
 
 
-def payment_rows(audit: Audit, *, actor: User) -> Iterator[tuple[object, ...]]:
+def export_payments(audit: Audit, extension: str, *, actor: User) -> StreamingHttpResponse:
     require(actor, Permission.MANAGE, audit)
-    return _rows(audit)
+    return table_download(f"{audit.slug}-participants", extension, COLUMNS, _rows(audit))
 
 
 def _rows(audit: Audit) -> Iterator[tuple[object, ...]]:

@@ -3,11 +3,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.choices import country_choices, language_choices
 from panels.audits.design.bases.forms import name_choice
 from panels.core.codes import meaning
 from panels.core.forms import Record, RecordForm
-from panels.core.names import country_name, language_name
-from panels.method.vocabulary import ELIGIBLE, PriorityFactor
+from panels.method.vocabulary import PriorityFactor
 from sentinels.models import Cycle, Priority
 
 
@@ -51,9 +51,8 @@ class CycleForm(FactorsForm[Cycle]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        tags = self.instance.audit.language_set.values_list("tag", flat=True)
-        field = self.fields["fallback_language"]
-        self.fields["fallback_language"] = name_choice(field, tags, language_name)
+        languages = language_choices(self.instance.audit)
+        self.fields["fallback_language"] = name_choice(self.fields["fallback_language"], languages)
 
 
 class PriorityForm(FactorsForm[Priority]):
@@ -71,6 +70,5 @@ class PriorityForm(FactorsForm[Priority]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        eligible = self.instance.audit.country_set.filter(status__in=ELIGIBLE)
-        codes = eligible.values_list("code", flat=True)
-        self.fields["country"] = name_choice(self.fields["country"], codes, country_name)
+        countries = country_choices(self.instance.audit, eligible=True)
+        self.fields["country"] = name_choice(self.fields["country"], countries)

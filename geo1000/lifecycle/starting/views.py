@@ -22,6 +22,7 @@ from panels.audits.web import AuditPage
 from panels.core.forms import lines
 from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
+from panels.core.lengths import longest
 from panels.core.models import Job
 from panels.core.web import ActionView, SignedIn
 
@@ -111,24 +112,27 @@ class CopyForm(forms.Form):
     purpose = forms.ChoiceField(
         label=_("What is the copy for?"), choices=Purpose.choices, widget=forms.RadioSelect
     )
-    product = forms.CharField(label=_("AI product"), max_length=200)
+    product = forms.CharField(label=_("AI product"), max_length=longest(Audit, "product"))
     surface = forms.CharField(
-        label=_("Surface"), help_text=HINTS["surface"], max_length=200, required=False
+        label=_("Surface"),
+        help_text=HINTS["surface"],
+        max_length=longest(Audit, "surface"),
+        required=False,
     )
     plan = forms.CharField(
         label=_("Plan"),
         help_text=format_lazy("{} {}", HINTS["plan"], NOT_INHERITED),
-        max_length=200,
+        max_length=longest(Audit, "plan"),
         required=False,
     )
     masked_names = forms.CharField(
         label=_("Further names to hide from judges"),
         help_text=format_lazy("{} {}", HINTS["masked_names"], NOT_INHERITED),
-        max_length=2000,
+        max_length=longest(Audit, "masked_names"),
         required=False,
         widget=lines(3),
     )
-    name = forms.CharField(label=_("Name of the new audit"), max_length=200)
+    name = forms.CharField(label=_("Name of the new audit"), max_length=longest(Audit, "name"))
 
     def clean_name(self) -> str:
         """The name titles the card, so one left as it was must not name the old product."""

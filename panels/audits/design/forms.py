@@ -7,6 +7,7 @@ from django.forms import BoundField
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.choices import country_choices, language_choices
 from panels.audits.design import drafts
 from panels.audits.design.bases.forms import name_choice
 from panels.audits.design.guide import guide_records
@@ -94,11 +95,9 @@ class EntityNameForm(RecordForm[EntityName]):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.fields["script"].required = False
+        scripts = names.named_choices(names.scripts(), names.script_name)
         self.fields["script"] = name_choice(
-            self.fields["script"],
-            names.scripts(),
-            names.script_name,
-            gettext("Tell from the name"),
+            self.fields["script"], scripts, gettext("Tell from the name")
         )
 
     def clean_script(self) -> str:
@@ -116,13 +115,11 @@ class FactForm(RecordForm[ReferenceFact]):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         audit, fields = self.instance.audit, self.fields
-        codes = audit.country_set.values_list("code", flat=True)
-        tags = audit.language_set.values_list("tag", flat=True)
         fields["country"] = name_choice(
-            fields["country"], codes, names.country_name, gettext("Every country")
+            fields["country"], country_choices(audit), gettext("Every country")
         )
         fields["language"] = name_choice(
-            fields["language"], tags, names.language_name, gettext("Every language in scope")
+            fields["language"], language_choices(audit), gettext("Every language in scope")
         )
 
 

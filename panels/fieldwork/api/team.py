@@ -177,5 +177,4 @@ class Payments(InAudit, Endpoint[Any]):
     @export_schema()
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """How much each participant sent, as csv, xlsx or json."""
-        rows = payments.payment_rows(self.audit, actor=self.actor)
-        return table_download(f"{slug}-participants", extension, payments.COLUMNS, rows)
+        return payments.export_payments(self.audit, extension, actor=self.actor)

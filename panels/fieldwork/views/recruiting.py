@@ -161,5 +161,4 @@ class PaymentsDownload(AuditPage):
     permission = Permission.MANAGE
 
     def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        rows = payments.payment_rows(self.audit, actor=self.actor)
-        return table_download(f"{slug}-participants", extension, payments.COLUMNS, rows)
+        return payments.export_payments(self.audit, extension, actor=self.actor)

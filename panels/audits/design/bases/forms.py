@@ -1,14 +1,13 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
-from django_stubs_ext import StrOrPromise
 
-from panels.core.codes import choices
-from panels.core.names import named_choices
-from panels.method.vocabulary import Code
+from panels.core.forms import offer
+
+UNCHANGED = _("Leave as it is")
 
 
 class BulkForm(forms.Form):
@@ -20,7 +19,7 @@ class BulkForm(forms.Form):
 
     def __init__(self, records: QuerySet[Any], **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.fields["chosen"].queryset = records  # type: ignore[attr-defined]
+        offer(self, chosen=records)
 
     @property
     def ticked(self) -> set[int]:
@@ -38,17 +37,11 @@ class BulkForm(forms.Form):
         return records
 
 
-def code_choice(label: StrOrPromise, codes: Iterable[Code], blank: StrOrPromise) -> forms.Field:
-    return forms.ChoiceField(label=label, required=False, choices=[("", blank), *choices(codes)])
-
-
-def name_choice(
-    field: forms.Field, codes: Iterable[str], name: Callable[[str], str], blank: str = ""
-) -> forms.Field:
-    """The field as a choice among countries, languages or scripts."""
+def name_choice(field: forms.Field, options: Iterable[Any], blank: str = "") -> forms.Field:
+    """A model's text field as a choice among countries, languages or scripts."""
     return forms.ChoiceField(
         label=field.label,
         required=field.required,
         help_text=field.help_text,
-        choices=[("", blank), *named_choices(codes, name)],
+        choices=[("", blank), *options],
     )
