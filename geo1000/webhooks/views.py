@@ -57,9 +57,8 @@ class Webhooks(AuditPage, SecretPage[WebhookForm]):
         webhooks = actions.webhooks_of(self.audit).order_by("-pk")
         return super().get_context_data(webhooks=webhooks, **kwargs)
 
-    def perform(self, form: WebhookForm) -> str:
+    def perform(self, form: WebhookForm) -> None:
         self.secret = actions.add_webhook(self.audit, **form.cleaned_data, actor=self.actor)[1]
-        return self.back
 
 
 class WebhookPage(AuditPage, ActionView[Any]):

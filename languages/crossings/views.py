@@ -99,6 +99,5 @@ class ReopenPage(ShowsResults, AuditPage, ActionView[Any]):
         stored = explanation_of(self.audit, self.kwargs["country"], self.kwargs["language"])
         return {_("The explanation"): get_object_or_404(stored)}
 
-    def perform(self, form: forms.Form) -> str:
+    def perform(self, form: forms.Form) -> None:
         reopen(self.audit, self.kwargs["country"], self.kwargs["language"], actor=self.actor)
-        return self.back

@@ -53,10 +53,9 @@ class AddLanguages(DesignAction):
     def get_form(self, form_class: Any = None) -> forms.AddLanguagesForm:
         return forms.AddLanguagesForm(self.audit, **self.get_form_kwargs())
 
-    def perform(self, form: forms.AddLanguagesForm) -> str:
+    def perform(self, form: forms.AddLanguagesForm) -> None:
         values = {name: form.cleaned_data[name] for name in ("support", "sets", "reason")}
         added = actions.add_languages(self.audit, form.names, values, actor=self.actor)
         messages.success(
             self.request, gettext("Languages added: %(count)s.") % {"count": len(added)}
         )
-        return self.address(self.parent)

@@ -37,7 +37,7 @@ class SignedIn:
 class ActionView(SignedIn, FormView[AnyForm]):
     """A form that calls one action. If the action says no, the form returns as it was typed.
 
-    The default page also shows a view's `subject`, and has Cancel lead to its `back`.
+    The default page also shows a view's `subject`. Success and Cancel lead to its `back`.
     """
 
     template_name = "forms/page.html"
@@ -46,11 +46,15 @@ class ActionView(SignedIn, FormView[AnyForm]):
     explanation: StrOrPromise = ""
     button: StrOrPromise = ""
     done: StrOrPromise = ""
+    back: Any
     _summary = ""
 
-    def perform(self, form: AnyForm) -> str | Job:
-        """Call the action. Return the address to go to, or a job to watch."""
+    def perform(self, form: AnyForm) -> str | Job | None:
+        """Call the action. Return a job to watch, or an address if it is not the usual one."""
         raise NotImplementedError
+
+    def get_success_url(self) -> str:
+        return str(self.back)
 
     def require_possible(self) -> None:
         """Call the action's own check of the state, where it would refuse whatever is typed."""
@@ -99,13 +103,13 @@ class ActionView(SignedIn, FormView[AnyForm]):
             return redirect(reverse("core:job", args=[destination.pk], query=back))
         if self.done:
             messages.success(self.request, self.done)
-        return redirect(destination)
+        return redirect(destination or self.get_success_url())
 
     def _summarise(self) -> None:
         things = self.shown()
         self._summary = "" if things is None else summary_of(things)
 
-    def _perform_as_shown(self, form: AnyForm) -> str | Job:
+    def _perform_as_shown(self, form: AnyForm) -> str | Job | None:
         if not self._summary:
             return self.perform(form)
         with transaction.atomic():

@@ -35,9 +35,8 @@ class CycleSettings(DesignAction):
         )
         return super().get_context_data(stranded=stranded, **kwargs)
 
-    def perform(self, form: CycleForm) -> str:
+    def perform(self, form: CycleForm) -> None:
         drafts.save_record(form.instance, actor=self.actor)
-        return self.address(self.following)
 
 
 class Matrix(DesignPage, TemplateView):

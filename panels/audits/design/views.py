@@ -56,9 +56,8 @@ class AuditFields(DesignAction):
         # A copy, or the rest of the page would show what was typed as if it were stored.
         return super().get_form_kwargs() | {"instance": copy(self.audit)}
 
-    def perform(self, form: Any) -> str:
+    def perform(self, form: Any) -> None:
         drafts.save_audit(form.instance, actor=self.actor)
-        return self.address(self.following)
 
 
 class Details(AuditFields):
@@ -85,11 +84,10 @@ class Guide(DesignAction):
     def get_form(self, form_class: Any = None) -> forms.GuideForm:
         return forms.GuideForm(self.audit, **self.get_form_kwargs())
 
-    def perform(self, form: forms.GuideForm) -> str:
+    def perform(self, form: forms.GuideForm) -> None:
         typed = form.cleaned_data
         text, share = typed["judging_guide"].replace("\r\n", "\n"), typed["double_rated_share"]
         save_guide(self.audit, text, share, form.plans, typed["revision"], actor=self.actor)
-        return self.address(self.following)
 
 
 class Waves(DesignAction):
@@ -102,9 +100,8 @@ class Waves(DesignAction):
     def get_form(self, form_class: Any = None) -> forms.ScheduleForm:
         return forms.ScheduleForm(self.audit, spare=self.editable, **self.get_form_kwargs())
 
-    def perform(self, form: forms.ScheduleForm) -> str:
+    def perform(self, form: forms.ScheduleForm) -> None:
         schedule_waves(self.audit, form.periods, form.cleaned_data["revision"], actor=self.actor)
-        return self.request.path if "another" in self.request.POST else self.address(self.following)
 
 
 class ImportWordings(DesignImportView):

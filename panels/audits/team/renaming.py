@@ -48,9 +48,8 @@ class RenamePage(ActionView[NameForm]):
     def get_initial(self) -> dict[str, Any]:
         return {"name": self.actor.name}
 
-    def perform(self, form: NameForm) -> str:
+    def perform(self, form: NameForm) -> None:
         rename(actor=self.actor, **form.cleaned_data)
-        return str(self.back)
 
 
 class OwnNameSerializer(serializers.ModelSerializer[User]):

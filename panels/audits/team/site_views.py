@@ -7,7 +7,7 @@ from django.forms import Form, model_to_dict
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
+from django.urls import reverse_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, View
@@ -26,10 +26,7 @@ from panels.tables.spelling import words
 
 class SitePage(SignedIn, View):
     audit: Any = None
-
-    @property
-    def back(self) -> str:
-        return reverse("team:people")
+    back = reverse_lazy("team:people")
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         administration.require_administrator(self.actor)
@@ -80,9 +77,8 @@ class Access(PersonPage, ActionView[AccessForm]):
     def lock(self) -> None:
         administration.lock_accounts(self.person, self.actor)
 
-    def perform(self, form: AccessForm) -> str:
+    def perform(self, form: AccessForm) -> None:
         administration.set_access(self.person, actor=self.actor, **form.cleaned_data)
-        return self.back
 
 
 class ResetLink(PersonPage, SecretPage[Form]):
@@ -101,9 +97,8 @@ class ResetLink(PersonPage, SecretPage[Form]):
     def require_possible(self) -> None:
         administration.require_active(self.person)
 
-    def perform(self, form: Form) -> str:
+    def perform(self, form: Form) -> None:
         self.secret = administration.issue_reset_link(self.person, actor=self.actor)
-        return self.back
 
 
 class Invite(SitePage, Inviting):
@@ -129,6 +124,5 @@ class AppointLead(SitePage, ActionView[AppointmentForm]):
     def title(self) -> str:  # type: ignore[override]
         return gettext("Appoint a lead for audit %(code)s") % {"code": self.stranded.code_name}
 
-    def perform(self, form: AppointmentForm) -> str:
+    def perform(self, form: AppointmentForm) -> None:
         administration.appoint_lead(self.stranded, actor=self.actor, **form.cleaned_data)
-        return self.back

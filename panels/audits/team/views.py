@@ -60,9 +60,8 @@ class Roles(MemberPage, ActionView[RolesForm]):
     def get_initial(self) -> dict[str, Any]:
         return {"roles": self.member.roles, "revision": self.member.revision}
 
-    def perform(self, form: RolesForm) -> str:
+    def perform(self, form: RolesForm) -> None:
         members.set_roles(self.audit, self.member.user, actor=self.actor, **form.cleaned_data)
-        return self.back
 
 
 class Remove(MemberPage, ActionView[Form]):
@@ -80,9 +79,8 @@ class Remove(MemberPage, ActionView[Form]):
     def shown(self) -> Shown:
         return {_("Roles"): members.get_member(self.audit, self.kwargs["user"]).roles}
 
-    def perform(self, form: Form) -> str:
+    def perform(self, form: Form) -> None:
         members.set_roles(self.audit, self.member.user, [], actor=self.actor)
-        return self.back
 
 
 class Inviting(SecretPage[InvitationForm]):
@@ -96,16 +94,14 @@ class Inviting(SecretPage[InvitationForm]):
         "Send this link to that person only. It works once, within 7 days, and is not shown again."
     )
 
-    def perform(self, form: InvitationForm) -> str:
+    def perform(self, form: InvitationForm) -> None:
         self.secret = invitations.invite(self.audit, actor=self.actor, **form.cleaned_data)[1]
         if self.secret is None:
             self.done = _("The invitation is made. “Open invitations” shows how its e-mail fares.")
-        return str(self.back)
 
 
 class Revoking(ActionView[Form]):
     audit: Any
-    back: Any
     explanation = _("Its link stops working at once.")
     button = _("Withdraw the invitation")
     done = _("The invitation is withdrawn.")
@@ -119,9 +115,8 @@ class Revoking(ActionView[Form]):
     def title(self) -> str:  # type: ignore[override]
         return gettext("Withdraw the invitation to %(email)s?") % {"email": self.invitation}
 
-    def perform(self, form: Form) -> str:
+    def perform(self, form: Form) -> None:
         invitations.revoke(self.invitation, actor=self.actor)
-        return str(self.back)
 
 
 class Invite(TeamPage, Inviting):

@@ -63,9 +63,8 @@ class Tokens(SecretPage[TokenForm]):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(tokens=actions.tokens_of(self.actor), **kwargs)
 
-    def perform(self, form: TokenForm) -> str:
+    def perform(self, form: TokenForm) -> None:
         self.secret = actions.create_token(actor=self.actor, **form.cleaned_data)[1]
-        return str(self.back)
 
 
 class Revoke(SignedIn, View):

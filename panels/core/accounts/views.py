@@ -53,7 +53,6 @@ class SecretPage(ActionView[AnyForm]):
     secret: str | None = None
     secret_title: StrOrPromise
     secret_advice: StrOrPromise
-    back: Any
 
     def form_valid(self, form: AnyForm) -> HttpResponse:
         response = super().form_valid(form)

@@ -94,11 +94,10 @@ class EditCell(FrameAction):
     def get_form(self, form_class: Any = None) -> CellForm:
         return CellForm(self.audit, **self.get_form_kwargs())
 
-    def perform(self, form: CellForm) -> str:
+    def perform(self, form: CellForm) -> None:
         typed = form.cleaned_data
         cell = Cell(typed["country"], typed["language"], typed["population"])
         frame.set_cell(self.audit, cell, typed["revision"], actor=self.actor)
-        return self.address(self.parent)
 
 
 class ReturnToCldr(FrameAction):
@@ -107,9 +106,8 @@ class ReturnToCldr(FrameAction):
     button = _("Go back to CLDR")
     parent = "countries:frame"
 
-    def perform(self, form: RevisionForm) -> str:
+    def perform(self, form: RevisionForm) -> None:
         frame.return_to_cldr(self.audit, form.cleaned_data["revision"], actor=self.actor)
-        return self.address(self.parent)
 
 
 class ImportFrame(DesignImportView):

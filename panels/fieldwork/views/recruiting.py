@@ -119,9 +119,8 @@ class EditEntryLink(EntryLinkPage, ActionView[ReturnsForm]):
         labels = {name: field.label for name, field in ReturnsForm().fields.items()}
         return {labels[name]: value for name, value in self.get_initial().items()}
 
-    def perform(self, form: ReturnsForm) -> str:
+    def perform(self, form: ReturnsForm) -> None:
         vendors.set_returns(self.entry, actor=self.actor, **form.returns())
-        return self.back
 
 
 class RevokeEntryLink(EntryLinkPage, ActionView[forms.Form]):
@@ -130,9 +129,8 @@ class RevokeEntryLink(EntryLinkPage, ActionView[forms.Form]):
     button = _("Revoke the link")
     done = _("The link is revoked.")
 
-    def perform(self, form: forms.Form) -> str:
+    def perform(self, form: forms.Form) -> None:
         vendors.revoke_entry_link(self.entry, actor=self.actor)
-        return self.back
 
 
 class LinksDownload(AuditPage):

@@ -96,9 +96,8 @@ class NamePeople(SlotPage, ActionView[PeopleForm]):
     def shown(self) -> Shown:
         return {place_name(rank): one for rank, one in enumerate(people.people_of(self.slot))}
 
-    def perform(self, form: PeopleForm) -> str:
+    def perform(self, form: PeopleForm) -> None:
         people.name_people(self.slot, [row.person() for row in form.rows], actor=self.actor)
-        return self.back
 
 
 class Replace(SlotPage, ActionView[forms.Form]):
@@ -123,9 +122,8 @@ class Replace(SlotPage, ActionView[forms.Form]):
             _("Observations"): self.slot.observations.count(),
         }
 
-    def perform(self, form: forms.Form) -> str:
+    def perform(self, form: forms.Form) -> None:
         slots.replace_for_non_response(self.slot, self.kwargs["rank"], actor=self.actor)
-        return self.back
 
 
 class Revoke(SlotPage, ActionView[forms.Form]):
@@ -145,6 +143,5 @@ class Revoke(SlotPage, ActionView[forms.Form]):
     def shown(self) -> Shown:
         return {_("Private link"): list(self.shown_place().values("pk", "link_version"))}
 
-    def perform(self, form: forms.Form) -> str:
+    def perform(self, form: forms.Form) -> None:
         private_links.revoke_link(self.slot, self.kwargs["rank"], actor=self.actor)
-        return self.back

@@ -96,9 +96,8 @@ class TagsPage(AboutObservation, ActionView[TagsForm]):
     def shown(self) -> Shown:
         return {_("Tags"): self.observation.tags.all()}
 
-    def perform(self, form: TagsForm) -> str:
+    def perform(self, form: TagsForm) -> None:
         set_tags(self.observation, form.cleaned_data["tags"].splitlines(), actor=self.actor)
-        return self.back
 
 
 class EvidenceFile(Blinded, AuditPage):

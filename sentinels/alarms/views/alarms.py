@@ -122,9 +122,8 @@ class EndAlarms(ChosenAlarms):
     def shown(self) -> Shown:
         return observations_in(self.chosen)
 
-    def perform(self, form: Form) -> str:
+    def perform(self, form: Form) -> None:
         actions.end_alarms(self.audit, self.numbers, actor=self.actor, **form.cleaned_data)
-        return self.back
 
 
 class Escalate(ChosenAlarms):
@@ -167,6 +166,5 @@ class AcceptProposal(AlarmsPage, ActionView[Form]):
     def shown(self) -> Shown:
         return monitoring_from(self.next_wave())
 
-    def perform(self, form: Form) -> str:
+    def perform(self, form: Form) -> None:
         monitoring.accept_proposal(self.audit, self.kwargs["country"], actor=self.actor)
-        return self.back

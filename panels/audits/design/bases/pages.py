@@ -54,6 +54,10 @@ class DesignAction(DesignPage, ActionView[Any]):
         self.require(Permission.MANAGE)
         return super().post(request, *args, **kwargs)
 
+    def get_success_url(self) -> str:
+        stays = "another" in self.request.POST
+        return self.request.path if stays else self.address(self.following or self.parent)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
@@ -105,9 +109,8 @@ class RecordEdit(RecordAction):
     def get_form(self, form_class: Any = None) -> Any:
         return self.part.form(instance=self.record, **self.get_form_kwargs())
 
-    def perform(self, form: Any) -> str:
+    def perform(self, form: Any) -> None:
         self.part.save(form.instance, **getattr(form, "extras", {}), actor=self.actor)
-        return self.request.path if "another" in self.request.POST else self.address(self.parent)
 
 
 class RecordDelete(RecordAction):
@@ -125,10 +128,9 @@ class RecordDelete(RecordAction):
         dependants = [(r._meta.verbose_name, r) for r in self.part.dependants(self.record)]
         return super().get_context_data(dependants=dependants, **kwargs)
 
-    def perform(self, form: RevisionForm) -> str:
+    def perform(self, form: RevisionForm) -> None:
         self.record.revision = form.cleaned_data["revision"]
         self.part.delete(self.record, actor=self.actor)
-        return self.address(self.parent)
 
 
 def record_urls(
