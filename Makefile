@@ -4,14 +4,14 @@ RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 LOCK := requirements.txt requirements-dev.txt requirements-s3.txt
 
-PYTEST := $(BIN)/pytest -rs
-# Tests of whole sites often wait, so they get a process more than there are cores.
-SLOW_PYTEST := $(PYTEST) --numprocesses 3 --dist loadgroup
-
 # The tests start hundreds of processes. None should compile the source again, wake a pool of
 # threads for linear algebra, or wait for a disk.
 unexport PYTHONDONTWRITEBYTECODE
-test test-slow test-servers: export OPENBLAS_NUM_THREADS := 1
+IN_MEMORY = $(shell findmnt -nbo AVAIL,OPTIONS /dev/shm 2>/dev/null \
+	| awk '$$1 > 4e9 && !/noexec/ { print "/dev/shm"; exit }')
+PYTEST = OPENBLAS_NUM_THREADS=1 TMPDIR="$(or $(TMPDIR),$(IN_MEMORY),/tmp)" $(BIN)/pytest -rs
+# Tests of whole sites often wait, so three processes suit even two cores.
+SLOW_PYTEST = $(PYTEST) --numprocesses 3 --dist loadgroup
 
 .PHONY: run install test test-slow test-servers lint bench
 
@@ -47,7 +47,8 @@ $(RUNNABLE): pyproject.toml locale/*/*/*.po
 	$(BIN)/pip install --quiet --prefer-binary --editable .
 	touch $@
 
+# Nothing is compiled ahead, since the checks import only a small part of what is installed.
 $(INSTALLED): pyproject.toml $(LOCK) locale/*/*/*.po
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(addprefix --requirement ,$(LOCK)) --editable .
+	$(BIN)/pip install --quiet --no-compile $(addprefix --requirement ,$(LOCK)) --editable .
 	touch $@ $(RUNNABLE)
