@@ -50,12 +50,9 @@ def language_chart(card: Card) -> dict[str, Any]:
     }
 
 
-def _span(row: LanguageRow) -> dict[str, float] | None:
-    if score := row["score"]:
-        return {"low": score["low"], "value": score["value"], "high": score["high"]}
-    if bounds := row["unknown_range"]:
-        return {"low": bounds["low"], "high": bounds["high"]}
-    return None
+def _span(row: LanguageRow) -> dict[str, float]:
+    figure: Any = row["score"] or row["unknown_range"] or {}
+    return {end: figure[end] for end in ("low", "value", "high") if end in figure}
 
 
 def ladder_map(card: Card) -> dict[str, Any] | None:

@@ -82,8 +82,8 @@ def people(number: float) -> str:
     )
 
 
-def interval(figure: Mapping[str, Any], places: int = 1) -> str:
-    return _("%(low)s to %(high)s") % {end: points(figure[end], places) for end in ("low", "high")}
+def interval(figure: Mapping[str, Any]) -> str:
+    return _("%(low)s to %(high)s") % {end: points(figure[end]) for end in ("low", "high")}
 
 
 def counts(ratio: Ratio) -> str:

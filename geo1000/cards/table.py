@@ -1,12 +1,12 @@
 """A card's scores as rows for a spreadsheet, each with what limits it. In codes and English."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from panels.method.card import Card
 from panels.method.figures.unweighted_languages import unweighted_on_card
 from panels.method.names import country_name, language_name
-from panels.method.vocabulary import Obstacle
+from panels.method.vocabulary import Ladder, Obstacle
 
 COLUMNS = (
     *("figure", "code", "name", "value", "low", "high", "scored_people", "effective_n", "cover"),
@@ -16,41 +16,31 @@ COLUMNS = (
 
 def score_rows(card: Card) -> Iterator[Sequence[Any]]:
     def row(
-        names: Sequence[str],
-        figure: Any,
-        basis: Mapping[str, Any],
-        status: str,
-        cautions: Sequence[str],
-    ) -> Sequence[Any]:
-        return (
+        names: Sequence[str], figure: Any, basis: Any, status: str, *cautions: str
+    ) -> list[Any]:
+        return [
             *names,
             *(figure and figure[end] for end in ("value", "low", "high")),
             *(basis.get(key) for key in ("scored_people", "effective_n", "cover")),
             status,
             " ".join(dict.fromkeys(filter(None, [basis.get("withheld"), *cautions]))),
             card["header"]["synthetic"],
-        )
+        ]
 
     score: Any = card["population_score"]
     basis: dict[str, Any] = {**card["population_basis"], "cover": score and score["cover"]}
     cautions = [name.upper() for name in ("exploratory", "partial") if score and basis[name]]
     cautions += [Obstacle.UNWEIGHTED_LANGUAGE] * bool(unweighted_on_card(card))
-    yield row(("population_score", "", ""), score, basis, "", cautions)
+    yield row(("population_score", "", ""), score, basis, "", *cautions)
     languages, gap = card["languages"], card["languages"]["gap"]
-    yield row(("equal_language_score", "", ""), languages["equal_language_score"], {}, "", [])
-    yield row(("language_floor", "", ""), languages["floor"], {}, "", [])
+    yield row(("equal_language_score", "", ""), languages["equal_language_score"], {}, "")
+    yield row(("language_floor", "", ""), languages["floor"], {}, "")
     by_chance = ["NOT_ESTABLISHED"] if gap and not gap["established"] else []
-    yield row(("language_gap", "", ""), gap, {}, "", by_chance)
+    yield row(("language_gap", "", ""), gap, {}, "", *by_chance)
     for tag, one in languages["rows"].items():
-        yield row(
-            ("language", tag, language_name(tag)),
-            one["score"],
-            one,
-            one["status"],
-            one["obstacles"],
-        )
+        names = "language", tag, language_name(tag)
+        yield row(names, one["score"], one, one["status"], *one["obstacles"])
     for code, place in card["countries"]["rows"].items():
-        cautions = ["EXPLORATORY"] if place["ladder"] == "CS-3" else []
-        yield row(
-            ("country", code, country_name(code)), place["score"], place, place["ladder"], cautions
-        )
+        names, step = ("country", code, country_name(code)), place["ladder"]
+        cautions = ["EXPLORATORY"] if step == Ladder.EXPLORATORY else []
+        yield row(names, place["score"], place, step, *cautions)

@@ -93,7 +93,7 @@ class LoadedFiles(StudySource):
     def wave_scores(self) -> dict[str, WaveScores]:
         return self._card_and_waves()[1]
 
-    def answer_coverage(self) -> dict[str, Any]:
+    def answer_coverage(self) -> dict[str, Any] | None:
         return remembered(self.audit.loaded_study.digest, lambda: observed_report(self.study()))
 
     def why_outdated(self, published: Any) -> str:
