@@ -32,19 +32,14 @@ urlpatterns = [
     path("audits/<slug:slug>/", include(review)),
 ]
 
-
+cell = CrossingViewSet.as_view({"get": "retrieve", "put": "update", "delete": "destroy"})
+crossings = [
+    path("", CrossingViewSet.as_view({"get": "list"}), name="crossing-list"),
+    path("<slug:country>/<slug:language>/", cell, name="crossing-detail"),
+]
 api_urlpatterns: list[URLPattern | URLResolver] = [
     *audit_routes("languages", LanguageViewSet, "language"),
     *audit_routes("gates", GateViewSet, "gate"),
     *audit_routes("findings", FindingViewSet, "finding"),
-    path(
-        "audits/<slug:slug>/crossings/",
-        CrossingViewSet.as_view({"get": "list"}),
-        name="crossing-list",
-    ),
-    path(
-        "audits/<slug:slug>/crossings/<slug:country>/<slug:language>/",
-        CrossingViewSet.as_view({"get": "retrieve", "put": "update", "delete": "destroy"}),
-        name="crossing-detail",
-    ),
+    path("audits/<slug:slug>/crossings/", include(crossings)),
 ]

@@ -44,7 +44,9 @@ class MemberViewSet(AuditViewSet[Membership]):
         return Response(status=HTTPStatus.NO_CONTENT)
 
 
-class Invitations(SessionOnly, mixins.ListModelMixin, ViewSet[Invitation]):
+class Invitations(
+    SessionOnly, mixins.ListModelMixin, mixins.DestroyModelMixin, ViewSet[Invitation]
+):
     audit: Any
     queryset = Invitation.objects.none()
 
@@ -55,9 +57,8 @@ class Invitations(SessionOnly, mixins.ListModelMixin, ViewSet[Invitation]):
         invitation, link = invitations.invite(self.audit, actor=self.actor, **self.sent())
         return Response({**self.get_serializer(invitation).data, "link": link}, HTTPStatus.CREATED)
 
-    def destroy(self, request: Request, **kwargs: Any) -> Response:
-        invitations.revoke(self.get_object(), actor=self.actor)
-        return Response(status=HTTPStatus.NO_CONTENT)
+    def perform_destroy(self, instance: Invitation) -> None:
+        invitations.revoke(instance, actor=self.actor)
 
 
 class TeamInvitationViewSet(Invitations, AuditViewSet[Invitation]):

@@ -25,7 +25,7 @@ class TokenSerializer(serializers.ModelSerializer[ApiToken]):
         read_only_fields = ["expires_at", "last_used_at"]
 
 
-class TokenViewSet(SessionOnly, mixins.ListModelMixin, ViewSet[ApiToken]):
+class TokenViewSet(SessionOnly, mixins.ListModelMixin, mixins.DestroyModelMixin, ViewSet[ApiToken]):
     """Your API tokens. A token cannot use these endpoints."""
 
     queryset = ApiToken.objects.none()
@@ -38,6 +38,5 @@ class TokenViewSet(SessionOnly, mixins.ListModelMixin, ViewSet[ApiToken]):
         token, key = actions.create_token(actor=self.actor, **self.sent())
         return Response({**self.get_serializer(token).data, "token": key}, HTTPStatus.CREATED)
 
-    def destroy(self, request: Request, pk: int) -> Response:
-        actions.revoke_token(self.get_object(), actor=self.actor)
-        return Response(status=HTTPStatus.NO_CONTENT)
+    def perform_destroy(self, instance: ApiToken) -> None:
+        actions.revoke_token(instance, actor=self.actor)

@@ -82,14 +82,10 @@ class EditCell(FrameAction):
     parent = "countries:frame"
 
     def get_initial(self) -> dict[str, Any]:
-        country, language = self.request.GET.get("country"), self.request.GET.get("language")
+        place = {name: self.request.GET.get(name) for name in ("country", "language")}
         people = {(cell.country, cell.language): cell.population for cell in self.cells}
-        found = people.get((country or "", language or ""))
-        return super().get_initial() | {
-            "country": country,
-            "language": language,
-            "population": found,
-        }
+        found = people.get((place["country"] or "", place["language"] or ""))
+        return super().get_initial() | place | {"population": found}
 
     def get_form(self, form_class: Any = None) -> CellForm:
         return CellForm(self.audit, **self.get_form_kwargs())

@@ -74,11 +74,10 @@ class SheetPage(ActionView[RatingForm]):
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"sheet": self.sheet}
 
-    def perform(self, form: RatingForm) -> str:
+    def perform(self, form: RatingForm) -> None:
         type(self).action(self.item.pk, form.assessment, actor=self.actor)
-        return self.destination()
 
-    def destination(self) -> str:
+    def get_success_url(self) -> str:
         return reverse("judging:queue")
 
 
@@ -98,7 +97,7 @@ class ItemPage(SheetPage):
         last = own.values_list("item", flat=True).first()
         return super().get_context_data(leased=True, last_item=last, **kwargs)
 
-    def destination(self) -> str:
+    def get_success_url(self) -> str:
         return _next_address(self)
 
 
