@@ -21,7 +21,7 @@ from benchmarks.sweep.shapes import Shape
 from geo1000.demo.design import SLUG
 from geo1000.demo.script import SMALL
 from geo1000.results.recompute import recompute
-from panels.audits.design.versions import store_first_version
+from panels.audits.design.versions import Amendment, amending, store_first_version
 from panels.audits.models import (
     Audit,
     DesignVersion,
@@ -99,17 +99,18 @@ def grow(world: World, shape: Shape) -> None:
     audit, draft, lead = world.audit, world.draft, world.team.lead
     for number in range(shape.audits):
         _join(make_frozen(lead, name=f"Audit {number}"), world.team.first_judge)
-    for each in (audit, draft):
-        prompts = Prompt.objects.bulk_create(
-            Prompt(audit=each, name=f"Prompt {n}", position=n) for n in range(2, shape.prompts + 1)
-        )
-        _word(each, prompts, each.language_set.values_list("tag", flat=True))
+    _add_prompts(draft, shape.prompts)
     people = min(shape.observations // shape.prompts // draft.wave_set.count(), LARGEST_WAVE)
     Audit.objects.filter(pk=draft.pk).update(frame_source="supplied", people_per_wave=people)
     cells = audit.cell_set.exclude(language__in=OWN).values("country", "language", "population")
-    for rows in _observations(pl.DataFrame(list(cells)), shape):
-        add_answers(audit, rows, lead)
-        _add_slots(audit, rows)
+    # As an amendment, so that the tables still hold what the design says and `check` passes.
+    with amending(audit, "Grown", actor=lead) as amendment:
+        prompts = _add_prompts(audit, shape.prompts, amendment_id=amendment.id)
+        added = audit.prompt_set.filter(pk__in=[prompt.pk for prompt in prompts])
+        amendment.stated["prompt"] = list(added.values("id", "name", "position", "asked"))
+        for rows in _observations(pl.DataFrame(list(cells)), shape):
+            add_answers(audit, rows, lead)
+            _add_slots(amendment, rows)
     _lengthen_ledger(audit, shape.observations)
 
 
@@ -118,9 +119,17 @@ def _join(audit: Audit, judge: User) -> None:
     Declaration.objects.create(audit=audit, judge=judge, languages={"en": Proficiency.HIGH})
 
 
-def _word(audit: Audit, prompts: Iterable[Prompt], tags: Iterable[str]) -> None:
+def _add_prompts(audit: Audit, last: int, **of_wordings: Any) -> list[Prompt]:
+    prompts = Prompt.objects.bulk_create(
+        Prompt(audit=audit, name=f"Prompt {n}", position=n) for n in range(2, last + 1)
+    )
+    _word(audit, prompts, audit.language_set.values_list("tag", flat=True), **of_wordings)
+    return prompts
+
+
+def _word(audit: Audit, prompts: Iterable[Prompt], tags: Iterable[str], **fields: Any) -> None:
     PromptText.objects.bulk_create(
-        PromptText(audit=audit, prompt=prompt, language=tag, text=f"{prompt} in {tag}?")
+        PromptText(audit=audit, prompt=prompt, language=tag, text=f"{prompt} in {tag}?", **fields)
         for prompt, tag in product(prompts, tags)
     )
 
@@ -158,7 +167,8 @@ def _observations(cells: pl.DataFrame, shape: Shape) -> Iterator[pl.DataFrame]:
         )
 
 
-def _add_slots(audit: Audit, rows: pl.DataFrame) -> None:
+def _add_slots(amendment: Amendment, rows: pl.DataFrame) -> None:
+    audit = amendment.audit
     columns = ("participant", "wave", "country", "language")
     added = list(audit.observations.order_by("-pk").values_list(*columns)[: rows.height])[::-1]
     waves = dict(audit.wave_set.values_list("number", "pk"))
@@ -166,8 +176,11 @@ def _add_slots(audit: Audit, rows: pl.DataFrame) -> None:
     last = audit.slots.aggregate(last=Max("number"))["last"]
     insert_rows(
         Slot,
-        ["audit", "panel", "number", "wave", "country", "language"],
-        ((audit.pk, "POPULATION", n, *at) for n, at in enumerate(people.values(), last + 1)),
+        ["audit", "amendment", "panel", "number", "wave", "country", "language"],
+        (
+            (audit.pk, amendment.id.hex, "POPULATION", number, *place)
+            for number, place in enumerate(people.values(), last + 1)
+        ),
     )
     slots = audit.slots.filter(number__gt=last).order_by("number").values_list("pk", flat=True)
     insert_rows(
