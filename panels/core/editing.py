@@ -23,10 +23,8 @@ def save(record: Editable, *, actor: User | None, reason: str = "") -> None:
     record.save()
 
 
-def delete(record: Editable, *, actor: User | None, reason: str = "") -> None:
-    _lock_as_read([record])
-    _sign(record, actor, reason)
-    record.delete()
+def delete(record: Editable, *, actor: User | None) -> None:
+    delete_all([record], actor=actor)
 
 
 def create_all(records: Sequence[Editable], *, actor: User | None, reason: str = "") -> None:
@@ -37,9 +35,7 @@ def create_all(records: Sequence[Editable], *, actor: User | None, reason: str =
         )
 
 
-def update_all(
-    records: Sequence[Editable], fields: Sequence[str], *, actor: User | None, reason: str = ""
-) -> None:
+def update_all(records: Sequence[Editable], fields: Sequence[str], *, actor: User | None) -> None:
     """Store `fields` of records of one model, which the caller has validated."""
     if not records:
         return
@@ -52,7 +48,7 @@ def update_all(
         [*fields, "revision"],
         batch_size=500,
         default_user=actor,
-        default_change_reason=reason,
+        default_change_reason="",
     )
 
 
