@@ -10,7 +10,9 @@ from django.utils import timezone
 
 from geo1000.lifecycle.erasure.erasure_log import log_erasures
 from panels.audits.models import Audit
+from panels.core.api import idempotency
 from panels.core.database.checkpoint import checkpoint
+from panels.core.imports import base as imports
 from panels.core.models import Job
 from panels.fieldwork import evidence
 
@@ -19,6 +21,8 @@ JOBS_KEPT_FOR = timedelta(days=30)
 
 def tidy() -> None:
     _clear_jobs()
+    idempotency.discard_expired()
+    imports.discard_abandoned()
     evidence.settle_all()
     for audit in Audit.objects.filter(participants__erased_at__isnull=False).distinct():
         log_erasures(audit)  # those from before there was a log, or from a site that lost it

@@ -13,7 +13,7 @@ from geo1000.operations.tidying import tidy
 from panels.core import jobs
 from panels.core.database.guards import drop_guards
 from panels.core.mail import send_mail
-from panels.core.models import Job
+from panels.core.models import Job, KeptReply, Upload
 from tests.factories import make_user
 
 pytestmark = pytest.mark.django_db
@@ -27,7 +27,10 @@ def test_tidying_removes_only_what_is_finished_and_old():
     Session.objects.create(session_key="live", expire_date=now + timedelta(days=1))
     cache.set("old", 1, timeout=-5)
     cache.set("live", 1, timeout=600)
+    KeptReply.objects.create(key="old", made_at=old)
+    Upload.objects.create(actor=make_user("lead"), options={}, created_at=old)
     tidy()
+    assert (KeptReply.objects.count(), Upload.objects.count()) == (0, 0)
     assert set(Job.objects.values_list("state", "heard_at")) == {("queued", old), ("done", now)}
     assert Session.objects.get().session_key == "live"
     with connection.cursor() as cursor:
