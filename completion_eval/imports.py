@@ -2,9 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from hashlib import file_digest
-from io import BufferedReader
-from typing import Any, cast
+from typing import Any
 
 import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -23,6 +21,7 @@ from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.imports.base import Import, Layout, Report
 from panels.core.models import Job, Upload
+from panels.method.digests import digest_of_stream
 from panels.tables import limits
 
 LARGEST_FILE = 200 * limits.MB
@@ -42,7 +41,7 @@ class ResultsImport(Import):
         limits.check_size(self.source.name, self.source.size, LARGEST_FILE)
         self.files = reports.files_in_use(self.evaluation)
         with self.source.opener() as content:
-            digest = file_digest(cast(BufferedReader, content), "sha256").hexdigest()
+            digest = digest_of_stream(content)
         self.numbered = bool(self.options.get("number_rows"))
         self.file = ResultsFile(
             name=self.options.get("name") or reading.stem(self.source.name),

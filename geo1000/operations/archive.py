@@ -4,13 +4,13 @@ import tarfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from hashlib import file_digest, sha256
-from io import BufferedReader
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, cast
+from typing import IO
 
 from geo1000.errors import Unusable
+from panels.method.digests import digest_of_stream
 
 CHECKSUMS = "SHA256SUMS"
 
@@ -47,18 +47,12 @@ def members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
             yield member.name, content
 
 
-def digest_of_member(content: IO[bytes]) -> str:
-    digest = file_digest(cast(BufferedReader, content), "sha256").hexdigest()
-    content.seek(0)
-    return digest
-
-
 def verify(path: Path) -> None:
     """The lines that the members give must be the list at the end, so none is changed or lost."""
     lines, intact = sha256(), False
     try:
         for name, content in members(path):
-            digest = digest_of_member(content)
+            digest = digest_of_stream(content)
             intact = name == CHECKSUMS and digest == lines.hexdigest()
             lines.update(_line(digest, name))
     except (tarfile.TarError, UnicodeError):

@@ -1,7 +1,6 @@
 """The stored files, in a folder or a bucket."""
 
 from collections.abc import Container, Iterator
-from hashlib import sha256
 
 from django.apps import apps
 from django.core.files.storage import default_storage
@@ -10,6 +9,7 @@ from django.db.models import FileField
 from panels.core.database.bulk import row_batches
 from panels.core.storage import listed
 from panels.fieldwork.models import Evidence
+from panels.method.digests import digest_of_stream
 
 BATCH = 2000
 
@@ -39,11 +39,8 @@ def screenshot_names() -> Iterator[str]:
 
 def digest_of_file(name: str) -> str | None:
     """None if it is missing."""
-    digest = sha256()
     try:
         with default_storage.open(name) as file:
-            for chunk in file.chunks():
-                digest.update(chunk)
+            return digest_of_stream(file)
     except FileNotFoundError:
         return None
-    return digest.hexdigest()

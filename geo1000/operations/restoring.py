@@ -29,6 +29,7 @@ from geo1000.operations.backups import (
 from panels.core import jobs
 from panels.core.database.guards import drop_guards
 from panels.core.models import Job, Key, Ledger, User
+from panels.method.digests import digest_of_stream
 from panels.tables.whole_files import PRIVATE, whole_file
 
 LONGEST_HEAD = 10**7
@@ -168,7 +169,7 @@ def _store(name: str, content: IO[bytes]) -> None:
     stored = files.digest_of_file(name)
     if stored is None:
         default_storage.save(name, File(content))
-    elif stored != archive.digest_of_member(content):
+    elif stored != digest_of_stream(content):
         raise Unusable(
             f"The stored file {name} differs from the backup’s, so no record was restored. "
             "Move it away, or restore into an empty folder or bucket."

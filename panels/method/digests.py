@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from typing import Any, TypedDict
 
 import rfc8785
@@ -23,6 +23,13 @@ class Link(TypedDict):
 def digest(data: Any, salt: str = "") -> str:
     """SHA-256 of the salt followed by the data's canonical JSON (RFC 8785)."""
     return sha256(salt.encode() + rfc8785.dumps(data)).hexdigest()
+
+
+def digest_of_stream(stream: Any) -> str:
+    """SHA-256 of a file that was just opened, which is left to be read again."""
+    found = file_digest(stream, "sha256").hexdigest()
+    stream.seek(0)
+    return found
 
 
 def stamp_of(at: datetime) -> str:

@@ -7,7 +7,7 @@ The reply is encrypted under the key and the request, of which only keyed digest
 import json
 from collections.abc import Callable
 from datetime import timedelta
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from http import HTTPStatus
 from typing import Any
 
@@ -27,6 +27,7 @@ from rest_framework.views import APIView
 
 from panels.core.keys import cipher_for
 from panels.core.models import KeptReply, User
+from panels.method.digests import digest_of_stream
 
 HEADER = "Idempotency-Key"
 REPLAYED = "Idempotent-Replayed"
@@ -129,9 +130,7 @@ def _replay(claim: Claim) -> Response:
 
 
 def _describe(file: "UploadedFile[bytes]") -> list[str | None]:
-    digest = file_digest(file.file, "sha256").hexdigest()  # type: ignore[call-overload]
-    file.seek(0)
-    return [file.name, digest]
+    return [file.name, digest_of_stream(file.file)]
 
 
 def _derive(purpose: str, parts: list[Any]) -> bytes:
