@@ -151,8 +151,6 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 5,
         "options": {"expires": 10},
     },
-    "discard replies": {"task": "panels.core.tasks.discard_replies", "schedule": 600},
-    "discard uploads": {"task": "panels.core.tasks.discard_uploads", "schedule": 600},
     "tidy": {"task": "geo1000.operations.tasks.tidy", "schedule": 600},
     "daily check": {"task": "geo1000.operations.tasks.check_if_due", "schedule": 600},
 }
