@@ -1,6 +1,11 @@
 const reference = document.getElementById("reference");
 
+// Swagger UI's links lead to #/path, which only its script understands. Give each a real target.
+const withTarget = (Link, { React }) => (props) =>
+  React.createElement("span", { id: `/${props.path}` }, React.createElement(Link, props));
+
 SwaggerUIBundle({
+  plugins: [() => ({ wrapComponents: { DeepLink: withTarget } })],
   domNode: reference,
   url: reference.dataset.schema,
   deepLinking: true,
