@@ -19,7 +19,8 @@ from tests.system.access.test_every_route import methods_of, views_under
 
 pytestmark = pytest.mark.slow
 
-WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?(\w+)')
+# PostgreSQL's FOR NO KEY UPDATE OF only locks.
+WRITE = re.compile(r'\s*(?:INSERT INTO|(?<!KEY )(?<!FOR )UPDATE|DELETE FROM) "?(\w+)')
 PAGES = {
     row.address: row
     for row in ROWS

@@ -10,6 +10,7 @@ from django.test import Client
 from django.urls import resolve
 
 from geo1000.demo.story import build_demo
+from panels.core import shown
 
 MACHINE_ATTRIBUTES = {"action", "cx", "cy", "d", "height", "href", "id", "max", "name", "points"}
 MACHINE_ATTRIBUTES |= {"r", "viewbox", "width", "x", "x1", "x2", "y", "y1", "y2"}
@@ -27,6 +28,9 @@ class Page(HTMLParser):
         attrs = dict(attrs)
         if "hreflang" in attrs or attrs.get("name") == "csrfmiddlewaretoken":
             return
+        if attrs.get("name") == shown.FIELD:
+            # These are digests of translated labels, after their language. Their number must agree.
+            attrs["value"] = f"{attrs['value'].count(' ')} digests"
         if tag == "a" and attrs.get("href"):
             self.links.append(attrs["href"])
         is_number = attrs.get("type") == "number" or attrs.get("inputmode") == "decimal"
