@@ -8,6 +8,7 @@ MARKS = {
     "django_db_setup": ["database"],
     "live_server": ["database"],
 }
+LONGEST_FIRST = [{"live_server", "browser"}, {"new_site"}]
 
 
 def pytest_itemcollected(item):
@@ -20,9 +21,7 @@ def pytest_itemcollected(item):
         item.add_marker(pytest.mark.xdist_group("upgraded"))  # Each process would upgrade its own.
 
 
-@pytest.hookimpl(wrapper=True)
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """Long tests start early, so that no process is left alone with one at the end."""
-    items.sort(key=lambda item: "live_server" not in item.fixturenames)
-    yield  # pytest-django moves those that commit behind those that do not.
-    items.sort(key=lambda item: not item.get_closest_marker("site"))
+    items.sort(key=lambda item: [kind.isdisjoint(item.fixturenames) for kind in LONGEST_FIRST])
