@@ -43,7 +43,7 @@ def test_loose_spelling_keeps_marks_that_make_another_word():
 def test_a_long_run_of_marks_does_not_hold_the_process():
     # A process of its own, because nothing interrupts the standard library's sort.
     script = r"""
-from panels.method import spelling
+from panels.tables import spelling
 for marks in ("\u0301\u0316", "\u0f73", "\u0301\uff9e"):
     spelling.key("a" + marks * 300_000)
 spelling.loose("a" + "\u0301\u200b\u0316" * 300_000)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from rest_framework.test import APIClient
 
 from geo1000 import api as root
+from geo1000.urls import endpoints
 from panels.audits.tokens.actions import create_token
 from panels.core.api import throttling
 from panels.core.api.endpoints import Endpoint
@@ -39,7 +40,7 @@ def test_the_schema_is_valid_and_has_no_warnings(tmp_path):
 
 
 def test_every_endpoint_stands_on_the_shared_base():
-    assert [view for view in views(root.urlpatterns) if not issubclass(view, Endpoint)] == []
+    assert [view for view in views(endpoints) if not issubclass(view, Endpoint)] == []
 
 
 def test_every_operation_documents_its_errors_and_no_reply_is_a_bare_list():
