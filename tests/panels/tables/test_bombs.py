@@ -18,7 +18,7 @@ from pathlib import Path
 
 resource.setrlimit(resource.RLIMIT_CPU, ({MOST_SECONDS}, {MOST_SECONDS}))
 resource.setrlimit(resource.RLIMIT_DATA, (3_000_000_000, 3_000_000_000))
-from panels.method.faults import BadInput
+from panels.tables.faults import BadInput
 
 file = Path(sys.argv[1])
 try:
@@ -29,7 +29,7 @@ own = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
 print(int(own) // 1000)
 """
 READERS = {
-    "preview": "from panels.tables import preview_table; preview_table(file)",
+    "preview": "from panels.tables.preview import preview_table; preview_table(file)",
     "table": "from panels.method.study_format import check_observations as check;"
     "check(file, ['GB'], ['en']).accepted()",
     "completions": "from completion_eval.completions import read_completions as read; read(file)",
