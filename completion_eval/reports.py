@@ -19,7 +19,7 @@ from completion_eval.completions import sections as completion_sections
 from completion_eval.completions.metrics import TOP_K
 from completion_eval.models import Evaluation, ResultsFile
 from completion_eval.wording import Figure, Section, Wording
-from panels.core.database.waiting import unless_busy
+from panels.core.database.sqlite import unless_busy
 from panels.method.digests import digest
 
 RELEASE = metadata.version("geo1000")

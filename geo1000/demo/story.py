@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from completion_eval.actions import create_evaluation
+from completion_eval.imports import import_for
 from completion_eval.models import Evaluation
 from geo1000.demo import review, script
 from geo1000.demo.answers import Answers
 from geo1000.demo.design import design_audit
-from geo1000.demo.evaluation import evaluate_settings
+from geo1000.demo.importing import import_rows
 from geo1000.demo.script import SMALL, Size
 from geo1000.demo.team import Team, bring_in, create_team, declare_languages
 from geo1000.demo.waiting import leave_work
@@ -20,7 +22,11 @@ from geo1000.results.recompute import recompute
 from panels.audits.design.registration import show_registration
 from panels.audits.models import Audit
 from panels.audits.waves import close_wave, open_wave
+from panels.core.models import User
 from panels.method.vocabulary import Outcome, Panel
+
+OUTCOMES = ("correct", "wrong", "unanswered")
+SETTINGS = {"A": (15, 3, 2), "B": (10, 0, 10), "C": (14, 1, 5)}
 
 
 class Demo(NamedTuple):
@@ -73,3 +79,18 @@ def build_demo(size: Size = SMALL, announce: Callable[[str], None] = lambda _ste
     name = f"Demo: {script.ENTITY} in {product}"
     draft = copy_audit(audit, Purpose.PRODUCT, name=name, product=product, actor=lead)
     return Demo(team, audit, draft, evaluate_settings(audit, lead))
+
+
+def evaluate_settings(audit: Audit, lead: User) -> Evaluation:
+    name = "Three settings on 20 synthetic questions"
+    evaluation = Evaluation(name=name, audit=audit, min_coverage=0.7, max_wrong=1)
+    create_evaluation(evaluation, actor=lead)
+    rows = []
+    for setting, counts in SETTINGS.items():
+        outcomes = [o for o, times in zip(OUTCOMES, counts, strict=True) for _ in range(times)]
+        rows += [
+            {"setting": setting, "question": f"Q{number}", "outcome": outcome}
+            for number, outcome in enumerate(outcomes, 1)
+        ]
+    import_rows(import_for(evaluation), "settings", rows, actor=lead, pk=evaluation.pk)
+    return evaluation

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from panels.audits.models import ApiToken
 from panels.core import disk
 from panels.core.api import problems
-from panels.core.database.waiting import is_busy
+from panels.core.database.sqlite import is_busy
 from panels.fieldwork import evidence
 from panels.tables.limits import MB
 

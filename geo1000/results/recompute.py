@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from completion_eval.answers.observations import observed_report
 from geo1000.results.studies import study_of
-from languages.findings.counting import count_findings
+from languages.findings.answers import count_findings
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel

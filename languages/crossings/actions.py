@@ -1,10 +1,16 @@
+"""The card's country × language cells, and what reviewers say of them."""
+
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from languages.models import LocalDifference
 from languages.reviewing import keep_evidence, reviewing
+from panels.audits.design.drafts import joint_revision
 from panels.audits.models import Audit, ReferenceFact
 from panels.audits.models.language import require_in_scope
 from panels.core import editing
@@ -68,3 +74,27 @@ def reopen(audit: Audit, country: str, language: str, *, actor: User) -> None:
     with reviewing(audit, stored, None, actor=actor):
         editing.delete(get_object_or_404(stored), actor=actor)
         audit.log("difference.reopened", actor=actor, country=country, language=language)
+
+
+def cells_of(card: Any) -> dict[tuple[str, str], dict[str, Any]]:
+    return _by_place(card["crossings"]["cells"]) if card else {}
+
+
+def get_cell(audit: Audit, card: Any, country: str, language: str) -> dict[str, Any]:
+    """One that scores below the rest of its language has a `shortfall`."""
+    cell = cells_of(card).get((country, language))
+    if cell is None:
+        raise Http404
+    stored = list(explanation_of(audit, country, language).select_related("fact", "made_by"))
+    facts = list(local_facts(audit, country, language))
+    return cell | {
+        "shortfall": _by_place(card["crossings"]["differences"]).get((country, language)),
+        "explanation": stored[0] if stored else None,
+        "explained": any(one.fact in facts for one in stored),
+        "local_facts": facts,
+        "revision": joint_revision(stored),
+    }
+
+
+def _by_place(rows: list[dict[str, Any]]) -> dict[tuple[str, str], dict[str, Any]]:
+    return {(row["country"], row["language"]): row for row in rows}

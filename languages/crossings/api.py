@@ -7,8 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from languages.crossings.actions import explain, reopen
-from languages.crossings.reading import get_cell
+from languages.crossings.actions import explain, get_cell, reopen
 from languages.models import LocalDifference
 from languages.web import ReviewViewSet, StatementSerializer
 from panels.audits.models import ReferenceFact

@@ -7,8 +7,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
-from languages.crossings.actions import explain, explanation_of, local_facts, reopen
-from languages.crossings.reading import cells_of, get_cell
+from languages.crossings.actions import (
+    cells_of,
+    explain,
+    explanation_of,
+    get_cell,
+    local_facts,
+    reopen,
+)
 from languages.web import ReviewPage, ShowsFigures, StatementForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage

@@ -10,8 +10,7 @@ from django.db.models import F
 from django.http import Http404
 
 from languages.assessments.states import gates_of
-from languages.findings.answers import answers_of
-from languages.findings.counting import NO_FACT
+from languages.findings.answers import NO_FACT, answers_of
 from languages.models import Tracing
 from panels.audits.models import Audit, ReferenceFact, Snapshot
 from panels.core.database.bulk import Among

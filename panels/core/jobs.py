@@ -6,7 +6,7 @@ shown to the user, and its "url" is where they go next.
 """
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from threading import Event, Thread, get_ident
@@ -24,10 +24,9 @@ from django.utils.translation import gettext as _
 from kombu.exceptions import OperationalError as BrokerError
 
 from panels.core import disk
-from panels.core.database.checkpoint import checkpoint
+from panels.core.database.sqlite import checkpoint
 from panels.core.errors import Refused, messages_of
 from panels.core.models import Job, User
-from panels.core.stored_names import stored_name
 from panels.tables.faults import BadInput
 
 HEARTBEAT = timedelta(seconds=1)
@@ -153,3 +152,9 @@ def _heartbeat(job: Job, row: QuerySet[Job]) -> Iterator[None]:
         yield
     finally:
         stopped.set()
+
+
+def stored_name(code: Any, paths: Mapping[str, str]) -> str:
+    """`paths` is the setting JOBS or IMPORTS. Code that it does not list cannot be stored."""
+    names = {path: name for name, path in paths.items()}
+    return names[f"{code.__module__}.{code.__name__}"]

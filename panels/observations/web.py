@@ -1,4 +1,6 @@
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse
@@ -6,8 +8,18 @@ from django.shortcuts import get_object_or_404
 
 from panels.audits.permissions import Permission
 from panels.audits.web import InAudit
+from panels.core.codes import choices
 from panels.fieldwork.models import Evidence
 from panels.judging.blinding import Visibility
+from panels.method.vocabulary import Drift, ErrorKind, Invalidity, Outcome, Panel
+
+MEANINGS = {
+    "panel": dict(choices(Panel)),
+    "outcome": dict(choices(Outcome)),
+    "error": dict(choices(ErrorKind)),
+    "drift": dict(choices(Drift)),
+    "invalid": dict(choices(Invalidity)),
+}
 
 
 class Blinded(InAudit):
@@ -31,3 +43,8 @@ class Blinded(InAudit):
                 "Cross-Origin-Resource-Policy": "same-origin",
             },
         )
+
+
+def in_words(row: Mapping[str, Any]) -> dict[str, Any]:
+    words = {name: meanings.get(row[name]) for name, meanings in MEANINGS.items()}
+    return {**row, "words": words}

@@ -14,13 +14,14 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from panels.tables import limits
 from panels.tables.columns import ROW, Cells, Wanted, find_header
 from panels.tables.faults import N_, BadInput, Fault, Phrase
 from panels.tables.grid import Grid
-from panels.tables.regularity import measure
 from panels.tables.source import BLOCK_BYTES, NOT_TEXT, Source
 
 SEPARATORS = ",;\t|"
@@ -32,6 +33,8 @@ BAD_QUOTES = N_(
 T = TypeVar("T")
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
+CACHED_BYTES = 1 << 17  # a pass is three times faster on parts that fit the processor's cache
+QUOTE, LF, CR = b'"\n\r'
 
 
 class Delimited(Grid):
@@ -172,3 +175,43 @@ def _has_blank_row(rows: pl.DataFrame) -> bool:
         if rows.is_empty():
             return False
     return True
+
+
+def measure(block: bytes, separator: int, width: int) -> tuple[int, bool] | None:
+    """Where the block's last whole row ends, and whether each row has `width` short cells.
+
+    `None` if a quote or carriage return stands where counting quotes cannot tell the rows apart.
+    """
+    data = np.frombuffer(block, np.uint8)
+    marks = _marks(data, separator)
+    kinds = data.take(marks)
+    if b'"' in block:
+        is_quote = kinds == QUOTE
+        quotes = marks.compress(is_quote)
+        # At either end of the block, clipping gives the quote itself, which passes.
+        before = data.take(quotes[::2] - 1, mode="clip")
+        after = data.take(quotes[1::2] + 1, mode="clip")
+        if (before.tobytes() + after.tobytes()).translate(None, bytes([separator, QUOTE, LF, CR])):
+            return None
+        outside = np.flatnonzero(~(np.logical_xor.accumulate(is_quote) | is_quote))
+        marks, kinds = marks.take(outside), kinds.take(outside)
+    returns = marks[kinds == CR]
+    if (data[returns[returns < len(data) - 1] + 1] != LF).any():
+        return None
+    borders = (kinds == separator) | (kinds == LF)
+    row_ends = np.flatnonzero(kinds[borders] == LF)
+    if not len(row_ends):
+        return 0, False
+    ends = marks[kinds == LF]
+    even = (np.diff(row_ends, prepend=-1) == width).all()
+    short = np.diff(ends, prepend=-1).max() <= limits.CELL_CHARACTERS
+    return int(ends[-1]) + 1, bool(even and short)
+
+
+def _marks(data: NDArray[np.uint8], separator: int) -> NDArray[np.intp]:
+    """The positions of separators, quotes and line ends."""
+    found = []
+    for start in range(0, len(data) + 1, CACHED_BYTES):
+        part = data[start : start + CACHED_BYTES]
+        found.append(start + np.flatnonzero((part == separator) | (part == QUOTE) | (part <= CR)))
+    return np.concatenate(found)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from panels.tables.columns import ROW, Column, Wanted
 from panels.tables.faults import BadInput
-from panels.tables.opening import open_grid
+from panels.tables.reading import open_grid
 from panels.tables.source import Source
 
 PREVIEW_ROWS = 10

@@ -20,7 +20,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.api.idempotency import erase_replies
 from panels.core.database.bulk import row_batches
-from panels.core.database.checkpoint import checkpoint
+from panels.core.database.sqlite import checkpoint
 from panels.core.imports.base import discard
 from panels.core.models import Job, Upload, User
 from panels.fieldwork import evidence, vendors

@@ -12,7 +12,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from panels.audits.models import ApiToken
-from panels.core.database.waiting import unless_busy
+from panels.core.database.sqlite import unless_busy
 from panels.core.models import User
 
 LAST_USE_PRECISION = timedelta(hours=1)

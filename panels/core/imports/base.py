@@ -17,8 +17,8 @@ from django.utils.translation import gettext as _
 
 from panels.core import disk, jobs
 from panels.core.errors import Refused
+from panels.core.jobs import stored_name
 from panels.core.models import Job, Upload, User
-from panels.core.stored_names import stored_name
 from panels.tables import limits
 from panels.tables.columns import Column
 from panels.tables.preview import Preview, preview_table

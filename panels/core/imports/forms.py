@@ -4,10 +4,9 @@ from typing import Any
 import polars as pl
 from django import forms
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from panels.core.imports.base import Layout
-from panels.core.imports.labels import column_label
 from panels.method.digests import digest
 from panels.tables.columns import Column
 from panels.tables.faults import Unreadable
@@ -15,6 +14,47 @@ from panels.tables.formulas import GUARDED
 from panels.tables.preview import Preview
 
 MOST_VALUES_ASKED = 30
+NAMES = {
+    "answer": pgettext_lazy("column", "answer"),
+    "claim": pgettext_lazy("column", "claim"),
+    "code": pgettext_lazy("column", "code"),
+    "completed_by": pgettext_lazy("column", "completed_by"),
+    "confidence": pgettext_lazy("column", "confidence"),
+    "contact": pgettext_lazy("column", "contact"),
+    "country": pgettext_lazy("column", "country"),
+    "critical": pgettext_lazy("column", "critical"),
+    "drift": pgettext_lazy("column", "drift"),
+    "error": pgettext_lazy("column", "error"),
+    "fact": pgettext_lazy("column", "fact"),
+    "frequency": pgettext_lazy("column", "frequency"),
+    "id": pgettext_lazy("column", "id"),
+    "invalid": pgettext_lazy("column", "invalid"),
+    "judge": pgettext_lazy("column", "judge"),
+    "language": pgettext_lazy("column", "language"),
+    "links": pgettext_lazy("column", "links"),
+    "model_label": pgettext_lazy("column", "model_label"),
+    "note": pgettext_lazy("column", "note"),
+    "observation": pgettext_lazy("column", "observation"),
+    "observed_at": pgettext_lazy("column", "observed_at"),
+    "other_errors": pgettext_lazy("column", "other_errors"),
+    "outcome": pgettext_lazy("column", "outcome"),
+    "panel": pgettext_lazy("column", "panel"),
+    "participant": pgettext_lazy("column", "participant"),
+    "plan": pgettext_lazy("column", "plan"),
+    "population": pgettext_lazy("column", "population"),
+    "prompt": pgettext_lazy("column", "prompt"),
+    "question": pgettext_lazy("column", "question"),
+    "reason": pgettext_lazy("column", "reason"),
+    "setting": pgettext_lazy("column", "setting"),
+    "share": pgettext_lazy("column", "share"),
+    "should_refuse": pgettext_lazy("column", "should_refuse"),
+    "stage": pgettext_lazy("column", "stage"),
+    "status": pgettext_lazy("column", "status"),
+    "tags": pgettext_lazy("column", "tags"),
+    "wave": pgettext_lazy("column", "wave"),
+    "wording": pgettext_lazy("column", "wording"),
+    "year": pgettext_lazy("column", "year"),
+}
 
 
 class UploadForm(forms.Form):
@@ -91,3 +131,9 @@ def _meaning_field(column: Column, value: str) -> forms.Field:
         codes = [(code, code) for code in ("", *column.parser.dtype.categories)]
         return forms.ChoiceField(label=label, choices=codes, required=False)
     return forms.CharField(label=label, required=False)
+
+
+def column_label(name: str) -> str:
+    """The name stays beside its translation, since files and their faults use it."""
+    said = str(NAMES.get(name, name))
+    return name if said == name else f"{said} ({name})"

@@ -10,7 +10,7 @@ from panels.core.errors import Refused
 from panels.core.web import page_of
 from panels.fieldwork.forms.slots import SlotsForm, at_open_wave
 from panels.fieldwork.funnel import CELL, STAGES, stored_funnel
-from panels.observations.words import MEANINGS
+from panels.observations.web import MEANINGS
 
 PAGE = 100
 

@@ -15,8 +15,7 @@ from panels.fieldwork.validity import unchecked
 from panels.observations import exports
 from panels.observations.filters import ObservationFilter
 from panels.observations.listing import NewestFirst
-from panels.observations.web import Blinded
-from panels.observations.words import in_words
+from panels.observations.web import Blinded, in_words
 from panels.tables.writing import MEDIA_TYPES
 
 

@@ -18,8 +18,7 @@ from panels.fieldwork.validity import check_validity, decide_request, revision_o
 from panels.observations.forms import DecisionForm, TagsForm, ValidityForm
 from panels.observations.history import history
 from panels.observations.listing import describe
-from panels.observations.web import Blinded
-from panels.observations.words import in_words
+from panels.observations.web import Blinded, in_words
 
 REMOVALS_SHOWN = 50
 

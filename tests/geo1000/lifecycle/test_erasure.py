@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from geo1000.lifecycle.erasure import actions
 from geo1000.lifecycle.erasure.actions import erase, find_participants
-from geo1000.operations.tidying import tidy
+from geo1000.operations.tasks import tidy
 from geo1000.results.recompute import recompute
 from languages.assessments.actions import assess_gates
 from languages.findings.actions import trace

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from geo1000.operations.daily import check_if_due
-from geo1000.operations.tidying import tidy
+from geo1000.operations.tasks import tidy
 from panels.core import jobs
 from panels.core.database.guards import drop_guards
 from panels.core.mail import send_mail

@@ -13,7 +13,7 @@ from geo1000 import urls
 from panels.core.api.endpoints import Endpoint
 from panels.core.imports import api as import_api
 from panels.core.imports.base import Import, Report, carry_out, discard_abandoned
-from panels.core.imports.labels import NAMES, column_label
+from panels.core.imports.forms import NAMES, column_label
 from panels.core.imports.views import ImportView
 from panels.core.models import Job, Upload
 from panels.method.vocabulary import Outcome

@@ -1,12 +1,14 @@
-"""SQLite has one writer at a time, and a large import keeps the others waiting."""
+"""What SQLite needs: readers that do not wait for its one writer, and a log that is emptied."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from django.db import OperationalError, connection
 
 SHORT_WAIT_MILLISECONDS = 50
+# Writers wait while a checkpoint waits for readers, so it has less patience than they have.
+WAIT_SECONDS = 2
 
 
 def is_busy(error: BaseException | None) -> bool:
@@ -28,3 +30,18 @@ def unless_busy() -> Iterator[None]:
                 yield
         finally:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
+
+
+def checkpoint() -> bool:
+    """Write the write-ahead log into the database file, and empty it.
+
+    Until then both hold the pages as they were. Returns False while a reader needs those.
+    """
+    if connection.vendor != "sqlite":
+        return True
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], WAIT_SECONDS)) as database:
+        try:
+            busy, _pages, _written = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        except sqlite3.OperationalError:
+            return False
+    return not busy
