@@ -1,4 +1,4 @@
-"""An answer as it is stored, searched and compared."""
+"""An answer as it is stored, searched and compared. Imports run this for each row."""
 
 import json
 import secrets
@@ -6,9 +6,6 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, QuerySet
-
-from panels.fieldwork.models import Evidence, Observation, ObservationText
 from panels.tables.spelling import fold, loose
 
 # Different people get the same short answer, such as a refusal, in good faith.
@@ -44,22 +41,3 @@ def seal(
     searched = folded if answer.isascii() else loose(answer)
     row = TextRow(prompt, answer, list(links), salt, searched, likeness)
     return row, sha256((salt + content).encode()).hexdigest()
-
-
-def containing(observations: QuerySet[Observation], words: str) -> QuerySet[Observation]:
-    return observations.filter(text__folded__contains=loose(words))
-
-
-def with_reuse_flags(observations: QuerySet[Observation]) -> QuerySet[Observation]:
-    """Adds `reused_text` and `reused_screenshot`: someone else in the audit sent the same."""
-    # With "+ 0" no index fits, so the planner cannot start from an audit that it takes for small.
-    texts = (
-        ObservationText.objects.alias(audit=F("observation__audit") + 0)
-        .filter(likeness=OuterRef("text__likeness"), audit=OuterRef("audit"))
-        .exclude(observation__participant=OuterRef("participant"))
-    )
-    same_file = Evidence.objects.filter(audit=OuterRef("audit"), digest=OuterRef("digest")).exclude(
-        observation__participant=OuterRef("observation__participant")
-    )
-    files = Evidence.objects.filter(Exists(same_file), observation=OuterRef("pk"))
-    return observations.annotate(reused_text=Exists(texts), reused_screenshot=Exists(files))

@@ -13,7 +13,7 @@ from django_filters import CharFilter, ChoiceFilter, Filter, FilterSet
 from panels.core.codes import choices
 from panels.core.forms import ALL
 from panels.fieldwork.models import Observation
-from panels.fieldwork.texts import containing, with_reuse_flags
+from panels.fieldwork.search import containing, with_reuse_flags
 from panels.fieldwork.validity import unchecked
 from panels.judging.blinding import Visibility
 from panels.method import names

@@ -8,8 +8,8 @@ from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
 from panels.core.api import paging
+from panels.fieldwork.search import with_reuse_flags
 from panels.fieldwork.tags import tags_by_observation
-from panels.fieldwork.texts import with_reuse_flags
 from panels.judging.blinding import Visibility
 from panels.observations.filters import ObservationFilter
 

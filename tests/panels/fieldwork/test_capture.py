@@ -23,8 +23,9 @@ from panels.fieldwork.erasure import erase_participant
 from panels.fieldwork.funnel import funnel
 from panels.fieldwork.models import Evidence, Observation, ObservationText, Slot
 from panels.fieldwork.people import Person, name_people
+from panels.fieldwork.search import with_reuse_flags
 from panels.fieldwork.tags import set_tags
-from panels.fieldwork.texts import seal, with_reuse_flags
+from panels.fieldwork.texts import seal
 from panels.fieldwork.validity import check_validity
 from panels.method.digests import digest
 from panels.tables.spelling import fold
