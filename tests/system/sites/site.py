@@ -48,10 +48,12 @@ class Site:
             **{name: value for name, value in os.environ.items() if not SETTINGS.match(name)},
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
             "PYTHONPATH": str(ROOT),
-            "DJANGO_SETTINGS_MODULE": "tests.system.sites.settings",
             "GEO1000_DATA_DIR": str(folder),
             **settings,
         }
+
+    def allow_test_jobs(self):
+        self.environment["DJANGO_SETTINGS_MODULE"] = "tests.system.sites.settings"
 
     def use_redis(self):
         """And the rest of what the Compose file sets."""

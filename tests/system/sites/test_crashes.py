@@ -94,6 +94,7 @@ def test_a_job_that_is_killed_halfway_finishes_after_a_restart(new_site, databas
         site.use_redis()
         site.start_healthy("redis")
         runner = "worker"
+    site.allow_test_jobs()
     mark = site.folder / "halfway"
     site.inside("enqueue_stalling", str(mark))
     if runner == "worker":

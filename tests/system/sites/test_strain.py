@@ -231,5 +231,6 @@ IN_BOTH_SERVERS = [idle_connections, captures_behind_an_import, full_disk]
 )
 def test_the_site_goes_on_answering(site_after, trial, workers):
     site, audit = site_after("furnish", module=strain.__name__)
+    site.allow_test_jobs()
     site.environment["GEO1000_WORKERS"] = workers
     trial(Strained(site, audit))
