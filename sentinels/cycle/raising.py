@@ -17,7 +17,7 @@ from sentinels.models import FrequencyRaise
 
 
 def raise_frequency(
-    audit: Audit, country: str, frequency: Frequency, *, reason: str, actor: User
+    audit: Audit, country: str, frequency: str, *, reason: str, actor: User
 ) -> None:
     require(actor, Permission.MANAGE, audit)
     with amending(audit, reason, actor=actor) as amendment:
@@ -30,6 +30,6 @@ def raise_frequency(
         wave = next_wave(audit).number
         amendment.add(FrequencyRaise(country=country, frequency=frequency, from_wave=wave))
         slots = slots_for_raised_class(
-            design_of(audit), drawn_slots(audit), country, frequency, wave
+            design_of(audit), drawn_slots(audit), country, Frequency(frequency), wave
         )
         add_slots(audit, slots, amendment=amendment.id)

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -15,7 +14,7 @@ from panels.audits.design.versions import additions
 from panels.audits.models import DesignVersion, PromptText, ReferenceFact
 from panels.audits.reasons import LONGEST_REASON
 from panels.core.api.endpoints import started
-from panels.core.api.schema import STARTED, Method
+from panels.core.api.schema import STARTED
 from panels.core.codes import choices
 from panels.method.vocabulary import Frequency
 from sentinels.cycle.raising import raise_frequency
@@ -73,11 +72,6 @@ class RegistrationSerializer(serializers.Serializer[Any]):
     public = serializers.BooleanField()
 
 
-def amendment(serializer: type[AmendmentSerializer]) -> Callable[[Method], Method]:
-    responses = {HTTPStatus.CREATED.value: WholeVersionSerializer}
-    return extend_schema(request=serializer, responses=responses)
-
-
 class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     """The frozen design and its amendments. `digest` is the SHA-256 of `design` (RFC 8785)."""
 
@@ -88,13 +82,11 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
     def get_serializer_class(self) -> type[VersionSerializer]:
         return VersionSerializer if self.action == "list" else WholeVersionSerializer
 
-    @amendment(FrequencyAmendmentSerializer)
+    @extend_schema(request=FrequencyAmendmentSerializer, responses={201: WholeVersionSerializer})
     @action(["POST"], detail=False)
     def frequency(self, request: Request, slug: str) -> Response:
         """Raise a country's frequency class for the waves that have not opened."""
-        sent = self.sent(FrequencyAmendmentSerializer)
-        sent["frequency"] = Frequency(sent["frequency"])
-        raise_frequency(self.audit, **sent, actor=self.actor)
+        raise_frequency(self.audit, **self.sent(FrequencyAmendmentSerializer), actor=self.actor)
         return self._newest()
 
     @extend_schema(request=FactAmendmentSerializer, responses=STARTED)
@@ -106,7 +98,7 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
         fact = ReferenceFact(**sent)
         return started(actions.add_fact(self.audit, fact, reason=reason, actor=self.actor))
 
-    @amendment(PromptAmendmentSerializer)
+    @extend_schema(request=PromptAmendmentSerializer, responses={201: WholeVersionSerializer})
     @action(["POST"], detail=False)
     def prompt(self, request: Request, slug: str) -> Response:
         """Mend a prompt's wording for the waves that have not opened."""

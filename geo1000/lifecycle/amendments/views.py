@@ -84,13 +84,8 @@ class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
         named = records.filter(pk=key) if PRIMARY_KEY.fullmatch(key) else records.none()
         return named.values(*fields).first() or {}
 
-    def amend(self, *, reason: str, **values: Any) -> Job | None:
-        raise NotImplementedError
-
-    def perform(self, form: AmendmentForm) -> str | Job:
-        return self.amend(**form.cleaned_data) or reverse(
-            "lifecycle:versions", args=[self.audit.slug]
-        )
+    def get_success_url(self) -> str:
+        return reverse("lifecycle:versions", args=[self.audit.slug])
 
 
 class FrequencyForm(AmendmentForm):
@@ -115,9 +110,8 @@ class RaiseFrequency(AmendmentPage):
     title = _("Observe a country more often")
     explanation = _("The higher class adds sentinel slots to the waves that have not opened.")
 
-    def amend(self, *, reason: str, **values: Any) -> None:
-        frequency = Frequency(values["frequency"])
-        raise_frequency(self.audit, values["country"], frequency, reason=reason, actor=self.actor)
+    def perform(self, form: AmendmentForm) -> None:
+        raise_frequency(self.audit, **form.cleaned_data, actor=self.actor)
 
 
 class FactForm(AmendmentForm):
@@ -147,10 +141,10 @@ class AddFact(AmendmentPage):
         wrong = self.linked(self.audit.referencefact_set.all(), *shown)
         return wrong | {"supersedes": wrong.get("id")}
 
-    def amend(self, *, reason: str, **values: Any) -> Job:
-        return actions.add_fact(
-            self.audit, ReferenceFact(**values), reason=reason, actor=self.actor
-        )
+    def perform(self, form: AmendmentForm) -> Job:
+        reason = form.cleaned_data.pop("reason")
+        fact = ReferenceFact(**form.cleaned_data)
+        return actions.add_fact(self.audit, fact, reason=reason, actor=self.actor)
 
 
 class WordingForm(AmendmentForm):
@@ -168,8 +162,10 @@ class MendPrompt(AmendmentPage):
     def get_initial(self) -> dict[str, Any]:
         return self.linked(self.audit.prompttext_set.all(), "prompt", "language", "text")
 
-    def amend(self, *, reason: str, **values: Any) -> None:
-        actions.mend_prompt(self.audit, PromptText(**values), reason=reason, actor=self.actor)
+    def perform(self, form: AmendmentForm) -> None:
+        reason = form.cleaned_data.pop("reason")
+        wording = PromptText(**form.cleaned_data)
+        actions.mend_prompt(self.audit, wording, reason=reason, actor=self.actor)
 
 
 class ReservesForm(AmendmentForm):
@@ -196,6 +192,6 @@ class AddReserves(AmendmentPage):
         if not self.audit.wave_set.filter(closed_at=None).exists():
             raise Refused(gettext("Every wave is closed."))
 
-    def amend(self, *, reason: str, **values: Any) -> Job:
-        values["wave"] = values["wave"].number
-        return actions.add_reserves(self.audit, **values, reason=reason, actor=self.actor)
+    def perform(self, form: AmendmentForm) -> Job:
+        wave = form.cleaned_data.pop("wave").number
+        return actions.add_reserves(self.audit, wave=wave, **form.cleaned_data, actor=self.actor)
