@@ -55,7 +55,7 @@ def start_audit(audit: Audit, *, actor: User) -> Audit:
 
 @transaction.atomic
 def start_copy(
-    source: Audit, purpose: Purpose, *, name: str, product: str, actor: User, **of_product: str
+    source: Audit, purpose: str, *, name: str, product: str, actor: User, **of_product: str
 ) -> Job:
     """Refuse at once what cannot be copied, and leave the records to a job."""
     _require_copyable(source, purpose, actor)
@@ -63,7 +63,7 @@ def start_copy(
         if purpose == Purpose.PRODUCT:
             raise ValidationError({"product": gettext("Name the other product.")})
         raise ValidationError({"name": gettext("Give the copy a name of its own.")})
-    asked = {"purpose": purpose.value, "name": name, "product": product, "slug": new_slug(name)}
+    asked = {"purpose": purpose, "name": name, "product": product, "slug": new_slug(name)}
     title = gettext("Copying the design")
     return jobs.enqueue(copy_job, title, actor=actor, source=source.pk, **asked, **of_product)
 
@@ -130,7 +130,7 @@ def copy_audit(
     return audit
 
 
-def _require_copyable(source: Audit, purpose: Purpose, actor: User) -> None:
+def _require_copyable(source: Audit, purpose: str, actor: User) -> None:
     require(actor, Permission.MANAGE, source)
     require_may_create(actor)
     policies.require_own_records(source)

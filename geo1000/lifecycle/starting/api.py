@@ -74,6 +74,4 @@ class AuditDetail(DesignViewSet, mixins.RetrieveModelMixin, mixins.UpdateModelMi
     @extend_schema(request=CopySerializer, responses=STARTED)
     def copy(self, request: Request, slug: str) -> Response:
         """A draft with this audit's team and its design as amended. The job names its slug."""
-        sent = self.sent(CopySerializer)
-        purpose = Purpose(sent.pop("purpose"))
-        return started(start_copy(self.audit, purpose, **sent, actor=self.actor))
+        return started(start_copy(self.audit, **self.sent(CopySerializer), actor=self.actor))

@@ -160,5 +160,4 @@ class CopyAudit(AuditPage, ForCreators, ActionView[CopyForm]):
         return {name: getattr(self.audit, name) for name in ("name", "product", "surface")}
 
     def perform(self, form: CopyForm) -> Job:
-        purpose = Purpose(form.cleaned_data.pop("purpose"))
-        return start_copy(self.audit, purpose, **form.cleaned_data, actor=self.actor)
+        return start_copy(self.audit, **form.cleaned_data, actor=self.actor)
