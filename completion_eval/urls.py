@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import path
 
 from completion_eval import views
 from completion_eval.api import EvaluationViewSet
@@ -16,8 +16,4 @@ urlpatterns = [
     path("<int:pk>/files/<int:file>/", views.FileDownload.as_view(), name="file"),
     path("<int:pk>/files/<int:file>/withdraw/", views.WithdrawFile.as_view(), name="withdraw"),
 ]
-
-
-api_urlpatterns: list[URLPattern | URLResolver] = [
-    *routes("evaluations", EvaluationViewSet, "evaluation"),
-]
+api_urlpatterns = routes("evaluations", EvaluationViewSet, "evaluation")

@@ -71,12 +71,10 @@ class Public(mixins.ListModelMixin, mixins.RetrieveModelMixin, ViewSet[Published
 class CardViewSet(Public):
     """The newest version of each card. Its figures are at `links.card`."""
 
+    queryset = newest_cards()
     lookup_field = "audit__slug"
     lookup_url_kwarg = "slug"
     lookup_value_converter = "slug"
-
-    def get_queryset(self) -> QuerySet[PublishedCard]:
-        return newest_cards()
 
 
 class VersionViewSet(Public):

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -36,12 +35,11 @@ class TimestampViewSet(mixins.ListModelMixin, AuditViewSet[Timestamp]):
     """RFC 3161 timestamps on design versions and cards."""
 
     permission = Permission.READ_DESIGN
-    queryset = Timestamp.objects.select_related("design", "card")
+    queryset = Timestamp.objects.select_related("design", "card").defer(
+        "design__design", "card__card_json"
+    )
     serializer_class = TimestampSerializer
     lookup_url_kwarg = "number"
-
-    def get_queryset(self) -> QuerySet[Timestamp]:
-        return super().get_queryset().defer("design__design", "card__card_json")
 
     @extend_schema(request=AskForTimestampSerializer, responses=STARTED)
     def create(self, request: Request, slug: str) -> Response:
