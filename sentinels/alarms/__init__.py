@@ -1,1 +1,1 @@
-"""Alarms (§13) and their escalation (§14). `protocol` and `record` need no Django."""
+"""Alarms (§13) and their escalation (§14)."""

@@ -2,7 +2,6 @@
 
 from django.db.models import Case, Count, F, OuterRef, Prefetch, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
-from django.http import Http404
 
 from panels.audits import policies
 from panels.audits.models import Audit
@@ -56,10 +55,3 @@ def begin_review(audit: Audit, actor: User) -> None:
     """First in a reviewer's action. Whatever writes alarms holds the audit's lock."""
     require(actor, Permission.REVIEW, audit)
     policies.require_frozen(policies.lock(audit))
-
-
-def stored_alarms(audit: Audit, numbers: list[int], actor: User) -> list[Alarm]:
-    alarms = list(visible_alarms(actor, audit).filter(number__in=numbers).order_by("number"))
-    if len(alarms) < len(set(numbers)):
-        raise Http404
-    return alarms

@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -12,7 +13,7 @@ from panels.core.models import User
 from panels.judging.blinding import sees_verdicts, visible_observations
 from panels.method.vocabulary import AlarmEnding, AlarmType
 from sentinels.alarms import notes
-from sentinels.alarms.access import begin_review, stored_alarms
+from sentinels.alarms.access import begin_review, visible_alarms
 from sentinels.alarms.notice import give_notice
 from sentinels.alarms.raising import counting, open_alarms_at
 from sentinels.models import Alarm, Sighting
@@ -70,7 +71,9 @@ def waiting_alarms(audit: Audit, numbers: list[int], actor: User) -> list[Alarm]
     if not 0 < len(numbers) <= MOST_AT_ONCE:
         message = _("Choose from 1 to %(limit)s alarms.") % {"limit": MOST_AT_ONCE}
         raise ValidationError({"alarms": message})
-    alarms = stored_alarms(audit, numbers, actor)
+    alarms = list(visible_alarms(actor, audit).filter(number__in=numbers).order_by("number"))
+    if len(alarms) < len(set(numbers)):
+        raise Http404
     for alarm in alarms:
         if alarm.ending or alarm.escalation_id:
             message = _("Alarm %(number)s has ended, or is in an escalation already.")
