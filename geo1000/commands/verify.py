@@ -51,15 +51,13 @@ def command(
         for fault in report.faults:
             click.echo(f"- {fault}")
         sys.exit(CHECK_FAILED)
-    click.echo("\n".join([*_verdict(report), "", *_findings(report)]))
-
-
-def _verdict(report: "Report") -> Iterator[str]:
     if report.fingerprint_matches:
-        yield "VERIFIED: this is the bundle of the card with that fingerprint."
+        click.echo("VERIFIED: this is the bundle of the card with that fingerprint.")
     else:
-        yield "The bundle is self-consistent, which a wholly rewritten one would be too."
-        yield "To rule that out, give the fingerprint on the card's page with --fingerprint."
+        click.echo("The bundle is self-consistent, which a wholly rewritten one would be too.")
+        click.echo("To rule that out, give the fingerprint on the card's page with --fingerprint.")
+    click.echo()
+    click.echo("\n".join(_findings(report)))
 
 
 def _findings(report: "Report") -> Iterator[str]:

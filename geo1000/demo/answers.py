@@ -57,8 +57,10 @@ class Answers:
             for tag, answered in by_language.items()
             for slot, outcome in zip(answered, self._outcomes(tag, answered), strict=True)
         ]
-        self._import(ObservationImport, f"wave-{wave}-answers", rows)
-        self._import(RatingImport, f"wave-{wave}-ratings", list(self._ratings(rows)))
+        lead, slug = self.team.lead, self.audit.slug
+        import_rows(ObservationImport, f"wave-{wave}-answers", rows, actor=lead, slug=slug)
+        ratings = list(self._ratings(rows))
+        import_rows(RatingImport, f"wave-{wave}-ratings", ratings, actor=lead, slug=slug)
         self.judge()
 
     def record(self, slot: Slot, outcome: Outcome) -> Observation:
@@ -155,11 +157,6 @@ class Answers:
     def _text(self, tag: str, outcome: Outcome) -> str:
         # The number keeps equal sentences from being flagged as reused text.
         return f"{VOICES[tag].says(outcome)}\n\n[synthetic {next(self.numbers)}]"
-
-    def _import(
-        self, kind: type[ObservationImport | RatingImport], name: str, rows: list[dict[str, Any]]
-    ) -> None:
-        import_rows(kind, name, rows, actor=self.team.lead, slug=self.audit.slug)
 
 
 def _error(tag: str, outcome: Outcome) -> str:

@@ -39,11 +39,9 @@ Recorded = list[tuple[str, str]]
 
 def faults() -> Iterator[str]:
     yield from _guards()
+    checks = (_ledger, _designs, _captures, _texts_and_files, _ratings, _cards)
     for audit in Audit.objects.order_by("pk"):
-        for check in (
-            *(_ledger, _designs, _captures, _texts_and_files, _ratings, _cards),
-            *figure_inputs.CHECKS,
-        ):
+        for check in (*checks, *figure_inputs.CHECKS):
             yield from (f"{audit.slug}: {fault}" for fault in check(audit))
     yield from _files()
 

@@ -66,7 +66,7 @@ def require_openable(wave: Wave) -> None:
     policies.require_frozen(wave.audit)
     if wave.opened_at:
         raise Refused(_("This wave has been opened already."))
-    if earlier := _unclosed(wave.audit, before=wave.number):
+    if earlier := wave.audit.wave_set.filter(number__lt=wave.number, closed_at=None).first():
         raise Refused(_("Close wave %(number)s first.") % {"number": earlier.number})
 
 
@@ -85,10 +85,6 @@ def next_wave(audit: Audit) -> Wave:
     if wave is None:
         raise Refused(_("Every wave has been opened. Change this in the next cycle."), rule="N07")
     return wave
-
-
-def _unclosed(audit: Audit, before: int) -> Wave | None:
-    return Wave.objects.filter(audit=audit, number__lt=before, closed_at=None).first()
 
 
 def _lock(wave: Wave, actor: User) -> None:

@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import path
 
 from panels.core import views
 from panels.core.api.endpoints import routes
@@ -9,8 +9,4 @@ urlpatterns = [
     path("healthz", views.health, name="health"),
     path("jobs/<uuid:job>/", views.job_progress, name="job"),
 ]
-
-
-api_urlpatterns: list[URLPattern | URLResolver] = [
-    *routes("jobs", JobViewSet, "job"),
-]
+api_urlpatterns = routes("jobs", JobViewSet, "job")

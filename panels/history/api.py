@@ -151,5 +151,4 @@ class LedgerViewSet(mixins.ListModelMixin, RevealsVerdicts, AuditViewSet[LedgerE
     @action(detail=False, methods=["post"])
     def check(self, request: Request, slug: str) -> Response:
         """Check the chain and each entry's digest. The job fails if an entry was altered."""
-        job = check_ledger(self.audit, actor=self.actor)
-        return started(job)
+        return started(check_ledger(self.audit, actor=self.actor))

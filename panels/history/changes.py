@@ -105,9 +105,9 @@ def changes_by_key(model: type[Editable], keys: Collection[int]) -> dict[int, Ch
 
 def describe(versions: Sequence[Any]) -> list[Change]:
     """Versions of one model, in their order."""
-    found = (
-        changes_by_key(versions[0].instance_type, [one.pk for one in versions]) if versions else {}
-    )
+    if not versions:
+        return []
+    found = changes_by_key(versions[0].instance_type, [one.pk for one in versions])
     return [found[one.pk] for one in versions]
 
 

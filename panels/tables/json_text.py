@@ -12,7 +12,8 @@ QUOTE = ord('"')
 
 def decode_json(file: str, content: bytes, **options: Any) -> Any:
     """As `json.loads`, but refuses too many values before it makes any."""
-    if len(content) > limits.JSON_VALUES and _has_too_many_values(content):
+    suspect = len(content) > limits.JSON_VALUES and _has_too_many_values(content)
+    if suspect and _has_too_many_values(without_strings(content)):
         remedy = N_("This holds more than %(limit)s values in one piece of JSON. Shorten it.")
         raise BadInput(Fault(file, Phrase(remedy, limit=Amount(limits.JSON_VALUES))))
     return json.loads(content.decode("utf-8-sig"), **options)
@@ -27,7 +28,4 @@ def without_strings(content: bytes) -> bytes:
 
 
 def _has_too_many_values(content: bytes) -> bool:
-    def too_many(text: bytes) -> bool:
-        return sum(map(text.count, BEFORE_A_VALUE)) > limits.JSON_VALUES
-
-    return too_many(content) and too_many(without_strings(content))
+    return sum(map(content.count, BEFORE_A_VALUE)) > limits.JSON_VALUES

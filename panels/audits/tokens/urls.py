@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import path
 
 from panels.audits.tokens import views
 from panels.audits.tokens.api import TokenViewSet
@@ -9,8 +9,4 @@ urlpatterns = [
     path("account/tokens/", views.Tokens.as_view(), name="list"),
     path("account/tokens/<int:token>/revoke/", views.Revoke.as_view(), name="revoke"),
 ]
-
-
-api_urlpatterns: list[URLPattern | URLResolver] = [
-    *routes("tokens", TokenViewSet, "token"),
-]
+api_urlpatterns = routes("tokens", TokenViewSet, "token")

@@ -17,7 +17,6 @@ from django.utils.translation import gettext as _
 
 from panels.core import disk, jobs
 from panels.core.errors import Refused
-from panels.core.jobs import stored_name
 from panels.core.models import Job, Upload, User
 from panels.tables import limits
 from panels.tables.columns import Column
@@ -80,7 +79,7 @@ def receive(
 
 
 def name_of(kind: type[Import]) -> str:
-    return stored_name(kind, settings.IMPORTS)
+    return jobs.stored_name(kind, settings.IMPORTS)
 
 
 def start(upload: Upload, layout: Layout) -> Job:
