@@ -41,9 +41,7 @@ class Restored(NamedTuple):
     erased_again: int
 
 
-def restore(
-    path: Path, *, new_secret: bool = False, keep_tokens: bool = False, erasures: Path | None = None
-) -> Restored:
+def restore(path: Path, *, new_secret: bool, keep_tokens: bool, erasures: Path | None) -> Restored:
     """The rows commit together, and last: after an interruption the site is still empty."""
     with schema.lock():
         _require_empty()

@@ -74,9 +74,9 @@ class Source:
     admitted: bool = False
 
     @classmethod
-    def at(cls, path: Path, limit: int = limits.FILE_BYTES) -> Self:
+    def at(cls, path: Path) -> Self:
         with damage_reported(str(path)):
-            return cls(str(path), path.stat().st_size, lambda: path.open("rb"), limit)
+            return cls(str(path), path.stat().st_size, lambda: path.open("rb"))
 
     @classmethod
     def upload(cls, name: str, content: bytes, limit: int = limits.FILE_BYTES) -> Self:
