@@ -98,7 +98,7 @@ def sees_verdicts(user: User, audit: Audit) -> bool:
     """Whoever captures answers sees none while a wave is open, whatever else they are."""
     granted = permissions_of(user, audit)
     if Permission.CAPTURE in granted:
-        return not is_capturing(user, audit)
+        return not audit.wave_set.under_way()
     return Permission.READ_RESULTS in granted
 
 
@@ -161,17 +161,12 @@ class Visibility:
         return {**CONTENT, "outcome": outcome, "error": Value(""), "drift": Value("")}
 
 
-def is_capturing(user: User, audit: Audit) -> bool:
-    """Whether this person records answers, and a wave is open."""
-    return Permission.CAPTURE in permissions_of(user, audit) and bool(audit.wave_set.under_way())
-
-
 class RevealsVerdicts(InAudit):
     """Put this before `AuditPage` or `AuditViewSet`."""
 
     def require(self, permission: Permission) -> None:
         super().require(permission)
-        if Permission.CAPTURE in self.granted and is_capturing(self.actor, self.audit):
+        if Permission.CAPTURE in self.granted and self.audit.wave_set.under_way():
             raise PermissionDenied(
                 _("You record answers in this audit, so you see its results once the wave closes.")
             )

@@ -18,7 +18,6 @@ from panels.judging import judges, reports
 from panels.judging.api import serializers
 from panels.judging.blinding import visible_ratings
 from panels.judging.models import Closure, Rating
-from panels.judging.reports import workload_download
 from panels.judging.settling import close_judging
 
 
@@ -40,7 +39,7 @@ class WorkloadExport(InAudit, Endpoint[Any]):
     def get(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
         """The counts for paying judges."""
         self.require(Permission.READ_HISTORY)
-        return workload_download(self.audit, extension)
+        return reports.workload_download(self.audit, extension)
 
 
 class RatingFilter(FilterSet):  # type: ignore[misc]

@@ -18,7 +18,6 @@ from panels.judging import reports
 from panels.judging.blinding import ShowsAgreement
 from panels.judging.forms import ClosureForm
 from panels.judging.judges import declarations_in
-from panels.judging.reports import workload_download
 from panels.judging.settling import close_judging
 
 
@@ -43,7 +42,7 @@ class WorkloadDownload(AuditPage):
     permission = Permission.READ_HISTORY
 
     def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
-        return workload_download(self.audit, extension)
+        return reports.workload_download(self.audit, extension)
 
 
 class ClosurePage(AuditPage, ActionView[ClosureForm]):
