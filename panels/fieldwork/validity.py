@@ -56,7 +56,9 @@ def check_validity(
         )
     observation = _lock(observation, reason)
     if revision is not None and reason != observation.invalid:
-        _require_revision(observation, revision)
+        present = revision_of(observation)
+        if present != revision:
+            raise Conflict(present)
     if waiting_requests(observation.audit).filter(observation=observation).exists():
         raise Refused(_("A request about this observation already waits for a reviewer."))
     check = _new_check(observation, reason, actor)
@@ -110,11 +112,6 @@ def _lock(observation: Observation, reason: str) -> Observation:
     stored = Observation.objects.select_for_update(no_key=True).get(pk=observation.pk)
     stored.slot = slot
     return stored
-
-
-def _require_revision(observation: Observation, seen: int) -> None:
-    if (present := revision_of(observation)) != seen:
-        raise Conflict(present)
 
 
 def _new_check(observation: Observation, reason: str, actor: User | None) -> ValidityCheck:

@@ -7,9 +7,9 @@ from django import forms
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
+from django_stubs_ext import StrOrPromise
 
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -47,21 +47,9 @@ class SlotPage(AuditPage):
     def slot(self) -> Slot:
         return get_object_or_404(self.audit.slots, number=self.kwargs["number"])
 
-    @cached_property
-    def line(self) -> list[Assignment]:
-        found = self.slot.assignments.select_related("participant__contact", "replacement")
-        answers = self.slot.observations.filter(participant=OuterRef("participant"))
-        return list(found.annotate(has_answered=Exists(answers)).order_by("rank"))
-
     @property
     def back(self) -> str:
         return reverse("fieldwork:slot", args=[self.audit.slug, self.slot.number])
-
-    def shown_place(self) -> QuerySet[Assignment]:
-        return self.slot.assignments.filter(rank=self.kwargs["rank"])
-
-    def about_place(self, message: str) -> str:
-        return message % {"number": self.slot.number, "place": place_name(self.kwargs["rank"])}
 
 
 class SlotDetail(SlotPage, TemplateView):
@@ -69,7 +57,10 @@ class SlotDetail(SlotPage, TemplateView):
     template_name = "fieldwork/slot.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        line = [(place_name(person.rank), person, self.link(person)) for person in self.line]
+        answers = self.slot.observations.filter(participant=OuterRef("participant"))
+        found = self.slot.assignments.select_related("participant__contact", "replacement")
+        places = found.annotate(has_answered=Exists(answers)).order_by("rank")
+        line = [(place_name(person.rank), person, self.link(person)) for person in places]
         return super().get_context_data(slot=self.slot, line=line, **kwargs)
 
     def link(self, person: Assignment) -> str:
@@ -100,7 +91,22 @@ class NamePeople(SlotPage, ActionView[PeopleForm]):
         people.name_people(self.slot, [row.person() for row in form.rows], actor=self.actor)
 
 
-class Replace(SlotPage, ActionView[forms.Form]):
+class PlaceAction(SlotPage, ActionView[forms.Form]):
+    heading: StrOrPromise
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return self.heading % {"number": self.slot.number, "place": place_name(self.kwargs["rank"])}
+
+    def lock(self) -> None:
+        slots.lock(self.slot.pk)
+
+    def shown_place(self) -> QuerySet[Assignment]:
+        return self.slot.assignments.filter(rank=self.kwargs["rank"])
+
+
+class Replace(PlaceAction):
+    heading = _("Slot %(number)s, %(place)s: no response")
     explanation = _(
         "Do this only for someone who has sent nothing, or who has stopped before the last "
         "prompt. What they sent still counts. Their link stops working and the next reserve’s "
@@ -108,13 +114,6 @@ class Replace(SlotPage, ActionView[forms.Form]):
     )
     button = _("Call the next reserve")
     done = _("The non-response is recorded.")
-
-    @property
-    def title(self) -> str:  # type: ignore[override]
-        return self.about_place(gettext("Slot %(number)s, %(place)s: no response"))
-
-    def lock(self) -> None:
-        slots.lock(self.slot.pk)
 
     def shown(self) -> Shown:
         return {
@@ -126,19 +125,13 @@ class Replace(SlotPage, ActionView[forms.Form]):
         slots.replace_for_non_response(self.slot, self.kwargs["rank"], actor=self.actor)
 
 
-class Revoke(SlotPage, ActionView[forms.Form]):
+class Revoke(PlaceAction):
+    heading = _("Slot %(number)s, %(place)s: revoke the link")
     explanation = _(
         "The link stops working at once. The person keeps their place, with a new link."
     )
     button = _("Revoke the link")
     done = _("The link is revoked.")
-
-    @property
-    def title(self) -> str:  # type: ignore[override]
-        return self.about_place(gettext("Slot %(number)s, %(place)s: revoke the link"))
-
-    def lock(self) -> None:
-        slots.lock(self.slot.pk)
 
     def shown(self) -> Shown:
         return {_("Private link"): list(self.shown_place().values("pk", "link_version"))}
