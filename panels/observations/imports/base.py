@@ -4,7 +4,6 @@ import json
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from hashlib import sha256
 from typing import Any, ClassVar
 
 import polars as pl
@@ -180,14 +179,6 @@ def differences(given: Mapping[str, Any], stored: Mapping[str, Any]) -> list[str
     return [name for name, value in stored.items() if given[name] not in (None, value)]
 
 
-class Digest:
-    """SHA-256 of rows, each as a line of JSON."""
-
-    def __init__(self) -> None:
-        self._hash = sha256()
-
-    def add(self, row: Sequence[Any]) -> None:
-        self._hash.update(f"{_line(row)}\n".encode())
-
-    def __str__(self) -> str:
-        return self._hash.hexdigest()
+def json_line(row: Sequence[Any]) -> bytes:
+    """A row as it enters an import's digest."""
+    return f"{_line(row)}\n".encode()

@@ -5,6 +5,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, partial
+from hashlib import sha256
 from typing import Any
 
 import polars as pl
@@ -19,14 +20,13 @@ from panels.judging.blinding import Visibility
 from panels.judging.facts import facts_for
 from panels.judging.judge_names import name_key, name_keys
 from panels.judging.models import Declaration, Rating, RatingText
-from panels.judging.queue import plan_of
 from panels.judging.record_rules import RATING_RULES, TEXTS
 from panels.judging.stored_verdicts import write_verdicts
-from panels.judging.verdicts import Mark, Stage, Verdict
+from panels.judging.verdicts import Mark, Stage, Verdict, plans_of
 from panels.method.digests import digest
 from panels.method.study_format.observations import RATING_COLUMNS
 from panels.method.vocabulary import Drift, ErrorKind, Outcome
-from panels.observations.imports.base import BATCH, Digest, RecordImport
+from panels.observations.imports.base import BATCH, RecordImport, json_line
 from panels.observations.imports.earlier_ratings import (
     CODES,
     IMPORTED,
@@ -93,7 +93,7 @@ class RatingImport(RecordImport):
             rated = self.rated.get(given["observation"])
             if rated and is_repeat(given, rated):
                 continue
-            if remedy := obstacle(given, rated) or self._wrong_fact(given) or self._unfit(given):
+            if remedy := obstacle(given, rated) or self._wrong_fact_or_judge(given):
                 refused[remedy].append(given[ROW])
             elif rated:
                 rated.new.append(given | {"judge_label": label_of(given["judge"])})
@@ -110,44 +110,36 @@ class RatingImport(RecordImport):
             self.refuse_rows(numbers, "observation", remedy)
 
     def notes(self) -> Iterable[tuple[str, int]]:
-        pairs = [(rated.outcome, verdict) for rated, verdict in self._verdicts()]
-        yield (
-            _("Answers that get their verdict: %(count)s."),
-            sum(not o and bool(v) for o, v in pairs),
-        )
-        yield (
-            _("Answers that still need a judge: %(count)s."),
-            sum(not o and not v for o, v in pairs),
-        )
+        pairs = [(rated.outcome, new) for rated, new in self._verdicts()]
+        unjudged = [new for old, new in pairs if not old]
+        yield _("Answers that get their verdict: %(count)s."), sum(map(bool, unjudged))
+        yield _("Answers that still need a judge: %(count)s."), unjudged.count(None)
         yield (
             _("Answers that keep their verdict, though these ratings point to another: %(count)s."),
-            sum(bool(o and v and v.outcome != o) for o, v in pairs),
+            sum(new.outcome != old for old, new in pairs if old and new),
         )
 
     def store(self, job: Job) -> dict[str, Any]:
-        stored = Digest()
+        stored = sha256()
         for number, batch in enumerate(self.new.iter_slices(BATCH)):
             job.progress = number * BATCH / self.new.height
             for record in self._store_batch(batch):
-                stored.add(record)
+                stored.update(json_line(record))
         verdicts = {rated.key: new for rated, new in self._verdicts() if new and not rated.outcome}
         write_verdicts(verdicts)
-        return {"digest": str(stored), "verdicts": len(verdicts)}
+        return {"digest": stored.hexdigest(), "verdicts": len(verdicts)}
 
     def _fact_of(self, row: Row) -> int | None:
         rated = self.rated[row["observation"]]
         return self.facts(rated.country, rated.language).get(fold(row["fact"] or ""))
 
-    def _unfit(self, given: Row) -> str | None:
-        return unfit(self.rated[given["observation"]], self.team[given["judge_key"]])
-
-    def _wrong_fact(self, given: Row) -> str | None:
+    def _wrong_fact_or_judge(self, given: Row) -> str | None:
         if given["fact"] and not self._fact_of(given):
             return N_("No current fact for this answer has that statement. Copy it exactly.")
-        return None
+        return unfit(self.rated[given["observation"]], self.team[given["judge_key"]])
 
     def _verdicts(self) -> Iterable[tuple[Rated, Verdict | None]]:
-        plan = cache(partial(plan_of, self.audit))
+        plans = plans_of(self.audit)
         for code, rated in self.rated.items():
             if rated.new:
                 marks = [
@@ -159,7 +151,7 @@ class RatingImport(RecordImport):
                     )
                     for row in (*rated.standing, *rated.new)
                 ]
-                yield rated, plan(rated.language).verdict(code, marks)
+                yield rated, plans[rated.language].verdict(code, marks)
 
     def _store_batch(self, batch: pl.DataFrame) -> list[tuple[Any, ...]]:
         filled = batch.with_columns(pl.col(*CODES, *TEXTS).cast(pl.String).fill_null(""))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from hashlib import sha256
 from typing import Any
 
 import polars as pl
@@ -13,7 +14,7 @@ from panels.core.models import Job, User
 from panels.fieldwork.models import Observation, ObservationText, Participant, Tag
 from panels.fieldwork.record_rules import LABELS
 from panels.fieldwork.texts import TextRow, seal
-from panels.observations.imports.base import BATCH, Digest
+from panels.observations.imports.base import BATCH, json_line
 
 CODES = ("panel", "country", "language", "outcome", "error", "drift", "invalid")
 # In this order, and followed by the text's salted digest, they enter the ledger's digest.
@@ -34,7 +35,7 @@ def store_observations(
     )
     constant = (audit.pk, Observation.Origin.IMPORT.value, actor.pk)
     stored_time = connection.ops.adapt_datetimefield_value
-    digest = Digest()
+    digest = sha256()
 
     def sealed(batch: pl.DataFrame, texts: list[TextRow]) -> Iterator[tuple[Any, ...]]:
         """Row by row, so that the database stores one while the next is sealed."""
@@ -44,7 +45,7 @@ def store_observations(
         ):
             text, text_digest = seal(prompt, answer, links)
             texts.append(text)
-            digest.add((*record, text_digest))
+            digest.update(json_line((*record, text_digest)))
             code, person, time, *rest = record
             derived = (prompts.get((language, prompt)), not outcome, text_digest)
             yield *constant, *derived, code, people[person], stored_time(time), *rest
@@ -54,7 +55,7 @@ def store_observations(
         texts: list[TextRow] = []
         insert_rows(Observation, [*FIELDS, "code", *STORED[1:]], sealed(batch, texts))
         _add_texts_and_tags(audit, batch, texts)
-    return str(digest)
+    return digest.hexdigest()
 
 
 def _add_people(audit: Audit, names: pl.Series, known: dict[str, int]) -> dict[str, int]:
