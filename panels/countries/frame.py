@@ -74,9 +74,9 @@ def set_cell(audit: Audit, cell: study.Cell, revision: int, *, actor: User) -> N
         place = (cell.country, cell.language)
         others = [other for other in cells if (other.country, other.language) != place]
         neighbours = [other for other in others if other.country == cell.country]
+        before = sum(one.population for one in cells if (one.country, one.language) == place)
         # Lowering a cell must stay possible where a smaller population has left too little room.
-        is_raised = _people([*others, cell]) > _people(cells)
-        if is_raised and (faults := frame_faults(stored, [*neighbours, cell])):
+        if cell.population > before and (faults := frame_faults(stored, [*neighbours, cell])):
             raise ValidationError({"population": faults})
         kept = [*_left_out(stored), *others, cell]
         replace_frame(stored, kept, FrameSource.SUPPLIED, actor=actor)
@@ -177,7 +177,3 @@ def _store_cells(audit: Audit, cells: Sequence[study.Cell], actor: User | None) 
 
 def _values(cell: study.Cell) -> dict[str, str | int]:
     return {"country": cell.country, "language": cell.language, "population": cell.population}
-
-
-def _people(cells: Iterable[study.Cell]) -> int:
-    return sum(cell.population for cell in cells)

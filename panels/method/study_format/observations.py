@@ -58,17 +58,13 @@ def check_observations(
     """
     columns = {c.name: c for c in (*observation_columns(countries, languages, text=text), *more)}
     table = check_table(source, list(columns.values()), mapping=mapping, values=values)
-    refuse_unusable_passes(table)
-    table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
-    return table
-
-
-def refuse_unusable_passes(table: Table) -> None:
     table.refuse(
         (pl.col("outcome") == Outcome.PASS) & (pl.col("drift") == Drift.UNUSABLE),
         "outcome",
         N_("An answer in unusable language cannot pass. Change the outcome or the drift."),
     )
+    table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
+    return table
 
 
 def read_ratings(source: Source, ids: pl.Series) -> pl.DataFrame:
