@@ -3,6 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
 from django.utils import timezone
 from hypothesis import settings
 from rest_framework.test import APIClient
@@ -88,4 +89,5 @@ def _flushable(request):
     commits = {"transactional_db", "live_server"} & set(request.fixturenames)
     if commits or (marker and marker.kwargs.get("transaction")):
         request.getfixturevalue("transactional_db")
-        request.addfinalizer(drop_guards)  # noqa: PT021
+        request.addfinalizer(drop_guards)
+        request.addfinalizer(cache.clear)  # noqa: PT021 (no model has its table, so no flush does)

@@ -46,7 +46,7 @@ class LocalBoundField(forms.BoundField):
             kept = {key: attrs[key] for key in attrs.keys() - {"min", "max", "step"}}
             field.widget = DecimalCommaInput(kept | {"inputmode": "decimal"})
         if "revision" in form.fields and not field.widget.is_hidden:
-            field.show_hidden_initial = True  # for `merging`
+            field.show_hidden_initial = True  # for `shown.take_in_changes`
         super().__init__(form, field, name)
 
 

@@ -114,10 +114,11 @@ def progress_of(steps: Iterable[Step], last_wave: int | None = None) -> dict[Ste
         return {}
     stored = Step.objects.filter(Among(F("pk"), list(by_id)))
     drawn = {number: by_id[pk] for number, pk in stored.values_list("amendment__number", "pk")}
-    slots = Slot.objects.filter(amendment__in=stored.values("amendment"))
+    amendments = [step.amendment_id for step in by_id.values()]
+    slots = Slot.objects.filter(amendment__in=amendments)
     waiting = slots.filter(state__in=[Slot.State.OPEN, Slot.State.STARTED], wave__closed_at=None)
     unanswered = dict(waiting.order_by().values_list("amendment__number").annotate(Count("pk")))
-    answers = Observation.objects.filter(slot__in=slots, invalid="")
+    answers = Observation.objects.filter(slot__amendment__in=amendments, invalid="")
     if last_wave is not None:
         answers = answers.filter(wave__lte=last_wave)
     rows = codes_of(answers, "participant", AMENDMENT)

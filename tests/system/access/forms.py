@@ -114,6 +114,11 @@ ANSWER = {"answer": "It makes telescopes.", "asker": "participant"}
 RATING = {"outcome": "NO_ANSWER", "drift": "MATCHED_LANGUAGE"}
 DRAFT, AUDIT = "/audits/{draft}/", "/audits/{audit}/"
 
+
+def third_wave(page):
+    return page.context["audit"].wave_set.get(number=3).pk
+
+
 FORMS = {
     "/take-part/?key={private_key}": form(**ANSWER),
     "/enter/?key={entry_key}&id=newcomer": form(agree="on"),
@@ -186,7 +191,7 @@ FORMS = {
     AUDIT + "versions/new/prompt/": form(
         with_a_prompt, prompt="{prompt}", language="en", text="What is it?", **WHY
     ),
-    AUDIT + "versions/new/reserves/": form(wave=3, country="ET", language="am", **WHY),
+    AUDIT + "versions/new/reserves/": form(wave=third_wave, country="ET", language="am", **WHY),
     AUDIT + "team/{member}/": form(roles="viewer"),
     AUDIT + "team/{member}/remove/": form(),
     AUDIT + "team/invite/": form(email="another@example.org", roles="viewer"),

@@ -17,6 +17,9 @@ def queries_by_route(world, shape):
         widen(world.audit, shape)
         widen(world.draft, shape)
         grow(world, shape)
+        if connection.vendor == "postgresql":
+            # Earlier tests were rolled back, so the planner may take these tables for empty.
+            connection.cursor().execute("ANALYZE")
         recompute(world.audit)
         for row in ROWS:
             if caller := row.usual_caller("GET"):

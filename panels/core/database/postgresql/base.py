@@ -5,10 +5,17 @@ Behind one, nothing may therefore outlast a transaction: no plan, setting, curso
 
 from typing import Any
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
+
+
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
+        """For the query log. psycopg keeps no text of a statement that the server has prepared."""
+        return super().last_executed_query(cursor, sql, params) or sql
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
     behind_pooler = False
 
     def init_connection_state(self) -> None:
