@@ -12,6 +12,7 @@ from panels.core import jobs
 from panels.core.database.guards import drop_guards
 from panels.core.models import Job
 from tests.factories import make_draft, make_frozen, make_user
+from tests.question_audits import make_question_audit, make_question_draft
 
 # Fixtures that the tests of several packages share.
 pytest_plugins = [
@@ -56,6 +57,16 @@ def draft(lead):
 @pytest.fixture
 def frozen(lead):
     return make_frozen(lead)
+
+
+@pytest.fixture
+def question_draft(lead):
+    return make_question_draft(lead)
+
+
+@pytest.fixture
+def question_audit(lead):
+    return make_question_audit(lead)
 
 
 @pytest.fixture

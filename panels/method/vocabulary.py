@@ -16,6 +16,11 @@ class Code(StrEnum):
         return member
 
 
+class StudyKind(Code):
+    POPULATION = "population", N_("Population audit")
+    QUESTIONS = "questions", N_("Question audit")
+
+
 class Eligibility(Code):
     UNKNOWN = "CE-0", N_("Access unknown")
     OUTSIDE_REACH = "CE-1", N_("Outside native reach")

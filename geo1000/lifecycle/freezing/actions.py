@@ -25,10 +25,11 @@ def freeze(audit: Audit, revision: int | None = None, *, actor: User) -> DesignV
     """With a `revision`, only the draft that had it."""
     checklist = _ready(audit, revision, actor)
     audit.refresh_from_db()
-    store_frame(audit, actor=actor)
-    if (cycle := cycle_of(audit)).pk is None:
-        editing.save(cycle, actor=actor)
-    add_slots(audit, checklist.slots)
+    if not audit.is_question_audit:
+        store_frame(audit, actor=actor)
+        if (cycle := cycle_of(audit)).pk is None:
+            editing.save(cycle, actor=actor)
+        add_slots(audit, checklist.slots)
     audit.frozen_at, audit.method_version = timezone.now(), newest_method()
     editing.save(audit, actor=actor)
     version = store_first_version(audit, actor=actor)

@@ -45,6 +45,8 @@ class Checklist:
 
     @cached_property
     def gaps(self) -> list[Gap]:
+        if self.audit.is_question_audit:
+            return [*self._details()]
         return [*self._details(), *self._countries(), *self._languages(), *self._content()]
 
     @cached_property

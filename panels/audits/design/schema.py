@@ -16,7 +16,12 @@ SETTINGS = (
     *("judging_guide", "double_rated_share"),
 )
 # Each is written only where it differs from this value, which a design without it stands for.
-LATER_SETTINGS = {"method_version": 1}
+LATER_SETTINGS = {
+    "method_version": 1,
+    "study_kind": "population",
+    "prompts_per_person": None,
+    "repeats": 1,
+}
 # The freeze guards these fields too, but they say nothing of what is measured.
 LEFT_OUT = {"id", "audit", "amendment", "revision", "ledger", "previous", "code_name"}
 
@@ -46,6 +51,14 @@ SECTIONS = {
     "reference_fact": Section(
         "audits.ReferenceFact",
         ("statement", "source", "as_of", "country", "language", "supersedes"),
+        with_id=True,
+    ),
+    "product": Section(
+        "audits.Product", ("name", "surface", "masked_names", "arrival", "from_wave"), with_id=True
+    ),
+    "entity": Section(
+        "audits.Entity",
+        ("name", "role", "aliases", "domains", "check_weight", "from_wave"),
         with_id=True,
     ),
     "entity_name": Section("audits.EntityName", ("name", "script", "kind"), ("script", "name")),

@@ -1,9 +1,10 @@
 from panels.audits.models.access import ApiToken, Invitation
 from panels.audits.models.audit import Audit, DesignVersion
-from panels.audits.models.base import Amendable, DesignRecord
+from panels.audits.models.base import Amendable, DesignRecord, FromWave
 from panels.audits.models.content import EntityName, Prompt, PromptText, ReferenceFact
 from panels.audits.models.language import Language
 from panels.audits.models.snapshot import Snapshot
+from panels.audits.models.subjects import Entity, Product
 from panels.audits.models.team import Membership, Role
 from panels.audits.models.wave import Wave
 
@@ -13,10 +14,13 @@ __all__ = [
     "Audit",
     "DesignRecord",
     "DesignVersion",
+    "Entity",
     "EntityName",
+    "FromWave",
     "Invitation",
     "Language",
     "Membership",
+    "Product",
     "Prompt",
     "PromptText",
     "ReferenceFact",

@@ -1,5 +1,6 @@
 import math
 import secrets
+from collections.abc import Collection
 from dataclasses import fields
 from functools import cached_property
 from typing import Any
@@ -21,11 +22,12 @@ from panels.core.codes import choices
 from panels.core.database.guards import APPEND_ONLY, NO_DELETE, Guard
 from panels.core.models import Editable, Ledger, LedgerEntry, User
 from panels.method.study import Header, Thresholds
-from panels.method.vocabulary import FrameSource, Method
+from panels.method.vocabulary import FrameSource, Method, StudyKind
 from panels.tables import limits
 
 DEFAULTS = Thresholds()
 SEEDS = 2**31
+MOST_REPEATS = 100
 
 
 def finite(value: float) -> None:
@@ -51,7 +53,7 @@ def new_code_name() -> str:
 
 
 class Audit(Editable):
-    """One entity, as one AI product represents it on one surface, over one cycle."""
+    """A population audit has one entity and one product. A question audit lists several."""
 
     class Kind(models.TextChoices):
         LIVE = "live", _("Live audit")
@@ -61,6 +63,12 @@ class Audit(Editable):
     slug = models.SlugField(_("name in addresses"), unique=True, max_length=80)
     code_name = models.CharField(_("code name"), max_length=12, default=new_code_name)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.LIVE)
+    study_kind = models.CharField(
+        _("kind of audit"),
+        max_length=10,
+        choices=choices(StudyKind),
+        default=StudyKind.POPULATION.value,
+    )
     ledger = models.OneToOneField(Ledger, models.PROTECT)
     previous = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     cycle = models.PositiveSmallIntegerField(_("cycle"), default=1)
@@ -99,6 +107,12 @@ class Audit(Editable):
     )
     reserves = models.PositiveSmallIntegerField(
         _("reserves for each slot"), default=2, validators=between(0, 20)
+    )
+    prompts_per_person = models.PositiveSmallIntegerField(
+        _("prompts that each person asks"), null=True, blank=True, validators=between(1, 100)
+    )
+    repeats = models.PositiveSmallIntegerField(
+        _("times that each question is asked"), default=1, validators=between(1, MOST_REPEATS)
     )
     frame_source = models.CharField(
         _("frame"), max_length=10, choices=choices(FrameSource), default=FrameSource.CLDR.value
@@ -152,6 +166,10 @@ class Audit(Editable):
     def get_absolute_url(self) -> str:
         return reverse("lifecycle:home", args=[self.slug])
 
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        listed = ("entity", "product") if self.is_question_audit else ()
+        super().clean_fields({*(exclude or ()), *listed})
+
     def clean(self) -> None:
         if not self.has_own_records:
             return  # its thresholds are what the study had
@@ -166,6 +184,10 @@ class Audit(Editable):
     @property
     def frozen(self) -> bool:
         return self.frozen_at is not None
+
+    @property
+    def is_question_audit(self) -> bool:
+        return self.study_kind == StudyKind.QUESTIONS
 
     @property
     def study_source(self) -> StudySource:

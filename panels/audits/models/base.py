@@ -38,3 +38,12 @@ class Amendable(DesignRecord):
 
     class Meta:
         abstract = True
+
+
+class FromWave(Amendable):
+    """What an amendment adds holds from the first wave that had not opened."""
+
+    from_wave = models.PositiveSmallIntegerField(_("from wave"), default=1)
+
+    class Meta:
+        abstract = True

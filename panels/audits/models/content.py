@@ -9,12 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit, between
-from panels.audits.models.base import Amendable, DesignRecord
+from panels.audits.models.base import Amendable, DesignRecord, FromWave
 from panels.audits.models.language import require_in_scope
+from panels.audits.models.subjects import Entity
 from panels.core.names import language_name, scripts
 from panels.method.cldr import territories
 
-LAST_POSITION = 1_000
+PLACEHOLDER = "{entity}"
+LAST_POSITION = 10_000
 LONGEST_NAME = 100
 LONGEST_WORDING = 5_000
 EARLIEST_FACT = date(1000, 1, 1)  # A year of fewer digits is a slip.
@@ -25,14 +27,27 @@ def latest_fact_day() -> date:
     return timezone.localdate() + timedelta(days=1)
 
 
-class Prompt(DesignRecord):
-    """One question. Each person asks those that are `asked`, in order of position."""
+class Prompt(FromWave):
+    """One question. In a population audit, each person asks those that are `asked`, in order.
+
+    A question audit asks it about each entity, unless it is open or is for one entity.
+    """
 
     name = models.CharField(_("short name"), max_length=LONGEST_NAME)
     position = models.PositiveSmallIntegerField(
         _("position"), default=1, validators=between(1, LAST_POSITION)
     )
     asked = models.BooleanField(_("each person asks it"), default=True)
+    topic = models.CharField(_("topic"), max_length=LONGEST_NAME, blank=True)
+    entity = models.ForeignKey(
+        Entity,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="questions",
+        verbose_name=_("only about"),
+    )
+    is_open = models.BooleanField(_("open question"), default=False)
 
     class Meta:
         verbose_name = _("prompt")
@@ -61,7 +76,7 @@ class Prompt(DesignRecord):
         return {text.language: text.text for text in self.texts.all() if not text.amendment_id}
 
 
-class PromptText(Amendable):
+class PromptText(FromWave):
     """A prompt's wording in one language. Of those in force in a wave, the newest holds."""
 
     prompt = models.ForeignKey(
@@ -69,7 +84,6 @@ class PromptText(Amendable):
     )
     language = models.CharField(_("language"), max_length=35)
     text = models.TextField(_("wording"), validators=[MaxLengthValidator(LONGEST_WORDING)])
-    from_wave = models.PositiveSmallIntegerField(_("from wave"), default=1)
 
     class Meta:
         verbose_name = _("prompt wording")

@@ -3,8 +3,8 @@ from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.models.audit import Audit
-from panels.audits.models.base import DesignRecord
+from panels.audits.models.audit import MOST_REPEATS, Audit, between
+from panels.audits.models.base import FromWave
 from panels.core.codes import choices, meaning
 from panels.core.names import language_name, script_name
 from panels.method.cldr import script_of
@@ -12,7 +12,7 @@ from panels.method.names import text_direction
 from panels.method.vocabulary import MAIN, LanguageSet, Support
 
 
-class Language(DesignRecord):
+class Language(FromWave):
     """A language in scope. Its script is part of the tag."""
 
     class JudgingPlan(models.TextChoices):
@@ -42,6 +42,16 @@ class Language(DesignRecord):
     consent = models.TextField(
         _("consent text"), blank=True, validators=[MaxLengthValidator(10_000)]
     )
+
+    # Of a question audit. Without `repeats` of its own, a language has the audit's.
+    country = models.CharField(_("asked from"), max_length=2, blank=True)
+    repeats = models.PositiveSmallIntegerField(
+        _("times that each question is asked"),
+        null=True,
+        blank=True,
+        validators=between(1, MOST_REPEATS),
+    )
+    judged = models.BooleanField(_("a judge reads it"), default=True)
 
     rule = "N16"
 

@@ -3,7 +3,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.guards import frozen_design
-from panels.audits.models.base import DesignRecord
+from panels.audits.models.base import Amendable
 from panels.core.database.guards import Guard
 
 
@@ -13,7 +13,7 @@ class Waves(models.QuerySet["Wave"]):
         return self.filter(opened_at__isnull=False, closed_at=None).first()
 
 
-class Wave(DesignRecord):
+class Wave(Amendable):
     number = models.PositiveSmallIntegerField(_("number"))
     starts_on = models.DateField(_("first day"))
     ends_on = models.DateField(_("last day"))
@@ -23,7 +23,9 @@ class Wave(DesignRecord):
 
     objects = Waves.as_manager()
     guards = (
-        *frozen_design(mutable=("opened_at", "closed_at", "early_close_reason", "revision")),
+        *frozen_design(
+            amendable=True, mutable=("opened_at", "closed_at", "early_close_reason", "revision")
+        ),
         Guard(
             "UPDATE",
             "A wave opens once.",

@@ -41,7 +41,20 @@ class FirstValues(models.CharField):
 class Checksum(FirstValues):
     """Of fields that never change. It is stored, so the way to compute it never changes either."""
 
+    def __init__(self, *, covers: Sequence[str], later: Sequence[str] = ()) -> None:
+        """Fields that a model gained `later` count up to the last one that is set."""
+        super().__init__(covers=(*covers, *later))
+        self.always = len(covers)
+
+    def deconstruct(self) -> Any:
+        name, path, _arguments, _options = super().deconstruct()
+        later = {"later": self.covers[self.always :]} if self.covers[self.always :] else {}
+        return name, path, [], {"covers": self.covers[: self.always], **later}
+
     def of(self, values: Sequence[Any]) -> str:
+        values = list(values)
+        while len(values) > self.always and values[-1] is None:
+            values.pop()
         # A mapping's keys come back from the database as text, and then sort differently.
         stored = [json.loads(_encode(one)) if isinstance(one, dict) else one for one in values]
         return sha256(_encode(stored).encode()).hexdigest()[:16]

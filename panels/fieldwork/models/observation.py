@@ -1,8 +1,9 @@
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.models import Audit, Prompt
+from panels.audits.models import Audit, Entity, Product, Prompt
 from panels.core.codes import choices
 from panels.core.database.checksums import Checksum, FirstValues
 from panels.core.database.guards import ERASABLE, NO_UPDATE, Guard, fixed_except
@@ -22,7 +23,8 @@ ADMISSION = (
     Guard(
         "INSERT",
         WAVE_NOT_OPEN,
-        when="""NEW.slot_id IS NOT NULL AND NEW.origin <> 'import' AND NOT (
+        when="""COALESCE(NEW.slot_id, NEW.product_id) IS NOT NULL AND NEW.origin <> 'import'
+            AND NOT (
             SELECT opened_at IS NOT NULL AND closed_at IS NULL FROM audits_wave
             WHERE audit_id = NEW.audit_id AND number = NEW.wave {share})""",
     ),
@@ -48,6 +50,7 @@ class Observation(models.Model):
         AUDITOR = "auditor", _("Recorded by an auditor")
         PARTICIPANT = "participant", _("Recorded by the participant")
         IMPORT = "import", _("Imported")
+        API = "api", _("Collected through an API")
 
     class Asker(models.TextChoices):
         PARTICIPANT = "participant", _("A participant, who is a different person in each slot")
@@ -55,13 +58,21 @@ class Observation(models.Model):
 
     audit = models.ForeignKey(Audit, models.PROTECT, related_name="observations", db_index=False)
     code = models.CharField(max_length=100, help_text="The observation's id in a study.")
-    participant = models.ForeignKey(Participant, models.PROTECT, related_name="observations")
+    participant = models.ForeignKey(
+        Participant, models.PROTECT, null=True, related_name="observations"
+    )
     slot = models.ForeignKey(Slot, models.PROTECT, null=True, related_name="observations")
     wave = models.PositiveSmallIntegerField()
     panel = models.CharField(max_length=12, choices=choices(Panel))
     country = models.CharField(max_length=2)
     language = models.CharField(max_length=35)
     prompt = models.ForeignKey(Prompt, models.PROTECT, null=True, related_name="+", db_index=False)
+    # Of a question audit, whose answers have no slot or panel, and may have no participant.
+    product = models.ForeignKey(
+        Product, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    entity = models.ForeignKey(Entity, models.PROTECT, null=True, related_name="+", db_index=False)
+    repeat = models.PositiveSmallIntegerField(null=True)
     model_label = models.CharField(max_length=100, blank=True)
     plan = models.CharField(max_length=100, blank=True)
     observed_at = models.DateTimeField(null=True)
@@ -95,7 +106,8 @@ class Observation(models.Model):
         covers=(
             *("audit", "code", "participant", "slot", "wave", "panel", "country", "language"),
             *("prompt", "observed_at", "origin", "asker", "recorded_by", "received"),
-        )
+        ),
+        later=("product", "entity", "repeat"),
     )
 
     guards = (
@@ -108,7 +120,14 @@ class Observation(models.Model):
     )
 
     class Meta:
-        constraints = [models.UniqueConstraint("audit", "code", name="one_observation_of_a_code")]
+        constraints = [
+            models.UniqueConstraint("audit", "code", name="one_observation_of_a_code"),
+            models.UniqueConstraint(
+                *("product", "wave", "prompt", "language", Coalesce("entity", 0), "repeat"),
+                condition=models.Q(product__isnull=False),
+                name="one_answer_in_a_place",
+            ),
+        ]
         indexes = [
             models.Index("audit", "id", name="observations_in_order"),
             models.Index(

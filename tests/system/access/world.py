@@ -30,6 +30,7 @@ from sentinels.alarms.raising import raise_alarms
 from tests.factories import make_draft, make_frozen, make_user
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import rate_as
+from tests.question_audits import answer_all, make_question_audit, make_question_draft
 from tests.sentinels.alarming import escalate
 from tests.system.access.visitor import Visitor
 
@@ -41,6 +42,7 @@ class World:
         self.neighbour = make_frozen(self.outsider)
         self.administrator = User.objects.create_superuser("admin@example.org", "Admin", None)
         self.ids = {"audit": self.audit.slug, "draft": self.draft.slug}
+        self.ids |= _questions(self)
         for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
             self.ids |= records(self)
         recompute(self.audit)
@@ -74,6 +76,17 @@ class World:
         if model is Audit:
             return self.audit
         return model.objects.filter(audit__in=[self.audit, self.draft]).earliest("pk")
+
+
+def _questions(world):
+    """A question audit with a wave open, and a draft of one, both with the demo's team."""
+    lead = world.team.lead
+    world.questions, world.question_draft = make_question_audit(lead), make_question_draft(lead)
+    for audit in (world.questions, world.question_draft):
+        for member in world.audit.memberships.exclude(user=lead):
+            audit.memberships.create(user=member.user, role=member.role)
+    answer_all(world.questions)
+    return {"questions": world.questions.slug, "question_draft": world.question_draft.slug}
 
 
 def _design(world):

@@ -1,0 +1,1 @@
+"""The answers of a question audit: which are planned, and recording them."""
