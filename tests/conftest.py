@@ -1,6 +1,7 @@
 import gc
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from django.core.cache import cache
@@ -57,6 +58,16 @@ def draft(lead):
 @pytest.fixture
 def frozen(lead):
     return make_frozen(lead)
+
+
+@pytest.fixture
+def frozen_in_format_1(lead):
+    """As release 0.1.0 froze it, with method 1."""
+    with (
+        patch("panels.audits.design.schema.FORMAT", 1),
+        patch("geo1000.lifecycle.freezing.actions.newest_method", lambda: 1),
+    ):
+        return make_frozen(lead)
 
 
 @pytest.fixture

@@ -5,8 +5,10 @@ from itertools import count
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Max
+from django.db.models import Count, Max
 
+from panels.audits.design.canonical import ESCALATION_PANELS
+from panels.audits.design.schema import SLOT_KEYS
 from panels.audits.models import Audit, DesignVersion, Wave
 from panels.core.database.bulk import insert_rows
 from panels.fieldwork.models import Slot
@@ -31,6 +33,10 @@ def add_slots(audit: Audit, drawn: Iterable[Slots], *, amendment: UUID | None = 
 
 
 def drawn_slots(audit: Audit) -> list[Slots]:
-    """A frozen audit's slots by cell, from its latest design."""
-    rows = audit.versions.values_list("design__slots", flat=True).latest("number")
-    return [Slots(**row | {"panel": Panel(row["panel"])}) for row in rows]
+    """A frozen audit's slots by cell, from its latest design, which may seal an escalation's."""
+    rows, in_format = audit.versions.values_list("design__slots", "format").latest("number")
+    cells = [[row[key] for key in SLOT_KEYS] for row in rows or ()]
+    if in_format > 1:
+        samples = Slot.objects.filter(amendment__audit=audit, panel__in=ESCALATION_PANELS)
+        cells += samples.values_list("wave__number", *SLOT_KEYS[1:-1]).annotate(Count("pk"))
+    return [Slots(wave, Panel(panel), *rest) for wave, panel, *rest in cells]

@@ -34,13 +34,14 @@ def test_a_released_study_is_written_again_to_the_byte(tmp_path):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == released
 
 
-def test_a_new_design_has_the_keys_of_a_released_one(frozen):
-    def keys(part):
-        return set(part[0] if isinstance(part, list) else part)
+def keys(part):
+    return set(part[0] if isinstance(part, list) else part)
 
+
+def test_a_design_of_format_1_has_the_keys_of_a_released_one(frozen_in_format_1):
     with ZipFile(RELEASED) as archive:
         released = json.loads(archive.read("data/design/v1.json"))
-    design = frozen.versions.get().design
+    design = frozen_in_format_1.versions.get().design
     assert design.keys() == released.keys()
     for name in design.keys() - {"format", "version"}:
         if design[name] and released[name]:

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from geo1000.lifecycle.amendments import actions
 from panels.audits.design.bases.api import DesignViewSet
+from panels.audits.design.canonical import sealed_texts
 from panels.audits.design.registration import show_registration
 from panels.audits.design.versions import additions
 from panels.audits.models import DesignVersion, PromptText, ReferenceFact
@@ -28,9 +29,13 @@ class VersionSerializer(serializers.ModelSerializer[DesignVersion]):
 
 class WholeVersionSerializer(VersionSerializer):
     added = serializers.SerializerMethodField()
+    texts = serializers.SerializerMethodField(help_text="What this version sealed, with salts.")
 
     class Meta(VersionSerializer.Meta):
-        fields = [*VersionSerializer.Meta.fields, "added", "design"]
+        fields = [*VersionSerializer.Meta.fields, "added", "design", "texts"]
+
+    def get_texts(self, version: DesignVersion) -> list[dict[str, Any]]:
+        return [dict(text) for text in sealed_texts(version.audit, [version])]
 
     def get_added(self, version: DesignVersion) -> dict[str, Any]:
         before = version.audit.versions.filter(number=version.number - 1).first()

@@ -40,7 +40,7 @@ NAMED: tuple[type[Model], ...] = (
 REVIEW_APPS = ("sentinels", "languages")
 LEFT_OUT = {
     *("audit", "folded", "likeness", "card_json", "design", "job", "bundle"),
-    *("link_version", "link_name"),
+    *("link_version", "link_name", "format", "secret"),
 }
 WEIGHT_COLUMNS = ["country", "language", "population", "weighted", "group", "group_population"]
 BATCH = 500

@@ -1,12 +1,18 @@
-"""The stored design, format 1, written out.
+"""The stored design, formats 1 and 2, written out.
 
 Its digests are published, so no name or order here may change. A model may be renamed: only its
 label below follows it.
+
+Format 1 lacks what is marked `later`. An amendment of such a design writes a later field only where
+it differs from the value given here, and a later section only if it has rows.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-FORMAT = 1
+from panels.method.vocabulary import StudyKind
+
+FORMAT = 2
 
 SETTINGS = (
     *("slug", "kind", "cycle", "frozen_at", "name", "entity", "product", "masked_names"),
@@ -15,7 +21,6 @@ SETTINGS = (
     *("frame_source", "method", "exploratory", "estimate", "candidate", "max_unknown", "min_cover"),
     *("judging_guide", "double_rated_share"),
 )
-# Each is written only where it differs from this value, which a design without it stands for.
 LATER_SETTINGS = {
     "method_version": 1,
     "study_kind": "population",
@@ -27,15 +32,24 @@ LEFT_OUT = {"id", "audit", "amendment", "revision", "ledger", "previous", "code_
 
 
 class Section(NamedTuple):
-    """A list of rows in `order`, and then as they were added. `with_id` if others refer to them."""
+    """A list of rows in `order`, and then as they were added. `with_id` if others refer to them.
+
+    From format 2, a row has its id, and one salted digest in place of its `sealed` fields.
+    """
 
     model: str
     fields: tuple[str, ...]
     order: tuple[str, ...] = ()
     with_id: bool = False
+    later: Mapping[str, Any] = {}
+    sealed: tuple[str, ...] = ()
+
+    @property
+    def all_fields(self) -> tuple[str, ...]:
+        return (*self.fields, *self.later)
 
 
-SECTIONS = {
+FIRST_SECTIONS = {
     "language": Section(
         "audits.Language",
         (
@@ -43,23 +57,23 @@ SECTIONS = {
             *("instructions", "consent"),
         ),
         order=("tag",),
+        later={"country": "", "repeats": None, "judged": True, "from_wave": 1},
     ),
     "prompt": Section(
-        "audits.Prompt", ("name", "position", "asked"), order=("position",), with_id=True
+        "audits.Prompt",
+        ("name", "position", "asked"),
+        order=("position",),
+        with_id=True,
+        later={"topic": "", "entity": None, "is_open": False, "from_wave": 1},
     ),
-    "prompt_text": Section("audits.PromptText", ("prompt", "language", "text", "from_wave")),
+    "prompt_text": Section(
+        "audits.PromptText", ("prompt", "language", "text", "from_wave"), sealed=("text",)
+    ),
     "reference_fact": Section(
         "audits.ReferenceFact",
         ("statement", "source", "as_of", "country", "language", "supersedes"),
         with_id=True,
-    ),
-    "product": Section(
-        "audits.Product", ("name", "surface", "masked_names", "arrival", "from_wave"), with_id=True
-    ),
-    "entity": Section(
-        "audits.Entity",
-        ("name", "role", "aliases", "domains", "check_weight", "from_wave"),
-        with_id=True,
+        sealed=("statement", "source", "as_of"),
     ),
     "entity_name": Section("audits.EntityName", ("name", "script", "kind"), ("script", "name")),
     "wave": Section("audits.Wave", ("number", "starts_on", "ends_on"), order=("number",)),
@@ -84,5 +98,37 @@ SECTIONS = {
     "priority": Section("sentinels.Priority", ("country", "factors"), order=("country",)),
     "frequency_raise": Section("sentinels.FrequencyRaise", ("country", "frequency", "from_wave")),
 }
-# The section "slots" counts the people that were drawn for each cell.
+LATER_SECTIONS = {
+    "product": Section(
+        "audits.Product", ("name", "surface", "masked_names", "arrival", "from_wave"), with_id=True
+    ),
+    "entity": Section(
+        "audits.Entity",
+        ("name", "role", "aliases", "domains", "check_weight", "from_wave"),
+        with_id=True,
+    ),
+}
+SECTIONS = FIRST_SECTIONS | LATER_SECTIONS
+
+# Counts the people that were drawn for each cell.
+SLOTS = "slots"
 SLOT_KEYS = ("wave", "panel", "country", "language", "people")
+# From format 2, an escalation's slots are sealed here, under the number of their version.
+ESCALATION = "escalation"
+
+# What format 2 leaves out of each kind of design: a section, or one of a section's fields.
+NOT_IN = {
+    StudyKind.POPULATION: {
+        *("product", "entity", "audit.repeats"),
+        *("language.country", "language.repeats", "prompt.entity", "prompt.is_open"),
+    },
+    StudyKind.QUESTIONS: {
+        *("entity_name", "country", "cell", "cycle", "priority", "frequency_raise"),
+        *(SLOTS, ESCALATION),
+        *("audit.entity", "audit.product", "audit.surface", "audit.plan"),
+        *("audit.people_per_wave", "audit.fairness_target", "audit.expected_response"),
+        *("audit.reserves", "audit.prompts_per_person", "audit.frame_source", "audit.method"),
+        *("audit.estimate", "audit.candidate", "audit.min_cover"),
+        *("language.support", "language.sets", "language.fairness_target", "prompt.asked"),
+    },
+}

@@ -239,6 +239,10 @@ class DesignVersion(models.Model):
     number = models.PositiveIntegerField()
     design = models.JSONField()
     digest = models.CharField(max_length=64)
+    format = models.PositiveSmallIntegerField(default=1)
+    secret = models.CharField(
+        max_length=64, default="", help_text="Its texts' salts follow from it."
+    )
     reason = models.TextField(blank=True)
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)

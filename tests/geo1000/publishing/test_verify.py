@@ -90,7 +90,7 @@ def test_without_a_fingerprint_it_is_at_most_self_consistent(bundle, bag, tmp_pa
         (("card.json", '"people": 3', '"people": 4'), "'counts.people' is '4'"),
         (("ledger.jsonl", '"wave.opened"', '"wave.closed"'), "Entry 3 of the ledger was changed"),
         (("ledger.jsonl", 'approved": false', 'approved": true'), "do not match its digest"),
-        (("design/v1.json", "telescopes", "telephones"), "v1.json: This is not the version"),
+        (("design/v1.json", "Compare the", "Contrast the"), "v1.json: This is not the version"),
     ],
 )
 def test_one_change_fails_and_names_its_cause(bag, change, cause, checksums_rewritten):
