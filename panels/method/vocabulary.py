@@ -21,6 +21,12 @@ class StudyKind(Code):
     QUESTIONS = "questions", N_("Question audit")
 
 
+class EntityRole(Code):
+    CLIENT = "client", N_("The client")
+    RIVAL = "rival", N_("A rival")
+    TOPIC = "topic", N_("A topic")
+
+
 class Eligibility(Code):
     UNKNOWN = "CE-0", N_("Access unknown")
     OUTSIDE_REACH = "CE-1", N_("Outside native reach")
@@ -98,6 +104,9 @@ class Obstacle(Code):
     EXPERIMENTAL = "EXPERIMENTAL", N_("Experimental language")
     NOT_TESTED = "NOT_TESTED", N_("Not tested")
     TOO_FEW_PEOPLE = "TOO_FEW_PEOPLE", N_("Too few people")
+    TOO_FEW_ANSWERS = "TOO_FEW_ANSWERS", N_("Too few answers")
+    TOO_FEW_CHECKS = "TOO_FEW_CHECKS", N_("Too few answers checked by people")
+    LABELS_ONLY = "LABELS_ONLY", N_("Model-labelled, not checked")
     TOO_MANY_UNKNOWN = "TOO_MANY_UNKNOWN", N_("Too many answers without a verdict")
     UNWEIGHTED_LANGUAGE = "UNWEIGHTED_LANGUAGE", N_("A main language has no population")
     LOW_COVER = "LOW_COVER", N_("Too little of the population covered")
