@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
+from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from geo1000.errors import Unusable
 from panels.core.apps import after_migrating
@@ -39,6 +41,10 @@ def lock() -> Iterator[None]:
 
 def migrate() -> None:
     """Bring the tables and their guards to this release."""
+    if not connection.introspection.table_names():
+        _create_tables()
+        after_migrating()
+        return
     executor = known_executor()
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         if connection.vendor == "sqlite":
@@ -47,6 +53,20 @@ def migrate() -> None:
         call_command("migrate", verbosity=0, skip_checks=True)
     else:
         after_migrating()  # `migrate` takes seconds to find that nothing else is to be done
+
+
+def _create_tables() -> None:
+    """An empty database has no rows to carry through the migrations, which take many seconds.
+
+    A test holds that these tables are the ones that the migrations make.
+    """
+    record = MigrationRecorder.Migration
+    with connection.schema_editor() as editor:  # One transaction: all of it, or still empty.
+        for model in (record, *apps.get_models()):
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        migrations = sorted(MigrationLoader(None).disk_migrations)
+        record.objects.bulk_create(record(app=app, name=name) for app, name in migrations)
 
 
 def require_current() -> list[Migration]:
