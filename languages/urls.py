@@ -9,7 +9,8 @@ from languages.findings.views import FindingPage, FindingsPage
 from languages.registry import views
 from languages.registry.api import LanguageViewSet
 from panels.audits.design.bases.pages import RecordDelete, RecordEdit
-from panels.audits.web import audit_routes
+from panels.audits.web import audit_routes, only_for
+from panels.method.vocabulary import StudyKind
 
 registry = [
     path("", views.Registry.as_view(), name="registry"),
@@ -21,6 +22,8 @@ review = [
     path("gates/", GatesPage.as_view(), name="gates"),
     path("findings/", FindingsPage.as_view(), name="findings"),
     path("findings/<int:key>/", FindingPage.as_view(), name="finding"),
+]
+crossing_pages = [
     path("crossings/", CrossingsPage.as_view(), name="crossings"),
     path("crossings/<slug:country>/<slug:language>/", CrossingPage.as_view(), name="crossing"),
     path("crossings/<slug:country>/<slug:language>/reopen/", ReopenPage.as_view(), name="reopen"),
@@ -30,6 +33,7 @@ app_name = "languages"
 urlpatterns = [
     path("audits/<slug:slug>/languages/", include(registry)),
     path("audits/<slug:slug>/", include(review)),
+    path("audits/<slug:slug>/", include(only_for(StudyKind.POPULATION, crossing_pages))),
 ]
 
 cell = CrossingViewSet.as_view({"get": "retrieve", "put": "update", "delete": "destroy"})
@@ -41,5 +45,5 @@ api_urlpatterns: list[URLPattern | URLResolver] = [
     *audit_routes("languages", LanguageViewSet, "language"),
     *audit_routes("gates", GateViewSet, "gate"),
     *audit_routes("findings", FindingViewSet, "finding"),
-    path("audits/<slug:slug>/crossings/", include(crossings)),
+    path("audits/<slug:slug>/crossings/", include(only_for(StudyKind.POPULATION, crossings))),
 ]

@@ -1,7 +1,13 @@
 from django.urls import include, path
 
+from panels.audits.web import only_for
+from panels.method.vocabulary import StudyKind
+
 app_name = "sentinels"
-urlpatterns = [
-    path("", include("sentinels.cycle.urls")),
-    path("audits/<slug:slug>/", include("sentinels.alarms.urls")),
-]
+urlpatterns = only_for(
+    StudyKind.POPULATION,
+    [
+        path("", include("sentinels.cycle.urls")),
+        path("audits/<slug:slug>/", include("sentinels.alarms.urls")),
+    ],
+)

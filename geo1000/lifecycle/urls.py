@@ -12,9 +12,15 @@ from geo1000.lifecycle.starting import views as starting
 from geo1000.lifecycle.starting.api import AuditDetail, Audits
 from geo1000.lifecycle.waves.api import WaveViewSet
 from geo1000.lifecycle.waves.views import CloseWave, OpenWave
-from panels.audits.web import audit_routes
+from panels.audits.web import audit_routes, only_for
 from panels.core.api.endpoints import routes
+from panels.method.vocabulary import StudyKind
 
+population_amendments = [
+    path("versions/new/frequency/", RaiseFrequency.as_view(), name="amend-frequency"),
+    path("versions/new/prompt/", MendPrompt.as_view(), name="amend-prompt"),
+    path("versions/new/reserves/", AddReserves.as_view(), name="amend-reserves"),
+]
 in_audit: list[URLPattern | URLResolver] = [
     path("", Home.as_view(), name="home"),
     path("copy/", starting.CopyAudit.as_view(), name="copy"),
@@ -24,10 +30,8 @@ in_audit: list[URLPattern | URLResolver] = [
     path("freeze/", Freeze.as_view(), name="freeze"),
     path("waves/<int:wave>/open/", OpenWave.as_view(), name="open-wave"),
     path("waves/<int:wave>/close/", CloseWave.as_view(), name="close-wave"),
-    path("versions/new/frequency/", RaiseFrequency.as_view(), name="amend-frequency"),
     path("versions/new/fact/", AddFact.as_view(), name="amend-fact"),
-    path("versions/new/prompt/", MendPrompt.as_view(), name="amend-prompt"),
-    path("versions/new/reserves/", AddReserves.as_view(), name="amend-reserves"),
+    *only_for(StudyKind.POPULATION, population_amendments),
     path("erasure/", FindParticipantPage.as_view(), name="erasure"),
     path("erasure/<int:key>/", ErasurePage.as_view(), name="erase"),
 ]
@@ -47,14 +51,26 @@ urlpatterns = [
 ]
 
 
+versions = routes("versions", VersionViewSet, "version")
+only_for(
+    StudyKind.POPULATION,
+    [
+        route
+        for route in versions
+        if str(route.pattern) in ("versions/frequency/", "versions/prompt/", "versions/reserves/")
+    ],
+)
 api_in_audit: list[URLPattern | URLResolver] = [
     path("", AuditDetail.as_view({"get": "retrieve", "patch": "partial_update"}), name="audit"),
     path("copies/", AuditDetail.as_view({"post": "copy"}), name="audit-copy"),
     path("plan/", Planning.as_view({"get": "plan"}), name="plan"),
-    path("plan/top-up/", Planning.as_view({"post": "top_up"}), name="top-up"),
+    *only_for(
+        StudyKind.POPULATION,
+        [path("plan/top-up/", Planning.as_view({"post": "top_up"}), name="top-up")],
+    ),
     path("freeze/", Planning.as_view({"get": "checklist", "post": "freeze"}), name="freeze"),
     path("registration/", Registration.as_view({"put": "show"}), name="registration"),
-    *routes("versions", VersionViewSet, "version"),
+    *versions,
 ]
 api_urlpatterns: list[URLPattern | URLResolver] = [
     path("audits/", Audits.as_view({"get": "list", "post": "create"}), name="audits"),

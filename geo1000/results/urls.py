@@ -2,22 +2,30 @@ from django.urls import include, path
 
 from geo1000.results.api import FiguresViewSet
 from geo1000.results.views import AnswerCoveragePage, Conformance, Dashboard, StudyFile
+from panels.audits.web import only_for
+from panels.method.vocabulary import StudyKind
 
 in_audit = [
-    path("conformance/", Conformance.as_view(), name="conformance"),
     path("figures/", Dashboard.as_view(), name="figures"),
     path("figures/study.zip", StudyFile.as_view(), name="study"),
+]
+of_people = [
+    path("conformance/", Conformance.as_view(), name="conformance"),
     path("answer-coverage/", AnswerCoveragePage.as_view(), name="answer-coverage"),
     path("answer-coverage.<slug:extension>", AnswerCoveragePage.as_view(), name="answer-coverage"),
 ]
 
 app_name = "results"
-urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]
+urlpatterns = [
+    path("audits/<slug:slug>/", include([*in_audit, *only_for(StudyKind.POPULATION, of_people)]))
+]
 
 
 api_in_audit = [
     path("figures/", FiguresViewSet.as_view({"get": "figures"}), name="figures"),
     path("figures/study.zip", FiguresViewSet.as_view({"get": "study"}), name="study"),
+]
+api_of_people = [
     path("conformance/", FiguresViewSet.as_view({"get": "conformance"}), name="conformance"),
     path("answer-coverage/", FiguresViewSet.as_view({"get": "coverage"}), name="answer-coverage"),
     path(
@@ -26,4 +34,9 @@ api_in_audit = [
         name="answer-coverage-export",
     ),
 ]
-api_urlpatterns = [path("audits/<slug:slug>/", include(api_in_audit))]
+api_urlpatterns = [
+    path(
+        "audits/<slug:slug>/",
+        include([*api_in_audit, *only_for(StudyKind.POPULATION, api_of_people)]),
+    )
+]

@@ -6,11 +6,23 @@ from django_stubs_ext import StrOrPromise
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.core.models import User
+from panels.method.vocabulary import StudyKind
 
 Pages = dict[str, StrOrPromise]  # labels by URL name
+Stage = tuple[StrOrPromise, Pages]
 
 ALWAYS_SHOWN: Pages = {"lifecycle:home": _("Tasks"), "audits:team": _("Team")}
-STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
+RECORD: Stage = (
+    _("Record"),
+    {
+        "history:events": _("History"),
+        "history:ledger": _("Ledger"),
+        "publishing:timestamps": _("Timestamps"),
+        "publishing:full-bundle": _("Full bundle"),
+        "webhooks:webhooks": _("Webhooks"),
+    },
+)
+OF_A_POPULATION_AUDIT: dict[str, Stage] = {
     "design": (
         _("Design"),
         {
@@ -64,32 +76,74 @@ STAGES: dict[str, tuple[StrOrPromise, Pages]] = {
             "publishing:publish": _("Publish"),
         },
     ),
-    "record": (
-        _("Record"),
+    "record": RECORD,
+}
+# Keep these short: at most twelve links show at first.
+OF_A_QUESTION_AUDIT: dict[str, Stage] = {
+    "design": (
+        _("Design"),
         {
-            "history:events": _("History"),
-            "history:ledger": _("Ledger"),
-            "publishing:timestamps": _("Timestamps"),
-            "publishing:full-bundle": _("Full bundle"),
-            "webhooks:webhooks": _("Webhooks"),
+            "audits:facts": _("Reference facts"),
+            "lifecycle:planner": _("Planner"),
+            "lifecycle:freeze": _("Review and freeze"),
+            "lifecycle:versions": _("Versions"),
         },
     ),
+    "fieldwork": (
+        _("Answers"),
+        {
+            "observations:list": _("All answers"),
+        },
+    ),
+    "review": (
+        _("Review"),
+        {
+            "judging:overview": _("Judges and agreement"),
+            "observations:removals": _("Removals"),
+            "languages:gates": _("Language gates"),
+            "languages:findings": _("Findings"),
+        },
+    ),
+    "results": (
+        _("Results"),
+        {
+            "results:figures": _("Figures"),
+            "comparisons:compare": _("Compare"),
+            "publishing:publish": _("Publish"),
+        },
+    ),
+    "settings": (
+        _("Settings"),
+        {
+            "audits:details": _("Name and owner"),
+            "audits:waves": _("Waves"),
+            "audits:guide": _("Judging guide"),
+            "audits:method": _("Thresholds"),
+            "lifecycle:copy": _("Copy"),
+            "lifecycle:erasure": _("Erasure"),
+        },
+    ),
+    "record": RECORD,
+}
+STAGES: dict[str, dict[str, Stage]] = {
+    StudyKind.POPULATION: OF_A_POPULATION_AUDIT,
+    StudyKind.QUESTIONS: OF_A_QUESTION_AUDIT,
 }
 
 
 def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
     """By stage, the pages that an audit has in its present state, and that this user could use."""
     if not audit.has_own_records:
-        absent = {"design", "fieldwork", "review"}
+        absent = {"design", "fieldwork", "review", "settings"}
     elif audit.frozen:
         absent = {"lifecycle:freeze"}
     else:
-        absent = {"fieldwork", "review", "lifecycle:versions"}
+        absent = {"fieldwork", "review", "lifecycle:versions", "lifecycle:erasure"}
     if not user.may_create_audits:
         absent.add("lifecycle:copy")
     return {
         stage: {route: label for route, label in pages.items() if route not in absent}
-        for stage, (_heading, pages) in STAGES.items()
+        for stage, (_heading, pages) in STAGES[audit.study_kind].items()
         if stage not in absent
     }
 

@@ -13,6 +13,7 @@ from panels.audits import policies
 from panels.audits.design import drafts
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, require
+from panels.audits.questions.size import size_of
 from panels.audits.reasons import check_reason
 from panels.core import editing
 from panels.core.errors import Refused
@@ -76,7 +77,16 @@ def require_closable(wave: Wave) -> None:
 
 
 def would_close_early(wave: Wave) -> bool:
-    return timezone.localdate() < wave.ends_on
+    """A question audit's wave that has all of its answers cannot be cut short."""
+    if timezone.localdate() >= wave.ends_on:
+        return False
+    return not wave.audit.is_question_audit or unanswered(wave) > 0
+
+
+def unanswered(wave: Wave) -> int:
+    """Of a question audit: how many planned answers are missing."""
+    stored: int = wave.audit.observations.filter(wave=wave.number).count()
+    return size_of(wave.audit, wave.number).answers - stored
 
 
 def next_wave(audit: Audit) -> Wave:

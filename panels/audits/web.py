@@ -1,10 +1,11 @@
 """Pages and endpoints inside one audit: their address holds its `slug`."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import URLPattern, URLResolver
 from django.views.generic.base import ContextMixin, View
@@ -16,8 +17,25 @@ from panels.audits.models import Audit, Snapshot
 from panels.audits.permissions import Permission, denied, get_audit, permissions_of
 from panels.core.api.endpoints import ViewSet, routes
 from panels.core.web import SignedIn
+from panels.method.vocabulary import StudyKind
 
 Record = TypeVar("Record", bound=Model)
+Routes = list[URLPattern | URLResolver]
+
+
+def only_for(kind: StudyKind, patterns: Iterable[URLPattern | URLResolver]) -> Routes:
+    """In an audit of the other kind these routes are a 404, and no sidebar or link leads there."""
+    marked = list(patterns)
+    for pattern in marked:
+        if isinstance(pattern, URLResolver):
+            only_for(kind, pattern.url_patterns)
+        else:
+            vars(pattern.callback)["study_kind"] = kind
+    return marked
+
+
+def serves(view: Callable[..., Any], audit: Audit) -> bool:
+    return getattr(view, "study_kind", None) in (None, audit.study_kind)
 
 
 class InAudit(SignedIn):
@@ -26,7 +44,10 @@ class InAudit(SignedIn):
 
     @cached_property
     def audit(self) -> Audit:
-        return get_audit(self.actor, self.kwargs["slug"])
+        audit = get_audit(self.actor, self.kwargs["slug"])
+        if not serves(self.request.resolver_match.func, audit):
+            raise Http404
+        return audit
 
     @cached_property
     def granted(self) -> set[Permission]:
@@ -74,5 +95,5 @@ class AuditViewSet(InAudit, ViewSet[Record]):
 
 def audit_routes(
     prefix: str, viewset: type[ViewSet[Any]], name: str, *, single: bool = False
-) -> list[URLPattern | URLResolver]:
+) -> Routes:
     return routes(f"audits/<slug:slug>/{prefix}", viewset, name, single=single)

@@ -1,10 +1,11 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 
 from panels.audits.design.bases.pages import DesignExport, RecordEdit
-from panels.audits.web import audit_routes
+from panels.audits.web import audit_routes, only_for
 from panels.countries.api import CountryViewSet, FrameViewSet
 from panels.countries.exports import export_frame, export_registry
 from panels.countries.views import frame, registry
+from panels.method.vocabulary import StudyKind
 
 registry_pages = [
     path("", registry.Registry.as_view(), name="registry"),
@@ -23,13 +24,19 @@ frame_pages = [
 ]
 
 app_name = "countries"
-urlpatterns = [
-    path("audits/<slug:slug>/countries/", include(registry_pages)),
-    path("audits/<slug:slug>/frame/", include(frame_pages)),
-]
+urlpatterns = only_for(
+    StudyKind.POPULATION,
+    [
+        path("audits/<slug:slug>/countries/", include(registry_pages)),
+        path("audits/<slug:slug>/frame/", include(frame_pages)),
+    ],
+)
 
 
-api_urlpatterns: list[URLPattern | URLResolver] = [
-    *audit_routes("countries", CountryViewSet, "country"),
-    *audit_routes("frame", FrameViewSet, "frame", single=True),
-]
+api_urlpatterns = only_for(
+    StudyKind.POPULATION,
+    [
+        *audit_routes("countries", CountryViewSet, "country"),
+        *audit_routes("frame", FrameViewSet, "frame", single=True),
+    ],
+)

@@ -1,8 +1,10 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from panels.audits.web import only_for
 from panels.core.api.endpoints import routes
 from panels.fieldwork.api import participants, team
 from panels.fieldwork.views import capturing, participating, recruiting, slots
+from panels.method.vocabulary import StudyKind
 
 in_audit = [
     path("capture/", capturing.TakeSlot.as_view(), name="capture"),
@@ -38,7 +40,7 @@ app_name = "fieldwork"
 urlpatterns = [
     path("take-part/", participating.take_part, name="take-part"),
     path("enter/", participating.enter, name="enter"),
-    path("audits/<slug:slug>/", include(in_audit)),
+    path("audits/<slug:slug>/", include(only_for(StudyKind.POPULATION, in_audit))),
 ]
 
 
@@ -54,5 +56,5 @@ api_urlpatterns: list[URLPattern | URLResolver] = [
     path("participation/", participants.Participation.as_view(), name="participation"),
     path("participation/answers/", participants.Answers.as_view(), name="participation-answers"),
     path("arrivals/", participants.Arrivals.as_view(), name="arrivals"),
-    path("audits/<slug:slug>/", include(api_in_audit)),
+    path("audits/<slug:slug>/", include(only_for(StudyKind.POPULATION, api_in_audit))),
 ]

@@ -1,7 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from panels.audits.web import audit_routes
+from panels.audits.web import audit_routes, only_for
 from panels.core.api.endpoints import routes
+from panels.method.vocabulary import StudyKind
 from panels.observations.api import FunnelViewSet, ObservationViewSet, RemovalViewSet
 from panels.observations.views import funnel, imports, listing, observation
 
@@ -20,7 +21,7 @@ observations = [
 ]
 in_audit: list[URLPattern | URLResolver] = [
     path("observations/", include(observations)),
-    path("funnel/", funnel.FunnelPage.as_view(), name="funnel"),
+    *only_for(StudyKind.POPULATION, [path("funnel/", funnel.FunnelPage.as_view(), name="funnel")]),
     path("removals/", observation.RemovalsPage.as_view(), name="removals"),
 ]
 urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]
@@ -29,5 +30,5 @@ urlpatterns = [path("audits/<slug:slug>/", include(in_audit))]
 api_urlpatterns: list[URLPattern | URLResolver] = [
     *audit_routes("observations", ObservationViewSet, "observation"),
     *audit_routes("removals", RemovalViewSet, "removal"),
-    *routes("audits/<slug:slug>", FunnelViewSet, "fieldwork"),
+    *only_for(StudyKind.POPULATION, routes("audits/<slug:slug>", FunnelViewSet, "fieldwork")),
 ]

@@ -1,6 +1,7 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import path
 
-from panels.audits.web import audit_routes
+from panels.audits.web import audit_routes, only_for
+from panels.method.vocabulary import StudyKind
 from sentinels.alarms.api import AlarmViewSet, EscalationViewSet, ProposalViewSet
 from sentinels.alarms.views import alarms, escalations
 
@@ -20,8 +21,11 @@ urlpatterns = [
 ]
 
 
-api_urlpatterns: list[URLPattern | URLResolver] = [
-    *audit_routes("alarms", AlarmViewSet, "alarm"),
-    *audit_routes("escalations", EscalationViewSet, "escalation"),
-    *audit_routes("monitoring-proposals", ProposalViewSet, "monitoring-proposal"),
-]
+api_urlpatterns = only_for(
+    StudyKind.POPULATION,
+    [
+        *audit_routes("alarms", AlarmViewSet, "alarm"),
+        *audit_routes("escalations", EscalationViewSet, "escalation"),
+        *audit_routes("monitoring-proposals", ProposalViewSet, "monitoring-proposal"),
+    ],
+)

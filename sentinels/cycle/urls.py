@@ -1,7 +1,8 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 
 from panels.audits.design.bases.pages import DesignExport, record_urls
-from panels.audits.web import audit_routes
+from panels.audits.web import audit_routes, only_for
+from panels.method.vocabulary import StudyKind
 from sentinels.cycle import views
 from sentinels.cycle.api import CycleViewSet, MatrixViewSet, PriorityViewSet
 from sentinels.cycle.schedule import export_schedule
@@ -21,12 +22,15 @@ pages = [
 urlpatterns = [path("audits/<slug:slug>/cycle/", include(pages))]
 
 
-api_urlpatterns: list[URLPattern | URLResolver] = [
-    path(
-        "audits/<slug:slug>/cycle/",
-        CycleViewSet.as_view({"get": "retrieve", "patch": "partial_update"}),
-        name="cycle",
-    ),
-    *audit_routes("priorities", PriorityViewSet, "priority"),
-    *audit_routes("matrix", MatrixViewSet, "matrix"),
-]
+api_urlpatterns = only_for(
+    StudyKind.POPULATION,
+    [
+        path(
+            "audits/<slug:slug>/cycle/",
+            CycleViewSet.as_view({"get": "retrieve", "patch": "partial_update"}),
+            name="cycle",
+        ),
+        *audit_routes("priorities", PriorityViewSet, "priority"),
+        *audit_routes("matrix", MatrixViewSet, "matrix"),
+    ],
+)

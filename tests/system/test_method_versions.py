@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from geo1000.cli import main
 from geo1000.lifecycle.freezing.actions import freeze
-from geo1000.lifecycle.freezing.checklist import Checklist
 from geo1000.lifecycle.freezing.forecast import forecast
+from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from geo1000.lifecycle.starting.actions import Purpose, copy_audit
 from geo1000.lifecycle.starting.loading import load_study
 from geo1000.publishing.bundle.verifying import verify
@@ -71,14 +71,14 @@ def test_a_frozen_audit_keeps_its_method(frozen, second, lead):
     for card in (snapshot.card, published.card):
         assert (card["method_version"], "second" in card) == (1, False)
     assert verify(export(frozen, actor=lead)).faults == []
-    assert forecast(Checklist(frozen)).plan.countries
+    assert forecast(PopulationChecklist(frozen)).plan.countries
     assert altered_sections(frozen) == []
 
 
 def test_a_draft_and_a_copy_are_planned_and_frozen_with_the_newest(frozen, second, lead):
     copy = copy_audit(frozen, Purpose.PRODUCT, name="Copy", product="Another", actor=lead)
     for audit in (make_draft(lead), copy):
-        assert not forecast(Checklist(audit)).plan.countries
+        assert not forecast(PopulationChecklist(audit)).plan.countries
         assert freeze(audit, actor=lead).design["audit"]["method_version"] == 2
         assert Audit.objects.get(pk=audit.pk).method_version == 2
 
@@ -113,6 +113,6 @@ def test_a_release_without_the_method_says_so(of_second, lead, monkeypatch):
     bundle = export(of_second, actor=lead)
     monkeypatch.delitem(METHODS, 2)
     assert "Another version of the method" in " ".join(run_verify(bundle).output.split())
-    for use in (lambda: recompute(of_second), lambda: forecast(Checklist(of_second))):
+    for use in (lambda: recompute(of_second), lambda: forecast(PopulationChecklist(of_second))):
         with pytest.raises(BadInput, match=r"reads format = 1\. A later format needs an upgrade"):
             use()

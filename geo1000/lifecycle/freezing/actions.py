@@ -1,4 +1,4 @@
-"""The freeze: draw the slots, store the design with its digest, and lock it."""
+"""The freeze: draw any slots, store the design with its digest, and lock it."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
+from geo1000.lifecycle.freezing.question_checklist import QuestionChecklist
 from panels.audits import policies
 from panels.audits.design.versions import draft_revision, store_first_version
 from panels.audits.models import Audit, DesignVersion, Snapshot
@@ -14,22 +16,25 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
-from panels.countries.frame import store_frame
-from panels.fieldwork.drawn_slots import add_slots
 from panels.method.versions import newest_method
-from sentinels.cycle.design import cycle_of
+from panels.method.vocabulary import StudyKind
+
+CHECKLISTS: dict[str, type[Checklist]] = {
+    StudyKind.POPULATION: PopulationChecklist,
+    StudyKind.QUESTIONS: QuestionChecklist,
+}
+
+
+def checklist_of(audit: Audit) -> Checklist:
+    return CHECKLISTS[audit.study_kind](audit)
 
 
 @transaction.atomic
 def freeze(audit: Audit, revision: int | None = None, *, actor: User) -> DesignVersion:
     """With a `revision`, only the draft that had it."""
     checklist = _ready(audit, revision, actor)
+    checklist.prepare(actor)
     audit.refresh_from_db()
-    if not audit.is_question_audit:
-        store_frame(audit, actor=actor)
-        if (cycle := cycle_of(audit)).pk is None:
-            editing.save(cycle, actor=actor)
-        add_slots(audit, checklist.slots)
     audit.frozen_at, audit.method_version = timezone.now(), newest_method()
     editing.save(audit, actor=actor)
     version = store_first_version(audit, actor=actor)
@@ -58,7 +63,7 @@ def _ready(audit: Audit, revision: int | None, actor: User) -> Checklist:
     stored = policies.lock_draft(audit)
     if revision is not None and revision != draft_revision(stored):
         raise Refused(_("The design has changed since you saw it. Check it, then freeze it."))
-    checklist = Checklist(stored)
+    checklist = checklist_of(stored)
     if blockers := checklist.blockers:
         rule = next((gap.rule for gap in blockers if gap.rule), None)
         raise Refused(" ".join(gap.message for gap in blockers), rule=rule)

@@ -6,9 +6,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.lifecycle.freezing.actions import start_freeze
-from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.freezing.actions import checklist_of, start_freeze
 from geo1000.lifecycle.freezing.forecast import forecast, top_up
+from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.versions import draft_revision
 from panels.core.api.endpoints import started
@@ -47,7 +47,7 @@ class Planning(DesignViewSet):
     @extend_schema(responses=ForecastSerializer)
     def plan(self, request: Request, slug: str) -> Response:
         """What the design can be expected to reach."""
-        return Response(asdict(forecast(Checklist(self.audit))))
+        return Response(asdict(forecast(PopulationChecklist(self.audit))))
 
     @extend_schema(request=TopUpSerializer, responses=ForecastSerializer)
     def top_up(self, request: Request, slug: str) -> Response:
@@ -58,7 +58,7 @@ class Planning(DesignViewSet):
     @extend_schema(responses=ChecklistSerializer)
     def checklist(self, request: Request, slug: str) -> Response:
         """What blocks the freeze, and what is worth a look."""
-        revision, checklist = draft_revision(self.audit), Checklist(self.audit)
+        revision, checklist = draft_revision(self.audit), checklist_of(self.audit)
         gaps = {"blockers": checklist.blockers, "warnings": checklist.warnings}
         return Response(ChecklistSerializer({**gaps, "revision": revision}).data)
 

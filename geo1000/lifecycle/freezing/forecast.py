@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from panels.audits.design.drafts import designing, store_all
 from panels.audits.models import Audit, Language, Prompt
 from panels.core.errors import Refused
@@ -22,7 +22,7 @@ class Forecast:
     languages_without_judge: list[str]
 
 
-def forecast(checklist: Checklist) -> Forecast:
+def forecast(checklist: PopulationChecklist) -> Forecast:
     """The ratings leave out third judges and Criticals, which no design can foresee."""
     if not checklist.can_draw:
         raise Refused(" ".join(gap.message for gap in checklist.blockers))
@@ -51,7 +51,7 @@ def forecast(checklist: Checklist) -> Forecast:
 def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:
     """Give these languages the target that the plan suggests, where it suggests one."""
     with designing(audit, "language", actor=actor, rule=Language.rule) as stored:
-        plans = forecast(Checklist(stored)).plan.languages
+        plans = forecast(PopulationChecklist(stored)).plan.languages
         chosen = Language.objects.filter(audit=audit, tag__in=tags)
         short = [language for language in chosen if plans[language.tag].suggested_target]
         for language in short:

@@ -7,8 +7,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from geo1000.lifecycle.freezing.actions import start_freeze
-from geo1000.lifecycle.freezing.checklist import Checklist
 from geo1000.lifecycle.freezing.forecast import forecast, top_up
+from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from panels.audits.design.versions import draft_state
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -36,7 +36,7 @@ class Planner(DraftAction):
         return str(self.request.path)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        checklist = Checklist(self.audit)
+        checklist = PopulationChecklist(self.audit)
         if not checklist.can_draw:
             return super().get_context_data(gaps=checklist.blockers, **kwargs)
         expected = forecast(checklist)
@@ -64,7 +64,7 @@ class Freeze(DraftAction):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         if self.audit.frozen:
             return super().get_context_data(**kwargs)
-        checklist = Checklist(self.audit)
+        checklist = PopulationChecklist(self.audit)
         return super().get_context_data(
             checklist=checklist,
             slots=sum(slots.people for slots in checklist.slots),

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.views.generic import TemplateView
 
-from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.freezing.actions import checklist_of
 from geo1000.lifecycle.home.queues import queues_of
 from geo1000.lifecycle.home.steps import Progress, draft_steps
 from geo1000.publishing.outdated import reasons_to_correct
@@ -23,7 +23,7 @@ class Home(AuditPage, TemplateView):
         if Permission.READ_RESULTS in self.granted:
             context["reasons_to_correct"] = reasons_to_correct(self.audit)
         if self.audit.is_draft:
-            checklist = Checklist(self.audit)
+            checklist = checklist_of(self.audit)
             context |= {"checklist": checklist, "steps": draft_steps(checklist.blockers)}
         elif self.audit.frozen:
             context |= self._fieldwork(outdated=bool(context.get("reasons_to_correct")))

@@ -48,7 +48,8 @@ class Purpose(models.TextChoices):
 def start_audit(audit: Audit, *, actor: User) -> Audit:
     create_audit(audit, actor=actor)
     fill_defaults(audit, actor=actor)
-    fill_registry(audit, actor=actor)
+    if not audit.is_question_audit:
+        fill_registry(audit, actor=actor)
     audit.refresh_from_db()
     return audit
 

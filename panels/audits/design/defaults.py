@@ -9,11 +9,13 @@ from django.utils.translation import gettext_lazy
 
 from panels.audits import policies
 from panels.audits.models import Audit, EntityName, Prompt, Wave
+from panels.audits.questions.rhythm import following_period
 from panels.core import editing
 from panels.core.models import User
 from panels.core.names import script_written_in
 
 WAVES = 4
+REPEATS = 4  # of a question audit
 WAVE_LENGTH = timedelta(weeks=2)
 WAVE_INTERVAL = timedelta(weeks=4)
 JUDGING_GUIDE = (
@@ -48,11 +50,15 @@ JUDGING_GUIDE = (
 
 @transaction.atomic
 def fill_defaults(audit: Audit, *, actor: User | None) -> None:
-    """Part of creating an audit: the judging guide, waves, a first prompt and the entity's name."""
+    """Part of creating an audit. One of people also gets a first prompt and its entity's name."""
     policies.lock_draft(audit)
     if not audit.judging_guide:
         audit.judging_guide = "\n\n".join(map(str, JUDGING_GUIDE))
         editing.save(audit, actor=actor)
+    if audit.is_question_audit:
+        first, last = following_period(audit)
+        editing.save(Wave(audit=audit, number=1, starts_on=first, ends_on=last), actor=actor)
+        return
     starts = [timezone.localdate() + WAVE_INTERVAL * passed for passed in range(WAVES)]
     waves = [
         Wave(audit=audit, number=number, starts_on=day, ends_on=day + WAVE_LENGTH - timedelta(1))

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit, DesignRecord, EntityName
 from panels.audits.permissions import Permission, require
+from panels.audits.questions.size import size_of
 from panels.core import editing
 from panels.core.errors import Conflict
 from panels.core.models import Editable, User
@@ -27,6 +28,8 @@ def designing(audit: Audit, part: str, *, actor: User, rule: str = "N07") -> Ite
     require(actor, Permission.MANAGE, audit)
     with transaction.atomic():
         yield policies.lock_draft(audit, rule=rule)
+        if audit.is_question_audit:
+            size_of(Audit.objects.get(pk=audit.pk)).require_within_limits()
         audit.log("design.edited", actor=actor, part=part)
 
 

@@ -3,10 +3,10 @@ from django.urls import URLPattern, URLResolver, path
 from panels.audits.design import api, views
 from panels.audits.design.bases.pages import DesignExport, record_urls
 from panels.audits.design.wording_tables import export_wordings
-from panels.audits.web import audit_routes
+from panels.audits.web import audit_routes, only_for
+from panels.method.vocabulary import StudyKind
 
-urlpatterns = [
-    path("details/", views.Details.as_view(), name="details"),
+names_and_prompts = [
     *record_urls(
         "names", views.NAMES, template="audits/names.html", following="countries:registry"
     ),
@@ -23,6 +23,10 @@ urlpatterns = [
         DesignExport.as_view(table=export_wordings),
         name="prompts-export",
     ),
+]
+urlpatterns = [
+    path("details/", views.Details.as_view(), name="details"),
+    *only_for(StudyKind.POPULATION, names_and_prompts),
     *record_urls(
         "facts",
         views.FACTS,
@@ -42,7 +46,7 @@ api_urlpatterns: list[URLPattern | URLResolver] = [
         api.ScheduleViewSet.as_view({"get": "retrieve", "put": "update"}),
         name="schedule",
     ),
-    *audit_routes("names", api.EntityNameViewSet, "name"),
+    *only_for(StudyKind.POPULATION, audit_routes("names", api.EntityNameViewSet, "name")),
     *audit_routes("facts", api.ReferenceFactViewSet, "fact"),
-    *audit_routes("prompts", api.PromptViewSet, "prompt"),
+    *only_for(StudyKind.POPULATION, audit_routes("prompts", api.PromptViewSet, "prompt")),
 ]

@@ -1,3 +1,4 @@
+import langcodes
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
@@ -7,7 +8,7 @@ from panels.audits.models.audit import MOST_REPEATS, Audit, between
 from panels.audits.models.base import FromWave
 from panels.core.codes import choices, meaning
 from panels.core.names import language_name, script_name
-from panels.method.cldr import script_of
+from panels.method.cldr import script_of, territories
 from panels.method.names import text_direction
 from panels.method.vocabulary import MAIN, LanguageSet, Support
 
@@ -69,6 +70,12 @@ class Language(FromWave):
             message = _("Choose among %(codes)s.") % {"codes": ", ".join(LanguageSet)}
             raise ValidationError({"sets": message})
         self.sets = sorted(set(self.sets))
+        if (self.country or self.repeats or not self.judged) and not self.audit.is_question_audit:
+            raise ValidationError(
+                _("Only in a question audit has a language a country, repeats or labels alone.")
+            )
+        if self.country and self.country not in territories():
+            raise ValidationError({"country": _("Give a two-letter country code, such as TR.")})
 
     @property
     def main(self) -> bool:
@@ -89,6 +96,12 @@ class Language(FromWave):
     @property
     def set_names(self) -> list[str]:
         return [str(meaning(LanguageSet(code))) for code in self.sets]
+
+
+def tag_country(tag: str) -> str:
+    """The country that a tag names, if any: es-419 names a region."""
+    territory = langcodes.get(tag).territory or ""
+    return territory if territory in territories() else ""
 
 
 def require_in_scope(audit: Audit, *tags: str) -> None:

@@ -1,11 +1,19 @@
 """Whom a question audit asks, and about whom."""
 
-from django.core.validators import MaxLengthValidator
+import re
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator, validate_domain_name
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit, between
 from panels.audits.models.base import FromWave
+
+MOST_LISTED = 100
+LONGEST_LISTED = 200
+AROUND_A_DOMAIN = re.compile(r"^(?:https?://)?(?:www\.)?|[/?#].*", re.DOTALL)
 
 
 class Product(FromWave):
@@ -73,3 +81,25 @@ class Entity(FromWave):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        self.aliases = _listed(self.aliases, "aliases")
+        domains = (AROUND_A_DOMAIN.sub("", one.lower()) for one in _listed(self.domains, "domains"))
+        self.domains = list(dict.fromkeys(domains))
+        for domain in self.domains:
+            try:
+                validate_domain_name(domain)
+            except ValidationError:
+                message = _("“%(domain)s” is not a domain. Write one such as example.com.")
+                raise ValidationError({"domains": message % {"domain": domain[:60]}}) from None
+
+
+def _listed(values: Any, field: str) -> list[str]:
+    if (
+        not isinstance(values, list)
+        or len(values) > MOST_LISTED
+        or not all(isinstance(one, str) and len(one) <= LONGEST_LISTED for one in values)
+    ):
+        message = _("List at most %(most)s, each of at most %(longest)s characters.")
+        raise ValidationError({field: message % {"most": MOST_LISTED, "longest": LONGEST_LISTED}})
+    return list(dict.fromkeys(one.strip() for one in values if one.strip()))

@@ -7,8 +7,8 @@ from django import template
 from django.urls import resolve, reverse
 from django.utils.html import format_html
 
-from panels.audits.permissions import Permission
 from panels.audits.sidebar import ALWAYS_SHOWN, STAGES, Pages, pages_of, stages_at_hand
+from panels.audits.web import serves
 
 register = template.Library()
 
@@ -34,7 +34,7 @@ def sidebar(context: template.Context) -> dict[str, Any]:
         "current": current,
         "top": top,
         "stages": [
-            (STAGES[stage][0], found, stage in at_hand or current in found)
+            (STAGES[audit.study_kind][stage][0], found, stage in at_hand or current in found)
             for stage, found in stages.items()
             if found
         ],
@@ -51,13 +51,13 @@ def link(context: template.Context, route: str, label: str, css_class: str = "")
 
 
 def _address(context: template.Context, route: str) -> str | None:
-    if _needed_for(route) not in context["view"].granted:
+    view = _view_of(route)
+    granted = view.view_class.permission in context["view"].granted
+    if not granted or not serves(view, context["audit"]):
         return None
     return reverse(route, args=[context["audit"].slug])
 
 
 @cache
-def _needed_for(route: str) -> Permission:
-    view: Any = resolve(reverse(route, args=["any"])).func
-    permission: Permission = view.view_class.permission
-    return permission
+def _view_of(route: str) -> Any:
+    return resolve(reverse(route, args=["any"])).func

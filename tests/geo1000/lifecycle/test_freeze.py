@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from geo1000.lifecycle.freezing.actions import freeze
-from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from panels.audits.models import Audit, Language, PromptText, ReferenceFact, Wave
 from panels.core.errors import Refused
 from panels.core.models import Job
@@ -85,7 +85,7 @@ def test_the_checklist_names_what_blocks_the_freeze(draft, lead, spoil, message)
 
 def test_a_country_with_no_language_needs_a_fallback(draft):
     Country.objects.create(audit=draft, code="JP", status="CE-3", population=1000)
-    (gap,) = Checklist(draft).blockers
+    (gap,) = PopulationChecklist(draft).blockers
     assert (gap.route, gap.rule) == ("sentinels:cycle", "N06")
     assert "Japan" in gap.message
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import translation
 from xlsxwriter import Workbook
 
-from geo1000.lifecycle.freezing.checklist import Checklist
+from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from sentinels.cycle.raising import raise_frequency
 from tests.pages import untouched_form
 
@@ -267,7 +267,7 @@ def test_a_country_that_becomes_eligible_after_the_shares_needs_one_too(
     draft, send_file, open_form
 ):
     def blockers():
-        return " ".join(gap.message for gap in Checklist(draft).blockers)
+        return " ".join(gap.message for gap in PopulationChecklist(draft).blockers)
 
     send_file(draft, "countries/populations", SHARES, measure="share")
     assert "file of shares" not in blockers()
