@@ -4,7 +4,7 @@ A job's arguments are stored too, so it may gain one only with a default.
 """
 
 JOBS = {
-    "amend.fact": "geo1000.lifecycle.amendments.actions.fact_job",
+    "amend.fact": "geo1000.lifecycle.amendments.facts.fact_job",
     "amend.reserves": "geo1000.lifecycle.amendments.actions.reserves_job",
     "audit.copy": "geo1000.lifecycle.starting.actions.copy_job",
     "audit.freeze": "geo1000.lifecycle.freezing.actions.freeze_job",
@@ -29,6 +29,8 @@ IMPORTS = {
     "countries.table": "panels.countries.imports.RegistryTableImport",
     "evaluation.answers": "completion_eval.imports.AnswersImport",
     "evaluation.run": "completion_eval.imports.RunImport",
+    "facts": "panels.audits.facts.tables.FactImport",
+    "facts.amendment": "geo1000.lifecycle.amendments.facts.FactAmendmentImport",
     "frame": "panels.countries.imports.FrameImport",
     "observations": "panels.observations.imports.observations.ObservationImport",
     "ratings": "panels.observations.imports.ratings.RatingImport",

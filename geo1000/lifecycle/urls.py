@@ -2,7 +2,8 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from geo1000.lifecycle.amendments import registration
 from geo1000.lifecycle.amendments.api import Registration, VersionViewSet
-from geo1000.lifecycle.amendments.views import AddFact, AddReserves, MendPrompt, RaiseFrequency
+from geo1000.lifecycle.amendments.fact_views import AddFact, AmendFromTable, ChangeFact
+from geo1000.lifecycle.amendments.views import AddReserves, MendPrompt, RaiseFrequency
 from geo1000.lifecycle.erasure.api import ParticipantViewSet
 from geo1000.lifecycle.erasure.views import ErasurePage, FindParticipantPage
 from geo1000.lifecycle.freezing.api import Planning
@@ -31,6 +32,8 @@ in_audit: list[URLPattern | URLResolver] = [
     path("waves/<int:wave>/open/", OpenWave.as_view(), name="open-wave"),
     path("waves/<int:wave>/close/", CloseWave.as_view(), name="close-wave"),
     path("versions/new/fact/", AddFact.as_view(), name="amend-fact"),
+    path("versions/new/fact/<int:pk>/", ChangeFact.as_view(), name="change-fact"),
+    path("versions/new/facts/", AmendFromTable.as_view(), name="amend-facts"),
     *only_for(StudyKind.POPULATION, population_amendments),
     path("erasure/", FindParticipantPage.as_view(), name="erasure"),
     path("erasure/<int:key>/", ErasurePage.as_view(), name="erase"),

@@ -23,7 +23,7 @@ from panels.fieldwork.models import Observation, ValidityCheck
 from panels.fieldwork.validity import waiting_requests
 from panels.judging.models import Declaration, Rating
 from panels.method.study import Study
-from panels.method.vocabulary import Outcome
+from panels.method.vocabulary import Outcome, StudyKind
 
 # By the names that the study format, exports and the API share.
 CONTENT = {
@@ -43,6 +43,16 @@ CONTENT = {
     "answer": "text__answer",
     "links": "text__links",
 }
+QUESTION_CONTENT = {
+    "id": "code",
+    "wave": "wave",
+    "product": "product__name",
+    "entity": "entity__name",
+    "question": "prompt__name",
+    "language": "language",
+    "repeat": "repeat",
+    "country": "country",
+} | {name: field for name, field in CONTENT.items() if name != "panel"}
 
 
 def open_to(user_id: int, names: Collection[str] = ()) -> Q:
@@ -73,15 +83,33 @@ def unsettled_languages(user: User, audit: Audit) -> list[str]:
 def blinded_card(user: User, audit: Audit, card: Any) -> Any:
     """Without the agreement of those languages: among few answers, it tells who rated what."""
     hidden = unsettled_languages(user, audit) if card else []
-    if not hidden:
-        return card
+    return _without_agreement(card, hidden) if hidden else card
 
-    def blinded(figures: Any) -> Any:
-        rows = figures["languages"]["rows"]
-        rows = rows | {tag: rows[tag] | {"agreement": None} for tag in hidden}
-        return figures | {"languages": figures["languages"] | {"rows": rows}}
 
-    return blinded(card) | {"latest_wave": card["latest_wave"] and blinded(card["latest_wave"])}
+def _without_agreement(card: Any, tags: list[str]) -> Any:
+    def blinded(rows: Any) -> Any:
+        return rows | {tag: rows[tag] | {"agreement": None} for tag in tags if tag in rows}
+
+    card = dict(card)
+    if criteria := card.get("criteria"):
+        card["criteria"] = {
+            key: one | {"agreement": one["agreement"] | dict.fromkeys(tags)}
+            for key, one in criteria.items()
+        }
+    if card.get("kind") == StudyKind.QUESTIONS:
+        return card | {"languages": blinded(card["languages"])}
+    if latest := card.get("latest_wave"):
+        card["latest_wave"] = _without_agreement(latest, tags)
+    return card | {"languages": card["languages"] | {"rows": blinded(card["languages"]["rows"])}}
+
+
+def agreement_of(reader: User, audit: Audit, card: Any) -> dict[str, Any]:
+    """By language, as far as the reader may see it."""
+    if not card:
+        return {}
+    languages = blinded_card(reader, audit, card)["languages"]
+    rows = languages if audit.is_question_audit else languages["rows"]
+    return {tag: row["agreement"] for tag, row in rows.items()}
 
 
 def visible_observations(user: User, audit: Audit) -> QuerySet[Observation]:
@@ -154,11 +182,12 @@ class Visibility:
     @property
     def columns(self) -> dict[str, str | Combinable]:
         """What may be read of an observation. An access failure is captured, and is no verdict."""
+        content = QUESTION_CONTENT if self.audit.is_question_audit else CONTENT
         if self.sees_verdicts:
-            return {**CONTENT, "outcome": "outcome", "error": "error", "drift": "drift"}
+            return {**content, "outcome": "outcome", "error": "error", "drift": "drift"}
         failure = When(outcome=Outcome.ACCESS_FAILURE, then=F("outcome"))
         outcome = Case(failure, default=Value(""))
-        return {**CONTENT, "outcome": outcome, "error": Value(""), "drift": Value("")}
+        return {**content, "outcome": outcome, "error": Value(""), "drift": Value("")}
 
 
 class RevealsVerdicts(InAudit):

@@ -19,7 +19,7 @@ from panels.core.models import User
 from panels.core.record_rules import enforce
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.disputes import partner_in_consensus
-from panels.judging.facts import facts_for
+from panels.judging.facts import occasion_of
 from panels.judging.judges import judges_by_language
 from panels.judging.models import EarlyVerdict, Rating, RatingText
 from panels.judging.models.rating import Ratings
@@ -192,5 +192,5 @@ def seal_of(rating: Rating) -> str:
 
 def _validate(assessment: Assessment, observation: Observation, *, needs_reason: bool) -> None:
     enforce(RATING_RULES, vars(assessment) | {"needs_reason": needs_reason})
-    if assessment.fact and not facts_for(observation).filter(pk=assessment.fact).exists():
-        raise ValidationError({"fact": _("Choose one of the facts shown beside the answer.")})
+    if assessment.fact and not occasion_of(observation).may_cite(assessment.fact):
+        raise ValidationError({"fact": _("Choose a fact that holds for this answer.")})

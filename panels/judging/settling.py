@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from datetime import date
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
@@ -16,7 +17,7 @@ from panels.fieldwork.models import Observation
 from panels.judging.disputes import has_a_way_on
 from panels.judging.facts import answers_under
 from panels.judging.judges import judges_by_language
-from panels.judging.models import Closure, Item, RatingText, Reopening
+from panels.judging.models import Closure, Item, Rating, RatingText, Reopening
 from panels.judging.models.rating import with_standing
 from panels.judging.queue import READABLE
 from panels.judging.stored_verdicts import locked_batches, write_verdict, write_verdicts
@@ -24,19 +25,19 @@ from panels.judging.verdicts import Verdict, last_word
 from panels.method.vocabulary import Outcome
 
 
-@transaction.atomic
-def reopen_answers(fact: ReferenceFact, *, actor: User) -> int:
-    """Send back the answers that `fact` applied to, inside the amendment that supersedes it.
+def judged_under(fact: ReferenceFact) -> QuerySet[Observation]:
+    """The answers that would go back to the judges if the fact were wrong."""
+    return _begun(_judgeable(answers_under(fact)))
 
-    An answer without text cannot be read again, and keeps its verdict. The amendment logs.
-    """
+
+@transaction.atomic
+def reopen_answers(fact: ReferenceFact, *, since: date | None = None, actor: User) -> int:
+    """Send back the answers that `fact` applied to, inside the amendment that ends it."""
     require(actor, Permission.MANAGE, fact.audit)
-    answers = answers_under(fact).filter(READABLE).exclude(outcome=Outcome.ACCESS_FAILURE)
     reopened = 0
-    for batch in locked_batches(answers):
+    for batch in locked_batches(_judgeable(answers_under(fact, since))):
         _withdraw_items(batch)  # an open one shows the old fact
-        begun = batch.annotate(last=Max("ratings")).exclude(awaits_judges=True, last=None)
-        rows = begun.values("pk", "last", *Verdict._fields)
+        rows = _begun(batch).annotate(last=Max("ratings")).values("pk", "last", *Verdict._fields)
         reopenings = Reopening.objects.bulk_create(
             Reopening(
                 observation_id=row.pop("pk"), last_rating=row.pop("last") or 0, fact=fact, **row
@@ -88,6 +89,17 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
     closure.save()
     audit.log("judging.closed", actor=actor, language=language, answers=closure.answers)
     return closure
+
+
+def _judgeable(answers: QuerySet[Observation]) -> QuerySet[Observation]:
+    """One without text keeps its verdict, and one that was never for a judge stays unjudged."""
+    for_judges = answers.filter(READABLE).exclude(awaits_judges=False, outcome="")
+    return for_judges.exclude(outcome=Outcome.ACCESS_FAILURE)
+
+
+def _begun(answers: QuerySet[Observation]) -> QuerySet[Observation]:
+    rated = Exists(Rating.objects.in_force().filter(observation=OuterRef("pk")))
+    return answers.filter(Q(awaits_judges=False) | Q(rated))
 
 
 def _withdraw_items(answers: QuerySet[Observation]) -> None:

@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from panels.audits.models import Audit
 from panels.fieldwork.models import ObservationText
 from panels.judging.drift import suggest_drift
-from panels.judging.facts import facts_for
+from panels.judging.facts import occasion_of
 from panels.judging.masking import MASK, masker
 from panels.judging.models import Item, Rating
 from panels.method.vocabulary import Drift
@@ -26,7 +26,7 @@ class Fact:
     id: int
     statement: str
     source: str
-    as_of: date
+    as_of: date | None
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def sheet_of(item: Item) -> Sheet:
         links=[mask(link) for link in text.links],
         facts=[
             Fact(fact.pk, mask(fact.statement), mask(fact.source), fact.as_of)
-            for fact in facts_for(observation)
+            for fact in occasion_of(observation).facts()
         ],
         guide=mask(audit.judging_guide),
         suggested_drift=suggestion.drift,

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from languages.assessments.actions import reopen_prompt_gate
 from panels.audits.design.versions import Amendment, amending, require_amendable
-from panels.audits.models import Audit, PromptText, ReferenceFact
+from panels.audits.models import Audit, PromptText
 from panels.audits.permissions import Permission, require
 from panels.audits.waves import next_wave
 from panels.core import jobs
@@ -23,10 +23,8 @@ from panels.core.errors import Refused
 from panels.core.models import Job, User
 from panels.fieldwork import slots
 from panels.fieldwork.models import Slot
-from panels.judging.settling import reopen_answers
 
 MOST_RESERVES_ADDED = 10
-FACT_FIELDS = ("statement", "source", "country", "language", "supersedes_id")
 
 
 def mend_prompt(audit: Audit, wording: PromptText, *, reason: str, actor: User) -> None:
@@ -43,30 +41,6 @@ def mend_prompt(audit: Audit, wording: PromptText, *, reason: str, actor: User) 
         wording.from_wave = next_wave(audit).number
         amendment.add(wording)
         reopen_prompt_gate(audit, wording.language, reason, actor=actor)
-
-
-@transaction.atomic
-def add_fact(audit: Audit, fact: ReferenceFact, *, reason: str, actor: User) -> Job:
-    """A fact that supersedes another sends the answers judged under the old one back to judging."""
-    require(actor, Permission.MANAGE, audit)
-    require_amendable(audit, reason)
-    _superseded(audit, fact)
-    fact.audit = audit
-    fact.full_clean()
-    values = {name: getattr(fact, name) for name in FACT_FIELDS} | {"as_of": str(fact.as_of)}
-    title = _("Amending the design")
-    return jobs.enqueue(fact_job, title, actor=actor, audit_id=audit.pk, reason=reason, **values)
-
-
-def fact_job(job: Job, audit_id: int, reason: str, **values: Any) -> dict[str, Any]:
-    def add(amendment: Amendment) -> None:
-        fact = ReferenceFact(**values)
-        wrong = _superseded(amendment.audit, fact)
-        amendment.add(fact)
-        if wrong:
-            reopen_answers(wrong, actor=amendment.actor)
-
-    return _amend_once(job, audit_id, reason, add)
 
 
 @transaction.atomic
@@ -100,24 +74,7 @@ def reserves_job(
         slots.add_reserves(amendment.audit, chosen, count, amendment_id=amendment.id)
         amendment.stated["added_reserves"] = [{"wave": wave, **where, "count": count}]
 
-    return _amend_once(job, audit_id, reason, add)
-
-
-def _superseded(audit: Audit, fact: ReferenceFact) -> ReferenceFact | None:
-    if fact.supersedes_id is None:
-        return None
-    wrong = audit.referencefact_set.filter(pk=fact.supersedes_id, superseded_by=None).first()
-    if wrong is None:
-        raise ValidationError({"supersedes": _("Choose a fact that is still in force.")})
-    if _wording_of(fact) == _wording_of(wrong):
-        message = _("This is the same as the present fact, so there is nothing to amend.")
-        raise ValidationError({"statement": message})
-    return wrong
-
-
-def _wording_of(fact: ReferenceFact) -> list[list[str]]:
-    said = (fact.statement, fact.source, fact.as_of, fact.country, fact.language)
-    return [str(part).split() for part in said]
+    return amend_once(job, audit_id, reason, add)
 
 
 def _chosen_slots(audit: Audit, wave: int, where: dict[str, str]) -> QuerySet[Slot]:
@@ -129,7 +86,7 @@ def _chosen_slots(audit: Audit, wave: int, where: dict[str, str]) -> QuerySet[Sl
     return chosen
 
 
-def _amend_once(
+def amend_once(
     job: Job, audit_id: int, reason: str, add: Callable[[Amendment], None]
 ) -> dict[str, Any]:
     assert job.actor

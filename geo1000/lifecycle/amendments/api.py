@@ -8,11 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from geo1000.lifecycle.amendments import actions
+from geo1000.lifecycle.amendments.fact_api import FactAmendments
 from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.canonical import sealed_texts
 from panels.audits.design.registration import show_registration
 from panels.audits.design.versions import additions
-from panels.audits.models import DesignVersion, PromptText, ReferenceFact
+from panels.audits.models import DesignVersion, PromptText
 from panels.audits.reasons import LONGEST_REASON
 from panels.core.api.endpoints import started
 from panels.core.api.schema import STARTED
@@ -51,15 +52,6 @@ class FrequencyAmendmentSerializer(AmendmentSerializer):
     frequency = serializers.ChoiceField(choices(Frequency))
 
 
-class FactAmendmentSerializer(AmendmentSerializer):
-    statement = serializers.CharField()
-    source = serializers.CharField()  # type: ignore[assignment]
-    as_of = serializers.DateField()
-    country = serializers.CharField(default="")
-    language = serializers.CharField(default="")
-    supersedes = serializers.IntegerField(source="supersedes_id", default=None)
-
-
 class PromptAmendmentSerializer(AmendmentSerializer):
     prompt = serializers.IntegerField(source="prompt_id")
     language = serializers.CharField()
@@ -77,7 +69,7 @@ class RegistrationSerializer(serializers.Serializer[Any]):
     public = serializers.BooleanField()
 
 
-class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelMixin):
+class VersionViewSet(FactAmendments, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     """The frozen design and its amendments. `digest` is the SHA-256 of `design` (RFC 8785)."""
 
     queryset = DesignVersion.objects.defer("design")
@@ -93,15 +85,6 @@ class VersionViewSet(DesignViewSet, mixins.ListModelMixin, mixins.RetrieveModelM
         """Raise a country's frequency class for the waves that have not opened."""
         raise_frequency(self.audit, **self.sent(FrequencyAmendmentSerializer), actor=self.actor)
         return self._newest()
-
-    @extend_schema(request=FactAmendmentSerializer, responses=STARTED)
-    @action(["POST"], detail=False)
-    def fact(self, request: Request, slug: str) -> Response:
-        """Add a reference fact. Superseding one sends its answers back to the judges."""
-        sent = self.sent(FactAmendmentSerializer)
-        reason = sent.pop("reason")
-        fact = ReferenceFact(**sent)
-        return started(actions.add_fact(self.audit, fact, reason=reason, actor=self.actor))
 
     @extend_schema(request=PromptAmendmentSerializer, responses={201: WholeVersionSerializer})
     @action(["POST"], detail=False)

@@ -3,7 +3,7 @@
 It is read from the records, since each version's whole design can run to megabytes.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -17,6 +17,8 @@ from panels.core.codes import meaning
 from panels.core.names import country_name, language_name
 from panels.fieldwork.models import Slot
 from panels.method.vocabulary import Frequency, Panel
+
+MOST_FACTS_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,16 @@ def _wordings(audit: Audit, amendments: Sequence[UUID]) -> ByVersion:
 
 def _facts(audit: Audit) -> ByVersion:
     added = audit.referencefact_set.filter(amendment__isnull=False)
-    for version, new, wrong in added.values_list("amendment", "statement", "supersedes__statement"):
-        yield version, Difference(_("Reference fact"), new, wrong or "")
+    rows = added.values_list("amendment", "statement", "supersedes__statement", "series")
+    counts: Counter[UUID | None] = Counter()
+    for version, new, wrong, series in rows:
+        counts[version] += 1
+        if counts[version] <= MOST_FACTS_LISTED:
+            subject = _("A fact that changed") if series and not wrong else _("Reference fact")
+            yield version, Difference(subject, new, wrong or "")
+    for version, count in counts.items():
+        if count > MOST_FACTS_LISTED:
+            yield version, Difference(_("Further facts"), f"+{count - MOST_FACTS_LISTED}")
 
 
 def _slots(amendments: Sequence[UUID]) -> ByVersion:

@@ -11,8 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from geo1000.lifecycle.amendments import actions
 from panels.audits import policies
 from panels.audits.choices import country_choices, language_choices
-from panels.audits.design.forms import FACT_HINTS
-from panels.audits.models import Audit, Prompt, PromptText, ReferenceFact, Wave
+from panels.audits.models import Audit, Prompt, PromptText, Wave
 from panels.audits.permissions import Permission
 from panels.audits.reasons import LONGEST_REASON
 from panels.audits.waves import next_wave
@@ -20,7 +19,7 @@ from panels.audits.web import AuditPage
 from panels.core.codes import choices, meaning
 from panels.core.database.primary_keys import PRIMARY_KEY
 from panels.core.errors import Refused
-from panels.core.forms import DateInput, lines
+from panels.core.forms import lines
 from panels.core.models import Job
 from panels.core.shown import Shown
 from panels.core.web import ActionView
@@ -28,6 +27,14 @@ from panels.method.draws.sentinel import REPEATED
 from panels.method.vocabulary import Frequency
 from sentinels.cycle.design import countries_in_force
 from sentinels.cycle.raising import raise_frequency
+
+
+def reason_field() -> forms.CharField:
+    return forms.CharField(
+        label=_("Why is the design amended?"),
+        help_text=_("The card will show this."),
+        max_length=LONGEST_REASON,
+    )
 
 
 class AmendmentForm(forms.Form):
@@ -41,7 +48,6 @@ class AmendmentForm(forms.Form):
         }
         records = {
             "prompt": Prompt.objects.filter(audit=audit, asked=True),
-            "supersedes": ReferenceFact.objects.filter(audit=audit, superseded_by=None),
             "wave": Wave.objects.filter(audit=audit, closed_at=None),
         }
         for name, field in self.fields.items():
@@ -49,11 +55,7 @@ class AmendmentForm(forms.Form):
                 field.queryset = records[name]
             elif isinstance(field, forms.ChoiceField) and name in offered:
                 field.choices = [("", "" if field.required else _("All")), *offered[name]]
-        self.fields["reason"] = forms.CharField(
-            label=_("Why is the design amended?"),
-            help_text=_("The card will show this."),
-            max_length=LONGEST_REASON,
-        )
+        self.fields["reason"] = reason_field()
 
 
 class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
@@ -112,39 +114,6 @@ class RaiseFrequency(AmendmentPage):
 
     def perform(self, form: AmendmentForm) -> None:
         raise_frequency(self.audit, **form.cleaned_data, actor=self.actor)
-
-
-class FactForm(AmendmentForm):
-    statement = forms.CharField(
-        label=_("Statement"), help_text=FACT_HINTS["statement"], widget=lines(3)
-    )
-    source = forms.CharField(label=_("Source"), help_text=FACT_HINTS["source"])
-    as_of = forms.DateField(label=_("True as of"), widget=DateInput())
-    country = forms.ChoiceField(label=_("Only in this country"), required=False)
-    language = forms.ChoiceField(label=_("Only in this language"), required=False)
-    supersedes = forms.ModelChoiceField[ReferenceFact](
-        None,
-        label=_("It replaces this wrong fact"),
-        help_text=_("The answers that were judged under the wrong fact go back to the judges."),
-        empty_label=_("None: this is a new fact"),
-        required=False,
-    )
-
-
-class AddFact(AmendmentPage):
-    form_class = FactForm
-    title = _("Add or replace a reference fact")
-    explanation = _("Judges see it at once, beside each answer that it applies to.")
-
-    def get_initial(self) -> dict[str, Any]:
-        shown = ("id", "statement", "source", "as_of", "country", "language")
-        wrong = self.linked(self.audit.referencefact_set.all(), *shown)
-        return wrong | {"supersedes": wrong.get("id")}
-
-    def perform(self, form: AmendmentForm) -> Job:
-        reason = form.cleaned_data.pop("reason")
-        fact = ReferenceFact(**form.cleaned_data)
-        return actions.add_fact(self.audit, fact, reason=reason, actor=self.actor)
 
 
 class WordingForm(AmendmentForm):

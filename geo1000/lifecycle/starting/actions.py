@@ -15,13 +15,13 @@ from panels.audits import policies
 from panels.audits.creation import create_audit, new_slug, require_may_create
 from panels.audits.design.defaults import fill_defaults
 from panels.audits.design.versions import design_models
+from panels.audits.facts.actions import copies_of
 from panels.audits.models import (
     Amendable,
     Audit,
     Membership,
     Prompt,
     PromptText,
-    ReferenceFact,
     Wave,
 )
 from panels.audits.models.audit import new_code_name, new_seed
@@ -119,7 +119,7 @@ def copy_audit(
     prompts = {prompt.pk: _unsaved(prompt) for prompt in Prompt.objects.filter(audit=source)}
     store(list(prompts.values()))
     store(_latest_wordings(source, prompts))
-    store(_current_facts(source))
+    store(copies_of(source, {}))
     store(_countries(source, incidents=visible_proposals(actor, source) if follows else ()))
     store(_waves(source, follows=follows))
     for model in design_models():
@@ -155,13 +155,6 @@ def _latest_wordings(source: Audit, prompts: dict[int, Prompt]) -> list[PromptTe
         PromptText(prompt=prompts[prompt], language=language, text=text)
         for (prompt, language), text in latest.items()
     ]
-
-
-def _current_facts(source: Audit) -> list[ReferenceFact]:
-    facts = [_unsaved(f) for f in ReferenceFact.objects.filter(audit=source, superseded_by=None)]
-    for fact in facts:
-        fact.supersedes = None
-    return facts
 
 
 def _countries(source: Audit, *, incidents: Iterable[str]) -> list[Country]:

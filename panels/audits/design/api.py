@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from panels.audits.design import drafts, prompts, serializers, wording_tables
 from panels.audits.design.bases.api import DesignViewSet, ExportMixin, RecordViewSet
 from panels.audits.design.bases.imports import respond_to_import
-from panels.audits.models import EntityName, Prompt, ReferenceFact, Wave
+from panels.audits.models import EntityName, Prompt, Wave
 from panels.audits.waves import schedule_waves
 from panels.core.imports.api import import_schema
 
@@ -18,14 +18,6 @@ class EntityNameViewSet(RecordViewSet):
     queryset = EntityName.objects.all()
     serializer_class = serializers.EntityNameSerializer
     filterset_fields = ["script", "kind"]
-
-
-class ReferenceFactViewSet(RecordViewSet):
-    """What answers are judged against."""
-
-    queryset = ReferenceFact.objects.all()
-    serializer_class = serializers.ReferenceFactSerializer
-    filterset_fields = ["country", "language"]
 
 
 class PromptViewSet(ExportMixin, RecordViewSet):

@@ -7,11 +7,10 @@ from django.forms import BoundField
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.choices import country_choices, language_choices
 from panels.audits.design import drafts
 from panels.audits.design.bases.forms import name_choice
 from panels.audits.design.guide import guide_records
-from panels.audits.models import Audit, EntityName, Language, Prompt, ReferenceFact
+from panels.audits.models import Audit, EntityName, Language, Prompt
 from panels.audits.models.content import LONGEST_WORDING
 from panels.audits.waves import MOST_WAVES, Period
 from panels.core import names
@@ -20,10 +19,6 @@ from panels.core.formsets import RowsForm
 from panels.core.names import alphabetical
 
 SPARE_WAVES = 3
-FACT_HINTS = {
-    "statement": _("One claim that a judge can check an answer against."),
-    "source": _("An address or a document where anyone can confirm it."),
-}
 
 
 class DetailsForm(RecordForm[Audit]):
@@ -103,24 +98,6 @@ class EntityNameForm(RecordForm[EntityName]):
     def clean_script(self) -> str:
         name = self.cleaned_data.get("name", "")
         return self.cleaned_data["script"] or names.script_written_in(name)
-
-
-class FactForm(RecordForm[ReferenceFact]):
-    class Meta:
-        model = ReferenceFact
-        fields = ["statement", "source", "as_of", "country", "language"]
-        widgets = {"statement": lines(3), "as_of": DateInput()}
-        help_texts = FACT_HINTS
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        audit, fields = self.instance.audit, self.fields
-        fields["country"] = name_choice(
-            fields["country"], country_choices(audit), gettext("Every country")
-        )
-        fields["language"] = name_choice(
-            fields["language"], language_choices(audit), gettext("Every language in scope")
-        )
 
 
 class PromptForm(RecordForm[Prompt]):

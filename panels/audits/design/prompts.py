@@ -6,7 +6,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from panels.audits.design import drafts
-from panels.audits.models import Audit, Prompt, PromptText
+from panels.audits.facts.actions import facts_only_for, follow_question
+from panels.audits.models import Audit, DesignRecord, Prompt, PromptText
 from panels.audits.models.language import require_in_scope
 from panels.core import editing
 from panels.core.models import User
@@ -31,15 +32,22 @@ def save_prompt(prompt: Prompt, *, wordings: Mapping[str, str], actor: User) -> 
 
 def delete_prompt(prompt: Prompt, *, actor: User) -> None:
     with drafts.designing(prompt.audit, "prompt", actor=actor):
+        follow_question(prompt.audit, prompt.name, None, actor)
         editing.delete_all(list(prompt.texts.all()), actor=actor)
         editing.delete(prompt, actor=actor)
+
+
+def dependants_of(prompt: Prompt) -> list[DesignRecord]:
+    return [*prompt.texts.all(), *facts_only_for(prompt.audit, prompt.name)]
 
 
 def store_prompt(prompt: Prompt, wordings: Mapping[str, str], actor: User) -> None:
     """Call it while `designing`."""
     if prompt.pk is None and prompt.audit.prompt_set.count() >= MOST_PROMPTS:
         raise ValidationError(_("An audit has at most %(most)s prompts.") % {"most": MOST_PROMPTS})
+    old_name = Prompt.objects.filter(pk=prompt.pk).values_list("name", flat=True).first()
     editing.save(prompt, actor=actor)
+    follow_question(prompt.audit, old_name or prompt.name, prompt.name, actor)
     stored = {text.language: text for text in prompt.texts.all()}
     new: list[PromptText] = []
     changed: list[PromptText] = []

@@ -73,7 +73,14 @@ FIRST_SECTIONS = {
         "audits.ReferenceFact",
         ("statement", "source", "as_of", "country", "language", "supersedes"),
         with_id=True,
-        sealed=("statement", "source", "as_of"),
+        later={
+            "entity": None,
+            "questions": [],
+            "valid_from": None,
+            "valid_until": None,
+            "series": None,
+        },
+        sealed=("statement", "source", "as_of", "valid_from", "valid_until"),
     ),
     "entity_name": Section("audits.EntityName", ("name", "script", "kind"), ("script", "name")),
     "wave": Section("audits.Wave", ("number", "starts_on", "ends_on"), order=("number",)),
@@ -121,6 +128,7 @@ NOT_IN = {
     StudyKind.POPULATION: {
         *("product", "entity", "audit.repeats"),
         *("language.country", "language.repeats", "prompt.entity", "prompt.is_open"),
+        "reference_fact.entity",
     },
     StudyKind.QUESTIONS: {
         *("entity_name", "country", "cell", "cycle", "priority", "frequency_raise"),

@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from panels.audits.design import forms
-from panels.audits.models import Audit, EntityName, Prompt, PromptText, ReferenceFact, Wave
+from panels.audits.models import Audit, EntityName, Prompt, PromptText, Wave
 from panels.audits.permissions import audits_for
 from panels.core.api.serializers import RecordSerializer, RevisionSerializer
 
@@ -31,13 +31,6 @@ class EntityNameSerializer(RecordSerializer[EntityName]):
     class Meta:
         model = EntityName
         fields = ["id", "revision", *forms.EntityNameForm.Meta.fields]
-
-
-class ReferenceFactSerializer(RecordSerializer[ReferenceFact]):
-    class Meta:
-        model = ReferenceFact
-        read_only_fields = ["supersedes", "amendment"]
-        fields = ["id", "revision", *forms.FactForm.Meta.fields, *read_only_fields]
 
 
 class PromptTextSerializer(serializers.ModelSerializer[PromptText]):

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, path
 from panels.audits.design import api, views
 from panels.audits.design.bases.pages import DesignExport, record_urls
 from panels.audits.design.wording_tables import export_wordings
+from panels.audits.facts import urls as facts
 from panels.audits.web import audit_routes, only_for
 from panels.method.vocabulary import StudyKind
 
@@ -27,13 +28,7 @@ names_and_prompts = [
 urlpatterns = [
     path("details/", views.Details.as_view(), name="details"),
     *only_for(StudyKind.POPULATION, names_and_prompts),
-    *record_urls(
-        "facts",
-        views.FACTS,
-        template="audits/facts.html",
-        following="audits:waves",
-        view=views.FactList,
-    ),
+    *facts.urlpatterns,
     path("waves/", views.Waves.as_view(), name="waves"),
     path("guide/", views.Guide.as_view(), name="guide"),
     path("method/", views.Method.as_view(), name="method"),
@@ -47,6 +42,6 @@ api_urlpatterns: list[URLPattern | URLResolver] = [
         name="schedule",
     ),
     *only_for(StudyKind.POPULATION, audit_routes("names", api.EntityNameViewSet, "name")),
-    *audit_routes("facts", api.ReferenceFactViewSet, "fact"),
+    *facts.api_urlpatterns,
     *only_for(StudyKind.POPULATION, audit_routes("prompts", api.PromptViewSet, "prompt")),
 ]

@@ -2,33 +2,25 @@ from copy import copy
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.design import drafts, forms, prompts, wording_tables
 from panels.audits.design.bases.imports import DesignImportView, PasteForm
 from panels.audits.design.bases.pages import DesignAction, Part, RecordList
 from panels.audits.design.guide import save_guide
-from panels.audits.models import EntityName, Prompt, ReferenceFact
+from panels.audits.models import EntityName, Prompt
 from panels.audits.waves import MOST_WAVES, schedule_waves
 from panels.core.names import language_name, some_names
 
 NAMES = Part(model=EntityName, form=forms.EntityNameForm, route="audits:names")
-FACTS = Part(model=ReferenceFact, form=forms.FactForm, route="audits:facts")
 PROMPTS = Part(
     model=Prompt,
     form=forms.PromptForm,
     route="audits:prompts",
     save=prompts.save_prompt,
     delete=prompts.delete_prompt,
-    dependants=lambda prompt: list(prompt.texts.all()),
+    dependants=prompts.dependants_of,
 )
-
-
-class FactList(RecordList):
-    @property
-    def records(self) -> QuerySet[ReferenceFact]:
-        return super().records.select_related("superseded_by")
 
 
 class PromptList(RecordList):

@@ -1,7 +1,8 @@
 from panels.audits.models.access import ApiToken, Invitation
 from panels.audits.models.audit import Audit, DesignVersion
 from panels.audits.models.base import Amendable, DesignRecord, FromWave
-from panels.audits.models.content import EntityName, Prompt, PromptText, ReferenceFact
+from panels.audits.models.content import EntityName, Prompt, PromptText
+from panels.audits.models.fact import ReferenceFact
 from panels.audits.models.language import Language
 from panels.audits.models.snapshot import Snapshot
 from panels.audits.models.subjects import Entity, Product

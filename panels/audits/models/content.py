@@ -1,4 +1,4 @@
-"""What people ask, and what the answers are judged against."""
+"""What people ask, and about whom."""
 
 from datetime import date, timedelta
 
@@ -9,17 +9,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit, between
-from panels.audits.models.base import Amendable, DesignRecord, FromWave
+from panels.audits.models.base import DesignRecord, FromWave
 from panels.audits.models.language import require_in_scope
 from panels.audits.models.subjects import Entity
 from panels.core.names import language_name, scripts
-from panels.method.cldr import territories
 
 PLACEHOLDER = "{entity}"
 LAST_POSITION = 10_000
 LONGEST_NAME = 100
 LONGEST_WORDING = 5_000
-EARLIEST_FACT = date(1000, 1, 1)  # A year of fewer digits is a slip.
 
 
 def latest_fact_day() -> date:
@@ -102,41 +100,6 @@ class PromptText(FromWave):
 
     def clean(self) -> None:
         require_in_scope(self.audit, self.language)
-
-
-class ReferenceFact(Amendable):
-    """Something true of the entity; everywhere, unless limited to a country or language."""
-
-    statement = models.TextField(_("statement"), validators=[MaxLengthValidator(2_000)])
-    source = models.CharField(_("source"), max_length=500)
-    as_of = models.DateField(_("true as of"))
-    country = models.CharField(_("only in this country"), max_length=2, blank=True)
-    language = models.CharField(_("only in this language"), max_length=35, blank=True)
-    supersedes = models.OneToOneField(
-        "self",
-        models.PROTECT,
-        null=True,
-        blank=True,
-        related_name="superseded_by",
-        verbose_name=_("supersedes"),
-    )
-
-    class Meta:
-        verbose_name = _("reference fact")
-        verbose_name_plural = _("reference facts")
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.statement
-
-    def clean(self) -> None:
-        if isinstance(self.as_of, date) and not EARLIEST_FACT <= self.as_of <= latest_fact_day():
-            message = _("Give a day on which this was true: today or earlier, with the whole year.")
-            raise ValidationError({"as_of": message})
-        if self.country and self.country not in territories():
-            raise ValidationError({"country": _("Give a two-letter country code, such as TR.")})
-        if self.language:
-            require_in_scope(self.audit, self.language)
 
 
 class EntityName(DesignRecord):

@@ -12,6 +12,7 @@ from django.db.models import Exists, F, OuterRef
 from panels.core.database.bulk import look_up
 from panels.fieldwork.models import Observation
 from panels.judging.blinding import Visibility
+from panels.judging.facts import OCCASION, Occasion
 from panels.judging.models import Declaration, Rating
 from panels.judging.record_rules import NOT_QUALIFIED, TEXTS
 from panels.judging.verdicts import Stage
@@ -33,13 +34,16 @@ class Rated:
     """An observation that the file names, with its stored ratings and the file's new ones."""
 
     key: int
-    country: str
-    language: str
+    occasion: Occasion
     outcome: str
     erased: bool
     captured_by: int | None
     stored: list[Row] = field(default_factory=list)
     new: list[Row] = field(default_factory=list)
+
+    @property
+    def language(self) -> str:
+        return self.occasion.language
 
     @property
     def standing(self) -> list[Row]:
@@ -54,19 +58,16 @@ def find_rated(visibility: Visibility, codes: pl.Series) -> dict[str, Rated]:
     found = observations.values_list(
         "code",
         "pk",
-        "country",
-        "language",
         "outcome",
         "participant__erased_at",
         "origin",
         "recorded_by",
+        *OCCASION,
     )
     rated = {}
-    for code, key, country, language, outcome, erased_at, origin, by in look_up(
-        found, "code", codes
-    ):
+    for code, key, outcome, erased_at, origin, by, *occasion in look_up(found, "code", codes):
         captured_by = None if origin == Observation.Origin.IMPORT else by
-        rated[code] = Rated(key, country, language, outcome, erased_at is not None, captured_by)
+        rated[code] = Rated(key, Occasion(*occasion), outcome, erased_at is not None, captured_by)
     by_key = {each.key: each for each in rated.values()}
     counts = Exists(Rating.objects.standing().filter(pk=OuterRef("pk")))
     ratings = Rating.objects.order_by("pk").values(

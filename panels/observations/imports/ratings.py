@@ -4,7 +4,6 @@ import json
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
 from hashlib import sha256
 from typing import Any
 
@@ -15,9 +14,8 @@ from panels.audits.models import Audit
 from panels.core.database.bulk import insert_rows, look_up
 from panels.core.errors import Refused
 from panels.core.models import Job
-from panels.fieldwork.models import Observation
 from panels.judging.blinding import Visibility
-from panels.judging.facts import facts_for
+from panels.judging.facts import FactFinder
 from panels.judging.judge_names import name_key, name_keys
 from panels.judging.models import Declaration, Rating, RatingText
 from panels.judging.record_rules import RATING_RULES, TEXTS
@@ -43,7 +41,6 @@ from panels.tables import parsers
 from panels.tables.columns import ROW, Column
 from panels.tables.faults import N_
 from panels.tables.reading import Table, check_table
-from panels.tables.spelling import fold
 
 STORED = ("judge_label", *CODES, "other_errors", "digest", "fact")
 LONGEST = {"judge": 100 - len(IMPORTED)}
@@ -84,7 +81,7 @@ class RatingImport(RecordImport):
                 _("Auditors see no verdicts while a wave is open. Import these after it.")
             )
         self.rated = find_rated(visibility, self.table.rows["observation"])
-        self.facts = cache(partial(_facts_by_statement, self.audit))
+        self.facts = FactFinder(self.audit)
         self.team = _declarations_by_name(self.audit)
         refused: defaultdict[str, list[int]] = defaultdict(list)
         fresh, halves = [], []
@@ -130,8 +127,7 @@ class RatingImport(RecordImport):
         return {"digest": stored.hexdigest(), "verdicts": len(verdicts)}
 
     def _fact_of(self, row: Row) -> int | None:
-        rated = self.rated[row["observation"]]
-        return self.facts(rated.country, rated.language).get(fold(row["fact"] or ""))
+        return self.facts.find(row["fact"], self.rated[row["observation"]].occasion)
 
     def _wrong_fact_or_judge(self, given: Row) -> str | None:
         if given["fact"] and not self._fact_of(given):
@@ -188,8 +184,3 @@ def _declarations_by_name(audit: Audit) -> dict[str, list[Declaration]]:
         for name in name_keys(declaration.judge):
             team[name].append(declaration)
     return team
-
-
-def _facts_by_statement(audit: Audit, country: str, language: str) -> dict[str, int]:
-    facts = facts_for(Observation(audit=audit, country=country, language=language))
-    return {fold(fact.statement): fact.pk for fact in facts}

@@ -159,6 +159,7 @@ FORMS = {
     DRAFT + "prompts/{prompt}/remove/": form(),
     DRAFT + "prompts/import/": form(file=File("prompt,language,text\nowner,en,Who owns it?")),
     DRAFT + "facts/add/": form(**FACT),
+    DRAFT + "facts/import/": form(file=File("fact,source\nIt has one factory.,Register")),
     DRAFT + "facts/{fact}/": form(**FACT),
     DRAFT + "facts/{fact}/remove/": form(),
     DRAFT + "countries/": form(
@@ -188,6 +189,8 @@ FORMS = {
     AUDIT + "versions/": form(),
     AUDIT + "versions/new/frequency/": form(country="ET", frequency="SF-4", **WHY),
     AUDIT + "versions/new/fact/": form(**FACT, **WHY),
+    AUDIT + "versions/new/fact/{cited_fact}/": form(**FACT, valid_from="2100-01-01", **WHY),
+    AUDIT + "versions/new/facts/": form(file=File("fact,source\nIt is old.,Register"), **WHY),
     AUDIT + "versions/new/prompt/": form(
         with_a_prompt, prompt="{prompt}", language="en", text="What is it?", **WHY
     ),

@@ -1,0 +1,1 @@
+"""Reference facts in the design. `panels/judging/facts.py` says which answers they apply to."""
