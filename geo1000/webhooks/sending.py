@@ -15,7 +15,8 @@ from django.core.exceptions import ValidationError
 from django.utils.crypto import salted_hmac
 
 from geo1000.webhooks.models import Attempt, Delivery, Webhook
-from geo1000.webhooks.targets import Target, target_of
+from geo1000.webhooks.targets import target_of
+from panels.core.addresses import Target
 
 SECONDS = 15.0
 SECONDS_TO_CONNECT = 5.0
@@ -69,12 +70,10 @@ def _post(target: Target, body: bytes, headers: dict[str, str]) -> int:
 
 
 def _pinned(target: Target, address: str, body: bytes, headers: dict[str, str]) -> httpx.Request:
-    """It goes to the address, while the Host header and the certificate go by the name."""
-    url = httpx.URL(scheme="https" if target.secure else "http", host=target.host, port=target.port)
     return httpx.Request(
         "POST",
-        url.copy_with(host=address),
-        headers=headers | {"Host": url.netloc.decode()},
+        target.origin(address),
+        headers=headers | {"Host": target.host_header},
         content=body,
         extensions={"sni_hostname": target.host, "target": target.path.encode()},
     )

@@ -1,11 +1,13 @@
 """Nothing here opens a connection or looks a name up."""
 
+from functools import partial
 from ipaddress import ip_address
 
 import pytest
 from django.core.exceptions import ValidationError
 
 from geo1000.webhooks import targets
+from panels.core import addresses
 
 PUBLIC = ["1.2.3.4", "2a00::1"]
 NOT_PUBLIC = [
@@ -19,21 +21,21 @@ NOT_PUBLIC = [
 @pytest.fixture(autouse=True)
 def names(monkeypatch):
     known = {}
-    monkeypatch.setattr(targets, "look_up", known.__getitem__)
+    monkeypatch.setattr(addresses, "look_up", known.__getitem__)
     return known
 
 
 @pytest.mark.parametrize("address", PUBLIC + NOT_PUBLIC)
-def test_by_default_only_public_addresses_are_allowed_and_only_with_tls(address):
-    assert targets.is_allowed(ip_address(address), secure=True) == (address in PUBLIC)
-    assert not targets.is_allowed(ip_address(address), secure=False)
+def test_by_default_only_public_addresses_are_allowed_and_only_with_tls(address, settings):
+    allowed = partial(addresses.is_allowed, ip_address(address), settings.WEBHOOK_TARGETS)
+
+    assert allowed(secure=True) == (address in PUBLIC)
+    assert not allowed(secure=False)
 
 
-def test_the_operator_can_allow_a_network(settings):
-    settings.WEBHOOK_TARGETS = ["10.1.0.0/16"]
-
+def test_the_operator_can_allow_a_network():
     allowed = [
-        targets.is_allowed(ip_address(address), secure=False)
+        addresses.is_allowed(ip_address(address), ["10.1.0.0/16"], secure=False)
         for address in ("10.1.2.3", "10.2.0.1", "::1", *PUBLIC)
     ]
 
@@ -42,7 +44,7 @@ def test_the_operator_can_allow_a_network(settings):
 
 def test_every_address_of_a_name_must_be_allowed(names):
     names["example.org"] = PUBLIC
-    assert targets.target_of("https://example.org?a=1") == targets.Target(
+    assert targets.target_of("https://example.org?a=1") == addresses.Target(
         True, "example.org", 443, "/?a=1", PUBLIC
     )
 

@@ -14,10 +14,11 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from geo1000.operations.tasks import send_webhooks
-from geo1000.webhooks import sending, targets
+from geo1000.webhooks import sending
 from geo1000.webhooks.actions import add_webhook
 from geo1000.webhooks.models import Attempt, Delivery
 from panels.audits.models import Membership
+from panels.core import addresses
 from sentinels.alarms.escalating import decide
 from tests.factories import make_draft, make_member, make_user
 from tests.geo1000.publishing.helpers import close, judged_wave, publish
@@ -49,7 +50,7 @@ def receiver(settings, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.received, server.status, server.ended = [], 204, Event()
         server.url = f"http://receiver.test:{server.server_port}/hook"
-        monkeypatch.setattr(targets, "look_up", {"receiver.test": ["127.0.0.1"]}.__getitem__)
+        monkeypatch.setattr(addresses, "look_up", {"receiver.test": ["127.0.0.1"]}.__getitem__)
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.ended.set()
@@ -168,8 +169,8 @@ def test_the_address_is_checked_when_saved_and_again_when_sent(
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="It has only one loopback address")
 def test_the_next_address_is_tried_and_no_proxy(frozen, lead, receiver, settings, monkeypatch):
-    settings.WEBHOOK_TARGETS = addresses = ["127.0.0.2", "127.0.0.1"]
-    monkeypatch.setattr(targets, "look_up", {"receiver.test": addresses}.__getitem__)
+    settings.WEBHOOK_TARGETS = both = ["127.0.0.2", "127.0.0.1"]
+    monkeypatch.setattr(addresses, "look_up", {"receiver.test": both}.__getitem__)
     monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.2:{receiver.server_port}")
     add_webhook(frozen, receiver.url + "/../{in}?a=%2f", EVENTS, actor=lead)
     seen(frozen)
