@@ -105,7 +105,7 @@ def time_zone(value: str) -> str:
     return ZoneInfo(value).key
 
 
-def webhook_targets(value: str) -> list[str]:
+def targets(value: str) -> list[str]:
     words = value.lower().replace(",", " ").split()
     if words == ["none"]:
         return []

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "panels.audits",
     "panels.countries",
     "panels.fieldwork",
+    "panels.collecting",
     "panels.judging",
     "languages",
     "sentinels",
@@ -247,7 +248,10 @@ DEFAULT_FROM_EMAIL = env.text("GEO1000_EMAIL_FROM", f"geo1000@{urlsplit(SITE_URL
 API_RATE = env.read("GEO1000_API_RATE", env.whole_number, "a number", "20000")
 API_ANONYMOUS_RATE = env.read("GEO1000_API_ANONYMOUS_RATE", env.whole_number, "a number", "1200")
 WEBHOOK_TARGETS = env.read(
-    "GEO1000_WEBHOOK_TARGETS", env.webhook_targets, "none, or like public,10.1.0.0/16", "public"
+    "GEO1000_WEBHOOK_TARGETS", env.targets, "none, or like public,10.1.0.0/16", "public"
+)
+CONNECTION_TARGETS = env.read(
+    "GEO1000_CONNECTION_TARGETS", env.targets, "none, or like public,10.1.0.0/16", "public"
 )
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

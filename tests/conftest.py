@@ -24,6 +24,7 @@ pytest_plugins = [
     "tests.panels.audits.design_fixtures",
     "tests.panels.core.account_fixtures",
     "tests.panels.judging.fixtures",
+    "tests.providers.fixtures",
     "tests.system.sites.fixtures",
 ]
 

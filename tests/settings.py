@@ -10,6 +10,7 @@ from geo1000.settings import *  # noqa: E402, F403
 from geo1000.settings import DATA_DIR, DATABASES, IMPORTS, JOBS  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+CONNECTION_TARGETS = ["127.0.0.1"]  # so that no test can reach a provider, or look one up
 WHITENOISE_AUTOREFRESH = True  # or each new client would list every static file
 database = DATABASES["default"]
 database["CONN_MAX_AGE"] = 0

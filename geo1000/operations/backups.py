@@ -21,6 +21,7 @@ from geo1000.errors import Unusable
 from geo1000.lifecycle.erasure import erasure_log
 from geo1000.operations import archive, files, rows, schema
 from geo1000.publishing.full_bundle import actions as full_bundle
+from panels.collecting.models import StoredKey
 from panels.core.models import KeptReply, Upload
 from panels.tables.whole_files import PRIVATE, whole_file
 
@@ -28,7 +29,8 @@ FORMAT = 1
 MANIFEST, SECRET, TABLES, FILES = "backup.json", "secret", "tables/", "files/"
 # A session would let a backup's reader sign in, and an upload only waits for its import.
 # A kept reply may quote what is erased later.
-LEFT_OUT = (Session, Upload, KeptReply)
+# A provider's key would be open to whoever has the backup, since the secret is in it.
+LEFT_OUT = (Session, Upload, KeptReply, StoredKey)
 # A full bundle can be built again, and is as large as all the evidence of its audit.
 # Screenshots are taken by their links: no erasure would find one that came after the copied rows.
 FOLDERS_LEFT_OUT = ("uploads/", full_bundle.FOLDER, "evidence/")

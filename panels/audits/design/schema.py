@@ -114,6 +114,11 @@ LATER_SECTIONS = {
         ("name", "role", "aliases", "domains", "check_weight", "from_wave"),
         with_id=True,
     ),
+    # Without a product, it is the model that judges.
+    "model": Section(
+        "collecting.ModelChoice",
+        ("product", "provider", "model", "web_search", "max_tokens", "from_wave"),
+    ),
 }
 SECTIONS = FIRST_SECTIONS | LATER_SECTIONS
 

@@ -18,7 +18,7 @@ from schemathesis.core.control import SkipTest
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
-from geo1000.webhooks import targets
+from panels.core import addresses
 from tests.system.api.furnished import furnish
 
 pytestmark = pytest.mark.slow
@@ -108,7 +108,8 @@ def operations(live_server, settings, monkeypatch):
     settings.SITE_URL, settings.API_ANONYMOUS_RATE = live_server.url, 10**6
     # Nothing that the fuzzer makes up may lead to a connection or a look-up.
     settings.WEBHOOK_TARGETS, settings.TIMESTAMP_URL = [], ""
-    monkeypatch.delattr(targets, "look_up")
+    settings.CONNECTION_TARGETS = []
+    monkeypatch.delattr(addresses, "look_up")
     document = _session(None).get(f"{live_server.url}/api/v1/schema/").json()
     schema = schemathesis.openapi.from_dict(document)
     schema.config.update(base_url=live_server.url)

@@ -49,6 +49,7 @@ class Site:
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
             "PYTHONPATH": str(ROOT),
             "GEO1000_DATA_DIR": str(folder),
+            "GEO1000_CONNECTION_TARGETS": "127.0.0.1",
             **settings,
         }
 

@@ -1,0 +1,1 @@
+"""One adapter for each provider, behind `client.connect`. Nothing here needs Django."""

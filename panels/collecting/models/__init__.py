@@ -1,0 +1,3 @@
+from panels.collecting.models.connection import Connection, ModelChoice, StoredKey
+
+__all__ = ["Connection", "ModelChoice", "StoredKey"]

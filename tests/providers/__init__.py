@@ -1,0 +1,1 @@
+"""A loopback server that speaks as each provider does, for tests and benchmarks."""
