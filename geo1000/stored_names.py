@@ -14,6 +14,7 @@ JOBS = {
     "check.records": "geo1000.operations.daily.run_check",
     "erase": "geo1000.lifecycle.erasure.actions.erase_job",
     "erase.again": "geo1000.lifecycle.erasure.actions.erase_again_job",
+    "erase.answer": "geo1000.lifecycle.erasure.actions.erase_answer_job",
     "full_bundle": "geo1000.publishing.full_bundle.actions.export_job",
     "import": "panels.core.imports.base.carry_out",
     "links": "panels.fieldwork.private_links.invite_job",
@@ -23,6 +24,7 @@ JOBS = {
     "upgrade.spares": "panels.fieldwork.validity.set_spares_aside",
 }
 IMPORTS = {
+    "answers": "panels.observations.imports.answers.AnswerImport",
     "contacts": "panels.fieldwork.contacts.ContactImport",
     "countries.list": "panels.countries.imports.VendorListImport",
     "countries.populations": "panels.countries.imports.PopulationImport",

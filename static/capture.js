@@ -12,7 +12,7 @@ const form = document.querySelector("form[data-draft]");
 const words = form.dataset;
 const fields = form.elements;
 const part = (name) => form.querySelector(`[data-${name}]`);
-const draft = `${words.draft}${fields.rank.value}/${fields.prompt.value}/`;
+const draft = fields.rank ? `${words.draft}${fields.rank.value}/${fields.prompt.value}/` : words.draft;
 const typed = TYPED.filter((name) => fields[name]);
 const send = form.querySelector(".actions button");
 const hasKeyboard = matchMedia("(hover: hover)").matches;

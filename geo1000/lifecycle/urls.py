@@ -4,8 +4,8 @@ from geo1000.lifecycle.amendments import registration
 from geo1000.lifecycle.amendments.api import Registration, VersionViewSet
 from geo1000.lifecycle.amendments.fact_views import AddFact, AmendFromTable, ChangeFact
 from geo1000.lifecycle.amendments.views import AddReserves, MendPrompt, RaiseFrequency
-from geo1000.lifecycle.erasure.api import ParticipantViewSet
-from geo1000.lifecycle.erasure.views import ErasurePage, FindParticipantPage
+from geo1000.lifecycle.erasure.api import AnswerErasure, ParticipantViewSet
+from geo1000.lifecycle.erasure.views import AnswerErasurePage, ErasurePage, FindParticipantPage
 from geo1000.lifecycle.freezing.api import Planning
 from geo1000.lifecycle.freezing.views import Freeze, Planner
 from geo1000.lifecycle.home.views import Home
@@ -37,6 +37,10 @@ in_audit: list[URLPattern | URLResolver] = [
     *only_for(StudyKind.POPULATION, population_amendments),
     path("erasure/", FindParticipantPage.as_view(), name="erasure"),
     path("erasure/<int:key>/", ErasurePage.as_view(), name="erase"),
+    *only_for(
+        StudyKind.QUESTIONS,
+        [path("erasure/answers/<int:key>/", AnswerErasurePage.as_view(), name="erase-answer")],
+    ),
 ]
 
 app_name = "lifecycle"
@@ -72,6 +76,10 @@ api_in_audit: list[URLPattern | URLResolver] = [
         [path("plan/top-up/", Planning.as_view({"post": "top_up"}), name="top-up")],
     ),
     path("freeze/", Planning.as_view({"get": "checklist", "post": "freeze"}), name="freeze"),
+    *only_for(
+        StudyKind.QUESTIONS,
+        [path("observations/<int:key>/erasure/", AnswerErasure.as_view(), name="answer-erasure")],
+    ),
     path("registration/", Registration.as_view({"put": "show"}), name="registration"),
     *versions,
 ]

@@ -92,6 +92,8 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
     "fieldwork": (
         _("Answers"),
         {
+            "fieldwork:ask": _("Ask questions"),
+            "fieldwork:progress": _("Progress"),
             "observations:list": _("All answers"),
         },
     ),

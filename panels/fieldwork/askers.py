@@ -5,6 +5,7 @@ from hashlib import sha256
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
+from panels.audits.models import Audit
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation, Participant, Slot
@@ -14,12 +15,15 @@ from panels.method.vocabulary import Panel
 AUDITORS_PSEUDONYM = r"A-[0-9A-F]{14}$"
 
 
-def as_participant(auditor: User, slot: Slot) -> Participant:
+def as_participant(auditor: User, audit: Audit) -> Participant:
     """Locked, since they are in no slot's line, through which an erasure would wait for them."""
-    audit = slot.audit
     name = sha256(f"{audit.slug}/{auditor.pk}".encode()).hexdigest()[:14].upper()
     people = Participant.objects.select_for_update(no_key=True)
-    participant, _new = people.get_or_create(audit=audit, pseudonym=f"A-{name}")
+    return people.get_or_create(audit=audit, pseudonym=f"A-{name}")[0]
+
+
+def in_slot(auditor: User, slot: Slot) -> Participant:
+    participant = as_participant(auditor, slot.audit)
     if slot.panel == Panel.REPLICATION and participant.observations.exclude(slot=slot).exists():
         raise Refused(_("A replication needs new people, and you have asked in this audit before."))
     return participant

@@ -1,6 +1,7 @@
 """Recording an observation. Sending the same one again is safe."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -22,7 +23,7 @@ from panels.core.models import User
 from panels.core.record_rules import enforce
 from panels.fieldwork import askers, duplicates, evidence, holds, slots
 from panels.fieldwork.evidence import Screenshot
-from panels.fieldwork.models import Assignment, Evidence, Observation, ObservationText, Slot
+from panels.fieldwork.models import Assignment, Observation, ObservationText, Slot
 from panels.fieldwork.models.observation import WAVE_NOT_OPEN
 from panels.fieldwork.record_rules import OBSERVATION_RULES
 from panels.fieldwork.texts import TextRow, seal
@@ -82,20 +83,20 @@ def record(
     in_slot = _answers_in(slot)
     earlier = {seen.prompt_id: seen for seen in in_slot if seen.rank == person.rank}
     if stored := earlier.get(wording.prompt_id):
-        _require_same(stored, wording, capture, screenshots)
+        require_same(stored, wording.text, capture, screenshots)
         return Receipt(stored, created=False)
 
     require_turn(slot, person.rank)
     participant = person.participant
     if actor and capture.asker == Observation.Asker.AUDITOR:
-        participant = askers.as_participant(actor, slot)
+        participant = askers.in_slot(actor, slot)
     if participant.erased_at:
         raise slots.participant_erased()
     if wording != asked[len(earlier)]:
         raise Refused(_("Answer the prompts in their order."))
     # A reserve asks every prompt, since they may share a chat. An earlier valid answer stands.
     spare = duplicates.standing(seen for seen in in_slot if seen.prompt_id == wording.prompt_id)
-    text, digest = _seal(wording, capture, screenshots)
+    text, digest = _seal(wording.text, capture, screenshots)
     observation = Observation(
         audit=slot.audit,
         code=f"S{slot.number:07}-{person.rank:02}-{len(earlier) + 1:02}",
@@ -108,7 +109,7 @@ def record(
         prompt_id=wording.prompt_id,
         model_label=capture.model_label,
         plan=capture.plan,
-        observed_at=_time(capture, slot.wave),
+        observed_at=time_of(capture, slot.wave),
         origin=Observation.Origin.AUDITOR if actor else Observation.Origin.PARTICIPANT,
         asker=capture.asker if actor else "",
         recorded_by=actor,
@@ -167,26 +168,23 @@ def require_turn(slot: Slot, rank: int) -> None:
         raise Refused(_("This is a reserve’s place. The organiser will say if it is needed."))
 
 
-def _store(observation: Observation, text: TextRow, screenshots: list[Screenshot]) -> None:
+@contextmanager
+def while_the_wave_is_open() -> Iterator[None]:
+    """It may close after it was read, which the database notices."""
     try:
-        insert(observation)
+        yield
     except IntegrityError as error:
         if WAVE_NOT_OPEN in str(error):
             raise slots.wave_closed() from None
         raise
+
+
+def _store(observation: Observation, text: TextRow, screenshots: list[Screenshot]) -> None:
+    with while_the_wave_is_open():
+        insert(observation)
     insert(ObservationText(observation=observation, **text._asdict()))
-    audit = observation.audit
-    for shot in screenshots:
-        link = Evidence(
-            audit=audit,
-            observation=observation,
-            digest=shot.digest,
-            media_type=shot.media_type,
-            size=shot.file.size,
-        )
-        insert(link)
-        evidence.store(link, shot.file)
-    audit.log(
+    evidence.attach(observation, screenshots)
+    observation.audit.log(
         "observation.recorded",
         actor=observation.recorded_by,
         observation=observation.code,
@@ -195,14 +193,14 @@ def _store(observation: Observation, text: TextRow, screenshots: list[Screenshot
 
 
 def _seal(
-    wording: PromptText, capture: Capture, screenshots: list[Screenshot], salt: str = ""
+    wording: str, capture: Capture, screenshots: list[Screenshot], salt: str = ""
 ) -> tuple[TextRow, str]:
     files = [shot.digest for shot in screenshots]
-    return seal(wording.text, capture.answer, capture.links, files, salt)
+    return seal(wording, capture.answer, capture.links, files, salt)
 
 
-def _require_same(
-    stored: Observation, wording: PromptText, capture: Capture, screenshots: list[Screenshot]
+def require_same(
+    stored: Observation, wording: str, capture: Capture, screenshots: list[Screenshot]
 ) -> None:
     text = getattr(stored, "text", None)
     same = (
@@ -225,7 +223,7 @@ def _chosen(asked: Sequence[PromptText], prompt: int | None) -> PromptText:
     raise ValidationError({"prompt": _("Name one of the prompts that this slot asks.")})
 
 
-def _time(capture: Capture, wave: Wave) -> datetime:
+def time_of(capture: Capture, wave: Wave) -> datetime:
     now = timezone.now()
     time = capture.observed_at or now
     assert wave.opened_at

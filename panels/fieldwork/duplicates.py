@@ -40,6 +40,8 @@ def rivals(observation: Observation) -> QuerySet[Observation]:
 
 def stand_in(observation: Observation) -> str | None:
     """The id of the valid observation that has this invalid one's place."""
+    if observation.product_id:
+        return None  # A question audit's answer keeps its place, or failures could be asked again.
     return _correction(observation) or standing(rivals(observation))
 
 

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from panels.core.models import User
@@ -6,6 +7,7 @@ from panels.fieldwork import evidence, holds, keys, slots, vendors
 from panels.fieldwork.models import (
     Claim,
     Contact,
+    ErasedAnswer,
     ErasedId,
     Evidence,
     Observation,
@@ -23,6 +25,8 @@ def lock_places(participant: Participant) -> None:
     """An arrival or a capture that is under way finishes first, and is erased too."""
     vendors.lock_entrance(participant.audit)
     list(slots.locked(Slot.objects.filter(assignments__participant=participant).order_by("number")))
+    # An auditor who asks has no place.
+    Participant.objects.select_for_update(no_key=True).get(pk=participant.pk)
 
 
 @transaction.atomic
@@ -39,12 +43,24 @@ def erase_participant(participant: Participant, *, actor: User | None) -> None:
     Contact.objects.filter(participant=participant).delete()
     if claim := Claim.objects.filter(participant=participant).first():
         _erase_claim(claim)
-    ValidityNote.objects.filter(validity_check__observation__participant=participant).delete()
-    Tag.objects.filter(observation__participant=participant).delete()
-    ObservationText.objects.filter(observation__participant=participant).delete()
     _erase_rare_labels(participant)
-    evidence.unlink(audit.pk, Evidence.objects.filter(observation__participant=participant))
+    _erase_texts(audit.pk, participant.observations.all())
     audit.log("participant.erased", actor=actor, participant=participant.pk)
+
+
+@transaction.atomic
+def erase_answer(answer: Observation, *, actor: User | None) -> None:
+    """Remove one answer's text, tags and links to files. Call it like `erase_participant`."""
+    ErasedAnswer.objects.create(observation=answer)
+    _erase_texts(answer.audit_id, Observation.objects.filter(pk=answer.pk))
+    answer.audit.log("answer.erased", actor=actor, observation=answer.code)
+
+
+def _erase_texts(audit_id: int, observations: QuerySet[Observation]) -> None:
+    ValidityNote.objects.filter(validity_check__observation__in=observations).delete()
+    Tag.objects.filter(observation__in=observations).delete()
+    ObservationText.objects.filter(observation__in=observations).delete()
+    evidence.unlink(audit_id, Evidence.objects.filter(observation__in=observations))
 
 
 def _erase_rare_labels(participant: Participant) -> None:

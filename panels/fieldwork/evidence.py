@@ -8,6 +8,7 @@ Mark a file only under a lock on its wave: a capture has a shared one from its o
 """
 
 import secrets
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ from PIL import Image
 
 from panels.audits.models import Wave
 from panels.core.storage import listed
-from panels.fieldwork.models import Evidence
+from panels.fieldwork.models import Evidence, Observation
 from panels.fieldwork.pictures import without_metadata
 from panels.tables.limits import MB
 
@@ -84,6 +85,18 @@ def _media_type(content: bytes) -> str:
             image.draft(None, (1, 1))  # JPEG is then decoded at an eighth of its size.
             image.load()
         return MEDIA_TYPES[str(image.format)]
+
+
+def attach(observation: Observation, screenshots: Iterable[Screenshot]) -> None:
+    for shot in screenshots:
+        link = Evidence.objects.create(
+            audit_id=observation.audit_id,
+            observation=observation,
+            digest=shot.digest,
+            media_type=shot.media_type,
+            size=shot.file.size,
+        )
+        store(link, shot.file)
 
 
 def store(link: Evidence, file: File[bytes]) -> None:

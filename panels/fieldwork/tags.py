@@ -3,12 +3,13 @@ from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from panels.audits.permissions import Permission, require
 from panels.core.database.bulk import Among
+from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation, Tag
-from panels.fieldwork.slots import participant_erased
 
 
 @transaction.atomic
@@ -20,8 +21,8 @@ def set_tags(observation: Observation, names: Iterable[str], *, actor: User) -> 
     for tag in tags:
         tag.clean_fields(exclude=["observation"])
     stored = Observation.objects.select_for_update(no_key=True).get(pk=observation.pk)
-    if after and stored.participant.erased_at:
-        raise participant_erased()
+    if after and stored.erased_at:
+        raise Refused(_("This answer was erased, so it takes no tags."))
     before = sorted(observation.tags.values_list("name", flat=True))
     if after != before:
         observation.tags.all().delete()

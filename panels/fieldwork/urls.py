@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from panels.audits.web import only_for
 from panels.core.api.endpoints import routes
 from panels.fieldwork.api import participants, team
+from panels.fieldwork.questions import urls as questions
 from panels.fieldwork.views import capturing, participating, recruiting, slots
 from panels.method.vocabulary import StudyKind
 
@@ -41,6 +42,7 @@ urlpatterns = [
     path("take-part/", participating.take_part, name="take-part"),
     path("enter/", participating.enter, name="enter"),
     path("audits/<slug:slug>/", include(only_for(StudyKind.POPULATION, in_audit))),
+    path("audits/<slug:slug>/", include(questions.in_audit)),
 ]
 
 
@@ -57,4 +59,5 @@ api_urlpatterns: list[URLPattern | URLResolver] = [
     path("participation/answers/", participants.Answers.as_view(), name="participation-answers"),
     path("arrivals/", participants.Arrivals.as_view(), name="arrivals"),
     path("audits/<slug:slug>/", include(only_for(StudyKind.POPULATION, api_in_audit))),
+    *questions.api_urlpatterns,
 ]

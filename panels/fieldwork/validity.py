@@ -139,8 +139,8 @@ def _store(check: ValidityCheck, note: str) -> ValidityCheck:
         raise Refused(message % {"id": other})
     check.save()
     if note:
-        if observation.participant.erased_at:
-            raise ValidationError({"note": _("This participant was erased, so no note is kept.")})
+        if observation.erased_at:
+            raise ValidationError({"note": _("This answer was erased, so no note is kept.")})
         row = ValidityNote(validity_check=check, text=note)
         row.full_clean()
         row.save(force_insert=True)
@@ -170,7 +170,7 @@ def _bring_in_spare(removed: Observation, actor: User) -> ValidityCheck | None:
     check = _new_check(spare, "", actor)
     check.save()
     spare.invalid = ""
-    spare.awaits_check = spare.recorded_by_id is None and not spare.participant.erased_at
+    spare.awaits_check = spare.recorded_by_id is None and not spare.erased_at
     spare.save(update_fields=["invalid", "awaits_check"])
     return check
 

@@ -6,6 +6,8 @@ KINDS = {
     "alarm.raised": _("Alarm raised"),
     "alarms.ended": _("Alarms ended"),
     "alarms.updated": _("Alarms brought up to date"),
+    "answer.erased": _("Answer erased"),
+    "answers.recorded": _("Answers recorded"),
     "audit.created": _("Audit started"),
     "card.published": _("Card published"),
     "card.withdrawn": _("Card withdrawn"),

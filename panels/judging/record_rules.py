@@ -11,6 +11,11 @@ DRIFTS, ERROR_KINDS = frozenset(Drift), frozenset(ErrorKind)
 NOT_QUALIFIED = N_(
     "Only a judge who is proficient in the language and has no conflict may rate this."
 )
+NEEDS_A_KIND_OF_ERROR = Rule(
+    ("error", "outcome"),
+    lambda error, outcome: (error or outcome in FAULTY) and error not in ERROR_KINDS,
+    N_("Choose the main kind of error."),
+)
 
 # These hold too for a verdict that an imported observation brings with it.
 VERDICT_RULES = (
@@ -30,11 +35,7 @@ VERDICT_RULES = (
         lambda error, outcome: outcome == Outcome.PASS and error,
         N_("An answer that passes has no error and contradicts no fact."),
     ),
-    Rule(
-        ("error", "outcome"),
-        lambda error, outcome: (error or outcome in FAULTY) and error not in ERROR_KINDS,
-        N_("Choose the main kind of error."),
-    ),
+    NEEDS_A_KIND_OF_ERROR,
 )
 
 RATING_RULES = (

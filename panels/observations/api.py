@@ -22,7 +22,7 @@ from panels.fieldwork.validity import check_validity, decide_request, revision_o
 from panels.observations import exports, serializers
 from panels.observations.filters import ObservationFilter
 from panels.observations.history import history
-from panels.observations.imports.observations import ObservationImport
+from panels.observations.imports.answers import import_for
 from panels.observations.imports.ratings import RatingImport
 from panels.observations.listing import NewestFirst, describe
 from panels.observations.web import Blinded
@@ -59,7 +59,8 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
             "evidence": observation.evidence.order_by("pk"),
             "history": history(self.visibility, observation),
         }
-        return Response(serializers.WholeObservationSerializer(whole).data)
+        shown = serializers.WholeObservationSerializer(whole).data
+        return Response({name: value for name, value in shown.items() if name in whole})
 
     @extend_schema(
         request=serializers.ValiditySerializer, responses={201: serializers.ValidityCheckSerializer}
@@ -98,8 +99,11 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     @import_schema(serializers.ObservationImportSerializer)
     @action(["post"], detail=False, url_path="import", url_name="import")
     def import_observations(self, request: Request, slug: str) -> Response:
-        """Add observations from a file. Map `outcome` to null if the file has none."""
-        return self._import(ObservationImport, serializers.ObservationImportSerializer)
+        """Add observations, or a question audit's answers, from a file.
+
+        In a population audit, map `outcome` to null if the file has none.
+        """
+        return self._import(import_for(self.audit), serializers.ObservationImportSerializer)
 
     @import_schema(serializers.RecordImportSerializer)
     @action(["post"], detail=False, url_path="import-ratings")

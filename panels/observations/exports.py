@@ -22,6 +22,7 @@ BATCH = 2_000
 NOT_TEXT: dict[str, pl.DataType] = {
     "key": pl.Int64(),
     "wave": pl.Int64(),
+    "repeat": pl.Int64(),
     "observed_at": pl.Datetime("us", "UTC"),
 }
 ISO_TIME = "%Y-%m-%dT%H:%M:%S%.f%:z"
@@ -64,8 +65,10 @@ def export_observations(filters: ObservationFilter, extension: str) -> Streaming
             tags=pl.Series(["\n".join(tags.get(key, ())) for key in keys]),
         ).select(header)
 
+    audit = visibility.audit
+    name = "answers" if audit.is_question_audit else "observations"
     frames = map(as_frame, _key_batches(filters))
-    return frames_download(f"{visibility.audit.slug}-observations", extension, header, frames)
+    return frames_download(f"{audit.slug}-{name}", extension, header, frames)
 
 
 def export_ratings(filters: ObservationFilter, extension: str) -> StreamingHttpResponse:

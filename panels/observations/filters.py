@@ -63,6 +63,9 @@ class ObservationFilter(FilterSet):  # type: ignore[misc]
 
     search = CharFilter(label=_("Words in the answer"), method="_search", max_length=200)
     id = CharFilter("code", label=_("Id"))
+    product = CharFilter("product__name", label=_("Product"))
+    entity = CharFilter("entity__name", label=_("Entity"))
+    question = CharFilter("prompt__name", label=_("Question"))
     participant = CharFilter("participant__pseudonym", label=_("Participant"))
     wave = WholeNumberFilter(label=_("Wave"), min_value=1, max_value=MOST_WAVES)
     panel = ChoiceFilter(label=_("Panel"), choices=choices(Panel), empty_label=ALL)

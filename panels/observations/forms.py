@@ -58,3 +58,11 @@ class ImportForm(UploadForm):
         help_text=_("Where a judged row has no drift, “Cannot tell” is stored."),
         required=False,
     )
+
+
+class AnswerImportForm(ImportForm):
+    without_error = forms.BooleanField(
+        label=_("The file does not record the kind of each error"),
+        help_text=_("Tick these two only if the file has such a column, with gaps in it."),
+        required=False,
+    )

@@ -38,8 +38,10 @@ def history(visibility: Visibility, observation: Observation) -> list[Event]:
         *_validity(observation),
         *_judging(visibility, observation),
     ]
-    if erased_at := observation.participant.erased_at:
-        events.append(Event(erased_at, "erased", _("The participant was erased")))
+    if erased_at := observation.erased_at:
+        alone = hasattr(observation, "erasure")
+        title = _("The answer was erased") if alone else _("The participant was erased")
+        events.append(Event(erased_at, "erased", title))
     return sorted(events, key=lambda event: event.at)
 
 

@@ -8,6 +8,7 @@ from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
 from panels.core.api import paging
+from panels.fieldwork.models import Observation
 from panels.fieldwork.search import with_reuse_flags
 from panels.fieldwork.tags import tags_by_observation
 from panels.judging.blinding import Visibility
@@ -68,10 +69,12 @@ def describe(visibility: Visibility, keys: list[int]) -> list[dict[str, Any]]:
     """The visible observations with these primary keys, newest first, as plain values."""
     columns = visibility.columns | {
         "key": "pk",
-        "erased_at": "participant__erased_at",
+        "erased_at": Observation.ERASED_AT,
         "reused_text": "reused_text",
         "reused_screenshot": "reused_screenshot",
     }
+    if visibility.audit.is_question_audit:
+        columns["is_open"] = "prompt__is_open"
     found = with_reuse_flags(visibility.observations.filter(pk__in=keys)).order_by("-pk")
     rows = [dict(zip(columns, row, strict=True)) for row in found.values_list(*columns.values())]
     tags = tags_by_observation(keys)

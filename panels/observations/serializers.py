@@ -10,6 +10,7 @@ from panels.method.vocabulary import Invalidity
 from panels.observations.forms import LONGEST_NOTE, LONGEST_PREFIX
 
 Plain = serializers.Serializer[Any]
+OF_QUESTIONS = "Only in a question audit."
 
 
 class ObservationSerializer(Plain):
@@ -17,9 +18,14 @@ class ObservationSerializer(Plain):
 
     key = serializers.IntegerField(help_text="Its place in this API's addresses.")
     id = serializers.CharField(help_text="Its id in a study, an export or an import.")
-    participant = serializers.CharField()
+    participant = serializers.CharField(allow_null=True, help_text="Null if no person is named.")
     wave = serializers.IntegerField()
-    panel = serializers.CharField()
+    panel = serializers.CharField(required=False, help_text="Only in a population audit.")
+    product = serializers.CharField(required=False, help_text=OF_QUESTIONS)
+    entity = serializers.CharField(required=False, allow_null=True, help_text=OF_QUESTIONS)
+    question = serializers.CharField(required=False, help_text=OF_QUESTIONS)
+    is_open = serializers.BooleanField(required=False, help_text=OF_QUESTIONS)
+    repeat = serializers.IntegerField(required=False, help_text=OF_QUESTIONS)
     country = serializers.CharField()
     language = serializers.CharField()
     invalid = serializers.CharField(help_text="The reason, or empty if it is valid.")
@@ -98,6 +104,9 @@ class RecordImportSerializer(ImportSerializer):
     without_drift = serializers.BooleanField(
         default=False, help_text="Store UNKNOWN where a judged row has no drift."
     )
+    without_error = serializers.BooleanField(
+        default=False, help_text=f"{OF_QUESTIONS} Take an ISSUE or CRITICAL with no kind of error."
+    )
 
 
 class ObservationImportSerializer(RecordImportSerializer):
@@ -106,6 +115,9 @@ class ObservationImportSerializer(RecordImportSerializer):
         min_value=1,
         max_value=MOST_WAVES,
         help_text="Of rows that name none. By default, the open wave.",
+    )
+    other_wordings = serializers.BooleanField(
+        default=False, help_text=f"{OF_QUESTIONS} Keep rows whose wording is not the design's."
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
+from django_stubs_ext import StrOrPromise
 
 from panels.audits.permissions import Permission
 from panels.audits.web import InAudit
@@ -12,6 +13,7 @@ from panels.core.codes import choices
 from panels.fieldwork.models import Evidence
 from panels.judging.blinding import Visibility
 from panels.method.vocabulary import Drift, ErrorKind, Invalidity, Outcome, Panel
+from panels.observations.words import WORDS
 
 MEANINGS = {
     "panel": dict(choices(Panel)),
@@ -31,6 +33,10 @@ class Blinded(InAudit):
     def visibility(self) -> Visibility:
         return Visibility(self.actor, self.audit)
 
+    @property
+    def words(self) -> Mapping[str, StrOrPromise]:
+        return WORDS[self.audit.study_kind]
+
     def evidence_file(self, key: int, digest: str) -> FileResponse:
         observation = get_object_or_404(self.visibility.observations, pk=key)
         link: Evidence = get_object_or_404(observation.evidence, digest=digest)
@@ -46,5 +52,5 @@ class Blinded(InAudit):
 
 
 def in_words(row: Mapping[str, Any]) -> dict[str, Any]:
-    words = {name: meanings.get(row[name]) for name, meanings in MEANINGS.items()}
+    words = {name: meanings.get(row.get(name, "")) for name, meanings in MEANINGS.items()}
     return {**row, "words": words}

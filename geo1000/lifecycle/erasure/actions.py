@@ -1,4 +1,4 @@
-"""Erasing a participant from fieldwork and judging at once."""
+"""Erasing a participant, or a single answer, from fieldwork and judging at once."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from geo1000.lifecycle.erasure.erasure_log import brought_back, log_erasures
+from geo1000.lifecycle.erasure.erasure_log import answers_brought_back, brought_back, log_erasures
 from geo1000.publishing.full_bundle.actions import discard_full_bundles
 from languages.erasure import erase_quoting_evidence
 from panels.audits import policies
@@ -24,8 +24,8 @@ from panels.core.database.sqlite import checkpoint
 from panels.core.imports.base import discard
 from panels.core.models import Job, Upload, User
 from panels.fieldwork import evidence, vendors
-from panels.fieldwork.erasure import erase_participant, lock_places
-from panels.fieldwork.models import Contact, Participant
+from panels.fieldwork.erasure import erase_answer, erase_participant, lock_places
+from panels.fieldwork.models import Contact, Observation, Participant
 from panels.judging.settling import erase_ratings
 from panels.tables.spelling import fold
 from sentinels.alarms.notes import erase_notes
@@ -87,15 +87,33 @@ def erase(participant: Participant, *, actor: User) -> None:
     _clean_up(participant.audit)
 
 
+def start_erasing_answer(answer: Observation, *, actor: User) -> Job:
+    require(actor, Permission.MANAGE, answer.audit)
+    return jobs.enqueue(erase_answer_job, _("Erasing an answer"), actor=actor, key=answer.pk)
+
+
+def erase_answer_job(job: Job, key: int) -> dict[str, Any]:
+    assert job.actor
+    answer = Observation.objects.get(pk=key)
+    require(job.actor, Permission.MANAGE, answer.audit)
+    _erase_one(answer, job.actor)
+    _clean_up(answer.audit)
+    url = reverse("observations:detail", args=[answer.audit.slug, key])
+    return {"message": _("The answer is erased."), "url": url}
+
+
 def erase_again_job(job: Job) -> dict[str, Any]:
-    """After a restore, erase everyone who was erased since its backup was made."""
+    """After a restore, erase whoever and whatever was erased since its backup was made."""
     erased = 0
     for audit in Audit.objects.all():
-        if people := brought_back(audit):
-            for participant in people:
-                _erase_records(participant, None)
+        people, answers = brought_back(audit), answers_brought_back(audit)
+        for participant in people:
+            _erase_records(participant, None)
+        for answer in answers:
+            _erase_one(answer, None)
+        if people or answers:
             _clean_up(audit)
-        erased += len(people)
+        erased += len(people) + len(answers)
     return {"erased": erased}
 
 
@@ -113,19 +131,39 @@ def _clear_old_pages() -> None:
 @transaction.atomic
 def _erase_records(participant: Participant, actor: User | None) -> None:
     audit = participant.audit
-    # A file that waits to be imported may hold their text too.
-    for upload in Upload.objects.filter(options__slug=audit.slug):
-        discard(upload)
-    # Locks in the order that imports, captures and validity checks take them.
-    policies.lock(audit)
+    _lock(audit)
     participant.refresh_from_db()
     if participant.erased_at:
         return
     lock_places(participant)
-    erase_ratings(audit, participant.observations.all(), actor=actor)
-    erase_notes(participant.observations.all())
-    erase_quoting_evidence(participant)
-    erase_replies(User.objects.filter(pk__in=Membership.history.filter(audit=audit).values("user")))
+    _erase_words_about(audit, participant.observations.all(), participant, actor)
     erase_participant(participant, actor=actor)
     discard_full_bundles(audit)
     participant.refresh_from_db()
+
+
+@transaction.atomic
+def _erase_one(answer: Observation, actor: User | None) -> None:
+    _lock(answer.audit)
+    if not answer.erased_at:
+        _erase_words_about(answer.audit, Observation.objects.filter(pk=answer.pk), None, actor)
+        erase_answer(answer, actor=actor)
+        discard_full_bundles(answer.audit)
+
+
+def _lock(audit: Audit) -> None:
+    # A file that waits to be imported may hold the text too.
+    for upload in Upload.objects.filter(options__slug=audit.slug):
+        discard(upload)
+    # Locks in the order that imports, captures and validity checks take them.
+    policies.lock(audit)
+
+
+def _erase_words_about(
+    audit: Audit, answers: QuerySet[Observation], person: Participant | None, actor: User | None
+) -> None:
+    """What other packages keep that may quote the answers, whose own text is still there."""
+    erase_ratings(audit, answers, actor=actor)
+    erase_notes(answers)
+    erase_quoting_evidence(audit, answers, person)
+    erase_replies(User.objects.filter(pk__in=Membership.history.filter(audit=audit).values("user")))

@@ -1,4 +1,4 @@
-"""Who was erased, kept among the files, so that restoring an older database cannot undo it.
+"""What was erased, kept among the files, so that restoring an older database cannot undo it.
 
 Each erasure is an empty file. Its name is a digest, which names nobody to those without the audit.
 """
@@ -14,11 +14,12 @@ from django.db.models import F
 from panels.audits.models import Audit
 from panels.core.database.bulk import Among, row_batches
 from panels.core.storage import Folder, listed
-from panels.fieldwork.models import Assignment, Participant
+from panels.fieldwork.models import Assignment, ErasedAnswer, Observation, Participant
 
 FOLDER = "erasures"
 ENTRY = re.compile(rf"{FOLDER}/[0-9a-f]{{32}}/[0-9a-f]{{64}}")
 LINK = "\nlink of "
+ANSWER = "\nanswer "
 BATCH = 10_000
 
 
@@ -28,7 +29,10 @@ def log_erasures(audit: Audit) -> None:
     # A person who was renamed has an earlier pseudonym in a backup, but the same link.
     renamed = Assignment.objects.filter(participant__in=erased).exclude(link_name="")
     links = [LINK + name for name in renamed.values_list("link_name", flat=True)]
-    for known_as in [*erased.values_list("pseudonym", flat=True), *links]:
+    # By digest, since after a restore another answer may fill the place and take its id.
+    alone = ErasedAnswer.objects.filter(observation__audit=audit)
+    answers = [ANSWER + digest for digest in alone.values_list("observation__digest", flat=True)]
+    for known_as in [*erased.values_list("pseudonym", flat=True), *links, *answers]:
         if (name := log.name_of(known_as)) not in log.names:
             default_storage.save(f"{log.folder}/{name}", ContentFile(b""))
 
@@ -48,6 +52,19 @@ def brought_back(audit: Audit) -> list[Participant]:
     for key, pseudonym, link in named.values_list("pk", "pseudonym", "assignments__link_name"):
         if log.name_of(LINK + (link or pseudonym)) in log.names:
             keys.append(key)
+    return list(present.filter(Among(F("pk"), keys)))
+
+
+def answers_brought_back(audit: Audit) -> list[Observation]:
+    log, present = _Log(audit), audit.observations.exclude(product=None).filter(erasure=None)
+    if not log.names:
+        return []
+    keys = [
+        key
+        for batch in row_batches(present, BATCH, "pk", "digest")
+        for key, digest in batch
+        if log.name_of(ANSWER + digest) in log.names
+    ]
     return list(present.filter(Among(F("pk"), keys)))
 
 

@@ -2,17 +2,21 @@ from functools import cached_property
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import FormView
 
-from geo1000.lifecycle.erasure.actions import find_participants, start_erasing
+from geo1000.lifecycle.erasure.actions import find_participants, start_erasing, start_erasing_answer
 from geo1000.lifecycle.erasure.forms import ErasureForm, FindParticipantForm
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.fieldwork.models import Contact, Evidence, Participant
+from panels.observations.views.observation import AboutObservation
+from panels.observations.words import WORDS
 
 
 class FindParticipantPage(AuditPage, FormView[FindParticipantForm]):
@@ -56,9 +60,32 @@ class ErasurePage(AuditPage, ActionView[ErasureForm]):
         return {
             _("Contact details"): contact.values_list("details"),
             _("Slots"): held["slots"].values_list("number"),
-            _("Observations"): held["answers"],
+            WORDS[self.audit.study_kind]["all"]: held["answers"],
             _("Screenshots"): held["screenshots"],
         }
 
     def perform(self, form: ErasureForm) -> Job:
         return start_erasing(self.participant, actor=self.actor)
+
+
+class AnswerErasurePage(AboutObservation, ActionView[ErasureForm]):
+    permission = Permission.MANAGE
+    form_class = ErasureForm
+    title = _("Erase this answer")
+    explanation = _(
+        "Its text, links, screenshots, tags and raw reply go, with what the team wrote about it and"
+        " any file that waits to be imported. Its place, verdict and digest stay, so cards still"
+        " verify. If it is not fully judged, it takes the rating that it has, or counts as Unknown."
+    )
+    button = _("Erase")
+
+    @property
+    def subject(self) -> str:
+        return self.observation.code
+
+    def require_possible(self) -> None:
+        if self.observation.erased_at:
+            raise Refused(gettext("The answer is erased."))
+
+    def perform(self, form: ErasureForm) -> Job:
+        return start_erasing_answer(self.observation, actor=self.actor)

@@ -52,6 +52,10 @@ class Import(ABC):
         self.options: dict[str, Any] = upload.options
         self.layout = layout
 
+    def own_columns(self) -> Sequence[Column]:
+        """Where what a cell may hold depends on what it is imported into."""
+        return self.columns
+
     def preview(self) -> Preview | None:
         """What a person chooses the sheet, the columns and the values from."""
         return preview_table(self.source, self.columns) if self.columns else None

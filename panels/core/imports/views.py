@@ -1,6 +1,6 @@
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -33,7 +33,7 @@ class ImportView(ActionView[Any]):
     The import's options are the form's other fields and the address's arguments.
     """
 
-    kind: ClassVar[type[base.Import]]
+    kind: type[base.Import]
     form_class = UploadForm
     button = _("Preview")
 
@@ -73,12 +73,12 @@ class ImportView(ActionView[Any]):
     @cached_property
     def preview(self) -> Preview | None:
         try:
-            return self._preview_of(self.upload) if self.upload else None
+            return self._unmapped(self.upload).preview() if self.upload else None
         except BadInput:  # in the sheet or encoding that was named; the check will say so
             return None
 
-    def _preview_of(self, upload: Upload) -> Preview | None:
-        return self.kind(upload, base.Layout(mapping={}, values={})).preview()
+    def _unmapped(self, upload: Upload) -> base.Import:
+        return self.kind(upload, base.Layout(mapping={}, values={}))
 
     def get_template_names(self) -> list[str]:
         return ["core/import_preview.html"] if self.upload else super().get_template_names()
@@ -86,7 +86,8 @@ class ImportView(ActionView[Any]):
     def get_form(self, form_class: type[BaseForm] | None = None) -> Any:
         if self.upload is None:
             return super().get_form(form_class)
-        form = LayoutForm(self.kind.columns, self.preview, **self.get_form_kwargs())
+        columns = self._unmapped(self.upload).own_columns()
+        form = LayoutForm(columns, self.preview, **self.get_form_kwargs())
         for name, field in self.option_fields().items():
             form.fields[name] = field
             self.upload.options.pop(name, None)
@@ -139,7 +140,7 @@ class ImportView(ActionView[Any]):
         # A file that is no table at all is refused here, where another can be chosen.
         try:
             with suppress(SheetNeeded):
-                self._preview_of(upload)
+                self._unmapped(upload).preview()
         except BadInput:
             base.discard(upload)
             raise

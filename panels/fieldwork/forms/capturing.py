@@ -21,7 +21,7 @@ class LocalTime(forms.DateTimeInput):
     input_type = "datetime-local"
 
 
-class CaptureForm(forms.Form):
+class AnswerForm(forms.Form):
     answer = forms.CharField(
         label=_("The first answer"),
         help_text=_("Paste all of it, unchanged, even if it is wrong or a refusal."),
@@ -69,8 +69,6 @@ class CaptureForm(forms.Form):
         widget=LocalTime,
         required=False,
     )
-    prompt = forms.IntegerField(widget=forms.HiddenInput)
-    rank = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 
     def capture(self) -> Capture:
         given = {name: value for name, value in self.cleaned_data.items() if name != "rank"}
@@ -79,6 +77,11 @@ class CaptureForm(forms.Form):
         given["screenshots"] = given["screenshots"] or []
         given["links"] = given["links"].split()
         return Capture(**given)
+
+
+class CaptureForm(AnswerForm):
+    prompt = forms.IntegerField(widget=forms.HiddenInput)
+    rank = forms.IntegerField(widget=forms.HiddenInput, min_value=0)
 
 
 class AuditorCaptureForm(CaptureForm):

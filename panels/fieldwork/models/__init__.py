@@ -1,3 +1,4 @@
+from panels.fieldwork.models.answer import ErasedAnswer, Hold
 from panels.fieldwork.models.observation import Evidence, Observation, ObservationText, Tag
 from panels.fieldwork.models.participant import Contact, Participant
 from panels.fieldwork.models.slot import Assignment, Replacement, Slot
@@ -9,8 +10,10 @@ __all__ = [
     "Claim",
     "Contact",
     "EntryLink",
+    "ErasedAnswer",
     "ErasedId",
     "Evidence",
+    "Hold",
     "Observation",
     "ObservationText",
     "Participant",

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -55,6 +57,10 @@ class Observation(models.Model):
     class Asker(models.TextChoices):
         PARTICIPANT = "participant", _("A participant, who is a different person in each slot")
         AUDITOR = "auditor", _("The auditor who recorded it")
+
+    # Its text goes with its participant, or by itself.
+    ERASED_AT = Coalesce("erasure__erased_at", "participant__erased_at")
+    ERASED = models.Q(erasure__isnull=False) | models.Q(participant__erased_at__isnull=False)
 
     audit = models.ForeignKey(Audit, models.PROTECT, related_name="observations", db_index=False)
     code = models.CharField(max_length=100, help_text="The observation's id in a study.")
@@ -149,6 +155,12 @@ class Observation(models.Model):
     def rank(self) -> int:
         """Of a capture: whose turn it was in the slot."""
         return int(self.code.split("-")[1])
+
+    @property
+    def erased_at(self) -> datetime | None:
+        if hasattr(self, "erasure"):
+            return self.erasure.erased_at
+        return self.participant.erased_at if self.participant else None
 
 
 class ObservationText(models.Model):

@@ -17,7 +17,7 @@ from panels.audits.models import Language
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
-from panels.core.web import ActionView
+from panels.core.web import ActionView, AnyForm
 from panels.fieldwork import capture, holds
 from panels.fieldwork.forms.capturing import AuditorCaptureForm, CaptureForm
 from panels.fieldwork.forms.slots import CellForm
@@ -43,14 +43,35 @@ def retry_reply(request: HttpRequest) -> HttpResponse | None:
     return JsonResponse({}, status=UNAVAILABLE) if by_script(request) else None
 
 
-class CaptureView(ActionView[CaptureForm]):
+class AnswerView(ActionView[AnyForm]):
     """Answers the page's script in JSON, so that what was typed never leaves the screen."""
 
-    form_class = CaptureForm
     repeatable = True  # The action knows an answer that it has stored.
+    draft: str
+
+    def form_valid(self, form: AnyForm) -> HttpResponse:
+        try:
+            response = super().form_valid(form)
+        except OperationalError:
+            form.add_error(None, BUSY)
+            return retry_reply(self.request) or self.render_to_response(
+                self.get_context_data(form=form), status=UNAVAILABLE
+            )
+        if by_script(self.request) and not form.errors:
+            return JsonResponse({"next": response["Location"]})
+        return response
+
+    def form_invalid(self, form: AnyForm) -> HttpResponse:
+        if by_script(self.request):
+            errors = {name: list(found) for name, found in form.errors.items()}
+            return JsonResponse({"errors": errors}, status=HTTPStatus.BAD_REQUEST)
+        return super().form_invalid(form)
+
+
+class CaptureView(AnswerView[CaptureForm]):
+    form_class = CaptureForm
     slot: Slot
     rank: int
-    draft: str
 
     def get_initial(self) -> dict[str, Any]:
         return {name: self.request.GET.get(name) for name in CARRIED}
@@ -68,28 +89,10 @@ class CaptureView(ActionView[CaptureForm]):
         return context | {
             "slot": slot,
             "language": Language.objects.get(audit=slot.audit_id, tag=slot.language),
-            "wording": wording,
+            "wording": wording.text,
             "step": asked.index(wording) + 1,
             "steps": len(asked),
         }
-
-    def form_valid(self, form: CaptureForm) -> HttpResponse:
-        try:
-            response = super().form_valid(form)
-        except OperationalError:
-            form.add_error(None, BUSY)
-            return retry_reply(self.request) or self.render_to_response(
-                self.get_context_data(form=form), status=UNAVAILABLE
-            )
-        if by_script(self.request) and not form.errors:
-            return JsonResponse({"next": response["Location"]})
-        return response
-
-    def form_invalid(self, form: CaptureForm) -> HttpResponse:
-        if by_script(self.request):
-            errors = {name: list(found) for name, found in form.errors.items()}
-            return JsonResponse({"errors": errors}, status=HTTPStatus.BAD_REQUEST)
-        return super().form_invalid(form)
 
 
 class TakeSlot(AuditPage, ActionView[CellForm]):

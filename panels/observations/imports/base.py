@@ -21,6 +21,7 @@ from panels.core.models import Job
 from panels.core.record_rules import Rule, breaches
 from panels.fieldwork.askers import AUDITORS_PSEUDONYM
 from panels.judging.blinding import Visibility
+from panels.judging.record_rules import NEEDS_A_KIND_OF_ERROR
 from panels.method.vocabulary import Drift, Outcome
 from panels.tables.columns import ROW
 from panels.tables.faults import N_, Phrase
@@ -123,6 +124,8 @@ class RecordImport(AuditImport):
     def enforce(self, rules: Sequence[Rule], rows: pl.DataFrame) -> None:
         # A cell that could not be read is empty here, and has its fault already.
         unread = {fault.row for fault in self.table.faults if fault.row}
+        if self.audit.is_question_audit and self.lacks("error"):
+            rules = [rule for rule in rules if rule is not NEEDS_A_KIND_OF_ERROR]
         for rule, numbers in breaches(rules, rows.filter(~pl.col(ROW).is_in(unread))):
             name = rule.fields[0]
             said = Phrase(
@@ -132,9 +135,14 @@ class RecordImport(AuditImport):
             )
             self.refuse_rows(numbers, self.columns[0].name, said)
 
+    def lacks(self, column: str) -> bool:
+        """A question audit claims no conformance, so its file need not say what it leaves out."""
+        unsaid = self.audit.is_question_audit and column not in self.table.headers
+        return unsaid or bool(self.options.get(f"without_{column}"))
+
     def fill_drift(self) -> None:
         """Only in the new rows, since an empty cell is not compared with a stored one."""
-        if self.options.get("without_drift"):
+        if self.lacks("drift"):
             unknown = pl.when(JUDGED).then(pl.col("drift").fill_null(Drift.UNKNOWN))
             self.new = self.new.with_columns(drift=unknown.otherwise("drift"))
 

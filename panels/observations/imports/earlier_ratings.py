@@ -38,6 +38,7 @@ class Rated:
     outcome: str
     erased: bool
     captured_by: int | None
+    is_judged: bool
     stored: list[Row] = field(default_factory=list)
     new: list[Row] = field(default_factory=list)
 
@@ -59,15 +60,21 @@ def find_rated(visibility: Visibility, codes: pl.Series) -> dict[str, Rated]:
         "code",
         "pk",
         "outcome",
-        "participant__erased_at",
+        Observation.ERASED_AT,
         "origin",
         "recorded_by",
+        "prompt",
         *OCCASION,
     )
+    audit = visibility.audit
+    open_questions = set(audit.prompt_set.filter(is_open=True).values_list("pk", flat=True))
+    unread = set(audit.language_set.filter(judged=False).values_list("tag", flat=True))
     rated = {}
-    for code, key, outcome, erased_at, origin, by, *occasion in look_up(found, "code", codes):
+    for code, key, outcome, erased_at, origin, by, prompt, *rest in look_up(found, "code", codes):
         captured_by = None if origin == Observation.Origin.IMPORT else by
-        rated[code] = Rated(key, Occasion(*occasion), outcome, erased_at is not None, captured_by)
+        occasion = Occasion(*rest)
+        judged = prompt not in open_questions and occasion.language not in unread
+        rated[code] = Rated(key, occasion, outcome, bool(erased_at), captured_by, judged)
     by_key = {each.key: each for each in rated.values()}
     counts = Exists(Rating.objects.standing().filter(pk=OuterRef("pk")))
     ratings = Rating.objects.order_by("pk").values(
@@ -114,7 +121,9 @@ def obstacle(given: Row, rated: Rated | None) -> str | None:
     if rated is None:
         return N_("No observation that you may see has this id. Correct it, or remove the rating.")
     if rated.erased:
-        return N_("This participant was erased, so nothing more is stored of them. Remove the row.")
+        return N_("This answer was erased, so nothing more is stored about it. Remove the row.")
+    if not rated.is_judged:
+        return N_("No judge reads this question or language, so it takes no outcome.")
     if rated.outcome == Outcome.ACCESS_FAILURE:
         return N_("An access failure is recorded with the observation, and is not rated.")
     standing = rated.standing

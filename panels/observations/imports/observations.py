@@ -1,8 +1,8 @@
 """Which rows of a file of observations an audit takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -65,36 +65,51 @@ FORM_COLUMNS = {
 
 
 class ObservationImport(RecordImport):
-    columns = tuple(FORM_COLUMNS.values())
+    columns: ClassVar[Sequence[Column]] = tuple(FORM_COLUMNS.values())
     ledger_kind = "observations.imported"
     fills = (Participant, Observation, ObservationText)
     rules = OBSERVATION_RULES
+    unjudged = pl.col("outcome").is_null()
+    before_the_freeze = N_(
+        "Observed before the freeze, which fails CH07-N07 on the card: %(count)s."
+    )
 
     def __init__(self, upload: Upload, layout: Layout) -> None:
         super().__init__(upload, layout)
         self.waves = WaveChoice(self, upload.created_at)
 
-    def read(self) -> Table:
+    def read_rows(self) -> Table:
         # A file without outcomes must say so, or a column called "verdict" would be lost unseen.
         unjudged = self.layout["mapping"].get("outcome", "") is None
-        table = check_observations(
+        return check_observations(
             self.source,
             set(self.audit.country_set.values_list("code", flat=True)),
             set(self.audit.language_set.values_list("tag", flat=True)),
             more=[*MORE_COLUMNS, OPTIONAL_OUTCOME] if unjudged else MORE_COLUMNS,
             **self.layout,
         )
+
+    def read(self) -> Table:
+        table = self.read_rows()
         self.tidy(table, LONGEST, prefixed=("id", "participant"))
         tag = pl.element().str.replace_all(r"\s+", " ").str.strip_chars()
         table.rows = table.rows.with_columns(
             links=pl.col("links").str.extract_all(r"\S+"),
             tags=pl.col("tags").str.extract_all(r"\S[^\n]*").list.eval(tag).list.unique(),
         )
-        _refuse_malformed(table)
+        _refuse_malformed(table, self.columns[0].name)
         return table
 
     def admit(self, visibility: Visibility) -> None:
         self.new = self.table.rows.filter(~pl.col("id").is_in(stored_ids(self, visibility)))
+        self.waves.fill()
+        self.admit_records()
+        self._refuse_second_places()
+        refuse_copies(self, self.people)
+        refuse_captures(self)
+
+    def admit_records(self) -> None:
+        """What holds for the new rows in both kinds of audit."""
         self.fill_drift()
         # A file may hold no answers at all, where they were judged in another tool.
         for_judges = pl.col("outcome").is_null() & VALID & ("answer" in self.table.headers)
@@ -108,8 +123,6 @@ class ObservationImport(RecordImport):
         self.refuse_new(failed, "error", remedy)
         self.waves.admit()
         self._admit_people()
-        refuse_copies(self, self.people)
-        refuse_captures(self)
 
     def lock(self) -> None:
         super().lock()
@@ -119,16 +132,14 @@ class ObservationImport(RecordImport):
         return self.waves.remarks()
 
     def notes(self) -> Iterable[tuple[str, int]]:
-        unjudged, time = pl.col("outcome").is_null(), pl.col("observed_at")
+        unjudged, time = self.unjudged, pl.col("observed_at")
         sentences = {
             _("Not judged yet: %(count)s."): unjudged,
             _("Of those, without an answer that a judge could read: %(count)s."): (
                 unjudged & pl.col("answer").is_null()
             ),
             _("Marked invalid: %(count)s."): pl.col("invalid").is_not_null(),
-            _("Observed before the freeze, which fails CH07-N07 on the card: %(count)s."): (
-                time < self.audit.frozen_at
-            ),
+            _(self.before_the_freeze): time < self.audit.frozen_at,
             _("Without a time, so not shown to follow the freeze: %(count)s."): time.is_null(),
             _("For a wave that has closed: %(count)s."): self.waves.closed,
         }
@@ -163,6 +174,7 @@ class ObservationImport(RecordImport):
         )
         self.refuse_new(pl.col("participant").is_in(erased), "participant", remedy)
 
+    def _refuse_second_places(self) -> None:
         weighted = pl.col("panel").is_in(HOME_PANELS) & VALID & ~BY_AN_AUDITOR
         places = self.new.filter(weighted).select(pl.col("participant", *PLACE).cast(pl.String))
         held = pl.DataFrame(self._places_held(), places.schema, orient="row")
@@ -185,20 +197,22 @@ class ObservationImport(RecordImport):
         ]
 
 
-def _refuse_malformed(table: Table) -> None:
+def _refuse_malformed(table: Table, key: str) -> None:
+    """Faults name their rows by the column `key`."""
     half_judged = pl.col("error").is_not_null() | pl.col("drift").is_not_null()
     unread = {fault.row for fault in table.faults if fault.row}
     remedy = N_("This row has an error or a drift, but no outcome. Give all, or none.")
     table.refuse(
-        pl.col("outcome").is_null() & half_judged & ~pl.col(ROW).is_in(unread), "id", remedy
+        pl.col("outcome").is_null() & half_judged & ~pl.col(ROW).is_in(unread), key, remedy
     )
     named = pl.col("participant").str.contains(personal_details.NOT_A_PSEUDONYM)
-    table.refuse(named, "id", personal_details.USE_A_PSEUDONYM)
+    table.refuse(named, key, personal_details.USE_A_PSEUDONYM)
     remedy = N_(
         "The cell under %(column)s is kept for good. Leave e-mail addresses and phone numbers out."
     )
     reachable = pl.col("id").str.contains(personal_details.CONTACT_DETAILS)
-    table.refuse(reachable & ~named, "id", Phrase(remedy, column=table.headers.get("id", "id")))
+    said = Phrase(remedy, column=table.headers.get("id", "id"))
+    table.refuse(reachable & ~named.fill_null(False), key, said)
     remedy = N_("A tag has more than %(limit)s characters. Put one on each line of the cell.")
     long_tag = pl.col("tags").list.eval(pl.element().str.len_chars() > LONGEST_TAG).list.any()
-    table.refuse(long_tag, "id", Phrase(remedy, limit=LONGEST_TAG))
+    table.refuse(long_tag, key, Phrase(remedy, limit=LONGEST_TAG))

@@ -8,28 +8,42 @@ from django.db.models import F
 from panels.core.database.bulk import look_up
 from panels.fieldwork import duplicates, slots
 from panels.fieldwork.models import Assignment, Slot
-from panels.judging.blinding import CONTENT, Visibility
+from panels.judging.blinding import Visibility
 from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport, differences
 from panels.tables.columns import ROW
 from panels.tables.faults import MOST_FAULTS, N_, Phrase
 from panels.tables.spelling import fold
 
 ERASABLE = ("prompt", "answer", "links", "model_label", "plan")
-VERDICT = ("outcome", "error", "drift")
-COMPARED = {
-    **{name: field for name, field in CONTENT.items() if name not in ("origin", "digest")},
-    **{name: name for name in VERDICT},
-}
 CAPTURED_ID = r"^S\d{7,}-\d{2,}-\d{2,}$"
 
 
 def stored_ids(run: RecordImport, visibility: Visibility) -> list[str]:
-    """The ids that are stored already. Comparing must not tell the actor what is hidden."""
-    rows = run.table.rows
-    codes = run.audit.observations.values_list("code", flat=True)
+    """The ids that are stored already."""
+    known, unlike = compare_with_stored(run.table.rows, visibility)
+    hidden = N_("This id is stored already, and you may not see its record yet. Remove the row.")
+    other = N_(
+        "This id is stored already, with other content under %(columns)s. A record is never"
+        " changed. To correct it, mark the stored one invalid, and give this row a new id."
+    )
+    for columns, numbers in unlike.items():
+        remedy = Phrase(other, columns=", ".join(columns)) if columns else hidden
+        run.refuse_rows(numbers, "id", remedy)
+    return known
+
+
+def compare_with_stored(
+    rows: pl.DataFrame, visibility: Visibility
+) -> tuple[list[str], dict[tuple[str, ...], list[int]]]:
+    """The ids that are stored, and the rows that differ from their records, by differing columns.
+
+    Comparing must not tell the actor what is hidden, so such rows stand under no column.
+    """
+    codes = visibility.audit.observations.values_list("code", flat=True)
     known = list(look_up(codes, "code", rows["id"]))
-    visible = visibility.observations.values_list(*COMPARED.values())
-    refused: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    compared = {name: field for name, field in visibility.columns.items() if name in rows.columns}
+    visible = visibility.observations.values_list(*compared.values())
+    unlike: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     repeats = rows.filter(pl.col("id").is_in(known)).with_columns(
         judged=JUDGED | pl.col("error").is_not_null() | pl.col("drift").is_not_null()
     )
@@ -37,22 +51,14 @@ def stored_ids(run: RecordImport, visibility: Visibility) -> list[str]:
         stored = {row[0]: row for row in look_up(visible, "code", batch["id"])}
         for given in batch.iter_rows(named=True):
             if given["id"] not in stored or (given["judged"] and not visibility.sees_verdicts):
-                refused[()].append(given[ROW])
+                unlike[()].append(given[ROW])
                 continue
-            kept = dict(zip(COMPARED, stored[given["id"]], strict=True))
+            kept = dict(zip(compared, stored[given["id"]], strict=True))
             if kept["answer"] is None:
                 kept = {name: value for name, value in kept.items() if name not in ERASABLE}
             if names := differences(given, kept):
-                refused[tuple(names)].append(given[ROW])
-    hidden = N_("This id is stored already, and you may not see its record yet. Remove the row.")
-    other = N_(
-        "This id is stored already, with other content under %(columns)s. A record is never"
-        " changed. To correct it, mark the stored one invalid, and give this row a new id."
-    )
-    for columns, numbers in refused.items():
-        remedy = Phrase(other, columns=", ".join(columns)) if columns else hidden
-        run.refuse_rows(numbers, "id", remedy)
-    return known
+                unlike[tuple(names)].append(given[ROW])
+    return known, unlike
 
 
 def lock_answered_slots(people: dict[str, int]) -> None:

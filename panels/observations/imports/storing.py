@@ -19,7 +19,9 @@ from panels.observations.imports.base import BATCH, json_line
 CODES = ("panel", "country", "language", "outcome", "error", "drift", "invalid")
 # In this order, and followed by the text's salted digest, they enter the ledger's digest.
 STORED = ("id", "participant", "observed_at", "wave", *CODES, *LABELS)
-FIELDS = ("audit", "origin", "recorded_by", "prompt", "awaits_judges", "digest")
+# In a question audit, these follow them.
+PLACE = ("product_id", "entity_id", "prompt_id", "repeat")
+FIELDS = ("audit", "origin", "recorded_by", "digest", "awaits_judges")
 
 
 def store_observations(
@@ -27,8 +29,12 @@ def store_observations(
 ) -> str:
     """Returns a digest of what was stored. It holds no text, so it outlives an erasure."""
     people = known_people | _add_people(audit, rows["participant"], known_people)
-    wordings = PromptText.objects.filter(audit=audit).values_list("language", "text", "prompt")
-    prompts = {(language, text): prompt for language, text, prompt in wordings}
+    if audit.is_question_audit:
+        rows, sealed_columns = rows.with_columns(panel=None), len(STORED) + len(PLACE)
+    else:
+        rows, sealed_columns = _with_prompts(audit, rows), len(STORED)
+    columns = [*STORED, *(name for name in PLACE if name in rows.columns)]
+    fields = [*FIELDS, "code", *(name.removesuffix("_id") for name in columns[1:])]
     rows = rows.with_columns(
         pl.col(*CODES, *LABELS, "prompt", "answer").cast(pl.String).fill_null(""),
         pl.col("links").fill_null([]),
@@ -39,27 +45,39 @@ def store_observations(
 
     def sealed(batch: pl.DataFrame, texts: list[TextRow]) -> Iterator[tuple[Any, ...]]:
         """Row by row, so that the database stores one while the next is sealed."""
-        words = batch.select("language", "outcome", "prompt", "answer", "links").iter_rows()
-        for record, (language, outcome, prompt, answer, links) in zip(
-            batch.select(STORED).iter_rows(), words, strict=True
+        words = batch.select("awaits_judges", "prompt", "answer", "links").iter_rows()
+        for record, (awaits_judges, prompt, answer, links) in zip(
+            batch.select(columns).iter_rows(), words, strict=True
         ):
             text, text_digest = seal(prompt, answer, links)
             texts.append(text)
-            digest.update(json_line((*record, text_digest)))
+            digest.update(json_line((*record[:sealed_columns], text_digest)))
             code, person, time, *rest = record
-            derived = (prompts.get((language, prompt)), not outcome, text_digest)
-            yield *constant, *derived, code, people[person], stored_time(time), *rest
+            derived = (text_digest, awaits_judges)
+            yield *constant, *derived, code, people.get(person), stored_time(time), *rest
 
     for number, batch in enumerate(rows.iter_slices(BATCH)):
         job.progress = number * BATCH / rows.height
         texts: list[TextRow] = []
-        insert_rows(Observation, [*FIELDS, "code", *STORED[1:]], sealed(batch, texts))
+        insert_rows(Observation, fields, sealed(batch, texts))
         _add_texts_and_tags(audit, batch, texts)
     return digest.hexdigest()
 
 
+def _with_prompts(audit: Audit, rows: pl.DataFrame) -> pl.DataFrame:
+    """In a population audit, a row has one of the design's prompts if it has its wording."""
+    wordings = PromptText.objects.filter(audit=audit).values_list("language", "text", "prompt")
+    schema = {"language": pl.String, "prompt": pl.String, "prompt_id": pl.Int64}
+    worded = ("language", "prompt")
+    prompts = pl.DataFrame(list(wordings), schema, orient="row").unique(worded, keep="last")
+    rows = rows.with_columns(
+        pl.col(*worded).cast(pl.String), awaits_judges=pl.col("outcome").is_null()
+    )
+    return rows.join(prompts, worded, "left", maintain_order="left")
+
+
 def _add_people(audit: Audit, names: pl.Series, known: dict[str, int]) -> dict[str, int]:
-    new = names.filter(~names.is_in(list(known))).unique(maintain_order=True)
+    new = names.filter(~names.is_in(list(known))).drop_nulls().unique(maintain_order=True)
     insert_rows(Participant, ["audit", "pseudonym"], ((audit.pk, name) for name in new.to_list()))
     return dict(look_up(audit.participants.values_list("pseudonym", "pk"), "pseudonym", new))
 

@@ -26,7 +26,8 @@ class WaveChoice:
     def closed(self) -> pl.Expr:
         return WAVE.is_in([wave.number for wave in self.opened if wave.closed_at])
 
-    def admit(self) -> None:
+    def fill(self) -> None:
+        """Give each new row its wave, which must have been opened."""
         run = self.run
         self.opened = list(run.audit.wave_set.filter(opened_at__isnull=False))
         if chosen := run.options.get("wave") or self._open_at_upload():
@@ -34,7 +35,12 @@ class WaveChoice:
         remedy = N_("This row names no wave, and none is open. Choose the wave that it belongs to.")
         run.refuse_new(WAVE.is_null(), "wave", remedy)
         remedy = N_("This wave has not been opened. Open it first, or correct the number.")
-        run.refuse_new(~WAVE.is_in([wave.number for wave in self.opened]), "wave", remedy)
+        opened = WAVE.is_in([wave.number for wave in self.opened])
+        run.refuse_new(~opened, "wave", remedy)
+        run.new = run.new.filter(opened)
+
+    def admit(self) -> None:
+        run = self.run
         remedy = N_("This time lies in the future. Check the date and its zone.")
         run.refuse_new(timezone.now() + CLOCK_ERROR < TIME, "observed_at", remedy)
         for wave in self.opened:

@@ -1,22 +1,28 @@
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.imports.views import ImportView
-from panels.observations.forms import ImportForm
+from panels.observations.forms import AnswerImportForm, ImportForm
+from panels.observations.imports.answers import import_for
 from panels.observations.imports.observations import ObservationImport
 from panels.observations.imports.ratings import RatingImport
+from panels.observations.words import WORDS
 
 OPEN, CLOSED = _("%(wave)s (open)"), _("%(wave)s (closed)")
 
 
 class ImportPage(AuditPage, ImportView):
     permission = Permission.MANAGE
-    form_class = ImportForm
+
+    def get_form_class(self) -> type[ImportForm]:
+        return AnswerImportForm if self.audit.is_question_audit else ImportForm
 
     @property
     def back(self) -> str:
@@ -24,12 +30,27 @@ class ImportPage(AuditPage, ImportView):
 
 
 class ObservationImportPage(ImportPage):
-    kind = ObservationImport
-    title = _("Import observations")
-    explanation = _(
-        "Each row needs an id, a country and a language. Rows without an outcome go to the judges."
-        " You can match the file’s own columns and values in the preview."
-    )
+    @cached_property
+    def kind(self) -> type[ObservationImport]:  # type: ignore[override]
+        return import_for(self.audit)
+
+    @property
+    def title(self) -> StrOrPromise:  # type: ignore[override]
+        return WORDS[self.audit.study_kind]["import"]
+
+    @property
+    def explanation(self) -> StrOrPromise:  # type: ignore[override]
+        return WORDS[self.audit.study_kind]["import_explained"]
+
+    def option_fields(self) -> dict[str, forms.Field]:
+        if not self.audit.is_question_audit:
+            return {}
+        keep = forms.BooleanField(
+            label=_("Keep other wordings"),
+            help_text=_("They are stored as they were asked, and the ledger counts them."),
+            required=False,
+        )
+        return {"other_wordings": keep}
 
     def get_form(self, form_class: type[forms.BaseForm] | None = None) -> Any:
         form = super().get_form(form_class)
@@ -59,7 +80,7 @@ class ObservationImportPage(ImportPage):
 class RatingImportPage(ImportPage):
     kind = RatingImport
     title = _("Import ratings")
-    explanation = _(
-        "Each row is one judge’s rating of one stored observation, and needs the observation’s id,"
-        " the judge and an outcome. Verdicts follow by the language’s judging plan."
-    )
+
+    @property
+    def explanation(self) -> StrOrPromise:  # type: ignore[override]
+        return WORDS[self.audit.study_kind]["ratings_explained"]

@@ -18,6 +18,9 @@ from panels.observations.listing import NewestFirst
 from panels.observations.web import Blinded, in_words
 from panels.tables.writing import MEDIA_TYPES
 
+FILTERS_OF_PEOPLE = ("panel", "country")
+FILTERS_OF_QUESTIONS = ("product", "entity", "question")
+
 
 class ListPage(Blinded, AuditPage, TemplateView):
     template_name = "observations/list.html"
@@ -27,6 +30,7 @@ class ListPage(Blinded, AuditPage, TemplateView):
         self._offer_names(filters.form)
         context = super().get_context_data(
             form=filters.form,
+            filters=[field for field in filters.form if self._shows(field)],
             extensions=MEDIA_TYPES,
             has_unchecked=unchecked(self.visibility.observations).exists(),
             **kwargs,
@@ -40,12 +44,23 @@ class ListPage(Blinded, AuditPage, TemplateView):
             context |= {"rows": list(map(in_words, rows)), "pages": pages}
         return context
 
+    def _shows(self, field: forms.BoundField) -> bool:
+        """A filter of the other kind of audit still applies if the address has it."""
+        foreign = FILTERS_OF_PEOPLE if self.audit.is_question_audit else FILTERS_OF_QUESTIONS
+        return field.name != "search" and (field.name not in foreign or bool(field.value()))
+
     def _offer_names(self, form: forms.Form) -> None:
         offered: dict[str, list[tuple[Any, Any]]] = {
             "wave": list(self.audit.wave_set.values_list("number", "number")),
-            "country": country_choices(self.audit),
             "language": language_choices(self.audit),
         }
+        if self.audit.is_question_audit:
+            form.fields["participant"].label = self.words["participant"]
+            designed = (self.audit.products, self.audit.entities, self.audit.prompt_set)
+            for name, records in zip(FILTERS_OF_QUESTIONS, designed, strict=True):
+                offered[name] = list(records.values_list("name", "name"))
+        else:
+            offered["country"] = country_choices(self.audit)
         for name, options in offered.items():
             form.fields[name].widget = forms.Select(choices=[("", ALL), *options])
 

@@ -26,7 +26,9 @@ REMOVALS_SHOWN = 50
 class AboutObservation(Blinded, AuditPage):
     @cached_property
     def observation(self) -> Observation:
-        found = self.visibility.observations.select_related("participant", "recorded_by", "slot")
+        found = self.visibility.observations.select_related(
+            "participant", "recorded_by", "slot", "erasure"
+        )
         return get_object_or_404(found, pk=self.kwargs["key"])
 
     @property
@@ -82,7 +84,7 @@ class NextUnchecked(Blinded, AuditPage):
 class TagsPage(AboutObservation, ActionView[TagsForm]):
     form_class = TagsForm
     title = _("Change the tags")
-    explanation = _("Tags help to find observations again. They change no figure.")
+    explanation = _("Tags help to find answers again. They change no figure.")
     done = _("The tags are saved.")
 
     @property

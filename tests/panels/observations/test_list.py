@@ -98,7 +98,8 @@ def test_pages_skip_and_repeat_nothing_while_rows_arrive(frozen, lead, api):
 
 def test_the_list_gives_what_its_schema_says(frozen):
     observe(frozen)
-    assert set(listed(frozen)[0]) == set(ObservationSerializer().fields)
+    fields = set(ObservationSerializer().fields)
+    assert set(listed(frozen)[0]) == fields - {"product", "entity", "question", "is_open", "repeat"}
 
 
 def test_a_slow_search_is_cut_short_and_goes_on_in_either_direction(

@@ -1,0 +1,64 @@
+"""Giving each auditor their next product and question, which no other auditor then gets."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from panels.audits.models import Audit, Language, Product, Wave
+from panels.audits.permissions import Permission, require
+from panels.core.errors import Refused
+from panels.core.models import User
+from panels.fieldwork import askers, slots
+from panels.fieldwork.models import Hold
+from panels.fieldwork.questions.finding import as_validation_error, plan_of
+from panels.fieldwork.questions.planned import PlannedAnswer
+from panels.fieldwork.questions.progress import still_missing, wave_under_way
+
+HOLD = timedelta(minutes=20)
+
+
+@transaction.atomic
+def take_next(audit: Audit, language: str, *, actor: User) -> PlannedAnswer:
+    """The one that is kept for the auditor, so that none can be passed over, or else a free one.
+
+    Nobody loses theirs while another is free, and then it is whoever has been idle longest.
+    """
+    require(actor, Permission.CAPTURE, audit)
+    wave = wave_under_way(audit)
+    with as_validation_error():
+        locked = lock_language(audit, plan_of(wave).known("language", language))
+    if askers.as_participant(actor, audit).erased_at:
+        raise slots.participant_erased()
+    missing = {
+        planned.code: planned
+        for _position, planned in still_missing(wave, language=locked.tag)
+        if planned.product.arrival == Product.Arrival.AUDITORS
+    }
+    if not missing:
+        raise Refused(_("Nothing is left for auditors to ask in this language."))
+    holds, now = wave.holds.filter(language=locked), timezone.now()
+    held = {hold.code: hold for hold in holds.order_by("until") if hold.code in missing}
+    offered = (
+        *(code for code, hold in held.items() if hold.auditor_id == actor.pk),
+        *(code for code in missing if code not in held),
+        *(code for code, hold in held.items() if hold.until < now),
+    )
+    if not offered:
+        raise Refused(_("Other auditors are asking the last questions in this language."))
+    kept = {"language": locked, "auditor": actor, "until": now + HOLD}
+    wave.holds.update_or_create(code=offered[0], defaults=kept)
+    return missing[offered[0]]
+
+
+def lock_language(audit: Audit, tag: str) -> Language:
+    """Auditors take and answer one at a time in a language."""
+    return audit.language_set.select_for_update(no_key=True).get(tag=tag)
+
+
+def require_unattended(wave: Wave, planned: PlannedAnswer, auditor: User) -> None:
+    """Someone else may be typing an answer that this auditor's would shut out."""
+    live = Hold.objects.filter(wave=wave, code=planned.code, until__gte=timezone.now())
+    if live.exclude(auditor=auditor).exists():
+        raise Refused(_("Another auditor has this question now. Take the next one."))
