@@ -1,17 +1,28 @@
 """The result card: a pure function of a study, by the method that the study names."""
 
+from typing import TYPE_CHECKING
+
 from panels.method.figures.card import Card
 from panels.method.figures.comparisons import WaveScores
+from panels.method.questions.shapes import QuestionCard
 from panels.method.study import Study
-from panels.method.versions import method_of
+from panels.method.versions import AnyCard, method_of
+from panels.method.vocabulary import StudyKind
 
-__all__ = ["Card", "card_and_waves", "compute_card"]
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+__all__ = ["AnyCard", "Card", "QuestionCard", "card_and_waves", "compute_card", "is_question_card"]
 
 
-def compute_card(study: Study) -> Card:
+def compute_card(study: Study) -> AnyCard:
     return method_of(study.header.method_version).card(study)
 
 
-def card_and_waves(study: Study) -> tuple[Card, dict[str, WaveScores]]:
-    """With the scores of each wave alone, if there are several."""
+def card_and_waves(study: Study) -> tuple[AnyCard, dict[str, WaveScores]]:
+    """With the scores of each wave alone, if a population study has several."""
     return method_of(study.header.method_version).card_and_waves(study)
+
+
+def is_question_card(card: AnyCard) -> "TypeIs[QuestionCard]":
+    return card.get("kind") == StudyKind.QUESTIONS

@@ -14,6 +14,7 @@ from panels.method.ratios import TOLERANCE
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Numbers = Integers | Floats
 
 ALPHA = 0.05
 LONE_PERSON_VARIANCE = 0.25  # the most that a share can vary
@@ -49,10 +50,25 @@ class Sample:
     group: Integers
     group_population: Floats
     people: Integers
-    passes: Integers
+    passes: Numbers
     scored: Integers
     unknown: Integers
     apart: bool = field(default=False, kw_only=True)
+
+    def estimates(self) -> dict[int, "Estimate"]:
+        weighted = Weighted(self, self.scored)
+        figures = map(
+            _estimate,
+            map(cut, weighted.means(self.passes)),
+            weighted.variances(self.passes),
+            weighted.effective_sizes(),
+            *weighted.counts(),
+        )
+        return dict(zip(weighted.scores, figures, strict=True))
+
+    def unknown_totals(self) -> tuple[Numbers, Numbers]:
+        """The passes had every UNKNOWN failed, and had every one passed."""
+        return self.passes, self.passes + self.unknown
 
 
 @dataclass(frozen=True)
@@ -62,6 +78,11 @@ class Estimate:
     people: int
     effective_n: float
     interval_n: float
+
+    @property
+    def size(self) -> float:
+        """How many independent, judged answers the estimate is worth."""
+        return self.effective_n
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
         return beta_interval(self.value, self.interval_n, alpha)
@@ -78,29 +99,31 @@ def estimate(sample: Sample) -> Estimate | None:
 
 def estimates(sample: Sample) -> dict[int, Estimate]:
     """Under `WHOLE` or, where the strata stand apart, under each that has a scored observation."""
-    if not sample.scored.any():
-        return {}
-    weighted = _Weighted(sample, sample.scored)
-    figures = map(
-        _estimate,
-        weighted.means(sample.passes),
-        weighted.variances(sample.passes),
-        weighted.effective_sizes(),
-        *weighted.counts(),
-    )
-    return dict(zip(weighted.scores, figures, strict=True))
+    return sample.estimates() if sample.scored.any() else {}
 
 
 def _estimate(
     value: float, variance: float, effective_n: float, people: int, observations: int, strata: int
 ) -> Estimate:
-    degrees_of_freedom = people - strata
-    interval_n = effective_n
-    if variance > NO_VARIANCE and TOLERANCE < value < 1 - TOLERANCE and degrees_of_freedom >= 1:
-        # Korn and Graubard's size. Uncapped, it undercovers when a few people carry much weight.
-        t_ratio = _t_quantile(observations - 1) / _t_quantile(degrees_of_freedom)
-        interval_n = min(effective_n, value * (1 - value) / variance * t_ratio**2)
+    interval_n = interval_size(value, variance, effective_n, t_ratio(observations, people - strata))
     return Estimate(value, math.sqrt(variance), people, effective_n, interval_n)
+
+
+def interval_size(value: float, variance: float, most: float, ratio: float | None) -> float:
+    """Korn and Graubard's size. Uncapped, it undercovers when a few people carry much weight."""
+    if ratio and variance > NO_VARIANCE and TOLERANCE < value < 1 - TOLERANCE:
+        return min(most, value * (1 - value) / variance * ratio**2)
+    return most
+
+
+def t_ratio(observations: int, degrees_of_freedom: int) -> float | None:
+    if degrees_of_freedom < 1:
+        return None
+    return _t_quantile(observations - 1) / _t_quantile(degrees_of_freedom)
+
+
+def cut(share: float) -> float:
+    return min(1.0, max(0.0, share))
 
 
 @lru_cache(REMEMBERED)
@@ -110,8 +133,8 @@ def _t_quantile(degrees_of_freedom: int) -> float:
 
 def unknown_bounds(sample: Sample) -> dict[int, tuple[float, float]]:
     """Each score had every UNKNOWN failed, and had every one passed."""
-    weighted = _Weighted(sample, sample.scored + sample.unknown)
-    lows, highs = weighted.means(sample.passes), weighted.means(sample.passes + sample.unknown)
+    weighted = Weighted(sample, sample.scored + sample.unknown)
+    lows, highs = (map(cut, weighted.means(passes)) for passes in sample.unknown_totals())
     return dict(zip(weighted.scores, zip(lows, highs, strict=True), strict=True))
 
 
@@ -136,7 +159,7 @@ def difference(first: Interval, second: Interval) -> Difference:
     return {"value": value, "low": low, "high": high, "established": low > 0 or high < 0}
 
 
-class _Weighted:
+class Weighted:
     """The people with something `out_of` which to pass, with weights that sum to 1 by stratum."""
 
     def __init__(self, sample: Sample, out_of: Integers) -> None:
@@ -153,17 +176,30 @@ class _Weighted:
         weight = sample.group_population[self.kept] / np.bincount(group, self.people)[group]
         self.weight = weight / self._by_stratum(weight)[self.stratum]
 
-    def means(self, passes: Integers) -> list[float]:
-        y = passes[self.kept] / self.out_of
-        means = self._by_score(self.share * self._by_stratum(self.weight * y))
-        return [min(1.0, mean) for mean in means]
+    def whole_weights(self) -> Floats:
+        """Each person's weight in the score, rather than in the stratum."""
+        return np.asarray(self.share[self.stratum] * self.weight, dtype=np.float64)
 
-    def variances(self, passes: Integers) -> list[float]:
+    def sums(self, values: Floats) -> list[float]:
+        return self._by_score(self._by_stratum(values))
+
+    def largest(self, values: Floats) -> list[float]:
+        found = np.zeros(len(self.scores))
+        np.maximum.at(found, self.stratum * self.apart, values)
+        return list(map(float, found))
+
+    def means(self, passes: Numbers) -> list[float]:
+        y = passes[self.kept] / self.out_of
+        return self._by_score(self.share * self._by_stratum(self.weight * y))
+
+    def variances(self, passes: Numbers, small_stratum: int = 2) -> list[float]:
+        """Under `small_stratum` people, a stratum varies at least as much as a coin would."""
         y = passes[self.kept] / self.out_of
         deviation = y - self._by_stratum(self.weight * y)[self.stratum]
         squares = self._by_stratum((self.weight * deviation) ** 2)
         size = np.bincount(self.stratum, self.people)
-        within = np.where(size > 1, squares * size / np.maximum(size - 1, 1), LONE_PERSON_VARIANCE)
+        least = np.where(size < small_stratum, LONE_PERSON_VARIANCE / size, 0)
+        within = np.maximum(squares * size / np.maximum(size - 1, 1), least)
         return self._by_score(self.share**2 * within)
 
     def effective_sizes(self) -> list[float]:

@@ -18,6 +18,7 @@ from panels.method.figures.countries import ladder_step
 from panels.method.figures.languages import language_status
 from panels.method.figures.scores import Assessment
 from panels.method.ratios import reaches
+from panels.method.second_estimator import expected_width
 from panels.method.vocabulary import (
     Gate,
     GateState,
@@ -31,17 +32,23 @@ from panels.method.weights import share_of
 
 # An effective n under this multiple of a threshold is lost to a little more non-response.
 SAFE_MARGIN = 1.2
+# The correlation that a plan supposes between one person's answers.
+ALIKE = 0.5
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """`interval_width` is the widest, at a score of one half; None where no score is expected."""
+    """`interval_width` is the widest, at a score of one half; None where no score is expected.
+
+    `likely_width` is less where the method gains from a person's several answers.
+    """
 
     slots: int
     respondents: float
     effective_n: float
     cover: float
     interval_width: float | None
+    likely_width: float | None
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,11 @@ class Plan:
 
 
 def plan(design: Design, drawn: Sequence[Slots]) -> Plan:
+    """By method 1, whose interval is as wide with several answers a person as with one."""
+    return plan_with_several_answers(replace(design, answers_per_person=1), drawn)
+
+
+def plan_with_several_answers(design: Design, drawn: Sequence[Slots]) -> Plan:
     in_population = _slots_by_cell(design, drawn, Panel.POPULATION)
     in_both = in_population + _slots_by_cell(design, drawn, Panel.FAIRNESS)
     return Plan(
@@ -157,16 +169,20 @@ def _country_plans(design: Design, slots: Floats, drawn: Sequence[Slots]) -> dic
 
 
 def _outlook(design: Design, slots: int, effective_n: float, cover: float) -> Outlook:
-    width = None
+    width = likely = None
     if effective_n and reaches(effective_n, design.thresholds.exploratory):
         low, high = beta_interval(0.5, effective_n)
         width = high - low
-    return Outlook(slots, slots * design.response_rate, effective_n, cover, width)
+        spread = (ALIKE + (1 - ALIKE) / design.answers_per_person) / 4
+        likely = expected_width(effective_n, spread / effective_n, step=0.5 / effective_n)
+    return Outlook(slots, slots * design.response_rate, effective_n, cover, width, likely)
 
 
 def _assessment(outlook: Outlook) -> Assessment:
     withheld = Obstacle.TOO_FEW_PEOPLE if outlook.interval_width is None else None
-    return Assessment(round(outlook.respondents), outlook.effective_n, withheld=withheld)
+    return Assessment(
+        round(outlook.respondents), outlook.effective_n, outlook.effective_n, withheld=withheld
+    )
 
 
 def _suggested_target(design: Design, outlook: Outlook) -> int | None:

@@ -6,12 +6,14 @@ TOLERANCE = 1e-9
 
 
 class Ratio(TypedDict):
-    numerator: int
-    denominator: int
+    """The counts are whole, unless they are estimated from checks."""
+
+    numerator: float
+    denominator: float
     value: float | None
 
 
-def ratio(numerator: int, denominator: int) -> Ratio:
+def ratio(numerator: float, denominator: float) -> Ratio:
     value = numerator / denominator if denominator else None
     return {"numerator": numerator, "denominator": denominator, "value": value}
 

@@ -57,9 +57,10 @@ QUESTION_OBSERVATIONS = pl.Schema(
         "entity": pl.Categorical(),
         **_SINCE_FORMAT_2,
         "identical": pl.Boolean(),
+        "missing": pl.Boolean(),  # planned, but no answer came
     }
 )
-DEFAULTS = {"check_chance": 1.0, "checked": True, "identical": False}
+DEFAULTS = {"check_chance": 1.0, "checked": True, "identical": False, "missing": False}
 CELL = ("wave", "entity", "product", "language", "question")
 NOT_APPLICABLE = "NOT_APPLICABLE"  # a level of every criterion, which does not fail
 RATINGS = pl.Schema({"observation": pl.String(), "judge": pl.String(), "outcome": pl.Enum(Outcome)})

@@ -104,7 +104,7 @@ class Obstacle(Code):
     EXPERIMENTAL = "EXPERIMENTAL", N_("Experimental language")
     NOT_TESTED = "NOT_TESTED", N_("Not tested")
     TOO_FEW_PEOPLE = "TOO_FEW_PEOPLE", N_("Too few people")
-    TOO_FEW_ANSWERS = "TOO_FEW_ANSWERS", N_("Too few answers")
+    TOO_FEW_ANSWERS = "TOO_FEW_ANSWERS", N_("Too few judged answers")
     TOO_FEW_CHECKS = "TOO_FEW_CHECKS", N_("Too few answers checked by people")
     LABELS_ONLY = "LABELS_ONLY", N_("Model-labelled, not checked")
     TOO_MANY_UNKNOWN = "TOO_MANY_UNKNOWN", N_("Too many answers without a verdict")

@@ -32,6 +32,7 @@ class Design:
     waves: int = 1
     people_per_wave: int = 1000
     response_rate: float = 1.0
+    answers_per_person: int = 1  # for the planner alone
     # Respondents over the cycle. A language's own target holds whether or not it falls short.
     fairness_target: int = 200
     language_targets: Mapping[str, int] = field(default_factory=dict)

@@ -170,7 +170,7 @@ def _unaccounted(tally: Tally, record: AlarmRecord) -> defaultdict[Place, Counte
     for alarm in record.alarms:
         if alarm.ending:
             ended[alarm.place].update(alarm.by_rule)
-    raised = with_alarm_types(tally.rows).group_by("type", "country", "language", "wave").len()
+    raised = with_alarm_types(tally.checked).group_by("type", "country", "language", "wave").len()
     waves: defaultdict[Place, Counter[int]] = defaultdict(Counter)
     for kind, country, language, wave, found in raised.iter_rows():
         place = kind, country, language

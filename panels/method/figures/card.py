@@ -1,7 +1,8 @@
-"""The card by method 1: plain JSON data, with codes and no prose."""
+"""The card of a population audit: plain JSON data, with codes and no prose."""
 
 from dataclasses import asdict
-from typing import Any, TypedDict
+from datetime import date
+from typing import Any, Literal, NotRequired, TypedDict
 
 from panels.method.card_format import CARD_FORMAT
 from panels.method.figures.alarms import AlarmFigures, alarm_figures
@@ -16,6 +17,9 @@ from panels.method.figures.countries import CountryFigures, country_figures
 from panels.method.figures.counts import Counts, count_rows
 from panels.method.figures.language_review import ReviewFigures, review_figures
 from panels.method.figures.languages import language_figures
+from panels.method.figures.mistakes import CheckFigures, check_figures
+from panels.method.figures.population_criteria import CriterionFigures, criterion_figures
+from panels.method.figures.prompts import PromptFigures, prompt_figures
 from panels.method.figures.scores import population_figures
 from panels.method.study import Study
 from panels.method.tally import Tally
@@ -58,6 +62,15 @@ class Card(Figures, AlarmFigures, ReviewFigures):
     latest_wave: WaveAlone | None
     conformance: dict[str, str]
     record: dict[str, Any]
+    # Since method 2.
+    kind: NotRequired[Literal["population"]]
+    prompts: NotRequired[dict[str, PromptFigures]]
+    checks: NotRequired[CheckFigures | None]
+    criteria: NotRequired[dict[str, CriterionFigures]]
+
+
+def period(days: tuple[date, date]) -> Measured:
+    return {"first": str(days[0]), "last": str(days[1])}
 
 
 def card(study: Study) -> Card:
@@ -75,7 +88,7 @@ def _card(tally: Tally) -> Card:
     study, header, waves = tally.study, tally.study.header, tally.waves
     measured, figures, alarms = study.measured, _figures(tally), alarm_figures(tally)
     unobserved = len(figures["countries"]["not_observed"])
-    return {
+    whole: Card = {
         "format": CARD_FORMAT,
         "method_version": header.method_version,
         "header": {
@@ -90,7 +103,7 @@ def _card(tally: Tally) -> Card:
         },
         "thresholds": {name: float(value) for name, value in asdict(header.thresholds).items()},
         "waves": waves,
-        "measured": {"first": str(measured[0]), "last": str(measured[1])} if measured else None,
+        "measured": period(measured) if measured else None,
         "counts": count_rows(tally),
         **figures,
         **alarms,
@@ -99,6 +112,12 @@ def _card(tally: Tally) -> Card:
         "conformance": conformance(study, alarms["alarms"], unobserved),
         "record": dict(study.record),
     }
+    if tally.has_values:
+        whole["kind"] = "population"
+        whole["prompts"] = prompt_figures(tally)
+        whole["checks"] = check_figures(study, tally.rows)
+        whole["criteria"] = {key: criterion_figures(study, key) for key in study.criteria}
+    return whole
 
 
 def _wave_alone(cycle: Tally, wave: int) -> WaveAlone:

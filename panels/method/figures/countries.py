@@ -6,7 +6,7 @@ from typing import TypedDict
 import polars as pl
 
 from panels.method.figures.scores import Assessment, Shown, assess
-from panels.method.ratios import Ratio, ratio, reaches
+from panels.method.ratios import Ratio, ratio
 from panels.method.study import Country, Thresholds
 from panels.method.tally import Tally, counts_by, distinct_by
 from panels.method.vocabulary import (
@@ -18,7 +18,6 @@ from panels.method.vocabulary import (
     ErrorKind,
     Ladder,
     ObservationStatus,
-    Obstacle,
     Outcome,
     Panel,
 )
@@ -101,11 +100,11 @@ def ladder_step(
 ) -> Ladder:
     if not people:
         return Ladder.NOT_OBSERVED
-    if assessment.withheld == Obstacle.TOO_FEW_PEOPLE:
+    if assessment.too_small:
         return Ladder.SINGLE if people == waves == 1 else Ladder.REPEATED
     if assessment.obstacles(cover, thresholds):
         return Ladder.EXPLORATORY
-    if reaches(assessment.effective_n, thresholds.candidate) and scored_waves >= 2:
+    if not assessment.short_of(thresholds.candidate, thresholds) and scored_waves >= 2:
         return Ladder.CANDIDATE
     return Ladder.PROVISIONAL
 
@@ -139,7 +138,9 @@ def _country_rows(tally: Tally) -> dict[str, CountryRow]:
     weights, thresholds = tally.weights, tally.study.header.thresholds
     panelists = tally.people(HOME_PANELS)
     covered = weights.covered_by_country(panelists.has_people)
-    outcomes = counts_by(tally.rows, "country", "outcome")
+    outcomes = counts_by(tally.checked, "country", "outcome")
+    observations = Counter(dict(tally.rows.group_by("country").len().iter_rows()))
+    estimated = tally.estimated_counts("country", "outcome", survey_only=False)
     people = distinct_by(tally.rows, "country", "person")
     waves = distinct_by(tally.rows, "country", "wave")
     scored_waves = _scored_waves(tally)
@@ -166,14 +167,16 @@ def _country_rows(tally: Tally) -> dict[str, CountryRow]:
             "frequency": country.frequency.value if country.frequency else None,
             "population": country.population,
             "ladder": step.value,
-            "observations": seen.total(),
+            "observations": observations[code],
             "people": people[code],
             "waves": waves[code],
             "cover": cover,
             **assessment.shown(),
             "outcomes": {outcome.value: seen[outcome] for outcome in Outcome},
             "statuses": _observation_statuses(seen) if step in UNSCORED else [],
-            "access_failure_rate": ratio(seen[Outcome.ACCESS_FAILURE], seen.total()),
+            "access_failure_rate": ratio(
+                seen[Outcome.ACCESS_FAILURE], sum(estimated[code][one] for one in Outcome)
+            ),
             "response_rate": response_rates.get(code),
             "fallback_languages": [] if code in with_cells else sorted(asked_in[code]),
         }

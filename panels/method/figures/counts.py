@@ -8,7 +8,15 @@ import polars as pl
 
 from panels.method.ratios import Ratio, ratio
 from panels.method.tally import IN_SURVEY, Tally
-from panels.method.vocabulary import HOME_PANELS, Drift, ErrorKind, Invalidity, Outcome, Panel
+from panels.method.vocabulary import (
+    HOME_PANELS,
+    SURVEY_PANELS,
+    Drift,
+    ErrorKind,
+    Invalidity,
+    Outcome,
+    Panel,
+)
 
 
 class CellCount(TypedDict):
@@ -40,8 +48,8 @@ class Counts(TypedDict):
     unjudged: int
     by_panel: dict[str, int]
     by_outcome: dict[str, int]
-    errors: dict[str, int]
-    drift: dict[str, int]
+    errors: dict[str, float]
+    drift: dict[str, float]
     response_rate: Ratio | None
     invalid: Invalid
     ineligible: Ineligible
@@ -50,12 +58,12 @@ class Counts(TypedDict):
 
 
 def count_rows(tally: Tally) -> Counts:
-    everything, counted = tally.study.observations, tally.rows
+    everything, counted = tally.observations, tally.rows
     invalid = everything.select("invalid", "outcome").drop_nulls("invalid")
     valid = everything.select("country", "outcome", "invalid").filter(pl.col("invalid").is_null())
     eligible = pl.col("country").is_in(tally.weights.countries)
     ineligible = _frequencies(valid.filter(~eligible)["country"])
-    survey = counted.select("language", "panel", "person", "error", "drift").filter(IN_SURVEY)
+    survey = counted.select("language", "panel", "person").filter(IN_SURVEY)
     places = counted.select("country", "language", "cell", "panel")
     sentinel_only = [
         code for code, one in tally.study.countries.items() if one.eligible and not one.weighted
@@ -66,9 +74,9 @@ def count_rows(tally: Tally) -> Counts:
         "people": counted["person"].n_unique(),
         "unjudged": valid.filter(pl.col("outcome").is_null(), eligible).height,
         "by_panel": _count(counted["panel"], Panel),
-        "by_outcome": _count(counted["outcome"], Outcome),
-        "errors": _count(survey["error"], ErrorKind),
-        "drift": _count(survey["drift"], Drift),
+        "by_outcome": _count(tally.checked["outcome"], Outcome),
+        "errors": _estimated(tally, "error", ErrorKind),
+        "drift": _estimated(tally, "drift", Drift),
         "response_rate": _response_rate(tally, survey),
         "invalid": {
             "observations": invalid.height,
@@ -108,3 +116,8 @@ def _frequencies(column: pl.Series) -> Counter[str]:
 def _count(column: pl.Series, codes: Iterable[str]) -> dict[str, int]:
     frequencies = _frequencies(column)
     return {str(code): frequencies[code] for code in codes}
+
+
+def _estimated(tally: Tally, column: str, codes: Iterable[str]) -> dict[str, float]:
+    by_panel = tally.estimated_counts("panel", column)
+    return {str(code): sum(by_panel[panel][code] for panel in SURVEY_PANELS) for code in codes}

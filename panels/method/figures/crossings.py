@@ -8,7 +8,6 @@ import numpy as np
 
 from panels.method.estimator import ALPHA, Difference, Estimate, Interval, Score, difference
 from panels.method.figures.scores import NOBODY, Assessment, Shown, assess_each
-from panels.method.ratios import reaches
 from panels.method.tally import Tally
 from panels.method.vocabulary import HOME_PANELS, NO_COUNTRY, Outcome
 
@@ -43,9 +42,12 @@ class Crossings(TypedDict):
 
 def crossing_figures(tally: Tally, explained: Mapping[Place, str]) -> Crossings:
     assessments, pairs = _assess_cells(tally)
-    threshold = tally.study.header.thresholds.estimate
+    thresholds = tally.study.header.thresholds
     differences: list[Shortfall] = []
-    for place, (cell, rest) in pairs.items():
+    for place, pair in pairs.items():
+        cell, rest = (one.estimate for one in pair)
+        assert cell
+        assert rest
         if cell.interval()[1] >= rest.value:
             continue  # A wider interval would reach the rest's score too.
         # Among many cells one is low by luck, so the intervals are widened to hold together.
@@ -58,7 +60,7 @@ def crossing_figures(tally: Tally, explained: Mapping[Place, str]) -> Crossings:
                     "score": cell.score(),
                     "rest": rest.score(),
                     "difference": apart,
-                    "exploratory": not reaches(min(cell.effective_n, rest.effective_n), threshold),
+                    "exploratory": any(one.is_exploratory(thresholds) for one in pair),
                     "explained_on": explained.get(place),
                 }
             )
@@ -74,7 +76,7 @@ def crossing_figures(tally: Tally, explained: Mapping[Place, str]) -> Crossings:
 
 def _assess_cells(
     tally: Tally,
-) -> tuple[dict[Place, Assessment], dict[Place, tuple[Estimate, Estimate]]]:
+) -> tuple[dict[Place, Assessment], dict[Place, tuple[Assessment, Assessment]]]:
     """Every cell with a scored person, and each score beside that of the rest of its language."""
     weights, thresholds = tally.weights, tally.study.header.thresholds
     people = tally.people(HOME_PANELS)
@@ -86,31 +88,33 @@ def _assess_cells(
         cells = scored[weights.language[scored] == language]
         rests |= assess_each(people.around(cells), thresholds)
     pairs = {
-        places[position]: (one.estimate, rest)
+        places[position]: (one, rest)
         for position, one in own.items()
-        if one.estimate and (rest := rests.get(position, NOBODY).estimate)
+        if one.estimate and (rest := rests.get(position, NOBODY)).estimate
     }
     return {places[position]: one for position, one in own.items()}, pairs
 
 
 def _cells(tally: Tally, assessments: Mapping[Place, Assessment]) -> list[Crossing]:
     seen: dict[Place, Counter[str]] = defaultdict(Counter)
-    counted = tally.rows.group_by("country", "language", "outcome").len()
+    rows = tally.rows.group_by("country", "language").len()
+    observations = {(country, language): count for country, language, count in rows.iter_rows()}
+    counted = tally.checked.group_by("country", "language", "outcome").len()
     for country, language, outcome, number in counted.iter_rows():
         seen[country, language][outcome] = number
     no_outcomes = {outcome.value: 0 for outcome in Outcome}
-    threshold = tally.study.header.thresholds.estimate
+    thresholds = tally.study.header.thresholds
     cells: list[Crossing] = []
-    for place in sorted(place for place in seen if place[0] != NO_COUNTRY):
+    for place in sorted(place for place in observations if place[0] != NO_COUNTRY):
         one = assessments.get(place, NOBODY)
         cells.append(
             {
                 "country": place[0],
                 "language": place[1],
-                "observations": seen[place].total(),
+                "observations": observations[place],
                 "outcomes": no_outcomes | seen[place],
                 **one.shown(),
-                "exploratory": bool(one.estimate) and not reaches(one.effective_n, threshold),
+                "exploratory": one.is_exploratory(thresholds),
             }
         )
     return cells

@@ -22,7 +22,7 @@ class Gaps(TypedDict):
     robust_gap: Difference | None
 
 
-def floor_and_gaps(estimates: Sequence[Estimate]) -> Gaps:
+def floor_and_gaps(estimates: Sequence[Estimate], *, robust: bool = True) -> Gaps:
     """The languages' intervals are widened to hold all at once, since the lowest is picked."""
     if len(estimates) < 2:
         return Gaps(floor=None, robust_floor=None, bottom_two_mean=None, gap=None, robust_gap=None)
@@ -47,8 +47,8 @@ def floor_and_gaps(estimates: Sequence[Estimate]) -> Gaps:
 
     return {
         "floor": level(min),
-        "robust_floor": level(_tenth_percentile),
+        "robust_floor": level(_tenth_percentile) if robust else None,
         "bottom_two_mean": level(lambda scores: sum(sorted(scores)[:2]) / 2),
         "gap": spread(max, min),
-        "robust_gap": spread(_ninetieth_percentile, _tenth_percentile),
+        "robust_gap": spread(_ninetieth_percentile, _tenth_percentile) if robust else None,
     }

@@ -55,14 +55,34 @@ class Sources(TypedDict):
     not_traced: int
 
 
-class ReviewFigures(TypedDict):
+class LanguageReview(TypedDict):
     gate_changes: list[dict[str, Any]]
     tracing: dict[str, Sources]
+
+
+class ReviewFigures(LanguageReview):
     crossings: Crossings
 
 
 def review_figures(tally: Tally) -> ReviewFigures:
-    study = tally.study
+    record = _read(tally.study)
+    # A reviewer traces any verdict, whether or not it was drawn.
+    verdict = "verdict" if tally.has_values else "outcome"
+    survey = tally.rows.select("language", "panel", verdict=verdict).filter(IN_SURVEY)
+    explained = {(one.country, one.language): str(one.on) for one in record.local_differences}
+    return {**language_review(tally.study, survey), "crossings": crossing_figures(tally, explained)}
+
+
+def language_review(study: Study, rows: pl.DataFrame) -> LanguageReview:
+    """`rows` have the `language` and `verdict` of each answer that could be traced."""
+    record = _read(study)
+    return {
+        "gate_changes": msgspec.to_builtins(record.gate_changes),
+        "tracing": _sources(study, rows, record.traced),
+    }
+
+
+def _read(study: Study) -> ReviewRecord:
     record = read_part(study.record, ReviewRecord)
     parts = record.gate_changes, record.traced, record.local_differences
     if any(entry.language not in study.languages for part in parts for entry in part):
@@ -70,12 +90,7 @@ def review_figures(tally: Tally) -> ReviewFigures:
     if any(entry.country not in study.countries for entry in record.local_differences):
         raise damaged("a country is not in the registry")
     _check_changes(record.gate_changes, study)
-    explained = {(one.country, one.language): str(one.on) for one in record.local_differences}
-    return {
-        "gate_changes": msgspec.to_builtins(record.gate_changes),
-        "tracing": _sources(tally, record.traced),
-        "crossings": crossing_figures(tally, explained),
-    }
+    return record
 
 
 def _check_changes(changes: list[GateChange], study: Study) -> None:
@@ -90,13 +105,13 @@ def _check_changes(changes: list[GateChange], study: Study) -> None:
             raise damaged(f"the {gate} gate of {tag} was last {last}, unlike the languages table")
 
 
-def _sources(tally: Tally, traced: list[Traced]) -> dict[str, Sources]:
+def _sources(study: Study, rows: pl.DataFrame, traced: list[Traced]) -> dict[str, Sources]:
     """The record says how many were traced; the observations say how many there are to trace."""
-    failing = tally.rows.select("language", "panel", "outcome").filter(IN_SHORTFALL)
+    failing = rows.filter(pl.col("verdict").is_in(NOT_PASSED))
     not_passed = Counter(dict(failing.group_by("language").len().iter_rows()))
-    owned: dict[str, Counter[FixOwner]] = {tag: Counter() for tag in tally.weights.languages}
+    owned: dict[str, Counter[FixOwner]] = {tag: Counter() for tag in sorted(study.languages)}
     for one in traced:
-        if gates_against(one.owner, tally.study.languages[one.language].gates):
+        if gates_against(one.owner, study.languages[one.language].gates):
             raise damaged(f"the gates of {one.language} allow no tracing to {one.owner}")
         owned[one.language][one.owner] += one.observations
         if owned[one.language].total() > not_passed[one.language]:

@@ -1,6 +1,5 @@
 """Each language's status, score and count rates, and the comparison between languages."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import TypedDict
 
@@ -12,9 +11,10 @@ from panels.method.figures.gaps import Gaps, floor_and_gaps
 from panels.method.figures.gates import Attribution, attribution, earned_support, gate_failures
 from panels.method.figures.scores import Assessment, Shown, assess
 from panels.method.figures.unweighted_languages import UNWEIGHTED
+from panels.method.people import People
 from panels.method.ratios import TOLERANCE, Ratio, ratio
 from panels.method.study import Language, Thresholds
-from panels.method.tally import IN_SURVEY, People, Tally, counts_by, distinct_by
+from panels.method.tally import IN_SURVEY, Tally, counts_by, distinct_by
 from panels.method.vocabulary import (
     ANSWERS,
     RESPONSES,
@@ -55,8 +55,8 @@ class LanguageRow(Shown, CountRates):
     not_passed: Ratio | None
     response_rate: Ratio | None
     outcomes: dict[str, int]
-    errors: dict[str, int]
-    drift: dict[str, int]
+    errors: dict[str, float]
+    drift: dict[str, float]
     gates: dict[str, str]
     gate_failures: list[str]
     attribution: Attribution
@@ -159,7 +159,7 @@ def language_status(
 
     if not tested:
         status = LanguageStatus.NOT_TESTED
-    elif assessment.withheld == Obstacle.TOO_FEW_PEOPLE:
+    elif assessment.too_small:
         status = LanguageStatus.INSUFFICIENT
     else:
         status = LanguageStatus.EXPLORATORY if obstacles else LanguageStatus.ESTIMATE
@@ -178,10 +178,11 @@ def _language_rows(
     covered = weights.covered_by_language(panelists.has_people)
     in_any_panel = counts_by(tally.rows, "language", "outcome")
     people = distinct_by(tally.rows, "language", "person")
-    survey = tally.rows.select("language", "panel", "outcome", "error", "drift").filter(IN_SURVEY)
-    outcomes = counts_by(survey, "language", "outcome")
-    errors = counts_by(survey, "language", "error")
-    drift = counts_by(survey, "language", "drift")
+    survey = tally.checked.select("language", "panel", "outcome").filter(IN_SURVEY)
+    verdicts = counts_by(survey, "language", "outcome")
+    outcomes, errors, drift = (
+        tally.estimated_counts("language", column) for column in ("outcome", "error", "drift")
+    )
     response_rates = tally.response_rates("language")
     agreement = agreement_by_language(tally.ratings)
 
@@ -216,7 +217,7 @@ def _language_rows(
             # One less this share is a score in all but name, so it is withheld with the score.
             "not_passed": not_passed if assessment.estimate else None,
             "response_rate": response_rates.get(tag),
-            "outcomes": {outcome.value: seen[outcome] for outcome in Outcome},
+            "outcomes": {outcome.value: verdicts[tag][outcome] for outcome in Outcome},
             "errors": {kind.value: errors[tag][kind] for kind in ErrorKind},
             "drift": {kind.value: drift[tag][kind] for kind in Drift},
             "gates": {gate.value: language.gates[gate].value for gate in Gate},
@@ -227,12 +228,14 @@ def _language_rows(
     return rows
 
 
-def _count_rates(outcomes: Counter[str]) -> CountRates:
+def _count_rates(outcomes: Mapping[str, float]) -> CountRates:
     responses, answers = _total(outcomes, RESPONSES), _total(outcomes, ANSWERS)
     return {
         "critical_rate": ratio(outcomes[Outcome.CRITICAL], responses),
         "unknown_rate": ratio(outcomes[Outcome.UNKNOWN], responses),
-        "access_failure_rate": ratio(outcomes[Outcome.ACCESS_FAILURE], outcomes.total()),
+        "access_failure_rate": ratio(
+            outcomes[Outcome.ACCESS_FAILURE], _total(outcomes, tuple(Outcome))
+        ),
         "answer_coverage": ratio(answers, _total(outcomes, SCORED)),
         "conditional_accuracy": ratio(outcomes[Outcome.PASS], answers),
     }
@@ -248,5 +251,5 @@ def _equal_shares(tags: list[str], chosen: list[str]) -> Floats:
     return np.array([tag in chosen for tag in tags], dtype=np.float64)
 
 
-def _total(outcomes: Counter[str], among: tuple[Outcome, ...]) -> int:
+def _total(outcomes: Mapping[str, float], among: tuple[Outcome, ...]) -> float:
     return sum(outcomes[outcome] for outcome in among)

@@ -8,6 +8,7 @@ import polars as pl
 from panels.method.figures.conduct import is_authors_word
 from panels.method.ratios import Ratio, ratio
 from panels.method.study import Study
+from panels.method.values import is_sampled
 from panels.method.vocabulary import SCORED, Outcome
 
 _LABEL, _PASSED = pl.col("model_outcome"), pl.col("outcome") == Outcome.PASS.value
@@ -66,10 +67,9 @@ def check_figures(study: Study, rows: pl.DataFrame) -> CheckFigures | None:
     whole = model_figures(alike.select(sums).row(0, named=True))
     assert whole
     on_a_site = "conduct" in study.record and not is_authors_word(study.record)
-    sampled = (study.completed()["check_chance"] < 1).any()
     return {
         **whole,
-        "draw": ("site" if on_a_site else "author") if sampled else None,
+        "draw": ("site" if on_a_site else "author") if is_sampled(rows) else None,
         "unchecked": int((~rows["checked"]).sum()),
         "by_language": by("language"),
         "by_product": by("product"),

@@ -52,7 +52,16 @@ class Unknowns(TypedDict):
     undecided: int
 
 
-class ProductFigures(Figure):
+class LanguageComparison(TypedDict):
+    compared: list[str]
+    uncompared: list[Uncompared]
+    lowest: str | None
+    highest: str | None
+    floor: Interval | None
+    gap: Difference | None
+
+
+class ProductFigures(Figure, LanguageComparison):
     unknowns: Unknowns
     cells: int
     identical_cells: int
@@ -61,12 +70,6 @@ class ProductFigures(Figure):
     drift: dict[str, int]
     across_questions: Range | None
     languages: dict[str, Figure]
-    compared: list[str]
-    uncompared: list[Uncompared]
-    lowest: str | None
-    highest: str | None
-    floor: Interval | None
-    gap: Difference | None
     topics: dict[str, Figure]
     questions: dict[str, Figure]
     change: Comparison | None
@@ -98,6 +101,7 @@ class LanguageInScope(TypedDict):
 
 class StudyCounts(TypedDict):
     rows: int
+    missing: int
     labels_only: int
     unjudged: int
     invalid: dict[str, int]

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from panels.method.study_format.header import is_after_format_1
 from panels.tables import limits
 from panels.tables.faults import N_, BadInput, Fault, Phrase, nearest, quoted
 from panels.tables.source import Source, damage_reported
@@ -18,8 +19,9 @@ from panels.tables.unpacking import open_zip
 HEADER = "study.toml"
 RECORD = "record.json"
 TABLES = ("countries", "languages", "frame", "observations", "ratings")
+LATER_TABLES = ("questions", "products", "entities", "criteria")
 REQUIRED = (HEADER, "languages", "observations")
-TABLE_FILE = re.compile(rf"({'|'.join(TABLES)})\.(?:[ct]sv(?:\.gz)?|xlsx)")
+TABLE_FILE = re.compile(rf"({'|'.join(TABLES + LATER_TABLES)})\.(?:[ct]sv(?:\.gz)?|xlsx)")
 SPREADSHEET_FILE = re.compile(r"(\w.*?)\.(?:[ct]sv|xls|ods|numbers).*", re.DOTALL)
 BAG_PAYLOAD = "data"
 
@@ -34,11 +36,15 @@ def study_files(study: Path | Source, encoding: str | None = None) -> dict[str, 
     place = str(study) if isinstance(study, Path) else study.name
     with damage_reported(place):
         listing = _list(study)
+    header = dict(listing).get(HEADER)
+    tables = TABLES + LATER_TABLES if header and is_after_format_1(header) else TABLES
+    # In format 1, a file named as a later table is none of the study's.
+    listing = [entry for entry in listing if role(entry[0]) in (*tables, HEADER, RECORD, None)]
     counted = [(name, source) for name, source in listing if role(name)]
     roles = [role(name) for name, _ in counted]
     twice = N_("Another file holds the same table. Keep only one of them.")
     faults = [Fault(source.name, twice) for name, source in counted if roles.count(role(name)) > 1]
-    absent = [table for table in TABLES if table not in roles]
+    absent = [table for table in tables if table not in roles]
     for name, source in listing:
         # Passing over "country.csv" would quietly give a study without countries.
         similar = None if role(name) else SPREADSHEET_FILE.fullmatch(name)

@@ -1,6 +1,7 @@
 """study.toml: what was audited, by whom and under which thresholds."""
 
 import math
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import Any
 
 from panels.method.study import Header, Thresholds
 from panels.method.versions import METHODS, unknown_method
-from panels.method.vocabulary import FrameSource, Method
+from panels.method.vocabulary import FrameSource, Method, StudyKind
 from panels.tables import limits
 from panels.tables.faults import N_, BadInput, Fault, Phrase, Unreadable, hinted, nearest, quoted
 from panels.tables.parsers import boolean, code_reader
@@ -17,7 +18,11 @@ from panels.tables.source import Source
 from panels.tables.spelling import key
 
 LONGEST_TEXT = 200
+MOST_REPEATS = 10_000
 REQUIRED = ("format", "name", "entity", "product", "owner")
+IN_EACH_ROW = ("entity", "product")  # of a question study, unless it has only one
+OF_POPULATIONS = ("frame_source", "method")
+SECOND_FORMAT = re.compile(r"^\s*format\s*=\s*\W?2", re.IGNORECASE | re.MULTILINE)
 
 Readers = Mapping[str, Callable[[Any], object]]
 
@@ -33,6 +38,13 @@ def read_header(source: Source) -> Header:
     given = _read_settings(source.name, settings.pop("thresholds", {}), THRESHOLDS, faults)
     missing = N_("The setting %(name)s is missing. Add it at the top.")
     names = set(map(key, document))
+    kind = settings.pop("kind", StudyKind.POPULATION)
+    if kind == StudyKind.QUESTIONS or ("kind" in names and faults):
+        names.update(IN_EACH_ROW)
+    if settings.get("format") == 1 and names & {"kind", "repeats"}:
+        faults.append(Fault(source.name, N_("The settings kind and repeats need format = 2.")))
+    elif "repeats" in settings and kind != StudyKind.QUESTIONS and not faults:
+        faults.append(Fault(source.name, N_('The setting repeats needs kind = "questions".')))
     faults += [Fault(source.name, Phrase(missing, name=n)) for n in REQUIRED if n not in names]
     thresholds = Thresholds(**given)
     if thresholds.exploratory > thresholds.estimate:
@@ -41,13 +53,32 @@ def read_header(source: Source) -> Header:
     if faults:
         raise BadInput(faults)
     version = settings.pop("format")
-    return Header(**settings, thresholds=thresholds, method_version=version)
+    settings = dict.fromkeys(IN_EACH_ROW, "") | settings
+    return Header(**settings, thresholds=thresholds, method_version=version, study_kind=kind)
+
+
+def is_after_format_1(source: Source) -> bool:
+    """As far as can be told, even of a header that has faults."""
+    try:
+        return read_header(source).method_version > 1
+    except BadInput:
+        pass
+    try:
+        return bool(SECOND_FORMAT.search(replace(source, limit=limits.HEADER_BYTES).text()))
+    except BadInput:
+        return False
 
 
 def header_document(header: Header) -> dict[str, Any]:
     """Every setting that is read, and nothing else that a header may come to hold."""
     thresholds = {name: getattr(header.thresholds, name) for name in THRESHOLDS}
     settings = {name: getattr(header, name) for name in PLAIN_SETTINGS}
+    if header.method_version > 1:
+        settings = {"kind": header.study_kind, **settings}
+    if header.is_question_audit:
+        unsaid = [*OF_POPULATIONS, *(name for name in IN_EACH_ROW if not settings[name])]
+        settings = {name: value for name, value in settings.items() if name not in unsaid}
+        settings["repeats"] = header.repeats
     return {"format": header.method_version, **settings, "thresholds": thresholds}
 
 
@@ -114,6 +145,13 @@ def _sample_size(value: object) -> float:
     return number
 
 
+def _repeats(value: object) -> int:
+    if not 1 <= (number := _number(value)) <= MOST_REPEATS or number != int(number):
+        remedy = N_("Give a whole number from 1 to %(most)s, without quotation marks.")
+        raise Unreadable(Phrase(remedy, most=MOST_REPEATS))
+    return int(number)
+
+
 def _share(value: object) -> float:
     if not 0 <= (number := _number(value)) <= 1:
         raise Unreadable(N_("Give a share from 0 to 1, such as 0.8, without quotation marks."))
@@ -127,7 +165,13 @@ PLAIN_SETTINGS: Readers = {
     "frame_source": _code(FrameSource),
     "method": _code(Method),
 }
-SETTINGS: Readers = {"format": _format, **PLAIN_SETTINGS, "thresholds": _section}
+SETTINGS: Readers = {
+    "format": _format,
+    "kind": _code(StudyKind),
+    **PLAIN_SETTINGS,
+    "repeats": _repeats,
+    "thresholds": _section,
+}
 THRESHOLDS: Readers = {
     **dict.fromkeys(("exploratory", "estimate", "candidate"), _sample_size),
     **dict.fromkeys(("max_unknown", "min_cover"), _share),

@@ -1,15 +1,16 @@
 """The tables of what was seen and how it was rated."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
-from panels.method.study import RATINGS
+from panels.method.study import Criterion, level_column
 from panels.method.study_format.registries import country_column, language_column
+from panels.method.study_format.subjects import level_parser
 from panels.method.vocabulary import Drift, ErrorKind, Invalidity, Outcome, Panel
 from panels.tables import parsers
-from panels.tables.columns import Column, HeaderMapping
+from panels.tables.columns import ROW, Column, HeaderMapping
 from panels.tables.faults import N_
 from panels.tables.reading import Table, ValueMapping, check_table
 from panels.tables.source import Source
@@ -58,21 +59,26 @@ def check_observations(
     """
     columns = {c.name: c for c in (*observation_columns(countries, languages, text=text), *more)}
     table = check_table(source, list(columns.values()), mapping=mapping, values=values)
+    refuse_unusable_passes(table)
+    table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
+    return table
+
+
+def refuse_unusable_passes(table: Table) -> None:
     table.refuse(
         (pl.col("outcome") == Outcome.PASS) & (pl.col("drift") == Drift.UNUSABLE),
         "outcome",
         N_("An answer in unusable language cannot pass. Change the outcome or the drift."),
     )
-    table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
-    return table
 
 
-def read_ratings(source: Source, ids: pl.Series) -> pl.DataFrame:
-    table = check_table(source, RATING_COLUMNS)
+def read_ratings(source: Source, ids: pl.Series, criteria: Mapping[str, Criterion]) -> pl.DataFrame:
+    levels = [Column(level_column(key), level_parser(one)) for key, one in criteria.items()]
+    table = check_table(source, (*RATING_COLUMNS, *levels))
     table.refuse_repeats("observation", "judge")
     table.refuse(
         ~pl.col("observation").is_in(ids.implode()),
         "observation",
         N_("No observation has this id. Correct it, or remove the rating."),
     )
-    return table.accepted().select(RATINGS.names())
+    return table.accepted().drop(ROW)

@@ -1,16 +1,20 @@
 """record.json: what the site's workflow adds to a card."""
 
 import math
+import re
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from panels.method.record import damaged
 from panels.tables import limits
 from panels.tables.faults import N_, BadInput, Fault, Phrase
 from panels.tables.json_text import decode_json
 from panels.tables.source import Source
 
 MEASURED = "measured"
+WAVE = re.compile("[1-9][0-9]{0,4}")
+PERIODS = "measured_by_wave"  # in a question study
 
 
 def read_record(source: Source) -> tuple[dict[str, Any], tuple[date, date] | None]:
@@ -26,6 +30,13 @@ def read_record(source: Source) -> tuple[dict[str, Any], tuple[date, date] | Non
         raise BadInput(Fault(source.name, Phrase(remedy, reason=error))) from None
     measured = record.pop(MEASURED, None)
     return record, None if measured is None else _period(source.name, measured)
+
+
+def take_periods(file: str, record: dict[str, Any]) -> dict[int, tuple[date, date]]:
+    periods = record.pop(PERIODS, {})
+    if not isinstance(periods, dict) or not all(map(WAVE.fullmatch, periods)):
+        raise damaged(f"{PERIODS} does not give days by wave")
+    return {int(wave): _period(file, days) for wave, days in periods.items()}
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

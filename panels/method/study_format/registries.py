@@ -1,7 +1,8 @@
 """The tables that say what is in scope: countries, languages and the frame."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from panels.method import cldr, names
 from panels.method.names import COUNTRY, LANGUAGE
 from panels.method.study import Cell, Country, Language
+from panels.method.study_format.header import MOST_REPEATS
 from panels.method.vocabulary import (
     NO_COUNTRY,
     Eligibility,
@@ -46,6 +48,13 @@ LANGUAGE_COLUMNS = (
         for name in GATE_COLUMNS.values()
     ),
 )
+QUESTION_LANGUAGE_COLUMNS = (
+    LANGUAGE_COLUMNS[0],
+    replace(LANGUAGE_COLUMNS[1], required=False, default=Support.UNKNOWN),
+    *LANGUAGE_COLUMNS[2:],
+    Column("repeats", parsers.whole_number(1, MOST_REPEATS)),
+    Column("judged", parsers.BOOLEAN, default=True),
+)
 CELL_PEOPLE = Column(
     "population", parsers.whole_number(), required=True, aliases=POPULATION_ALIASES
 )
@@ -64,7 +73,9 @@ def read_countries(source: Source | Path) -> dict[str, Country]:
     }
 
 
-def read_languages(source: Source | Path) -> dict[str, Language]:
+def read_languages(
+    source: Source | Path, columns: Sequence[Column] = LANGUAGE_COLUMNS
+) -> dict[str, Language]:
     return {
         row["language"]: Language(
             Support(row["support"]),
@@ -72,8 +83,10 @@ def read_languages(source: Source | Path) -> dict[str, Language]:
             row["reason"],
             row["domain"],
             {gate: GateState(row[name]) for gate, name in GATE_COLUMNS.items()},
+            row.get("repeats"),
+            row.get("judged", True),
         )
-        for row in read_table(source, LANGUAGE_COLUMNS).iter_rows(named=True)
+        for row in read_table(source, columns).iter_rows(named=True)
     }
 
 

@@ -8,12 +8,24 @@ from pathlib import Path
 import polars as pl
 import tomli_w
 
-from panels.method.study import OBSERVATIONS, Study
+from panels.method.study import Study
+from panels.method.study_format import subjects
 from panels.method.study_format.files import HEADER, RECORD
 from panels.method.study_format.header import header_document
-from panels.method.study_format.record import MEASURED
-from panels.method.study_format.registries import COUNTRY_COLUMNS, GATE_COLUMNS, LANGUAGE_COLUMNS
+from panels.method.study_format.record import MEASURED, PERIODS
+from panels.method.study_format.registries import (
+    CELL_PEOPLE,
+    COUNTRY_COLUMNS,
+    GATE_COLUMNS,
+    LANGUAGE_COLUMNS,
+    PLANNED,
+    QUESTION_LANGUAGE_COLUMNS,
+)
+from panels.tables.columns import Column
 from panels.tables.writing import write_frame, write_table
+
+Table = tuple[Sequence[Column], Sequence[Sequence[object]]]
+YES_OR_NO = {True: "yes", False: "no"}
 
 
 def write_study(study: Study, folder: Path, *, public: bool = False) -> None:
@@ -23,12 +35,48 @@ def write_study(study: Study, folder: Path, *, public: bool = False) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / HEADER).open("xb") as file:
         tomli_w.dump(header_document(study.header), file)
-    if study.countries:
-        countries = [
-            (code, one.status, one.population, one.frequency)
-            for code, one in study.countries.items()
-        ]
-        _write(folder / "countries.csv", [column.name for column in COUNTRY_COLUMNS], countries)
+    for name, (columns, rows) in _registries(study).items():
+        with (folder / f"{name}.csv").open("xb") as file:
+            file.writelines(write_table("csv", [column.name for column in columns], rows))
+    with (folder / "observations.csv").open("xb") as file:
+        write_frame(_as_written(study.completed(), study), file)
+    if study.ratings.height:
+        with (folder / "ratings.csv").open("xb") as file:
+            write_frame(_as_written(study.ratings, study), file)
+    record = dict(study.record)
+    if study.measured:
+        record[MEASURED] = [day.isoformat() for day in study.measured]
+    if study.periods:
+        periods = sorted(study.periods.items())
+        record[PERIODS] = {wave: [day.isoformat() for day in days] for wave, days in periods}
+    if record:
+        with (folder / RECORD).open("xb") as file:
+            file.write(f"{json.dumps(record, ensure_ascii=False, indent=2)}\n".encode())
+
+
+def _registries(study: Study) -> dict[str, Table]:
+    countries = [
+        (code, one.status, one.population, one.frequency) for code, one in study.countries.items()
+    ]
+    questions = [(key, one.topic, one.wording) for key, one in study.questions.items()]
+    levels = [
+        (key, level, YES_OR_NO[fails], criterion.name)
+        for key, criterion in study.criteria.items()
+        for level, fails in criterion.fails.items()
+    ]
+    optional: dict[str, Table] = {
+        "countries": (COUNTRY_COLUMNS, countries),
+        "questions": (subjects.QUESTION_COLUMNS, questions),
+        "products": (subjects.PRODUCT_COLUMNS, list(study.products.items())),
+        "entities": (subjects.ENTITY_COLUMNS, list(study.entities.items())),
+        "criteria": (subjects.CRITERION_COLUMNS, levels),
+    }
+    tables = {name: table for name, table in optional.items() if table[1]}
+    columns: Sequence[Column] = QUESTION_LANGUAGE_COLUMNS
+    if not study.header.is_question_audit:
+        columns = LANGUAGE_COLUMNS
+        cells = [(one.country, one.language, one.population, one.planned) for one in study.frame]
+        tables["frame"] = (Column("country"), Column("language"), CELL_PEOPLE, PLANNED), cells
     languages = [
         (
             tag,
@@ -37,32 +85,26 @@ def write_study(study: Study, folder: Path, *, public: bool = False) -> None:
             language.reason,
             language.domain,
             *(language.gates[gate] for gate in GATE_COLUMNS),
-        )
+            language.repeats,
+            YES_OR_NO[language.judged],
+        )[: len(columns)]
         for tag, language in study.languages.items()
     ]
-    _write(folder / "languages.csv", [column.name for column in LANGUAGE_COLUMNS], languages)
-    cells = [(one.country, one.language, one.population, one.planned) for one in study.frame]
-    _write(folder / "frame.csv", ["country", "language", "population", "planned"], cells)
-    with (folder / "observations.csv").open("xb") as file:
-        write_frame(study.observations, file)
-    if study.ratings.height:
-        with (folder / "ratings.csv").open("xb") as file:
-            write_frame(study.ratings, file)
-    record = dict(study.record)
-    if study.measured:
-        record[MEASURED] = [day.isoformat() for day in study.measured]
-    if record:
-        with (folder / RECORD).open("xb") as file:
-            file.write(f"{json.dumps(record, ensure_ascii=False, indent=2)}\n".encode())
+    return tables | {"languages": (columns, languages)}
 
 
-def _write(path: Path, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    with path.open("xb") as file:
-        file.writelines(write_table("csv", header, rows))
+def _as_written(rows: pl.DataFrame, study: Study) -> pl.DataFrame:
+    """Names that people chose become text, which is what gets guarded against formulas."""
+    if study.header.method_version == 1:
+        return rows
+    return rows.with_columns(
+        pl.col(pl.Categorical).cast(pl.String),
+        pl.col(pl.Boolean).replace_strict(YES_OR_NO, return_dtype=pl.String),
+    )
 
 
 def _public(study: Study) -> Study:
-    observations = study.observations.select(OBSERVATIONS.names())
+    observations = study.completed().select(study.schema.names())
     numbered = observations.with_columns(_numbered("id"), _numbered("participant"))
     observation = pl.col("observation").replace_strict(observations["id"], numbered["id"])
     ratings = study.ratings.with_columns(observation, _numbered("judge"))
