@@ -8,7 +8,7 @@ import polars as pl
 from panels.method.figures.conduct import is_authors_word
 from panels.method.ratios import Ratio, ratio
 from panels.method.study import Study
-from panels.method.values import is_sampled
+from panels.method.values import CHANCE, SAMPLED
 from panels.method.vocabulary import SCORED, Outcome
 
 _LABEL, _PASSED = pl.col("model_outcome"), pl.col("outcome") == Outcome.PASS.value
@@ -32,8 +32,14 @@ class ModelFigures(TypedDict):
     false_alarms: Ratio
 
 
+class Chances(TypedDict):
+    lowest: float
+    highest: float
+
+
 class CheckFigures(ModelFigures):
     draw: Literal["site", "author"] | None
+    chances: Chances | None
     unchecked: int
     by_language: dict[str, ModelFigures]
     by_product: dict[str, ModelFigures]
@@ -67,9 +73,11 @@ def check_figures(study: Study, rows: pl.DataFrame) -> CheckFigures | None:
     whole = model_figures(alike.select(sums).row(0, named=True))
     assert whole
     on_a_site = "conduct" in study.record and not is_authors_word(study.record)
+    lowest, highest = rows.select(low=CHANCE.min(), high=CHANCE.filter(SAMPLED).max()).row(0)
     return {
         **whole,
-        "draw": ("site" if on_a_site else "author") if is_sampled(rows) else None,
+        "draw": ("site" if on_a_site else "author") if highest else None,
+        "chances": {"lowest": lowest, "highest": highest} if highest else None,
         "unchecked": int((~rows["checked"]).sum()),
         "by_language": by("language"),
         "by_product": by("product"),
