@@ -47,9 +47,11 @@ def take_next(audit: Audit, language: str, *, actor: User) -> PlannedAnswer:
     )
     if not offered:
         raise Refused(_("Other auditors are asking the last questions in this language."))
-    kept = {"language": locked, "auditor": actor, "until": now + HOLD}
-    wave.holds.update_or_create(code=offered[0], defaults=kept)
-    return missing[offered[0]]
+    hold = held.get(offered[0]) or Hold(wave=wave, language=locked, code=offered[0], until=now)
+    if hold.until <= now:
+        hold.auditor, hold.until = actor, now + HOLD
+        hold.save()
+    return missing[hold.code]
 
 
 def lock_language(audit: Audit, tag: str) -> Language:

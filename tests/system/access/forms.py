@@ -222,6 +222,13 @@ FORMS = {
     AUDIT + "removals/": form(decision="reject", note="It is valid."),
     AUDIT + "erasure/": form(known_as="nobody"),
     AUDIT + "erasure/{participant}/": form(confirm="on"),
+    "/audits/{asking}/ask/": form(language="tr"),
+    "/audits/{asking}/ask/1/{planned}/": form(answer="It makes telescopes."),
+    "/audits/{questions}/observations/import/": form(
+        file=File("product,question,language,answer\nOrion AI,prices,en,It makes telescopes (1).")
+    ),
+    "/audits/{questions}/observations/{answer}/": form(reason="WRONG_PRODUCT"),
+    "/audits/{questions}/erasure/answers/{answer}/": form(confirm="on"),
     "/judging/": form(),
     "/judging/declarations/{code_name}/": form(interests="None at all."),
     "/judging/items/{item}/": form(**RATING),

@@ -20,6 +20,7 @@ from panels.core.accounts.links import reset_link, sign_in_link
 from panels.core.models import User
 from panels.fieldwork.keys import entry_key
 from panels.fieldwork.models import Slot
+from panels.fieldwork.questions.holds import take_next
 from panels.fieldwork.validity import check_validity, waiting_requests
 from panels.fieldwork.vendors import make_entry_links
 from panels.history.checking import check_ledger
@@ -43,6 +44,7 @@ class World:
         self.administrator = User.objects.create_superuser("admin@example.org", "Admin", None)
         self.ids = {"audit": self.audit.slug, "draft": self.draft.slug}
         self.ids |= _questions(self)
+        self.ids |= _answers(self)
         for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
             self.ids |= records(self)
         recompute(self.audit)
@@ -87,6 +89,18 @@ def _questions(world):
             audit.memberships.create(user=member.user, role=member.role)
     answer_all(world.questions)
     return {"questions": world.questions.slug, "question_draft": world.question_draft.slug}
+
+
+def _answers(world):
+    """One that was collected, and a question audit in which an auditor has a question to ask."""
+    asking = make_question_audit(world.team.lead, name="Asked in the browser", arrival="auditors")
+    for member in world.audit.memberships.exclude(user=world.team.lead):
+        asking.memberships.create(user=member.user, role=member.role)
+    return {
+        "answer": world.questions.observations.earliest("pk").pk,
+        "asking": asking.slug,
+        "planned": take_next(asking, "en", actor=world.team.auditor).code,
+    }
 
 
 def _design(world):
