@@ -25,6 +25,7 @@ pytest_plugins = [
     "tests.panels.core.account_fixtures",
     "tests.panels.judging.fixtures",
     "tests.providers.fixtures",
+    "tests.providers.llama",
     "tests.system.sites.fixtures",
 ]
 

@@ -5,6 +5,7 @@ import pytest
 MARKS = {
     "browser": ["browser", "slow"],
     "new_site": ["site", "slow"],
+    "llama_server": ["slow"],
     "django_db_setup": ["database"],
     "live_server": ["database"],
 }

@@ -11,6 +11,7 @@ KINDS = {
     "audit.created": _("Audit started"),
     "card.published": _("Card published"),
     "card.withdrawn": _("Card withdrawn"),
+    "connection.saved": _("Connection saved"),
     "design.amended": _("Design amended"),
     "design.copied": _("Design copied"),
     "design.edited": _("Design edited"),

@@ -2,10 +2,12 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from importlib import import_module
+from typing import TypeVar
 
 from panels.collecting.adapters.base import Adapter
 from panels.collecting.adapters.failures import Blocked, Failure, Transient, Unusable
@@ -13,6 +15,8 @@ from panels.collecting.adapters.interface import Endpoint, Reply, Request, State
 from panels.collecting.prices import likely_input, likely_tokens
 from panels.tables.faults import N_
 from panels.tables.limits import CELL_CHARACTERS
+
+Result = TypeVar("Result")
 
 LONGEST_LABEL, LONGEST_DETAIL, LONGEST_LINK, MOST_LINKS = 100, 300, 1_999, 100
 # Local servers take any word for a key, and an answer may well hold that word.
@@ -104,10 +108,14 @@ async def connect(endpoint: Endpoint) -> AsyncIterator[Client]:
 
 
 def ask_once(endpoint: Endpoint, request: Request) -> Reply:
-    """For code that runs no event loop."""
-
     async def ask() -> Reply:
         async with connect(endpoint) as client:
             return await client.ask(request)
 
-    return asyncio.run(ask())
+    return wait_for(ask())
+
+
+def wait_for(work: Coroutine[None, None, Result]) -> Result:
+    """In a thread of its own, since the caller's may have an event loop already."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()

@@ -9,7 +9,7 @@ import pytest
 import trustme
 
 from panels.collecting.adapters import transport
-from panels.collecting.adapters.client import connect
+from panels.collecting.adapters.client import connect, wait_for
 from panels.collecting.adapters.failures import Rejected
 from panels.collecting.adapters.interface import Endpoint, Provider, Request
 from panels.core.addresses import Target, resolve
@@ -143,7 +143,7 @@ def test_one_client_gives_each_task_its_own_answer(provider_server, provider):
         async with connect(Endpoint(provider, "orion-1", target, KEY)) as client:
             return await asyncio.gather(*(client.ask(Request(str(n))) for n in range(12)))
 
-    assert [reply.text for reply in asyncio.run(ask_all())] == [f"About {n}" for n in range(12)]
+    assert [reply.text for reply in wait_for(ask_all())] == [f"About {n}" for n in range(12)]
 
 
 def test_a_compatible_server_needs_neither_django_nor_an_sdk():
