@@ -1,58 +1,111 @@
-"""The card's two pictures: languages as dots with intervals, and countries by ladder step."""
+"""A population card's pictures: languages and prompts as dots, and countries by ladder step."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from geo1000.cards.numbers import count
+from geo1000.cards.groups import is_sampled
+from geo1000.cards.numbers import apart, count, counts
+from geo1000.cards.plots import Axis, Dot, Dots, Figure
+from geo1000.cards.words import meaning, meanings
 from panels.core.names import by_name, country_name, language_name
 from panels.countries.world_map import Mark, world_map
 from panels.method.card import Card
-from panels.method.figures.languages import LanguageRow
-from panels.method.vocabulary import Eligibility, Ladder
-
-# Dots need no zero, but an axis shorter than this would blow small differences up.
-LATEST_AXIS_START = 50
-TICK = 10
+from panels.method.vocabulary import RESPONSES, Eligibility, Ladder
 
 
 def language_chart(card: Card) -> dict[str, Any]:
     """Only compared languages are ordered by score: the others are in no ranking."""
-    languages, overall = card["languages"], card["population_score"]
-    rows = languages["rows"]
-    drawn = {tag: span for tag, row in rows.items() if (span := _span(row))}
-    lowest = min([span["low"] for span in drawn.values()] + [overall["value"] if overall else 1])
-    start = min(LATEST_AXIS_START, int(lowest * 100) // TICK * TICK)
+    languages, score = card["languages"], card["population_score"]
+    rows, overall = languages["rows"], score["value"] if score else None
+    drawn: dict[str, Figure] = {
+        tag: span for tag, row in rows.items() if (span := row["score"] or row["unknown_range"])
+    }
+    axis = Axis.of_scores(
+        [*(span["low"] for span in drawn.values()), 1 if overall is None else overall]
+    )
+    critical = _("Critical errors, estimated") if is_sampled(card) else _("Critical errors")
 
-    def place(share: float) -> str:
-        return f"{(share * 100 - start) / (100 - start):.1%}"
-
-    def lines(tags: list[str]) -> list[dict[str, Any]]:
-        return [
-            {
-                "tag": tag,
-                "row": rows[tag],
-                "is_floor": tag == languages["lowest"],
-                **{key: place(share) for key, share in drawn.get(tag, {}).items()},
-            }
-            for tag in tags
-        ]
+    def dot(tag: str) -> Dot:
+        is_floor = tag == languages["lowest"]
+        return Dot(
+            language_name(tag),
+            drawn[tag],
+            tag=_("floor") if is_floor else "",
+            aside=counts(rows[tag]["critical_rate"]),
+            why=meanings(rows[tag]["obstacles"], "Obstacle"),
+            css_class="is-floor" if is_floor else "",
+        )
 
     compared = languages["compared"] if languages["floor"] else []
     others = by_name(rows.keys() - set(compared), language_name)
+    groups = [
+        (_("Compared"), "compared", sorted(compared, key=lambda tag: -drawn[tag]["value"])),
+        (_("Not compared"), "uncompared", [tag for tag in others if tag in drawn]),
+    ]
     return {
-        "ticks": [(place(tick / 100), tick) for tick in range(start, 100 + TICK, TICK)],
-        "overall": place(overall["value"]) if overall else None,
+        "plots": [
+            Dots(title, [*map(dot, tags)], axis, _("Score"), critical, overall, css_class)
+            for title, css_class, tags in groups
+            if tags
+        ],
         "has_ranges": any("value" not in span for span in drawn.values()),
-        "compared": lines(sorted(compared, key=lambda tag: -drawn[tag]["value"])),
-        "uncompared": lines([tag for tag in others if tag in drawn]),
-        "unscored": lines([tag for tag in others if tag not in drawn]),
+        "unscored": [
+            {
+                "tag": tag,
+                "row": rows[tag],
+                "judged": sum(rows[tag]["outcomes"][code] for code in RESPONSES),
+            }
+            for tag in others
+            if tag not in drawn
+        ],
     }
 
 
-def _span(row: LanguageRow) -> dict[str, float]:
-    figure: Any = row["score"] or row["unknown_range"] or {}
-    return {end: figure[end] for end in ("low", "value", "high") if end in figure}
+def prompt_plot(card: Card) -> Dots:
+    """In the order of their keys, since no difference between prompts is tested."""
+    rows = [{**one, "name": one["wording"] or key} for key, one in sorted(card["prompts"].items())]
+    return population_plot(_("Prompt"), rows)
+
+
+def population_plot(title: str, rows: Iterable[Mapping[str, Any]]) -> Dots:
+    """Population scores of parts of a study, each with what limits it."""
+
+    def why(row: Mapping[str, Any]) -> str:
+        if not row["score"]:
+            seen = (
+                f"{meaning(code, 'Outcome')} {count(n)}"
+                for code, n in row.get("outcomes", {}).items()
+                if n
+            )
+            return " · ".join([meaning(row["withheld"], "Obstacle"), *seen])
+        cautions = [
+            (_("That score is partial."), "partial"),
+            (_("That score is exploratory."), "exploratory"),
+        ]
+        return " ".join(caution for caution, key in cautions if row.get(key))
+
+    dots = [
+        Dot(
+            row["name"],
+            row["score"] or row["unknown_range"],
+            aside=count(row["scored_people"]),
+            why=why(row),
+        )
+        for row in rows
+    ]
+    axis = Axis.of_scores(dot.figure["low"] for dot in dots if dot.figure)
+    return Dots(title, dots, axis, _("Score"), _("People scored"), css_class="wordy")
+
+
+def prompt_finding(card: Card) -> str:
+    values = [one["score"]["value"] for one in card["prompts"].values() if one["score"]]
+    if len(values) < 2:
+        return _("Too few prompts have a score of their own to set side by side.")
+    low, high = min(values), max(values)
+    finding = _("The prompts’ own scores run from %(low)s to %(high)s.")
+    return finding % {"low": apart(low, high), "high": apart(high, low)}
 
 
 def ladder_map(card: Card) -> dict[str, Any] | None:

@@ -7,8 +7,10 @@ from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext
 
-from geo1000.cards import charts, groups, headline, numbers, words
+from geo1000.cards import assisted, charts, criteria, groups, headline, kinds, numbers, words
 from geo1000.cards.conformance import rules_standing
+from geo1000.cards.questions import boards, changes, languages, league, results
+from geo1000.cards.questions.headline import board_headline, entity_finding
 from panels.core.names import country_name, language_name
 from panels.method.estimator import Interval
 from panels.method.ratios import Ratio
@@ -58,28 +60,38 @@ def coefficient(value: float | None) -> str:
     return NOTHING if value is None else numbers.decimal(value, 2)
 
 
+def entries(named: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """For names that users chose: `.items` would find a product of that name instead."""
+    return list(named.items())
+
+
 def total(counts: Mapping[str, int]) -> int:
     return sum(counts.values())
 
 
 FILTERS: list[Callable[..., Any]] = [
-    *(rules_standing, rate, level, folded, bar_width, coefficient, total),
+    *(rules_standing, rate, level, folded, bar_width, coefficient, entries, total),
     *(numbers.points, numbers.percent, numbers.limit, numbers.interval),
     *(numbers.count, numbers.counts, numbers.people),
     *(words.languages, words.countries, words.day),
-    *(words.meaning, words.meanings, words.fix_owner, words.seen, words.measured),
-    *(
-        headline.headline,
-        headline.language_finding,
-        headline.country_finding,
-        headline.gate_finding,
-    ),
-    *(charts.language_chart, charts.ladder_map),
+    *(words.meaning, words.meanings, words.fix_owner, words.seen, words.period, words.listed),
+    *(kinds.card_template, kinds.subject, kinds.headline, kinds.summary),
+    *(headline.language_finding, headline.country_finding, headline.gate_finding),
+    *(charts.language_chart, charts.ladder_map, charts.prompt_plot, charts.prompt_finding),
     *(groups.language_tables, groups.country_tables, groups.gate_groups),
     *(groups.alarm_groups, groups.ending_groups, groups.escalation_rows),
     groups.confirmed_critical,
-    *(groups.main_population, headline.summary, headline.unattributed),
+    *(groups.main_population, headline.unattributed),
     *(groups.traced_rows, groups.gate_change_groups, numbers.signed),
+    *(numbers.signed_interval, groups.judged_languages, groups.agreement_table, groups.is_sampled),
+    *(assisted.check_finding, assisted.check_tables),
+    *(criteria.criterion_map, criteria.criterion_plot),
+    *(criteria.criterion_finding, criteria.criterion_scales),
+    *(boards.boards, boards.entity_map, boards.unknowns, board_headline, entity_finding),
+    *(league.league_plot, league.standings, league.standing_lines),
+    *(league.pairs, league.pair_finding, languages.language_map, languages.gap_finding),
+    *(changes.change_finding, changes.change_plot, changes.trend, changes.served_models),
+    *(results.results, results.question_finding),
 ]
 for function in FILTERS:
     register.filter(function)

@@ -1,18 +1,19 @@
 """A card's rows, gathered and ordered as its tables show them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from geo1000.cards import words
 from panels.core.names import by_name, country_name, language_name
-from panels.method.card import Card
+from panels.method.card import AnyCard, Card, is_question_card
+from panels.method.figures.agreement import Agreement
 from panels.method.figures.alarms import Alarm
 from panels.method.figures.countries import STATUS_OF_OUTCOME, CountryRow
 from panels.method.figures.escalations import BY_SEVERITY
-from panels.method.ratios import ratio
+from panels.method.ratios import Ratio, ratio
 from panels.method.vocabulary import (
     GATE_FAILURES,
     AlarmEnding,
@@ -32,7 +33,6 @@ def language_tables(card: Card) -> dict[str, Any]:
     ordered = [(tag, rows[tag]) for tag in by_name(rows, language_name)]
     spread = card["languages"]["critical_spread"]
     ends = {"highest": spread["highest"], "lowest": spread["lowest"]} if spread else {}
-    rated = [(tag, row["agreement"]) for tag, row in ordered if row["agreement"]]
     limited = [tag for tag, row in ordered if row["support"] == Support.LIMITED]
     return {
         "rows": ordered,
@@ -43,11 +43,6 @@ def language_tables(card: Card) -> dict[str, Any]:
             (_("Experimental languages"), card["languages"]["experimental"]),
         ],
         "uncompared": [tag for tag, row in ordered if row["obstacles"]],
-        "rated": rated,
-        "agreement": ratio(
-            sum(agreement["raw"]["numerator"] for _tag, agreement in rated),
-            sum(agreement["raw"]["denominator"] for _tag, agreement in rated),
-        ),
         "errors": _matrix(card["counts"]["errors"], [(tag, row["errors"]) for tag, row in ordered]),
         "drift": _matrix(card["counts"]["drift"], [(tag, row["drift"]) for tag, row in ordered]),
         "has_plan": any(row["response_rate"] for row in rows.values()),
@@ -62,6 +57,24 @@ def language_tables(card: Card) -> dict[str, Any]:
             for gate, failure in GATE_FAILURES.items()
         ],
     }
+
+
+def judged_languages(card: AnyCard) -> Mapping[str, Any]:
+    """By tag, each with its `gates`, `attribution` and `agreement`."""
+    if is_question_card(card):
+        return {tag: row for tag, row in card["languages"].items() if row["judged"]}
+    return card["languages"]["rows"]
+
+
+def agreement_table(card: AnyCard) -> dict[str, Any]:
+    rows = judged_languages(card)
+    rated = {tag: one for tag in by_name(rows, language_name) if (one := rows[tag]["agreement"])}
+    return {"rated": list(rated.items()), "pooled": pooled_agreement(rated.values())}
+
+
+def pooled_agreement(agreements: Iterable[Agreement | None]) -> Ratio:
+    raw = [one["raw"] for one in agreements if one]
+    return ratio(sum(one["numerator"] for one in raw), sum(one["denominator"] for one in raw))
 
 
 def _matrix(totals: dict[str, int], rows: list[tuple[str, dict[str, int]]]) -> dict[str, Any]:
@@ -93,9 +106,8 @@ def _seen(row: CountryRow) -> list[int]:
     ]
 
 
-def gate_groups(card: Card) -> list[dict[str, Any]]:
+def gate_groups(rows: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Languages whose gates stand alike, those with a failed gate first."""
-    rows = card["languages"]["rows"]
     alike = defaultdict(list)
     for tag in by_name(rows, language_name):
         alike[tuple(sorted(rows[tag]["gates"].items()))].append(tag)
@@ -177,26 +189,30 @@ def _by_type(alarms: Iterable[Alarm]) -> list[dict[str, Any]]:
     ]
 
 
-def traced_rows(card: Card) -> list[dict[str, Any]]:
+def traced_rows(card: AnyCard) -> list[dict[str, Any]]:
     """Languages with a shortfall, or none at all while nothing is traced."""
-    tracing, rows = card["tracing"], card["languages"]["rows"]
+    tracing = card["tracing"]
     if all(one["not_traced"] == one["not_passed"] for one in tracing.values()):
         return []
-    return [
-        {
-            "tag": tag,
-            "score": rows[tag]["score"],
-            "shortfall": ratio(
-                tracing[tag]["not_passed"], rows[tag]["answer_coverage"]["denominator"]
-            ),
-            **tracing[tag],
-        }
-        for tag in by_name(tracing, language_name)
-        if tracing[tag]["not_passed"]
-    ]
+
+    def as_rate(tag: str) -> dict[str, Any]:
+        """Only among all of one product's answers is the count a rate."""
+        if is_question_card(card) or is_sampled(card):
+            return {}
+        row = card["languages"]["rows"][tag]
+        shortfall = ratio(tracing[tag]["not_passed"], row["answer_coverage"]["denominator"])
+        return {"score": row["score"], "shortfall": shortfall}
+
+    tags = [tag for tag in by_name(tracing, language_name) if tracing[tag]["not_passed"]]
+    return [{"tag": tag, **as_rate(tag), **tracing[tag]} for tag in tags]
 
 
-def gate_change_groups(card: Card) -> list[dict[str, Any]]:
+def is_sampled(card: AnyCard) -> bool:
+    """Whether people judged only a sample of the answers, and a model labelled the rest."""
+    return bool((checks := card.get("checks")) and checks["draw"])
+
+
+def gate_change_groups(card: AnyCard) -> list[dict[str, Any]]:
     """Changes that were made alike on one day; reversals before first assessments."""
     alike = defaultdict(list)
     for change in card["gate_changes"]:

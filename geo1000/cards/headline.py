@@ -1,15 +1,24 @@
 """What a card finds, in sentences that are true whichever figures are missing."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from geo1000.cards.numbers import count, interval, points, whole_points
+from geo1000.cards.numbers import apart, count, interval, points, whole_points
+from geo1000.cards.words import marked_up
 from panels.core.names import language_name, some_names
-from panels.method.card import Card
+from panels.method.card import AnyCard, Card, is_question_card
 from panels.method.figures.languages import LanguageFigures
 from panels.method.figures.unweighted_languages import unweighted_on_card
 from panels.method.ratios import TOLERANCE
 from panels.method.vocabulary import Obstacle
+
+
+def subject(card: Card) -> str:
+    question = _("How accurately does <bdi>%(product)s</bdi> describe <bdi>%(entity)s</bdi>?")
+    return marked_up(question, **card["header"])
 
 
 def headline(card: Card) -> list[str]:
@@ -28,8 +37,10 @@ def headline(card: Card) -> list[str]:
     return sentences
 
 
-def ignored_languages(card: Card) -> str:
+def ignored_languages(card: AnyCard) -> str:
     """Only a card that was published before such a score was withheld has any."""
+    if is_question_card(card):
+        return ""
     if not (card["population_score"] and (tags := unweighted_on_card(card))):
         return ""
     sentence = _("The overall score ignores %(names)s, for which the frame has no population.")
@@ -50,12 +61,6 @@ def unattributed(card: Card) -> str:
         "intervals are too narrow.",
         auditors,
     ) % {"auditors": count(auditors), "slots": count(slots)}
-
-
-def summary(card: Card) -> str:
-    """For a link's preview, which is read without the card's labels."""
-    label = [_("Synthetic data.")] if card["header"]["synthetic"] else []
-    return " ".join(label + headline(card))
 
 
 def _contrast(card: Card) -> str | None:
@@ -79,6 +84,8 @@ def _overall(card: Card) -> str:
     if not score:
         if basis["withheld"] == Obstacle.UNWEIGHTED_LANGUAGE:
             return _("No overall score: a main language has no population.")
+        if basis["withheld"] == Obstacle.TOO_FEW_CHECKS:
+            return _("No overall score: people have checked too few answers.")
         if card["population_unknown_range"]:
             return _("No overall score: too many answers lack a verdict.")
         return _("Too few people for an overall score.")
@@ -107,11 +114,11 @@ def _between_languages(languages: LanguageFigures) -> str:
         return _(
             "Of the compared languages %(language)s is lowest, at %(score)s, "
             "but the gap may be due to chance."
-        ) % {"language": language_name(lowest), "score": _apart(scores[lowest], scores[highest])}
+        ) % {"language": language_name(lowest), "score": apart(scores[lowest], scores[highest])}
     return _("Compared languages range from %(low)s in %(lowest)s to %(high)s in %(highest)s.") % {
-        "low": _apart(scores[lowest], scores[highest]),
+        "low": apart(scores[lowest], scores[highest]),
         "lowest": language_name(lowest),
-        "high": _apart(scores[highest], scores[lowest]),
+        "high": apart(scores[highest], scores[lowest]),
         "highest": language_name(highest),
     }
 
@@ -131,7 +138,7 @@ def _lower_and_uncompared(card: Card) -> str | None:
         sentence = _("%(language)s scores lower, at %(score)s, but is left out of the comparison.")
     else:
         sentence = _("The lowest score seen is %(score)s, in %(language)s.")
-    return sentence % {"language": language_name(lowest), "score": _apart(scores[lowest], others)}
+    return sentence % {"language": language_name(lowest), "score": apart(scores[lowest], others)}
 
 
 def language_finding(card: Card) -> str:
@@ -189,8 +196,8 @@ def country_finding(card: Card) -> str:
     }
 
 
-def gate_finding(card: Card) -> str:
-    rows = card["languages"]["rows"].values()
+def gate_finding(languages: Mapping[str, Any]) -> str:
+    rows = languages.values()
     passed = sum(row["attribution"]["to_product"] for row in rows)
     if not passed:
         return _("No language passed all four gates, so no shortfall is put down to the product.")
@@ -204,8 +211,3 @@ def gate_finding(card: Card) -> str:
 
 def _scores(languages: LanguageFigures) -> dict[str, float]:
     return {tag: row["score"]["value"] for tag, row in languages["rows"].items() if row["score"]}
-
-
-def _apart(share: float, other: float) -> str:
-    """In whole points, unless that would make it look the same as the other."""
-    return points(share) if whole_points(share) == whole_points(other) else whole_points(share)

@@ -51,6 +51,11 @@ def whole_points(share: float) -> str:
     return points(share, places=0)
 
 
+def apart(share: float, other: float) -> str:
+    """In whole points, unless that would make it look the same as the other."""
+    return points(share) if whole_points(share) == whole_points(other) else whole_points(share)
+
+
 def signed(difference: float) -> str:
     """A difference of shares in points, with its sign."""
     sign = "" if abs(difference) <= DUST else "+" if difference > 0 else "−"
@@ -86,7 +91,20 @@ def interval(figure: Mapping[str, Any]) -> str:
     return _("%(low)s to %(high)s") % {end: points(figure[end]) for end in ("low", "high")}
 
 
+def signed_interval(figure: Mapping[str, Any]) -> str:
+    return _("%(low)s to %(high)s") % {end: signed(figure[end]) for end in ("low", "high")}
+
+
+def difference(figure: Mapping[str, Any]) -> str:
+    return f"{signed(figure['value'])} ({signed_interval(figure)})"
+
+
 def counts(ratio: Ratio) -> str:
     part, whole = ratio["numerator"], ratio["denominator"]
+    if part % 1 or whole % 1:  # estimated from a sample of checks
+        return _("about %(part)s of %(whole)s") % {
+            "part": count(round(part)),
+            "whole": count(round(whole)),
+        }
     shorten = people if part == whole or people(part) != people(whole) else count
     return _("%(part)s of %(whole)s") % {"part": shorten(part), "whole": shorten(whole)}

@@ -1,6 +1,6 @@
 """A card's scores as rows for a spreadsheet, each with what limits it. In codes and English."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from panels.method.card import Card
@@ -29,7 +29,7 @@ def score_rows(card: Card) -> Iterator[Sequence[Any]]:
 
     score: Any = card["population_score"]
     basis: dict[str, Any] = {**card["population_basis"], "cover": score and score["cover"]}
-    cautions = [name.upper() for name in ("exploratory", "partial") if score and basis[name]]
+    cautions = _limits(score, basis)
     cautions += [Obstacle.UNWEIGHTED_LANGUAGE] * bool(unweighted_on_card(card))
     yield row(("population_score", "", ""), score, basis, "", *cautions)
     languages, gap = card["languages"], card["languages"]["gap"]
@@ -44,3 +44,15 @@ def score_rows(card: Card) -> Iterator[Sequence[Any]]:
         names, step = ("country", code, country_name(code)), place["ladder"]
         cautions = ["EXPLORATORY"] if step == Ladder.EXPLORATORY else []
         yield row(names, place["score"], place, step, *cautions)
+    for key, prompt in card.get("prompts", {}).items():
+        names = "prompt", key, prompt["wording"]
+        yield row(names, prompt["score"], prompt, "", *_limits(prompt["score"], prompt))
+    for key, criterion in card.get("criteria", {}).items():
+        score, rests_on = criterion["population_score"], criterion["population_basis"]
+        yield row(
+            ("criterion", key, criterion["name"]), score, rests_on, "", *_limits(score, rests_on)
+        )
+
+
+def _limits(score: object, basis: Mapping[str, Any]) -> list[str]:
+    return [name.upper() for name in ("exploratory", "partial") if score and basis.get(name)]

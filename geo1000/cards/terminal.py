@@ -1,49 +1,68 @@
 """A card's main figures, for a terminal."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Column, Table
+from rich.text import Text
 
-from geo1000.cards import groups, headline, numbers, words
+from geo1000.cards import assisted, charts, criteria, groups, headline, numbers, words
+from geo1000.cards.console import heading, plain_table, printable, score_text
+from geo1000.cards.plots import Dot, Dots
+from geo1000.cards.questions import terminal as questions
 from panels.core.names import language_name
-from panels.method.card import Card
+from panels.method.card import AnyCard, Card, is_question_card
 from panels.method.ratios import Ratio
 from panels.method.vocabulary import FrameSource
 
 
-def print_summary(card: Card) -> None:
+def print_summary(card: AnyCard) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
-    header = card["header"]
-    console.print(_printable(f"{header['name']}: {header['product']} on {header['entity']}"))
-    if header["synthetic"]:
+    if is_question_card(card):
+        subject, parts = "a question audit", questions.summary(card)
+    else:
+        subject, parts = "{product} on {entity}".format_map(card["header"]), _summary(card)
+    console.print(printable(f"{card['header']['name']}: {subject}"))
+    if card["header"]["synthetic"]:
         console.print("Synthetic data: not a real audit", style="yellow")
-    if header["frame_source"] == FrameSource.CLDR:
-        console.print(FrameSource.CLDR.label, style="yellow")
-    console.print("", *headline.headline(card), "", sep="\n", style="bold")
+    for part in parts:
+        console.print(part)
+    if checks := card.get("checks"):
+        console.print(assisted.check_finding(checks))
+        if checks["draw"] == "author":
+            console.print("That the checks were drawn at random is its author’s word.")
+    console.print("The whole card: add --html FILE or --json.")
+
+
+def _summary(card: Card) -> Iterator[RenderableType]:
+    if card["header"]["frame_source"] == FrameSource.CLDR:
+        yield Text(FrameSource.CLDR.label, style="yellow")
+    yield heading(*headline.headline(card))
     if caution := headline.unattributed(card):
-        console.print(caution, "", sep="\n", style="yellow")
+        yield Text(f"{caution}\n", style="yellow")
     figures = Table.grid(Column(no_wrap=True), Column(), padding=(0, 3))
     for row in _figures(card):
         figures.add_row(*row)
-    console.print(figures, "", _languages(card), "")
-    console.print("Scores are passes in 100 answers, with 95% intervals that cover sampling only.")
-    console.print("The whole card: add --html FILE or --json.")
+    yield from (figures, "", _languages(card), "")
+    if len(card.get("prompts", {})) > 1:
+        yield from (_dots(charts.prompt_plot(card)), "")
+    if card.get("criteria"):
+        yield from (_dots(criteria.criterion_plot(card)), "")
+    covered = "sampling only" if card["method_version"] == 1 else "sampling and unknowns"
+    yield f"Scores are passes in 100 answers, with 95% intervals that cover {covered}."
 
 
 def _figures(card: Card) -> Iterator[tuple[str, str]]:
     languages, countries, score = card["languages"], card["countries"], card["population_score"]
-    yield "Population score", _score(score, card["population_unknown_range"])
+    yield "Population score", score_text(score, card["population_unknown_range"])
     if score:
         population = numbers.people(groups.main_population(card))
         yield "  cover", f"{numbers.percent(score['cover'])} of {population} people"
     if (gap := languages["gap"]) and (lowest := languages["lowest"]):
         verdict = "established" if gap["established"] else "not established"
-        yield "Language floor", f"{_score(languages['floor'])} in {language_name(lowest)}"
-        yield "Language gap", f"{_score(gap)}, {verdict}"
-        yield "Equal-language score", _score(languages["equal_language_score"])
+        yield "Language floor", f"{score_text(languages['floor'])} in {language_name(lowest)}"
+        yield "Language gap", f"{score_text(gap)}, {verdict}"
+        yield "Equal-language score", score_text(languages["equal_language_score"])
     else:
         yield "Language floor", "none: fewer than two languages can be compared"
     yield "Languages with an estimate", _rate(languages["estimation_coverage"])
@@ -63,29 +82,27 @@ def _figures(card: Card) -> Iterator[tuple[str, str]]:
 
 
 def _languages(card: Card) -> Table:
-    headings = ("Language", "Score", "Critical", "Not compared because")
-    columns = (Column(heading, overflow="fold") for heading in headings)
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for tag, row in groups.language_tables(card)["rows"]:
-        table.add_row(
+    critical = "Critical, estimated" if groups.is_sampled(card) else "Critical"
+    rows = (
+        [
             language_name(tag),
-            _score(row["score"], row["unknown_range"]),
+            score_text(row["score"], row["unknown_range"]),
             numbers.counts(row["critical_rate"]),
             words.meanings(row["obstacles"], "Obstacle"),
-        )
-    return table
+        ]
+        for tag, row in groups.language_tables(card)["rows"]
+    )
+    return plain_table(["Language", "Score", critical, "Not compared because"], rows)
 
 
-def _score(score: Mapping[str, Any] | None, unknown_range: Mapping[str, Any] | None = None) -> str:
-    if score:
-        return f"{numbers.points(score['value'])} ({numbers.interval(score)})"
-    return f"withheld; unknown range {numbers.interval(unknown_range)}" if unknown_range else "none"
+def _dots(plot: Dots) -> Table:
+    def score(dot: Dot) -> str:
+        return score_text(dot.figure if "value" in (dot.figure or {}) else None, dot.figure)
+
+    rows = ([dot.name, score(dot), dot.why] for dot in plot.dots)
+    return plain_table([plot.title, "Score", "Caution"], rows)
 
 
 def _rate(ratio: Ratio) -> str:
     share = "" if ratio["value"] is None else f" ({numbers.percent(ratio['value'])})"
     return numbers.counts(ratio) + share
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,15 +1,19 @@
 """A card's codes as words in the active language."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from babel.dates import format_date
+from babel.lists import format_list
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from geo1000.cards.numbers import active_locale
 from panels.core.names import by_name, country_name, language_name
 from panels.method import vocabulary
-from panels.method.card import Card
+from panels.method.card import AnyCard, is_question_card
+from panels.method.figures.card import Measured
 from panels.method.vocabulary import FixOwner
 
 
@@ -30,7 +34,11 @@ def meanings(codes: Iterable[str], kind: str) -> str:
     return "; ".join(meaning(code, kind) for code in codes)
 
 
-def fix_owner(owner: str, card: Card) -> str:
+def fix_owner(owner: str, card: AnyCard) -> str:
+    if is_question_card(card):
+        if owner == FixOwner.PROVIDER:
+            return _("each product’s provider")
+        return _("the entity") if owner == FixOwner.ENTITY else card["header"]["owner"]
     header = card["header"]
     if owner == FixOwner.PROVIDER:
         return _("the provider of %(product)s") % {"product": header["product"]}
@@ -48,8 +56,18 @@ def day(when: date | str) -> str:
     return format_date(shown, "d MMM y", locale=active_locale())
 
 
-def measured(card: Card) -> str:
-    if not card["measured"]:
+def period(days: Measured | None) -> str:
+    if not days:
         return _("Not recorded")
-    first, last = day(card["measured"]["first"]), day(card["measured"]["last"])
+    first, last = day(days["first"]), day(days["last"])
     return first if first == last else _("%(low)s to %(high)s") % {"low": first, "high": last}
+
+
+def listed(names: Sequence[str]) -> str:
+    """In their own order, joined as in a sentence."""
+    return format_list(list(names), locale=active_locale())
+
+
+def marked_up(sentence: str, **texts: object) -> str:
+    """A translated sentence that has markup of its own, with users' texts in it."""
+    return mark_safe(sentence % {name: escape(text) for name, text in texts.items()})  # noqa: S308

@@ -25,6 +25,9 @@ class WithdrawalSerializer(serializers.ModelSerializer[Withdrawal]):
 class CardSerializer(serializers.ModelSerializer[PublishedCard]):
     slug = serializers.CharField(source="audit.slug")
     name = serializers.CharField(source="audit.name")
+    kind = serializers.CharField(
+        source="audit.study_kind", help_text="`population` or `questions`."
+    )
     synthetic = serializers.BooleanField(source="audit.synthetic")
     status = serializers.CharField(help_text="`current`, `superseded` or `withdrawn`.")
     reason = serializers.CharField(source="seal.reason", help_text="Why there is this version.")
@@ -39,8 +42,9 @@ class CardSerializer(serializers.ModelSerializer[PublishedCard]):
     class Meta:
         model = PublishedCard
         fields = [
-            *("slug", "name", "synthetic", "version", "status", "published_at", "fingerprint"),
-            *("reason", "last_wave", "independently_approved", "loaded", "withdrawal", "links"),
+            *("slug", "name", "kind", "synthetic", "version", "status", "published_at"),
+            *("fingerprint", "reason", "last_wave", "independently_approved", "loaded"),
+            *("withdrawal", "links"),
         ]
 
     def get_links(self, card: PublishedCard) -> dict[str, str]:

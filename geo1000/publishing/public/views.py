@@ -18,8 +18,7 @@ from django.utils.cache import get_conditional_response
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
-from geo1000.cards import table
-from geo1000.cards.headline import headline
+from geo1000.cards import kinds
 from geo1000.publishing.models import PublishedCard, Timestamp
 from geo1000.publishing.versions import newest_cards, published_cards
 from panels.audits.design.registration import public_versions
@@ -71,6 +70,7 @@ class Gist(NamedTuple):
     """What the list shows of a card's figures."""
 
     header: Mapping[str, Any]
+    subject: str
     headline: str
 
 
@@ -172,7 +172,7 @@ def _page(edition: Edition) -> str:
 @lru_cache(maxsize=GISTS_KEPT)
 def _gist(key: int, fingerprint: str, language: str | None) -> Gist:
     card = PublishedCard.objects.get(pk=key, fingerprint=fingerprint).card
-    return Gist(card["header"], " ".join(headline(card)))
+    return Gist(card["header"], kinds.subject(card), " ".join(kinds.headline(card)))
 
 
 def _json(edition: Edition) -> str:
@@ -181,9 +181,11 @@ def _json(edition: Edition) -> str:
 
 def _csv(edition: Edition) -> str:
     about = [edition.slug, edition.version, edition.status.value]
-    rows = ([*row, *about] for row in table.score_rows(edition.stored().card))
+    card = edition.stored().card
+    kind = kinds.kind_of(card)
+    rows = ([*row, *about] for row in kind.rows(card))
     return b"".join(
-        write_table("csv", [*table.COLUMNS, "card", "version", "card_status"], rows)
+        write_table("csv", [*kind.columns, "card", "version", "card_status"], rows)
     ).decode()
 
 

@@ -58,5 +58,5 @@ def test_days_and_percentages_are_written_as_on_the_site(language, day, share, n
 
 
 def test_a_period_names_both_of_its_days():
-    card = {"measured": {"first": "2027-01-02", "last": "2027-02-09"}}
-    assert words.measured(card) == "2 Jan 2027 to 9 Feb 2027"
+    days = {"first": "2027-01-02", "last": "2027-02-09"}
+    assert words.period(days) == "2 Jan 2027 to 9 Feb 2027"

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from babel import Locale
 from django.template import Engine
-from django.utils.html import strip_tags
 from hypothesis import given
 
 from geo1000.cards import standalone
@@ -16,24 +15,12 @@ from panels.method.card import compute_card
 from panels.method.study import Header
 from panels.method.study_format import read_study
 from panels.method.vocabulary import FrameSource
+from tests.geo1000.cards.made_up import lines_about, page_of, text_of
 from tests.panels.method.figures.made_up import awkward_studies, language, rows, scoring, study
 from tests.paths import STUDIES
 
 FRAME = {("DE", "de"): 9000, ("ET", "am"): 1000}
 AMHARIC = {"country": "ET", "language": "am"}
-
-
-def page_of(given):
-    return standalone_page(json.loads(json.dumps(compute_card(given))))
-
-
-def text_of(markup):
-    return " ".join(html.unescape(strip_tags(markup.replace("<", " <"))).split())
-
-
-def lines_about(name, page):
-    lines = re.findall(r"<tr>.*?</tr>|<li[ >].*?</li>", page, re.DOTALL)
-    return " | ".join(text for line in lines if (text := text_of(line)).startswith(name))
 
 
 @pytest.mark.parametrize("folder", sorted(STUDIES.iterdir()), ids=lambda folder: folder.name)
@@ -165,8 +152,7 @@ def test_markup_in_a_study_stays_text():
 
 @given(awkward_studies())
 def test_every_mark_of_the_chart_lies_on_its_axis(given):
-    chart = language_chart(compute_card(given))
-    lines = chart["compared"] + chart["uncompared"]
-    places = [line[end] for line in lines for end in ("low", "value", "high") if end in line]
-    places += [chart["overall"] or "0%", *(place for place, _ in chart["ticks"])]
-    assert all(0 <= float(place.removesuffix("%")) <= 100 for place in places)
+    for plot in language_chart(compute_card(given))["plots"]:
+        places = [place for _dot, ends, _wider in plot.lines for place in ends.values()]
+        places += [plot.reference_place or "0%", *(place for place, _ in plot.axis.ticks)]
+        assert all(0 <= float(place.removesuffix("%")) <= 100 for place in places)
