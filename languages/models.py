@@ -6,7 +6,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.models import Audit, ReferenceFact
+from panels.audits.models import Audit, Entity, ReferenceFact
 from panels.core.codes import choices, meaning
 from panels.core.database.guards import ERASABLE, NO_DELETE
 from panels.core.models import Editable, User
@@ -90,6 +90,9 @@ class Tracing(Statement):
         related_name="+",
         verbose_name=_("reference fact"),
     )
+    entity = models.ForeignKey(
+        Entity, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("entity")
+    )
     wave = models.PositiveSmallIntegerField(_("wave"))
     owner = models.CharField(_("who owns the fix"), max_length=8, choices=choices(FixOwner))
 
@@ -101,6 +104,7 @@ class Tracing(Statement):
             models.UniqueConstraint(
                 "audit",
                 Coalesce("fact", 0, output_field=models.BigIntegerField()),
+                Coalesce("entity", 0, output_field=models.BigIntegerField()),
                 "language",
                 "wave",
                 name="a_fix_has_one_owner",

@@ -11,12 +11,18 @@ from languages.models import LocalDifference, Tracing
 from panels.audits.models import Audit
 from panels.core.database.bulk import select_frame
 from panels.method.figures.gates import gates_against
-from panels.method.figures.language_review import IN_SHORTFALL, Explained, ReviewRecord, Traced
+from panels.method.figures.language_review import (
+    IN_SHORTFALL,
+    NOT_PASSED,
+    Explained,
+    ReviewRecord,
+    Traced,
+)
 from panels.method.record import day
 from panels.method.study import Study
 from panels.method.vocabulary import FixOwner
 
-FINDING = ["fact", "language", "wave"]
+FINDING = ["fact", "entity", "language", "wave"]
 
 
 def with_review(audit: Audit, study: Study) -> Study:
@@ -43,7 +49,7 @@ def with_review(audit: Audit, study: Study) -> Study:
 def _traced(audit: Audit, study: Study, states: States) -> list[Traced]:
     """A tracing counts only while the gates allow it."""
     standing = [
-        (one.fact_id, one.language, one.wave, one.owner)
+        (one.fact_id, one.entity_id, one.language, one.wave, one.owner)
         for one in Tracing.objects.filter(audit=audit)
         if not gates_against(FixOwner(one.owner), states[one.language])
     ]
@@ -54,7 +60,8 @@ def _traced(audit: Audit, study: Study, states: States) -> list[Traced]:
     )
     answers = failing_answers(audit).filter(language__in=set(owners["language"]))
     # Only the study's own rows count, whatever was judged or removed since it was read.
-    shortfall = study.observations.filter(IN_SHORTFALL, pl.col("invalid").is_null())
+    failing = pl.col("outcome").is_in(NOT_PASSED) if audit.is_question_audit else IN_SHORTFALL
+    shortfall = study.observations.filter(failing, pl.col("invalid").is_null())
     counted = (
         select_frame(answers, {"id": "code"} | {name: name for name in FINDING})
         .join(shortfall, on="id", how="semi")

@@ -53,7 +53,7 @@ def sign_all(
     """Store new and changed statements of one kind. `fields` are those that may have changed."""
     for statement in statements:
         statement.sign(note, actor)
-        statement.clean_fields(exclude=["audit", "note", "made_by", "fact"])
+        statement.clean_fields(exclude=["audit", "note", "made_by", "fact", "entity"])
     changed = [statement for statement in statements if statement.pk]
     editing.create_all([statement for statement in statements if not statement.pk], actor=actor)
     editing.update_all(changed, [*fields, "note", "made_by", "made_at"], actor=actor)

@@ -58,13 +58,14 @@ const optionOf = (key) => fields.find((field) => field.dataset.key === key);
 const commands = {
   C: quoteSelection,
   V: nextFact,
+  "/": () => document.getElementById("search")?.focus(),
   P: choosePlainPass,
   N: () => (form.elements.reason ?? form.elements.note).focus(),
 };
 
 // On an Arabic or Russian layout the keys give other letters, so their place counts instead.
 function keyOf(event) {
-  return /^[a-z0-9]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^(Key|Digit)/, "");
+  return /^[a-z0-9/]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace(/^(Key|Digit)/, "");
 }
 
 // Up and Down would change the choice that has the focus, unseen by someone who is reading on.
@@ -79,7 +80,7 @@ function scrollInstead(event) {
 function onKey(event) {
   if (!shortcuts.checked || event.repeat || event.isComposing || event.altKey) return;
   const modified = event.ctrlKey || event.metaKey;
-  const typing = event.target.matches("textarea, select");
+  const typing = event.target.matches("textarea, select, [type=search]");
   if (event.key === "Enter") {
     if (!modified && (typing || event.target.matches("a, button, summary"))) return;
     event.preventDefault();

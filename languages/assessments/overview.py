@@ -12,7 +12,7 @@ from languages.models import GateAssessment
 from panels.audits.models import Audit, PromptText
 from panels.core.models import User
 from panels.core.names import language_name, named_choices
-from panels.judging.blinding import blinded_card
+from panels.judging.blinding import blinded_card, languages_on
 from panels.judging.models import Proficiency
 from panels.method.figures.agreement import Agreement
 from panels.method.vocabulary import Gate, GateState
@@ -41,8 +41,7 @@ def gate_overview(
     audit: Audit, reader: User, assessments: Sequence[GateAssessment], card: Any
 ) -> list[LanguageGates]:
     stored = {(one.language, one.gate): one for one in assessments}
-    card = blinded_card(reader, audit, card)
-    figures = card["languages"]["rows"] if card else {}
+    figures = languages_on(blinded_card(reader, audit, card))
     own = audit.has_own_records
     tags = audit.language_set.values_list("tag", flat=True) if own else figures
     judges = Counter(pair for one in qualified_judges(audit) for pair in one.languages.items())
@@ -62,7 +61,7 @@ def gate_overview(
             [standing(tag, gate) for gate in Gate],
             judges[tag, Proficiency.NATIVE],
             judges[tag, Proficiency.HIGH],
-            figures[tag]["agreement"] if figures else None,
+            figures.get(tag, {}).get("agreement"),
         )
         for tag, _name in named_choices(tags, language_name)
     ]

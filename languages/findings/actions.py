@@ -8,18 +8,21 @@ from languages.assessments.states import gates_of
 from languages.findings.answers import answers_of
 from languages.models import Tracing
 from languages.reviewing import keep_evidence, reviewing, sign_all
-from panels.audits.models import Audit, ReferenceFact
+from panels.audits.models import Audit, Entity, ReferenceFact
 from panels.core import editing
 from panels.core.codes import meaning
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.names import language_name
+from panels.fieldwork.models import Observation
 from panels.method.figures.gates import GATE_RULES, gates_against
 from panels.method.vocabulary import FixOwner, Gate, GateState
 
 
-def tracings_of(audit: Audit, fact: ReferenceFact | None) -> QuerySet[Tracing]:
-    return Tracing.objects.filter(audit=audit, fact=fact)
+def tracings_of(
+    audit: Audit, fact: ReferenceFact | None, entity: Entity | None = None
+) -> QuerySet[Tracing]:
+    return Tracing.objects.filter(audit=audit, fact=fact, entity=entity)
 
 
 def trace(
@@ -30,6 +33,7 @@ def trace(
     evidence: str,
     *,
     actor: User,
+    entity: Entity | None = None,
     waves: Collection[int] | None = None,
     revision: int | None = None,
 ) -> None:
@@ -38,10 +42,10 @@ def trace(
     It holds for `waves`, by default all that show the finding today. A later wave may have
     another cause, so it waits for a tracing of its own.
     """
-    stored = tracings_of(audit, fact)
+    stored = tracings_of(audit, fact, entity)
     with reviewing(audit, stored, revision, actor=actor):
         note = keep_evidence(audit, evidence, rule="F18" if owner == FixOwner.ENTITY else "N23")
-        places = _places(audit, fact, languages, waves)
+        places = _places(answers_of(audit, fact, entity), languages, waves)
         tags = sorted({tag for tag, _wave in places})
         states = gates_of(audit).states
         for tag in tags if owner else ():
@@ -49,7 +53,8 @@ def trace(
         known = {(one.language, one.wave): one for one in stored}
         if owner:
             tracings = [
-                known.get((tag, wave)) or Tracing(audit=audit, fact=fact, language=tag, wave=wave)
+                known.get((tag, wave))
+                or Tracing(audit=audit, fact=fact, entity=entity, language=tag, wave=wave)
                 for tag, wave in places
             ]
             for tracing in tracings:
@@ -63,20 +68,20 @@ def trace(
             "finding.traced",
             actor=actor,
             fact=fact.pk if fact else None,
+            **({"entity": entity.pk} if entity else {}),
             languages=tags,
             owner=str(owner or ""),
         )
 
 
 def _places(
-    audit: Audit,
-    fact: ReferenceFact | None,
+    answers: QuerySet[Observation],
     languages: Collection[str],
     waves: Collection[int] | None,
 ) -> list[tuple[str, int]]:
     if not languages:
         raise ValidationError({"languages": _("Choose at least one language.")})
-    answers = answers_of(audit, fact).filter(language__in=languages)
+    answers = answers.filter(language__in=languages)
     if waves is not None:
         answers = answers.filter(wave__in=waves)
     places = sorted(answers.values_list("language", "wave").distinct())

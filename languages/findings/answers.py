@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 
-from panels.audits.models import Audit, ReferenceFact
+from panels.audits.models import Audit, Entity, ReferenceFact
 from panels.core.database.bulk import select_frame
 from panels.countries.models import Country
 from panels.fieldwork.models import Observation
@@ -14,9 +14,10 @@ from panels.judging.verdicts import FAULTY
 from panels.method.figures.language_review import NOT_PASSED
 from panels.method.study import Study
 from panels.method.vocabulary import ELIGIBLE, SCORED, Outcome
+from panels.tables.spelling import normalize
 
 NO_FACT = 0  # stands for the fact's id in a finding's key
-CELL = ["country", "language"]
+FINDING = ["key", "entity"]
 ANSWERS = pl.col("answers").sum()
 CRITICAL = pl.col("answers").filter(pl.col("outcome") == Outcome.CRITICAL.value).sum()
 
@@ -32,11 +33,13 @@ def failing_answers(audit: Audit) -> QuerySet[Observation]:
     return _failing(audit).annotate(fact=Subquery(foremost))
 
 
-def answers_of(audit: Audit, fact: ReferenceFact | None) -> QuerySet[Observation]:
-    """With None, the answers that did not pass and for which no judge cited a fact."""
+def answers_of(
+    audit: Audit, fact: ReferenceFact | None, entity: Entity | None = None
+) -> QuerySet[Observation]:
+    """With no fact, the answers that did not pass and for which no judge cited one."""
     if fact is None:
-        return _failing(audit).filter(~Exists(_citing()))
-    return cited_answers(audit, fact=fact).filter(Q(("fact", fact.pk)))
+        return _failing(audit).filter(~Exists(_citing()), entity=entity)
+    return cited_answers(audit, fact=fact).filter(Q(("fact", fact.pk)), entity=entity)
 
 
 def cited_answers(audit: Audit, **lookup: Any) -> QuerySet[Observation]:
@@ -58,49 +61,58 @@ def _citing() -> QuerySet[Rating]:
 
 
 def count_findings(audit: Audit, study: Study) -> list[dict[str, Any]]:
-    """Each has its `key` and three tables, kept by column so that they are quick to read."""
-    counts = _scored_answers(audit, study)
-    scored = counts.group_by(*CELL, "wave").agg(scored=ANSWERS)
+    """Each has its `key`, its `entity` and three tables, kept by column to be quick to read."""
+    if audit.is_question_audit:
+        place, cell = ["product", "language"], ["entity", "product", "language", "question"]
+    else:
+        place = cell = ["country", "language"]
+    counts = _scored_answers(audit, study, [name for name in cell if name != "entity"])
     failing = counts.filter(pl.col("outcome") != Outcome.PASS.value)
-    return [
-        {
-            "key": key,
-            "places": _places(rows).to_dict(as_series=False),
-            "waves": _waves(rows, scored).to_dict(as_series=False),
-            "shares": _shares(rows).to_dict(as_series=False),
-        }
-        for (key,), rows in failing.group_by("key")
-    ]
+    tables = {
+        "places": _places(failing, place),
+        "waves": _waves(failing, counts.group_by(*cell, "wave").agg(scored=ANSWERS), cell),
+        "shares": failing.group_by(*FINDING, "language", "wave")
+        .agg(ANSWERS)
+        .sort("language", "wave"),
+    }
+    findings: dict[tuple[int, int], dict[str, Any]] = {}
+    for name, table in tables.items():
+        for columns in table.group_by(FINDING).agg(pl.all()).iter_rows(named=True):
+            key, entity = columns.pop("key"), columns.pop("entity")
+            finding = findings.setdefault((key, entity), {"key": key, "entity": entity or None})
+            finding[name] = columns
+    return list(findings.values())
 
 
-def _scored_answers(audit: Audit, study: Study) -> pl.DataFrame:
-    eligible = [code for code, country in study.countries.items() if country.eligible]
-    scored = study.observations.filter(
-        pl.col("invalid").is_null(),
-        pl.col("outcome").is_in(SCORED),
-        pl.col("country").is_in(eligible),
-    )
+def _scored_answers(audit: Audit, study: Study, cell: list[str]) -> pl.DataFrame:
+    """The entity is given by its id, which is 0 in a population audit."""
+    scored = study.observations.filter(pl.col("invalid").is_null(), pl.col("outcome").is_in(SCORED))
+    if audit.is_question_audit:
+        keys = {normalize("NFC", one.name.strip()): one.pk for one in audit.entities.all()}
+        entity = pl.col("entity").cast(pl.String).replace_strict(keys, return_dtype=pl.Int64)
+    else:
+        eligible = [code for code, country in study.countries.items() if country.eligible]
+        scored, entity = scored.filter(pl.col("country").is_in(eligible)), pl.lit(0, pl.Int64)
     cited = select_frame(cited_answers(audit, fact__isnull=False), {"id": "code", "key": "fact"})
     return (
         scored.join(cited.cast({"key": pl.Int64}), on="id", how="left")
-        .group_by(pl.col("key").fill_null(NO_FACT), *CELL, "wave", "outcome")
+        .with_columns(pl.col("key").fill_null(NO_FACT), entity=entity)
+        .group_by(*FINDING, *cell, "wave", "outcome")
         .len("answers")
-        .cast(dict.fromkeys(CELL, pl.String))
+        .cast(dict.fromkeys(cell, pl.String))
     )
 
 
-def _places(rows: pl.DataFrame) -> pl.DataFrame:
-    places = rows.group_by(CELL).agg(ANSWERS, critical=CRITICAL)
-    return places.sort("answers", *CELL, descending=[True, False, False])
+def _places(failing: pl.DataFrame, place: list[str]) -> pl.DataFrame:
+    places = failing.group_by(*FINDING, *place).agg(ANSWERS, critical=CRITICAL)
+    return places.sort("answers", *place, descending=[True, False, False])
 
 
-def _waves(rows: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
-    """From the first wave that shows it. One that asked nobody in its cells says nothing."""
-    there = scored.join(rows, on=CELL, how="semi").filter(pl.col("wave") >= rows["wave"].min())
-    asked = there.group_by("wave").agg(pl.col("scored").sum())
-    found = rows.group_by("wave").agg(ANSWERS)
-    return found.join(asked, on="wave", how="right").fill_null(0).sort("wave")
-
-
-def _shares(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.group_by("language", "wave").agg(ANSWERS).sort("language", "wave")
+def _waves(failing: pl.DataFrame, scored: pl.DataFrame, cell: list[str]) -> pl.DataFrame:
+    """From the first wave that shows it. One that asked nothing in its cells says nothing."""
+    first = pl.col("wave").min().over(FINDING).alias("first")
+    cells = failing.select(*dict.fromkeys([*FINDING, *cell]), first).unique()
+    there = cells.join(scored, on=cell).filter(pl.col("wave") >= pl.col("first"))
+    asked = there.group_by(*FINDING, "wave").agg(pl.col("scored").sum())
+    found = failing.group_by(*FINDING, "wave").agg(ANSWERS)
+    return asked.join(found, on=[*FINDING, "wave"], how="left").fill_null(0).sort("wave")

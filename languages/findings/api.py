@@ -16,10 +16,12 @@ from panels.core.codes import choices
 from panels.method.vocabulary import FixOwner
 
 KEY = OpenApiParameter("key", int, "path", description="The fact's id, or 0 for no fact.")
+ENTITY = OpenApiParameter("entity", int, description="In a question audit, the entity's id.")
 
 
 class FindingPlaceSerializer(serializers.Serializer[Any]):
-    country = serializers.CharField()
+    country = serializers.CharField(help_text="Empty in a question audit.")
+    product = serializers.CharField(help_text="Empty in a population audit.")
     language = serializers.CharField()
     answers = serializers.IntegerField()
     critical = serializers.IntegerField()
@@ -53,8 +55,11 @@ class CitedLinkSerializer(serializers.Serializer[Any]):
 class FindingSerializer(serializers.Serializer[Any]):
     key = serializers.IntegerField(help_text="The id of the fact, or 0 where none was cited.")
     statement = serializers.CharField(source="fact.statement", allow_null=True)
+    entity = serializers.IntegerField(source="entity.pk", allow_null=True)
+    entity_name = serializers.CharField(source="entity.name", allow_null=True)
     answers = serializers.IntegerField()
     critical = serializers.IntegerField()
+    products = serializers.DictField(child=serializers.IntegerField(), help_text="Its answers.")
     waves = FindingWaveSerializer(many=True)
     course = serializers.ChoiceField(choices(Course))
     owners = serializers.DictField(child=serializers.IntegerField())
@@ -68,7 +73,7 @@ class FindingDetailSerializer(FindingSerializer):
     revision = serializers.SerializerMethodField()
 
     def get_revision(self, finding: Finding) -> int:
-        return joint_revision(tracings_of(finding.audit, finding.fact))
+        return joint_revision(tracings_of(finding.audit, finding.fact, finding.entity))
 
 
 class TraceSerializer(StatementSerializer):
@@ -90,17 +95,23 @@ class FindingViewSet(ReviewViewSet):
     pagination_class = OnePage
     lookup_url_kwarg = "key"
 
+    @property
+    def finding(self) -> Finding:
+        return get_finding(self.audit, self.kwargs["key"], self.request.query_params.get("entity"))
+
     def list(self, request: Request, slug: str) -> Response:
         return self.listed(findings_of(self.audit))
 
-    @extend_schema(responses=FindingDetailSerializer, parameters=[KEY])
+    @extend_schema(responses=FindingDetailSerializer, parameters=[KEY, ENTITY])
     def retrieve(self, request: Request, slug: str, key: int) -> Response:
-        return Response(FindingDetailSerializer(get_finding(self.audit, key)).data)
+        return Response(FindingDetailSerializer(self.finding).data)
 
-    @extend_schema(request=TraceSerializer, responses=FindingDetailSerializer, parameters=[KEY])
+    @extend_schema(
+        request=TraceSerializer, responses=FindingDetailSerializer, parameters=[KEY, ENTITY]
+    )
     @action(detail=True, methods=["post"])
     def tracing(self, request: Request, slug: str, key: int) -> Response:
         """Say who owns the fix."""
-        fact = get_finding(self.audit, key).fact
-        trace(self.audit, fact, actor=self.actor, **self.sent(TraceSerializer))
+        finding, sent = self.finding, self.sent(TraceSerializer)
+        trace(self.audit, finding.fact, entity=finding.entity, actor=self.actor, **sent)
         return self.retrieve(request, slug, key)

@@ -1,18 +1,20 @@
 """Findings as pages and endpoints show them: counts, never rates."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import F
 from django.http import Http404
+from django.urls import reverse
 
 from languages.assessments.states import gates_of
 from languages.findings.answers import NO_FACT, answers_of
 from languages.models import Tracing
-from panels.audits.models import Audit, ReferenceFact, Snapshot
+from panels.audits.models import Audit, Entity, ReferenceFact, Snapshot
 from panels.core.database.bulk import Among
 from panels.core.names import language_name, some_names
 from panels.fieldwork.models import ObservationText
@@ -31,6 +33,7 @@ class Course(Code):
     STILL_SEEN = "STILL_SEEN", N_("Still seen")
     TOO_FEW = "TOO_FEW", N_("Too few answers to tell")
     NOT_SEEN_SINCE = "NOT_SEEN_SINCE", N_("Not in the latest wave")
+    FACT_ENDED = "FACT_ENDED", N_("The fact no longer holds")
 
 
 class InWave(NamedTuple):
@@ -42,7 +45,10 @@ class InWave(NamedTuple):
 
 
 class Place(NamedTuple):
+    """It has a country in a population audit, and a product in a question audit."""
+
     country: str
+    product: str
     language: str
     answers: int
     critical: int
@@ -67,12 +73,18 @@ class Link(NamedTuple):
 class Finding:
     audit: Audit
     fact: ReferenceFact | None
+    entity: Entity | None
     counts: dict[str, Any]
     shares: list[Share]
+    last_days: Mapping[int, date]  # of the waves
 
     @property
     def key(self) -> int:
         return self.fact.pk if self.fact else NO_FACT
+
+    def get_absolute_url(self) -> str:
+        query = {"entity": self.entity.pk} if self.entity else None
+        return reverse("languages:finding", args=[self.audit.slug, self.key], query=query)
 
     @cached_property
     def answers(self) -> int:
@@ -92,7 +104,16 @@ class Finding:
 
     @cached_property
     def places(self) -> list[Place]:
-        return [Place(*row) for row in _rows(self.counts["places"], Place._fields)]
+        places = self.counts["places"]
+        lacking = dict.fromkeys(("country", "product"), [""] * len(places["answers"]))
+        return [Place(*row) for row in _rows(lacking | places, Place._fields)]
+
+    @property
+    def products(self) -> dict[str, int]:
+        counts: Counter[str] = Counter()
+        for place in self.places if self.entity else ():
+            counts[place.product] += place.answers
+        return dict(counts.most_common())
 
     @cached_property
     def waves(self) -> list[InWave]:
@@ -105,6 +126,9 @@ class Finding:
         *earlier, latest = self.waves
         if latest.answers:
             return Course.STILL_SEEN
+        ended = self.fact and self.fact.last_day
+        if ended and ended < self.last_days.get(latest.wave, date.max):
+            return Course.FACT_ENDED  # Later answers could not contradict it.
         expected = latest.scored * self.answers / sum(wave.scored for wave in earlier)
         return Course.NOT_SEEN_SINCE if expected >= EXPECTED_TO_TELL else Course.TOO_FEW
 
@@ -123,7 +147,7 @@ class Finding:
     @cached_property
     def latest(self) -> list[int]:
         """The ids of its latest answers."""
-        answers = answers_of(self.audit, self.fact).order_by("-pk")
+        answers = answers_of(self.audit, self.fact, self.entity).order_by("-pk")
         return list(answers.values_list("pk", flat=True)[:LATEST])
 
     @cached_property
@@ -138,15 +162,19 @@ class Finding:
 def findings_of(audit: Audit, key: int | None = None) -> list[Finding]:
     """All, or that of this key. The gravest come first, and last the one that has no fact."""
     stored = Snapshot.objects.of(audit).values_list("findings", flat=True).first()
-    facts = ReferenceFact.objects.filter(audit=audit).in_bulk()
+    chosen = [counts for counts in stored or [] if key in (None, counts["key"])]
+    cited = ReferenceFact.objects.filter(Among(F("pk"), [counts["key"] for counts in chosen]))
+    facts = cited.with_periods().in_bulk()
+    entities = audit.entities.in_bulk() if audit.is_question_audit else {}
+    last_days = dict(audit.wave_set.values_list("number", "ends_on"))
     states = gates_of(audit).states
     tracings = {
-        (one.fact_id or NO_FACT, one.language, one.wave): one
+        (one.fact_id or NO_FACT, one.entity_id, one.language, one.wave): one
         for one in Tracing.objects.filter(audit=audit).select_related("made_by", "note")
     }
 
-    def share(finding: int, tag: str, wave: int, answers: int) -> Share:
-        tracing = tracings.get((finding, tag, wave))
+    def share(counts: dict[str, Any], tag: str, wave: int, answers: int) -> Share:
+        tracing = tracings.get((counts["key"], counts.get("entity"), tag, wave))
         owner = FixOwner(tracing.owner) if tracing else None
         stands = owner and not gates_against(owner, states[tag])
         return Share(tag, wave, answers, tracing, owner if stands else None)
@@ -155,19 +183,27 @@ def findings_of(audit: Audit, key: int | None = None) -> list[Finding]:
         Finding(
             audit,
             facts.get(counts["key"]),
+            entities.get(counts.get("entity")),
             counts,
-            [share(counts["key"], *row) for row in _rows(counts["shares"], Share._fields[:3])],
+            [share(counts, *row) for row in _rows(counts["shares"], Share._fields[:3])],
+            last_days,
         )
-        for counts in stored or []
-        if key in (None, counts["key"])
+        for counts in chosen
     ]
-    return sorted(findings, key=lambda one: (not one.fact, -one.critical, -one.answers, one.key))
+    return sorted(
+        findings,
+        key=lambda one: (not one.fact, -one.critical, -one.answers, one.key, str(one.entity)),
+    )
 
 
-def get_finding(audit: Audit, key: int) -> Finding:
-    if found := findings_of(audit, key):
-        return found[0]
-    raise Http404
+def get_finding(audit: Audit, key: int, entity: str | None = None) -> Finding:
+    """The id of its `entity` is needed where findings about several share the key."""
+    found = [
+        one for one in findings_of(audit, key) if entity in (None, str(one.counts.get("entity")))
+    ]
+    if len(found) != 1:
+        raise Http404
+    return found[0]
 
 
 def _rows(columns: dict[str, list[Any]], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:

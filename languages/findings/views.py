@@ -21,7 +21,7 @@ from panels.fieldwork.models import Observation
 from panels.method.vocabulary import FixOwner
 
 EXAMPLES = 20
-PLACES = 25  # on a page
+FINDINGS, PLACES = 100, 25  # on a page
 NOBODY = "NOBODY"
 OWNERS = [
     (FixOwner.ENTITY.value, _("The entity: its own source is wrong or missing in this language")),
@@ -57,9 +57,9 @@ class FindingsPage(ShowsFigures, AuditPage, TemplateView):
     template_name = "languages/findings.html"
     title = _("Findings")
 
-    @cached_property
-    def findings(self) -> list[Finding]:
-        return findings_of(self.audit)
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page = page_of(self.request, findings_of(self.audit), FINDINGS)
+        return super().get_context_data(page_obj=page, **kwargs)
 
 
 class FindingPage(ReviewPage):
@@ -69,16 +69,17 @@ class FindingPage(ReviewPage):
 
     @cached_property
     def finding(self) -> Finding:
-        return get_finding(self.audit, self.kwargs["key"])
+        return get_finding(self.audit, self.kwargs["key"], self.request.GET.get("entity"))
 
     @property
     def statements(self) -> list[Tracing]:
-        return list(tracings_of(self.audit, self.finding.fact))
+        return list(tracings_of(self.audit, self.finding.fact, self.finding.entity))
 
     @cached_property
     def examples(self) -> QuerySet[Observation]:
         """An observation leads to its participant, so a viewer gets none."""
-        answers = Observation.objects.filter(pk__in=self.finding.latest[:EXAMPLES]).order_by("-pk")
+        latest = Observation.objects.filter(pk__in=self.finding.latest[:EXAMPLES])
+        answers = latest.select_related("product", "prompt").order_by("-pk")
         return answers if Permission.READ_FIELDWORK in self.granted else answers.none()
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -93,8 +94,11 @@ class FindingPage(ReviewPage):
         return super().get_form_kwargs() | {"finding": self.finding}
 
     def perform(self, form: TracingForm) -> str:
-        trace(self.audit, self.finding.fact, actor=self.actor, **form.cleaned_data)
-        return str(self.request.path)
+        finding = self.finding
+        trace(
+            self.audit, finding.fact, entity=finding.entity, actor=self.actor, **form.cleaned_data
+        )
+        return finding.get_absolute_url()
 
 
 def _by_owner(shares: list[Share]) -> list[dict[str, Any]]:

@@ -103,13 +103,12 @@ def _without_agreement(card: Any, tags: list[str]) -> Any:
     return card | {"languages": card["languages"] | {"rows": blinded(card["languages"]["rows"])}}
 
 
-def agreement_of(reader: User, audit: Audit, card: Any) -> dict[str, Any]:
-    """By language, as far as the reader may see it."""
+def languages_on(card: Any) -> dict[str, Any]:
+    """Each language's gates and agreement, wherever this kind of card has them."""
     if not card:
         return {}
-    languages = blinded_card(reader, audit, card)["languages"]
-    rows = languages if audit.is_question_audit else languages["rows"]
-    return {tag: row["agreement"] for tag, row in rows.items()}
+    rows: dict[str, Any] = card["languages"]
+    return rows if card.get("kind") == StudyKind.QUESTIONS else rows["rows"]
 
 
 def visible_observations(user: User, audit: Audit) -> QuerySet[Observation]:

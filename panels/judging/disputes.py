@@ -36,7 +36,7 @@ def _disputes(judge: User, own: QuerySet[Rating]) -> list[Dispute]:
     others = Rating.objects.filter(observation=OuterRef("pk")).exclude(judge=judge)
     rated = Observation.objects.filter(pk__in=own.values("observation"), awaits_judges=True)
     unsettled = rated.filter(Exists(others)).annotate(code_name=F("audit__code_name"))
-    answers: list[Any] = list(with_standing(unsettled.order_by("pk")))
+    answers: list[Any] = list(with_standing(unsettled))
     judges = judges_by_audit({answer.audit_id for answer in answers})
     disputes = []
     for answer in answers:
@@ -54,7 +54,7 @@ def _disputes(judge: User, own: QuerySet[Rating]) -> list[Dispute]:
                     your_turn=last.stage != Stage.CONSENSUS or last.judge_id != judge.pk,
                 )
             )
-    return disputes
+    return sorted(disputes)  # by their random ids: the answers' own may follow the product
 
 
 def _reference(item: UUID, other: UUID) -> str:

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -15,7 +15,7 @@ from panels.judging.judges import declared_before
 from panels.judging.models import Declaration, Proficiency
 from panels.judging.ratings import Assessment
 from panels.judging.record_rules import LONGEST_TEXT, RATING_RULES
-from panels.judging.sheet import Sheet
+from panels.judging.sheet import Fact, Sheet
 from panels.judging.verdicts import JUDGED_OUTCOMES
 from panels.method.vocabulary import Drift, ErrorKind
 
@@ -75,12 +75,17 @@ class RatingForm(forms.Form):
     claim = _words(_("The wrong claim, quoted"), required=False)
     note = _words(_("Note"), required=False)
 
-    def __init__(self, *args: Any, sheet: Sheet, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, sheet: Sheet, found: Sequence[Fact] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         fact: Any = self.fields["fact"]
         fact.choices = [("", _("None"))] + [
             (each.id, f"{number}. {Truncator(each.statement).chars(70)}")
             for number, each in enumerate(sheet.facts, start=1)
+        ]
+        fact.choices += [
+            (each.id, Truncator(each.statement).chars(70))
+            for each in found
+            if each.holds and each not in sheet.facts
         ]
         if sheet.suggested_drift != Drift.UNKNOWN:
             self.fields["drift"].widget.suggested = sheet.suggested_drift

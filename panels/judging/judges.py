@@ -28,9 +28,10 @@ def declaration_of(judge: User, audit: Audit) -> Declaration:
 def declared_before(judge: User, audit: Audit) -> dict[str, Any]:
     """For the judge to confirm: their latest word on each language, and on ties to this entity."""
     earlier: dict[str, Any] = {"languages": {}}
+    entities = set(Declaration(audit=audit).entities)
     for declaration in judge.declarations.select_related("audit").order_by("pk"):
         earlier["languages"] |= declaration.languages
-        if declaration.audit.entity == audit.entity:
+        if entities.intersection(declaration.entities):
             earlier |= {
                 "has_conflict": declaration.has_conflict,
                 "interests": declaration.interests,
@@ -107,4 +108,5 @@ def judges_by_language(audit: Audit) -> dict[str, list[User]]:
 
 def languages_without_judge(audit: Audit) -> list[str]:
     judges = judges_by_language(audit)
-    return [tag for tag in audit.language_set.values_list("tag", flat=True) if not judges[tag]]
+    judged = audit.language_set.filter(judged=True).values_list("tag", flat=True)
+    return [tag for tag in judged if not judges[tag]]

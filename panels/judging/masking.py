@@ -59,10 +59,13 @@ REDIRECT = re.compile(r"https://vertexaisearch\.cloud\.google\.com/[\w/=%-]*", r
 
 
 def masker(
-    product: str, model_label: str, entity_names: Sequence[str], further: Sequence[str] = ()
+    products: Sequence[str],
+    model_labels: Sequence[str],
+    entity_names: Sequence[str],
+    further: Sequence[str] = (),
 ) -> Callable[[str], str]:
-    """A function that hides the product's names and marks in a text, and not the entity's names."""
-    product, model_label = _plain(product), _plain(model_label)
+    """A function that hides the products' names and marks in a text, but no entity's name."""
+    products, model_labels = list(map(_plain, products)), list(map(_plain, model_labels))
     kept = list(map(_plain, entity_names))
     entity_words = {word.casefold() for name in kept for word in WORD.findall(name)}
 
@@ -71,12 +74,10 @@ def masker(
         return [w for w in words if w.casefold() not in entity_words and not GENERIC.fullmatch(w)]
 
     # Participants type the label, so one without a version number may be any phrase.
-    versioned = any(character.isdigit() for character in model_label)
-    words = telling(product) + (telling(model_label) if versioned else [])
-    hidden = {product, *map(_plain, further)}
+    versioned = [label for label in model_labels if any(map(str.isdigit, label))]
+    words = [word for name in (*products, *versioned) for word in telling(name)]
+    hidden = {*products, *map(_plain, further), *filter(telling, model_labels)}
     hidden |= {word for word in words if len(word) > 2 or not word.isascii()}
-    if telling(model_label):
-        hidden.add(model_label)
     return Names(kept, sorted(hidden)).mask
 
 

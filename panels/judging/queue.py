@@ -13,12 +13,14 @@ from panels.audits.models import Audit, Language
 from panels.core.database.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.models import Observation
+from panels.fieldwork.models.observation import SCATTERED
 from panels.judging.blinding import open_to
 from panels.judging.judge_names import name_keys
 from panels.judging.judges import serving
 from panels.judging.models import Item, Rating
 from panels.judging.turns import standing_ratings
-from panels.judging.verdicts import Plan
+from panels.judging.verdicts import Plan, plans_of
+from panels.method.vocabulary import StudyKind
 
 LEASE = timedelta(minutes=20)
 JUST_NOW = timedelta(minutes=1)
@@ -26,13 +28,9 @@ JUST_NOW = timedelta(minutes=1)
 # answers, and few enough that judges meet on the same ones and verdicts keep coming.
 WINDOW = 200
 MOST_COUNTED = 1000
-# "Not equal" is told from the length alone, so a long answer stays unread.
-READABLE = Q(text__isnull=False) & ~Q(text__answer="")
-
-
-def plan_of(audit: Audit, language: str) -> Plan:
-    kinds = Language.objects.filter(audit=audit, tag=language).values_list("judging_plan")
-    return Plan(kinds.get()[0], audit.seed, audit.double_rated_share)
+# "Not equal" is told from the length alone, so a long answer stays unread. An import may leave the
+# text out, but an empty reply from an API is all that the product said.
+READABLE = Q(text__isnull=False) & (~Q(text__answer="") | Q(origin=Observation.Origin.API))
 
 
 def waiting_count(judge: User, audit: Audit | None = None) -> int:
@@ -40,7 +38,7 @@ def waiting_count(judge: User, audit: Audit | None = None) -> int:
     languages = _busy_languages(judge, _qualified(judge, audit))
     if not languages:
         return 0
-    ids, audits, tags = map(list, zip(*languages, strict=True))
+    ids, audits, tags, _kinds = map(list, zip(*languages, strict=True))
     chosen = Language.objects.filter(Among(F("pk"), ids), audit=OuterRef("audit"))
     answers = _waiting(judge).filter(
         # The two lists lead into the index, and the subquery keeps only their right pairs.
@@ -101,7 +99,7 @@ def _busy_languages(judge: User, qualified: set[tuple[int, str]]) -> list[Any]:
         tag__in={tag for _audit, tag in qualified},
         first__isnull=False,
     )
-    rows = busy.order_by().values_list("pk", "audit", "tag", named=True)
+    rows = busy.order_by().values_list("pk", "audit", "tag", "audit__study_kind", named=True)
     return [row for row in rows if (row.audit, row.tag) in qualified]
 
 
@@ -115,6 +113,9 @@ def _candidates(judge: User) -> Iterator[int]:
     SystemRandom().shuffle(languages)
     for language in languages:
         answers = waiting.filter(audit=language.audit, language=language.tag).order_by("pk")
+        if language.audit__study_kind == StudyKind.QUESTIONS:
+            # Ids follow a file, which may be sorted by product.
+            answers = answers.filter(product__isnull=False).order_by("wave", SCATTERED)
         taken = Exists(_leases().filter(observation=OuterRef("pk")))
         window = list(answers.values_list("pk", taken)[:WINDOW])
         SystemRandom().shuffle(window)
@@ -127,7 +128,7 @@ def _lease(observation_id: int, judge: User) -> Item | None:
     observation = locked.select_related("audit").get(pk=observation_id)
     # Read after the lock: a rating may have arrived while the candidates were listed.
     ratings = standing_ratings(observation.pk)
-    plan = plan_of(observation.audit, observation.language)
+    plan = plans_of(observation.audit, observation.language)[observation.language]
     if not has_seat(observation, judge, plan, ratings):
         return None
     unrated = Item.objects.filter(observation=observation, judge=judge, leased_until__isnull=False)

@@ -59,7 +59,7 @@ def _resting_on_ratings(answers: QuerySet[Observation]) -> QuerySet[Observation]
 
 def _settle_again(audit: Audit, answers: QuerySet[Observation]) -> None:
     plans = plans_of(audit)
-    erased = set(answers.exclude(participant__erased_at=None).values_list("pk", flat=True))
+    erased = set(answers.filter(Observation.ERASED).values_list("pk", flat=True))
     verdicts: dict[int, Verdict | None] = {}
     last_words = {}
     for answer in with_standing(answers):

@@ -12,7 +12,7 @@ from panels.audits.models import Audit, Snapshot
 from panels.core.database.bulk import select_frame
 from panels.core.downloads import table_download
 from panels.core.models import User
-from panels.judging.blinding import blinded_card
+from panels.judging.blinding import blinded_card, languages_on
 from panels.judging.judge_names import name_keys
 from panels.judging.judges import judges_by_language
 from panels.judging.models import EarlyVerdict, Rating
@@ -78,8 +78,7 @@ def progress_by_language(
 ) -> list[LanguageProgress]:
     """Agreement is the snapshot's, as far as the reader may see it."""
     judges = judges_by_language(audit)
-    card = blinded_card(reader, audit, snapshot and snapshot.card)
-    figures = card["languages"]["rows"] if card else {}
+    figures = languages_on(blinded_card(reader, audit, snapshot and snapshot.card))
     agreement = {tag: row["agreement"] for tag, row in figures.items()}
     waiting = waiting_by_language(audit)
     return [
@@ -90,7 +89,7 @@ def progress_by_language(
             waiting=waiting[language.tag],
             agreement=agreement.get(language.tag),
         )
-        for language in audit.language_set.all()
+        for language in audit.language_set.filter(judged=True)
     ]
 
 

@@ -1,36 +1,49 @@
 """All that a judge is shown of an item. Pages and endpoints read nothing else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import islice
 from uuid import UUID
 
 from django.db.models import prefetch_related_objects
 from django.http import Http404
 from django.utils.text import Truncator
 
-from panels.audits.models import Audit
-from panels.fieldwork.models import ObservationText
+from panels.audits.facts.search import has_words
+from panels.audits.models import ReferenceFact
+from panels.fieldwork.models import Observation, ObservationText
+from panels.judging.disguises import Disguise, Mask, disguise_of
 from panels.judging.drift import suggest_drift
-from panels.judging.facts import occasion_of
-from panels.judging.masking import MASK, masker
+from panels.judging.facts import Occasion, occasion_of
+from panels.judging.masking import MASK
 from panels.judging.models import Item, Rating
 from panels.method.vocabulary import Drift
 
 EXCERPT = 160
+MOST_SHOWN = 100
+MOST_FOUND = 20
 
 
 @dataclass(frozen=True)
 class Fact:
+    """One that `holds` may be cited. Another is about another entity, or another time."""
+
     id: int
     statement: str
     source: str
     as_of: date | None
+    entity: str
+    valid_from: date | None
+    last_day: date | None
+    holds: bool
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """It has no date, since each product's answers may have been collected on a day of its own."""
+
     id: UUID
     audit: str
     entity: str
@@ -40,6 +53,7 @@ class Sheet:
     answer: str
     links: list[str]
     facts: list[Fact]
+    further_facts: bool
     guide: str
     suggested_drift: str
     other_language: str
@@ -49,49 +63,77 @@ class Sheet:
         return self.other_language if self.suggested_drift == Drift.UNREQUESTED else self.language
 
 
-def entity_names(audit: Audit) -> list[str]:
-    return [audit.entity, *(one.name for one in audit.entityname_set.all())]
-
-
-def _masker(audit: Audit, model_label: str, names: list[str]) -> Callable[[str], str]:
-    return masker(audit.product, model_label, names, audit.masked_names.splitlines())
-
-
 def excerpts_of(ratings: Sequence[Rating]) -> dict[int, str]:
     """How the rated answers begin, by their keys. An erased one is missing."""
     prefetch_related_objects([one.audit for one in ratings], "entityname_set")
-    mask = cache(lambda audit, label: _masker(audit, label, entity_names(audit)))
-    masks = {one.observation_id: mask(one.audit, one.observation.model_label) for one in ratings}
-    texts = ObservationText.objects.filter(pk__in=masks).values_list("pk", "answer")
-    # Cut after masking: half a name would not be recognised.
-    return {
-        key: Truncator(masks[key](answer)[: 2 * EXCERPT]).chars(EXCERPT) for key, answer in texts
-    }
+    disguise, rated = cache(disguise_of), {one.observation_id: one for one in ratings}
+    excerpts = {}
+    for text in ObservationText.objects.filter(pk__in=rated).only("answer", "links"):
+        rating = rated[text.pk]
+        # Cut after masking: half a name would not be recognised.
+        answer = disguise(rating.audit).answer(rating.observation, text)
+        excerpts[text.pk] = Truncator(answer[: 2 * EXCERPT]).chars(EXCERPT)
+    return excerpts
 
 
 def sheet_of(item: Item) -> Sheet:
-    observation, audit = item.observation, item.observation.audit
+    observation = item.observation
+    cited = [] if item.leased_until else list(item.ratings.values_list("fact", flat=True))
+    return sheet_for(observation, disguise_of(observation.audit), item.pk, cited)
+
+
+def sheet_for(
+    observation: Observation, disguise: Disguise, key: UUID, cited: Sequence[int | None] = ()
+) -> Sheet:
+    """`cited` are facts that the judge found by searching, and has cited before."""
     text = ObservationText.objects.filter(observation=observation).first()
     if text is None:
         raise Http404
-    names = entity_names(audit)
-    mask = _masker(audit, observation.model_label, names)
-    answer = mask(text.answer)
-    suggestion = suggest_drift(answer, observation.language, [MASK, *names])
+    audit, mask, occasion = disguise.audit, disguise.mask_for(observation), occasion_of(observation)
+    entity, *other_names = disguise.entity_names(observation)
+    answer = disguise.answer(observation, text)
+    suggestion = suggest_drift(answer, observation.language, [MASK, *filter(None, disguise.kept)])
+    facts = {fact.pk: fact for fact in islice(occasion.facts(), MOST_SHOWN)}
+    if further := set(filter(None, cited)) - facts.keys():
+        facts |= occasion.readable.in_bulk(further)
     return Sheet(
-        id=item.pk,
+        id=key,
         audit=audit.code_name,
-        entity=audit.entity,
-        other_names=[name for name in dict.fromkeys(names) if name != audit.entity],
+        entity=entity,
+        other_names=other_names,
         language=observation.language,
-        prompt=mask(text.prompt),
+        prompt=disguise.prompt(observation, text),
         answer=answer,
-        links=[mask(link) for link in text.links],
-        facts=[
-            Fact(fact.pk, mask(fact.statement), mask(fact.source), fact.as_of)
-            for fact in occasion_of(observation).facts()
-        ],
+        links=disguise.links(observation, text),
+        facts=[_shown(fact, occasion, mask) for fact in facts.values()],
+        further_facts=occasion.readable.exclude(pk__in=facts).exists(),
         guide=mask(audit.judging_guide),
         suggested_drift=suggestion.drift,
         other_language=suggestion.other_language,
+    )
+
+
+def search_facts(item: Item, search: str) -> list[Fact]:
+    """The first that have these words, those that hold for the answer foremost."""
+    observation = item.observation
+    mask, occasion = disguise_of(observation.audit).mask_for(observation), occasion_of(observation)
+    facts = [fact for fact in occasion.readable if has_words(search, fact.statement, fact.source)]
+    facts.sort(key=lambda fact: not occasion.holds(fact))
+    shown = (_shown(fact, occasion, mask) for fact in facts)
+    # Again as the judge reads them, or searching for a product's name would uncover it.
+    found = (fact for fact in shown if has_words(search, fact.statement, fact.source))
+    return list(islice(found, MOST_FOUND))
+
+
+def _shown(fact: ReferenceFact, occasion: Occasion, mask: Mask) -> Fact:
+    about_another = fact.entity_id not in (None, occasion.entity)
+    return Fact(
+        id=fact.pk,
+        statement=mask(fact.statement),
+        source=mask(fact.source),
+        as_of=fact.as_of,
+        entity=str(fact.entity) if about_another else "",
+        valid_from=fact.valid_from,
+        last_day=fact.last_day,
+        holds=occasion.holds(fact),
     )

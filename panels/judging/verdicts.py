@@ -59,8 +59,10 @@ class Plan:
         return _decide(marks) if len(marks) >= self.judges_wanted(code, marks) else None
 
 
-def plans_of(audit: Audit) -> dict[str, Plan]:
-    kinds = audit.language_set.values_list("tag", "judging_plan")
+def plans_of(audit: Audit, *tags: str) -> dict[str, Plan]:
+    """By language: of these, or of all."""
+    languages = audit.language_set.filter(tag__in=tags) if tags else audit.language_set
+    kinds = languages.values_list("tag", "judging_plan")
     return {tag: Plan(kind, audit.seed, audit.double_rated_share) for tag, kind in kinds}
 
 

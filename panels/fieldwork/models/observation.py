@@ -44,6 +44,10 @@ LABEL_REWRITTEN = """(NEW.model_label <> OLD.model_label OR NEW.plan <> OLD.plan
         SELECT 1 FROM fieldwork_participant
         WHERE id = OLD.participant_id AND erased_at IS NOT NULL))"""
 
+# An order in which any stretch of ids is spread evenly (Fibonacci hashing). The numbers are written
+# into the SQL, since an index serves only a query that spells its expression alike.
+SCATTERED = models.Func("id", template="((%(expressions)s * 2654435769) & 4294967295)")
+
 
 class Observation(models.Model):
     """One answer to one prompt, or a failure to reach the product. Its content never changes."""
@@ -145,6 +149,17 @@ class Observation(models.Model):
                 "id",
                 condition=models.Q(awaits_judges=True),
                 name="observations_to_judge",
+            ),
+            models.Index(
+                *("audit", "language", "wave", SCATTERED),
+                condition=models.Q(awaits_judges=True, product__isnull=False),
+                name="answers_to_judge",
+            ),
+            models.Index(
+                "audit",
+                "model_label",
+                condition=models.Q(product__isnull=False),
+                name="answers_by_model",
             ),
         ]
 

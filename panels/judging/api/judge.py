@@ -17,7 +17,7 @@ from panels.judging import judges, queue, ratings
 from panels.judging.api import serializers
 from panels.judging.disputes import disputes_of
 from panels.judging.models import Declaration, Item, Rating
-from panels.judging.sheet import sheet_of
+from panels.judging.sheet import search_facts, sheet_of
 from panels.judging.turns import get_item
 
 assessing = extend_schema(
@@ -51,6 +51,17 @@ class ItemViewSet(ViewSet[Item]):
 
     def retrieve(self, request: Request, item: UUID) -> Response:
         return Response(self.get_serializer(sheet_of(get_item(self.actor, item))).data)
+
+    @extend_schema(
+        parameters=[serializers.FactSearchSerializer],
+        responses=serializers.SheetFactSerializer(many=True),
+    )
+    @action(detail=True, pagination_class=OnePage)
+    def facts(self, request: Request, item: UUID) -> Response:
+        """Search the audit's facts. It gives the first 20, those that may be cited foremost."""
+        handed = get_item(self.actor, item)
+        found = search_facts(handed, self.asked(serializers.FactSearchSerializer)["q"])
+        return self.listed(found, serializers.SheetFactSerializer)
 
     @extend_schema(request=None, responses={204: None})
     @action(["POST"], detail=True)

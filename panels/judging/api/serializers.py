@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from panels.audits.facts.search import LONGEST_SEARCH
 from panels.core.api.serializers import FlatSerializer, RecordSerializer
 from panels.core.codes import choices
 from panels.judging.forms import DeclarationForm
@@ -59,7 +60,15 @@ class SheetFactSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     statement = serializers.CharField()
     source = serializers.CharField()  # type: ignore[assignment]
-    as_of = serializers.DateField()
+    as_of = serializers.DateField(allow_null=True)
+    entity = serializers.CharField(help_text="Only if it is about another than the answer's.")
+    valid_from = serializers.DateField(allow_null=True)
+    last_day = serializers.DateField(allow_null=True)
+    holds = serializers.BooleanField(help_text="Whether a rating of this answer may cite it.")
+
+
+class FactSearchSerializer(serializers.Serializer[Any]):
+    q = serializers.CharField(max_length=LONGEST_SEARCH, default="", help_text="Words to find.")
 
 
 class SheetSerializer(serializers.Serializer[Any]):
@@ -74,6 +83,7 @@ class SheetSerializer(serializers.Serializer[Any]):
     answer = serializers.CharField()
     links = serializers.ListField(child=serializers.CharField())
     facts = SheetFactSerializer(many=True)
+    further_facts = serializers.BooleanField(help_text="Whether there are others to search.")
     guide = serializers.CharField()
     suggested_drift = serializers.ChoiceField(choices(Drift))
     other_language = serializers.CharField(help_text="What the detector found, if it differs.")
@@ -95,7 +105,7 @@ class QueueSerializer(serializers.Serializer[Any]):
 
 class DeclarationSerializer(RecordSerializer[Declaration]):
     audit = serializers.CharField(source="audit.code_name", read_only=True)
-    entity = serializers.CharField(source="audit.entity", read_only=True)
+    entity = serializers.CharField(read_only=True, help_text="Or several, parted by commas.")
     judge = serializers.CharField(source="judge.name", read_only=True)
     languages = serializers.DictField(child=serializers.ChoiceField(Proficiency.choices))
 

@@ -6,7 +6,7 @@ from django_stubs_ext import StrOrPromise
 from panels.audits.models import Audit
 from panels.core.database.guards import NO_DELETE
 from panels.core.models import Editable, User
-from panels.core.names import by_name, language_name
+from panels.core.names import alphabetical, by_name, language_name
 
 
 class Proficiency(models.TextChoices):
@@ -39,7 +39,18 @@ class Declaration(Editable):
 
     @property
     def languages_in_scope(self) -> list[str]:
-        return [language.tag for language in self.audit.language_set.all()]
+        return [language.tag for language in self.audit.language_set.all() if language.judged]
+
+    @property
+    def entities(self) -> list[str]:
+        """Whom the audit is about, in an order that does not say which is the client."""
+        if not self.audit.is_question_audit:
+            return [self.audit.entity]
+        return sorted((entity.name for entity in self.audit.entities.all()), key=alphabetical)
+
+    @property
+    def entity(self) -> str:
+        return ", ".join(self.entities)
 
     @property
     def levels(self) -> list[tuple[StrOrPromise, str]]:

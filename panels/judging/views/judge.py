@@ -22,7 +22,7 @@ from panels.judging.disputes import Dispute, dispute_over, disputes_of
 from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
 from panels.judging.judges import declarations_of, declare, get_declaration
 from panels.judging.models import Declaration, Item, Rating
-from panels.judging.sheet import Sheet, excerpts_of, sheet_of
+from panels.judging.sheet import MOST_FOUND, Fact, Sheet, excerpts_of, search_facts, sheet_of
 from panels.judging.turns import get_item
 
 
@@ -55,6 +55,7 @@ class SheetPage(ActionView[RatingForm]):
 
     template_name = "judging/item.html"
     repeatable = True  # the actions know a rating that they have stored
+    most_found = MOST_FOUND
     action: ClassVar[Callable[..., Rating]]
 
     @cached_property
@@ -65,6 +66,11 @@ class SheetPage(ActionView[RatingForm]):
     def sheet(self) -> Sheet:
         return sheet_of(self.item)
 
+    @cached_property
+    def found(self) -> list[Fact]:
+        search = self.request.GET.get("q")
+        return [] if search is None else search_facts(self.item, search)
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
             return super().dispatch(request, *args, **kwargs)
@@ -72,7 +78,7 @@ class SheetPage(ActionView[RatingForm]):
             return render(request, "judging/withdrawn.html", status=HTTPStatus.NOT_FOUND)
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"sheet": self.sheet}
+        return super().get_form_kwargs() | {"sheet": self.sheet, "found": self.found}
 
     def perform(self, form: RatingForm) -> None:
         type(self).action(self.item.pk, form.assessment, actor=self.actor)

@@ -15,8 +15,8 @@ def make_judge(audit, name="judge", languages=None, **declared):
     """A judge of all the audit's languages unless told; an existing account gains the role."""
     user = User.objects.filter(email=f"{name}@example.org").first() or make_user(name)
     Membership.objects.get_or_create(audit=audit, user=user, role=Role.JUDGE)
-    tags = audit.language_set.values_list("tag", flat=True) if languages is None else languages
     declaration = declaration_of(user, audit)
+    tags = declaration.languages_in_scope if languages is None else languages
     vars(declaration).update(languages=dict.fromkeys(tags, "native"), **declared)
     declare(declaration, actor=user)
     return user

@@ -28,11 +28,11 @@ from panels.judging.masking import masker
     ],
 )
 def test_the_product_and_its_model_are_masked_however_written(text, masked):
-    assert masker("Orion AI", "Vega-4 Pro", ["Example Instruments"])(text) == masked
+    assert masker(["Orion AI"], ["Vega-4 Pro"], ["Example Instruments"])(text) == masked
 
 
 def test_a_name_in_camel_case_is_found_when_written_apart():
-    assert masker("StarChat", "", ["Example"])("Star Chat saw a star") == "[AI] saw a star"
+    assert masker(["StarChat"], [""], ["Example"])("Star Chat saw a star") == "[AI] saw a star"
 
 
 @pytest.mark.parametrize(
@@ -47,19 +47,19 @@ def test_a_name_in_camel_case_is_found_when_written_apart():
     ],
 )
 def test_the_entitys_name_is_never_masked(product, entity, text, masked):
-    assert masker(product, "", [entity])(text) == masked
+    assert masker([product], [""], [entity])(text) == masked
 
 
 @pytest.mark.parametrize("label", ["Auto", "not shown", "5", "?", "(", "telescopes unknown"])
 def test_a_label_that_names_no_model_leaves_the_answer_alone(label):
     text = "It is not an auto maker: it has 5 telescopes (or more?)."
-    assert masker("Orion AI", label, ["Example"])(text) == text
+    assert masker(["Orion AI"], [label], ["Example"])(text) == text
 
 
 @pytest.mark.parametrize("listed", ["أوريون", "اوريون", "أُورِيُون"])
 @pytest.mark.parametrize("written", ["أوريون", "اوريون", "أُورِيُونُ", "اوريــون", quote("أوريون")])
 def test_an_arabic_name_is_masked_with_or_without_its_marks(listed, written):
-    mask = masker("Orion AI", "", ["Example"], [listed])
+    mask = masker(["Orion AI"], [""], ["Example"], [listed])
     assert mask(f"أَنَا {written} هُنَا") == "أَنَا [AI] هُنَا"
 
 
@@ -80,7 +80,7 @@ def test_an_arabic_name_is_masked_with_or_without_its_marks(listed, written):
     ],
 )
 def test_a_products_own_marks_are_removed_and_the_words_stay(text):
-    assert masker("Orion AI", "", ["Acme"])(text) == "Acme makes lenses."
+    assert masker(["Orion AI"], [""], ["Acme"])(text) == "Acme makes lenses."
 
 
 @pytest.mark.parametrize(
@@ -93,19 +93,19 @@ def test_a_products_own_marks_are_removed_and_the_words_stay(text):
     ],
 )
 def test_a_link_does_not_say_who_sent_the_reader(link, shown):
-    assert masker("Orion AI", "", ["Acme"])(link) == shown
+    assert masker(["Orion AI"], [""], ["Acme"])(link) == shown
 
 
 def test_ordinary_brackets_and_spellings_stay():
     text = "Ｆｕｌｌ width, 50%25, café [1], 【注意】, Saturn5b2 and its identity[0]."
-    assert masker("Orion AI", "", ["Acme"])(text) == text
+    assert masker(["Orion AI"], [""], ["Acme"])(text) == text
 
 
 def test_no_label_or_answer_holds_the_process():
     # A process of its own, because nothing interrupts a regular expression's backtracking.
     script = r"""
 from panels.judging.masking import masker
-mask = masker("Orion AI", "v1" + " !" * 45 + " x", ["Acme"])
+mask = masker(["Orion AI"], ["v1" + " !" * 45 + " x"], ["Acme"])
 for piece in ["!", "\ue200", "【†", "a.", "orion ", "\u0301\u0316", "turn1a", '"entity["a","']:
     mask("v1" + piece * (100_000 // len(piece)))
 """
