@@ -24,8 +24,13 @@ ANSWERS = [outcome for outcome, result in RESULTS.items() if result != Result.UN
 
 
 def observed_report(study: Study) -> dict[str, Any] | None:
-    """Counts the same rows as the card's count rates. None while none of them is scored."""
+    """Counts the same rows as the card's count rates. None while none of them is scored.
+
+    A question audit has none: its answers are no sample of people, and its waves are never pooled.
+    """
     observations, header = study.observations, study.header
+    if header.is_question_audit:
+        return None
     eligible = [code for code, country in study.countries.items() if country.eligible]
     outcome, country = pl.col("outcome"), pl.col("country")
     responses = observations.lazy().filter(
@@ -64,6 +69,9 @@ def observed_report(study: Study) -> dict[str, Any] | None:
     result = report(Answers(rows.cast(COLUMNS), cautions))
     figures = result["settings"][header.product]
     decided = reaches(header.thresholds.max_unknown, 1 - scored / int(tally["times"].sum()))
+    # Checks favour the answers that a model failed, so their verdicts give no share.
+    if "check_chance" in observations and (observations["check_chance"] < 1).any():
+        decided = False
     for name in SHARES:
         people = people_answered if name == "conditional_accuracy" else people_scored
         enough = people and decided and reaches(people, header.thresholds.exploratory)

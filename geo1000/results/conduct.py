@@ -1,6 +1,6 @@
 """What a card says of how the audit was run. It will be public, so it names nobody."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import Any
 
@@ -15,6 +15,7 @@ from panels.fieldwork.personal_details import PEOPLE_FOR_A_LABEL
 from panels.judging.reports import settled_without_a_third
 from panels.method.figures.conduct import (
     Amendment,
+    Arrival,
     Conduct,
     ConductRecord,
     EarlyClose,
@@ -22,6 +23,7 @@ from panels.method.figures.conduct import (
     ModelLabel,
 )
 from panels.method.record import day
+from panels.tables.spelling import as_name
 
 LABELS_IN_A_WAVE = 5
 
@@ -31,10 +33,11 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
     observations = audit.observations.filter(wave__lte=last_wave)
     waves = list(audit.wave_set.all())
     versions = list(audit.versions.defer("design"))
-    plans = dict(audit.language_set.values_list("tag", "judging_plan"))
+    plans = dict(audit.language_set.filter(judged=True).values_list("tag", "judging_plan"))
     removals = audit.validity_checks.filter(
         result=ValidityCheck.Result.APPLIED, after_verdict=True, observation__wave__lte=last_wave
     )
+    of_its_kind = _of_questions if audit.is_question_audit else _of_a_population
     conduct = Conduct(
         frozen_on=day(audit.frozen_at),
         amendments=[Amendment(v.number, day(v.made_at), v.reason) for v in versions[1:]],
@@ -44,11 +47,10 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
             for wave in waves[:last_wave]
             if wave.closed_at and wave.early_close_reason
         ],
-        model_labels=list(_model_labels(observations)),
         single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
         **settled_without_a_third(audit, last_wave),
-        **{name: count for name, count in unattributed(observations).items() if count},
+        **of_its_kind(observations),
         **removals.exclude(reason="").aggregate(
             removed_after_verdict=Count("observation", distinct=True),
             removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),
@@ -71,15 +73,46 @@ def early_open(wave: Wave) -> EarlyOpen | None:
     return None
 
 
-def _model_labels(observations: QuerySet[Observation]) -> Iterator[ModelLabel]:
-    common = (
-        observations.filter(invalid="")
-        .exclude(model_label="")
-        .values_list("wave", "model_label")
-        .annotate(rows=Count("*"), people=Count("participant", distinct=True))
-        .filter(people__gte=PEOPLE_FOR_A_LABEL)
+def _of_a_population(observations: QuerySet[Observation]) -> dict[str, Any]:
+    common = _label_counts(observations).filter(people__gte=PEOPLE_FOR_A_LABEL)
+    return {
+        "model_labels": list(_most_seen(common)),
+        **{name: count for name, count in unattributed(observations).items() if count},
+    }
+
+
+def _of_questions(observations: QuerySet[Observation]) -> dict[str, Any]:
+    # Only what a participant typed may be about themselves.
+    impersonal = Q(participant=None) | Q(origin=Observation.Origin.AUDITOR)
+    served = (
+        _label_counts(observations, "product__name")
+        .annotate(impersonal=Count("pk", filter=impersonal))
+        .filter(Q(impersonal__gt=0) | Q(people__gte=PEOPLE_FOR_A_LABEL))
     )
-    ordered = sorted(common, key=lambda row: (row[0], -row[2], row[1]))
-    for _wave, rows in groupby(ordered, key=lambda row: row[0]):
-        for wave, label, count, _people in islice(rows, LABELS_IN_A_WAVE):
-            yield ModelLabel(wave, label, count)
+    arrivals = observations.values_list("product__name", "origin").annotate(
+        answers=Count("*"), scored=Count("entity")
+    )
+    return {
+        "model_labels": list(_most_seen(served)),
+        "arrivals": [Arrival(as_name(name), way, n) for name, way, n, _scored in sorted(arrivals)],
+        "open_answers": sum(answers - scored for *_way, answers, scored in arrivals),
+    }
+
+
+def _label_counts(observations: QuerySet[Observation], *by: str) -> QuerySet[Any, Any]:
+    labelled = observations.filter(invalid="").exclude(model_label="")
+    return labelled.values("wave", "model_label", *by).annotate(
+        rows=Count("*"), people=Count("participant", distinct=True)
+    )
+
+
+def _most_seen(counts: Iterable[dict[str, Any]]) -> Iterator[ModelLabel]:
+    def place(row: dict[str, Any]) -> tuple[int, Any]:
+        return row["wave"], as_name(
+            row["product__name"]
+        ) if "product__name" in row else msgspec.UNSET
+
+    ordered = sorted(counts, key=lambda row: (place(row), -row["rows"], row["model_label"]))
+    for (wave, product), rows in groupby(ordered, key=place):
+        for row in islice(rows, LABELS_IN_A_WAVE):
+            yield ModelLabel(wave, row["model_label"], row["rows"], product)

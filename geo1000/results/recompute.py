@@ -8,12 +8,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from completion_eval.answers.observations import observed_report
+from geo1000.results.identical import identical_by_wave
 from geo1000.results.studies import study_of
 from languages.findings.answers import count_findings
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel
-from panels.method.card import Card, card_and_waves, compute_card
+from panels.method.card import AnyCard, card_and_waves, compute_card, is_question_card
 from panels.method.card_format import differences, in_format
 from panels.method.vocabulary import GateState
 from sentinels.alarms.raising import ALARMS_UPDATED, raise_alarms
@@ -29,7 +30,10 @@ def recompute(audit: Audit) -> Snapshot:
     started = timezone.now()
     # Read first, so that whatever is written meanwhile leaves figures and alarms stale.
     ledger = Ledger.objects.get(pk=audit.ledger_id)
-    raise_alarms(audit)
+    if audit.is_question_audit:
+        Snapshot.objects.filter(audit=audit).update(identical=identical_by_wave(audit))
+    else:
+        raise_alarms(audit)
     own_entry = ledger.entries.filter(sequence=ledger.length + 1, kind=ALARMS_UPDATED)
     length = ledger.length + own_entry.count()
     study = study_of(audit)
@@ -40,8 +44,9 @@ def recompute(audit: Audit) -> Snapshot:
         "findings": count_findings(audit, study),
         "to_do": to_do(card) | {"outdated": outdated_version(audit, card)},
         "waves": waves,
-        "funnel_file": as_file(funnel(audit, study.observations)),
     }
+    if not audit.is_question_audit:
+        figures["funnel_file"] = as_file(funnel(audit, study.observations))
     finished = timezone.now()
     Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(
         ledger_length=length,
@@ -65,17 +70,21 @@ def catch_up() -> None:
                 logger.exception("The figures of audit %s could not be computed.", audit_id)
 
 
-def to_do(card: Card) -> dict[str, int]:
+def to_do(card: AnyCard) -> dict[str, int]:
     """For the snapshot: gates that are not assessed, open alarms, and imported rows."""
-    gates = [state for row in card["languages"]["rows"].values() for state in row["gates"].values()]
+    if is_question_card(card):
+        gates, alarms = [row["gates"] for row in card["languages"].values() if row["judged"]], 0
+    else:
+        gates = [row["gates"] for row in card["languages"]["rows"].values()]
+        alarms = sum(card["open_alarms"].values())
     return {
-        "gates": gates.count(GateState.NOT_ASSESSED),
-        "alarms": sum(card["open_alarms"].values()),
+        "gates": sum(state == GateState.NOT_ASSESSED for one in gates for state in one.values()),
+        "alarms": alarms,
         "imported": card["record"]["conduct"]["imported"],
     }
 
 
-def outdated_version(audit: Audit, live: Card) -> int:
+def outdated_version(audit: Audit, live: AnyCard) -> int:
     """For the snapshot: the current version if its waves would now give another card, or else 0."""
     current = audit.cards.defer("card_json").last()
     if current is None or current.status == current.Status.WITHDRAWN:

@@ -83,7 +83,8 @@ class LoadedFiles(StudySource):
         loaded = self.audit.loaded_study
         study = read_study(_files(loaded), admitted=True)
         # A published bundle gives its own figures, until a card made from it here needs correcting.
-        if not loaded.fingerprint or self.audit.cards.exists():
+        correcting = not loaded.fingerprint or self.audit.cards.exists()
+        if correcting and not self.audit.is_question_audit:
             study = with_unweighted_named(study)
         return as_reported(study, loaded.reported_by)
 
@@ -100,7 +101,7 @@ class LoadedFiles(StudySource):
         loaded = self.audit.loaded_studies.defer("card_json").latest("pk")
         if loaded.loaded_at > published.published_at and loaded.card_json != published.card_json:
             return _("A corrected study was uploaded after it was published.")
-        if loaded.vetted or loaded.fingerprint:
+        if loaded.vetted or loaded.fingerprint or self.audit.is_question_audit:
             return ""
         if UNWEIGHTED in published.card["record"] or ignored_languages(published.card):
             return ""  # the card itself shows what today's rules would refuse
@@ -115,7 +116,7 @@ class LoadedFiles(StudySource):
     def _card_and_waves(self) -> tuple[Card, dict[str, WaveScores]]:
         """As stored, unless they ignore a main language."""
         audit, loaded = self.audit, self.audit.loaded_study
-        if not unweighted_on_card(loaded.card):
+        if audit.is_question_audit or not unweighted_on_card(loaded.card):
             return loaded.card, loaded.waves
         inputs = ["loaded figures", audit.slug, loaded.digest, audit.cards.exists()]
         return remembered(inputs, lambda: card_and_waves(self.study()))

@@ -61,3 +61,8 @@ def words(text: str) -> list[str]:
 def key(text: str) -> str:
     """`ce4` meets `CE-4`, and `No answer` meets `NO_ANSWER`. Signs alone stand for themselves."""
     return "".join(words(text)) or text.strip()
+
+
+def as_name(text: str) -> str:
+    """A name as a table's reader gives it back."""
+    return normalize("NFC", text.strip())

@@ -26,6 +26,7 @@ ESCALATION_PANELS = (Panel.REPLICATION, Panel.TARGETED)
 class SealedText(TypedDict):
     """The row of `section` with this `id` holds the digest of `salt` and `content`."""
 
+    version: int
     section: str
     id: int
     salt: str
@@ -141,4 +142,6 @@ def _sealed(name: str, version: DesignVersion, row: Row) -> SealedText:
     """One salt that is made public says nothing of another."""
     salt = hmac.digest(version.secret.encode(), f"{name} {row['id']}".encode(), "sha256").hex()[:32]
     content = plain({key: row[key] for key in _sealed_fields(name)})
-    return {"section": name, "id": row["id"], "salt": salt, "content": content}
+    return SealedText(
+        version=version.number, section=name, id=row["id"], salt=salt, content=content
+    )

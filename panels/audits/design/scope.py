@@ -13,6 +13,8 @@ def study_languages(audit: Audit) -> dict[str, study.Language]:
             tuple(map(LanguageSet, language.sets)),
             language.reason,
             language.domain,
+            repeats=language.repeats,
+            judged=language.judged,
         )
         for language in audit.language_set.all()
     }

@@ -8,7 +8,7 @@ from django.utils import timezone
 from panels.audits.models.audit import Audit
 
 # These grow with the audit, so a page that does not show them leaves them unread.
-LARGE = {"card_json", "answer_coverage_json", "waves", "findings"}
+LARGE = {"card_json", "answer_coverage_json", "waves", "findings", "identical"}
 
 
 class Snapshots(models.Manager["Snapshot"]):
@@ -29,6 +29,7 @@ class Snapshot(models.Model):
     answer_coverage_json = models.TextField(default="null")
     waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
     findings = models.JSONField(default=list, help_text="The counts of each finding.")
+    identical = models.JSONField(default=dict, help_text="By wave, answers that repeat a text.")
     # The little that the home page needs of the card, which can run to megabytes.
     to_do = models.JSONField(default=dict)
     # An Arrow file, since a page cannot afford to parse tens of thousands of cells.

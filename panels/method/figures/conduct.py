@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -37,6 +37,36 @@ class ModelLabel(Part):
     wave: Count
     label: str
     observations: Count
+    product: str | UnsetType = UNSET
+
+
+class Arrival(Part):
+    """How many of a product's answers came in one way. An API may answer unlike the app."""
+
+    product: str
+    origin: Literal["api", "auditor", "participant", "import"]
+    answers: Count
+
+
+class Collection(Part):
+    """A product's requests in a wave. One is `repeated` only if no output came back."""
+
+    wave: Count
+    product: str
+    requests: Count
+    answers: Count
+    repeated: Count
+    unanswered: Count
+    refusals: Count
+    token_cuts: Count
+
+
+class JudgeModel(Part):
+    waves: list[Count]
+    provider: str
+    model: str
+    instructions: str
+    same_vendor: list[str]
 
 
 class Conduct(Part):
@@ -58,6 +88,13 @@ class Conduct(Part):
     # Auditors' records that do not say whose answer they are. Each slot counts as a person.
     unattributed_slots: Count | UnsetType = UNSET
     unattributed_auditors: Count | UnsetType = UNSET
+    # Of a question audit. Answers to open questions are not among its study's rows.
+    arrivals: list[Arrival] | UnsetType = UNSET
+    open_answers: Count | UnsetType = UNSET
+    collection: list[Collection] | UnsetType = UNSET
+    # Where a model labelled the answers, in either kind.
+    judge_models: list[JudgeModel] | UnsetType = UNSET
+    checks_not_blind: Count | UnsetType = UNSET
 
 
 class ConductRecord(msgspec.Struct):
