@@ -53,6 +53,12 @@ def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
 def compare_audits(first: Subject, second: Subject) -> Comparison:
     if first == second:
         raise ValidationError(_("Choose two different things to compare."))
+    if questions := [one.audit for one in (first, second) if one.audit.is_question_audit]:
+        message = _(
+            "“%(name)s” is a question audit. It samples no people, so its scores cannot be set"
+            " against a population's."
+        )
+        raise Refused(message % {"name": questions[0].name})
     (one, one_stale), (other, other_stale) = _card(first), _card(second)
     names = _names(first, second)
     return Comparison(

@@ -105,6 +105,8 @@ def _scopes(first: Card, second: Card) -> Iterator[str]:
         yield message % {"names": some_names(codes, country_name)}
     if first["thresholds"] != second["thresholds"]:
         yield _("The thresholds differ.")
+    if first["method_version"] != second["method_version"]:
+        yield _("They have different versions of the method, whose intervals differ in width.")
 
 
 def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[str]:

@@ -56,6 +56,8 @@ class AuditsForm(forms.Form):
                 [(key, f"{one.slug}, {subject.edition}") for key, subject in group.items()],
             )
             for one, group in subjects.items()
+            # One that an address names gets the reason why it cannot be compared.
+            if not one.is_question_audit or query.get("other") in group
         ]
 
     def compare(self) -> Comparison:

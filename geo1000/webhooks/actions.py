@@ -6,7 +6,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from geo1000.webhooks.models import Delivery, Event, Webhook
+from geo1000.webhooks.models import Delivery, Event, Webhook, events_of
 from geo1000.webhooks.sending import secret_of
 from geo1000.webhooks.targets import target_of
 from panels.audits import policies
@@ -24,7 +24,7 @@ def add_webhook(
 ) -> tuple[Webhook, str]:
     """The webhook, which hears of events from now on, and its secret."""
     require(actor, Permission.MANAGE, audit)
-    chosen = [event.value for event in Event if event in events]
+    chosen = [event.value for event in events_of(audit) if event in events]
     if not chosen:
         raise ValidationError({"events": _("Choose at least one event.")})
     target_of(url)  # before any lock, since looking a name up can be slow
@@ -81,7 +81,7 @@ def visible_deliveries(user: User, webhook: Webhook) -> QuerySet[Delivery]:
     if Permission.MANAGE not in permissions_of(user, audit):
         return webhook.deliveries.none()
     return webhook.deliveries.filter(
-        Q(event=Event.CARD)
+        Q(event__in=[Event.CARD, Event.WAVE])
         | Q(event=Event.ALARM, number__in=visible_alarms(user, audit).values("number"))
         | Q(event=Event.DECISION, number__in=visible_escalations(user, audit).values("number"))
     )

@@ -42,7 +42,7 @@ class DeliverySerializer(serializers.ModelSerializer[Delivery]):
 
 
 class WebhookViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, AuditViewSet[Webhook]):
-    """Addresses that are told of alarms, decisions and cards (Standard Webhooks)."""
+    """Addresses that are told of alarms, decisions, cards and waves (Standard Webhooks)."""
 
     permission = Permission.MANAGE
     queryset = Webhook.objects.none()

@@ -28,6 +28,7 @@ def _collect(webhook: Webhook) -> None:
     # One entry stands for all the alarms of a recompute, so they are told by their numbers.
     alarms = list(_alarms(webhook))
     found = [*alarms, *_decisions(webhook, entries), *_cards(webhook, entries)]
+    found += _waves(webhook, entries)
     last_alarm = alarms[-1].number if alarms else webhook.last_alarm
     unmoved = Webhook.objects.filter(pk=webhook.pk, last_entry=webhook.last_entry, ended_at=None)
     with transaction.atomic():
@@ -58,6 +59,12 @@ def _cards(webhook: Webhook, entries: QuerySet[LedgerEntry]) -> Iterator[Deliver
         version = entry.details["version"]
         url = site_link("api:card-version-detail", webhook.audit.slug, version)
         yield _delivery(webhook, Event.CARD, version, entry.at, fingerprint=entry.hash, url=url)
+
+
+def _waves(webhook: Webhook, entries: QuerySet[LedgerEntry]) -> Iterator[Delivery]:
+    for entry in entries.filter(kind=Event.WAVE).order_by("sequence"):
+        url = site_link("api:figures", webhook.audit.slug)
+        yield _delivery(webhook, Event.WAVE, entry.details["wave"], entry.at, url=url)
 
 
 def _delivery(webhook: Webhook, event: Event, number: int, at: datetime, **data: Any) -> Delivery:

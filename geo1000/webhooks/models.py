@@ -14,6 +14,12 @@ class Event(models.TextChoices):
     ALARM = "alarm.raised", _("An alarm is raised")
     DECISION = "escalation.decided", _("An escalation is decided")
     CARD = "card.published", _("A card is published")
+    WAVE = "wave.closed", _("A wave closes")
+
+
+def events_of(audit: Audit) -> list[Event]:
+    """A question audit raises no alarms."""
+    return [Event.CARD, Event.WAVE] if audit.is_question_audit else list(Event)
 
 
 def new_salt() -> str:
@@ -56,7 +62,7 @@ class Delivery(models.Model):
     webhook = models.ForeignKey(Webhook, models.PROTECT, related_name="deliveries", db_index=False)
     message = models.UUIDField(default=uuid4, unique=True, help_text="The `webhook-id` header.")
     event = models.CharField(max_length=20, choices=Event)
-    number = models.PositiveIntegerField(help_text="Of the alarm, escalation or card version.")
+    number = models.PositiveIntegerField(help_text="Of the alarm, escalation, card or wave.")
     payload = models.JSONField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     made_at = models.DateTimeField(default=timezone.now)

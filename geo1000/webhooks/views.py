@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from geo1000.webhooks import actions
-from geo1000.webhooks.models import Event, Webhook
+from geo1000.webhooks.models import Webhook, events_of
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.accounts.views import SecretPage
@@ -23,8 +23,6 @@ class WebhookForm(forms.Form):
     )
     events = forms.MultipleChoiceField(
         label=_("Send a message when"),
-        choices=Event.choices,
-        initial=Event.values,
         widget=forms.CheckboxSelectMultiple,
     )
 
@@ -52,6 +50,12 @@ class Webhooks(AuditPage, SecretPage[WebhookForm]):
     @property
     def back(self) -> str:
         return reverse("webhooks:webhooks", args=[self.audit.slug])
+
+    def get_form(self, form_class: type[WebhookForm] | None = None) -> WebhookForm:
+        form, events = super().get_form(form_class), events_of(self.audit)
+        field: Any = form.fields["events"]
+        field.choices, field.initial = [(event.value, event.label) for event in events], events
+        return form
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         webhooks = actions.webhooks_of(self.audit).order_by("-pk")

@@ -43,6 +43,16 @@ def load(lead, tmp_path_factory):
     return loaded
 
 
+def test_another_kind_is_refused_and_another_method_is_pointed_out(load, question_audit, lead, api):
+    first, second = (load(scoring(48, 80), method_version=version) for version in (1, 2))
+    address = reverse("api:comparison", args=[first.slug])
+    warnings = api(lead).get(address, {"other": second.slug}).data["warnings"]
+    assert "different versions of the method" in " ".join(warnings)
+    refusal = api(lead).get(address, {"other": question_audit.slug})
+    assert (refusal.status_code, "samples no people" in refusal.text) == (409, True)
+    assert api(lead).get(reverse("api:comparison", args=[question_audit.slug])).status_code == 404
+
+
 def test_waves_differ_with_an_interval_and_not_where_a_score_is_withheld(load, lead, api):
     first = scoring(48, 80) + scoring(20, 40, **AMHARIC)
     second = scoring(56, 70, wave=2) + scoring(29, 29, wave=2, **AMHARIC)

@@ -73,6 +73,17 @@ def send_after_the_pause():
     send_webhooks()
 
 
+def test_a_question_audit_tells_of_a_closed_wave_and_offers_no_alarms(
+    question_audit, lead, receiver
+):
+    hook, secret = add_webhook(question_audit, receiver.url, [*EVENTS, "wave.closed"], actor=lead)
+    assert hook.events == ["card.published", "wave.closed"]
+    close(question_audit)
+    send_webhooks()
+    (message,) = verified({"secret": secret}, receiver)
+    assert (message["type"], message["data"]["number"]) == ("wave.closed", 1)
+
+
 def test_an_alarm_and_its_decision_arrive_signed_once_and_without_text(hook, frozen, receiver):
     reviewer = make_member(frozen, "reviewer")
     seen(frozen)
