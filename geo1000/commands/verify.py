@@ -75,7 +75,9 @@ def _findings(report: "Report") -> Iterator[str]:
         yield "It is a team's export of evidence, and no published card."
     yield "The checksums and the ledger hold, and the study gives every figure of the card."
     if seal["designs"]:
-        yield "The study has the populations, statuses and thresholds of the frozen design."
+        yield "The study has the scope, the method and the thresholds of the frozen design."
+        if report.texts_checked:
+            yield f"The {report.texts_checked:,} texts that it discloses are the sealed ones."
     else:
         yield "It is a loaded study: it has no frozen design, and its record is only reported."
     for number, at in sorted(report.designs_stamped_at.items()):

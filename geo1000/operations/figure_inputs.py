@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
+from geo1000.results.identical import identical_by_wave, identical_keys
 from languages.models import GateAssessment, LocalDifference, Tracing
 from panels.audits.design.versions import altered_sections
 from panels.audits.models import Audit, Wave
@@ -30,6 +31,7 @@ class Answer(NamedTuple):
     error: str
     drift: str
     invalid: str
+    prompt: int | None
 
 
 def frozen_design(audit: Audit) -> Iterator[str]:
@@ -95,17 +97,36 @@ def counts(audit: Audit) -> Iterator[str]:
 def verdicts_and_validity(audit: Audit) -> Iterator[str]:
     """Each follows from what an answer arrived with, and from its ratings and checks."""
     plans = plans_of(audit)
+    unjudged = {
+        *audit.language_set.filter(judged=False).values_list("tag", flat=True),
+        *audit.prompt_set.filter(is_open=True).values_list("pk", flat=True),
+    }
     for batch in row_batches(audit.observations.all(), BATCH, *Answer._fields):
-        if suspects := [answer.pk for answer, _part in _unfounded(batch, plans)]:
+        if suspects := [answer.pk for answer, _part in _unfounded(batch, plans, unjudged)]:
             # Read again, since a rating or a check may have come between the reads.
             again = Observation.objects.filter(Among(F("pk"), suspects)).order_by("pk")
-            for answer, part in _unfounded(list(again.values_list(*Answer._fields)), plans):
+            for answer, part in _unfounded(
+                list(again.values_list(*Answer._fields)), plans, unjudged
+            ):
                 yield f"The {part} of observation {quoted(answer.code)} was altered."
 
 
+def identical_answers(audit: Audit) -> Iterator[str]:
+    """The snapshot keeps them, and a publication takes them from there."""
+    if not audit.is_question_audit:
+        return
+    erased = set(audit.observations.filter(text=None).values_list("wave", flat=True))
+    for wave, marks in identical_by_wave(audit).items():
+        if int(wave) in erased or marks["keys"] == identical_keys(audit, int(wave)):
+            continue
+        if audit.observations.filter(wave=wave).count() == marks["answers"]:  # none came meanwhile
+            yield f"The list of identical answers in wave {wave} was altered."
+
+
 def _unfounded(
-    rows: Sequence[tuple[Any, ...]], plans: Mapping[str, Plan]
+    rows: Sequence[tuple[Any, ...]], plans: Mapping[str, Plan], unjudged: set[str | int]
 ) -> Iterator[tuple[Answer, str]]:
+    """`unjudged` holds the languages and the questions that go to no judge."""
     answers = [Answer(*row) for row in rows]
     keys = [answer.pk for answer in answers]
 
@@ -127,7 +148,8 @@ def _unfounded(
             plan = None if answer.pk in early else plans.get(answer.language)
             possible = set(_verdicts(answer.code, ratings[answer.pk], plan))
         verdict = Verdict(answer.outcome, answer.error, answer.drift)
-        if verdict not in possible or answer.awaits_judges == bool(answer.outcome):
+        waits = not answer.outcome and unjudged.isdisjoint((answer.language, answer.prompt))
+        if verdict not in possible or answer.awaits_judges != waits:
             yield answer, "verdict"
         if answer.invalid != found_invalid.get(answer.pk, came_invalid):
             yield answer, "validity"
@@ -150,4 +172,7 @@ def _rows_added(details: Any) -> int:
     return added if isinstance(added, int) else 1
 
 
-CHECKS = (frozen_design, revised_records, checksums, counts, verdicts_and_validity)
+CHECKS = (
+    *(frozen_design, revised_records, checksums, counts),
+    *(verdicts_and_validity, identical_answers),
+)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -32,6 +33,7 @@ from panels.method.digests import digest
 from panels.tables.faults import BadInput, quoted
 
 BATCH = 1000
+ENTRIES = 100
 
 # What entries name, each with the digest that they give it.
 Recorded = list[tuple[str, str]]
@@ -71,7 +73,8 @@ def _designs(audit: Audit) -> Iterator[str]:
 def _captures(audit: Audit) -> Iterator[str]:
     # Counted before the ledger is read, since both may grow meanwhile.
     unaccounted = audit.observations.exclude(origin=Observation.Origin.IMPORT).count()
-    for recorded in _recorded(audit, "observation.recorded", "observation"):
+    captures = _recorded(audit, "observation.recorded", "observation")
+    for recorded in chain(captures, _recorded_answers(audit)):
         unaccounted -= len(recorded)
         named = audit.observations.filter(Among(F("code"), [code for code, _digest in recorded]))
         yield from _unlike("Observation", recorded, dict(named.values_list("code", "digest")))
@@ -95,7 +98,7 @@ def _texts_and_files(audit: Audit) -> Iterator[str]:
         unsealed = [key for key, sealed in batch if seals.get(key) != sealed]
         unlike = [link.pk for link in links if digest_of_file(link.path) != link.digest]
         # Both are asked for again, since an erasure may have come in between.
-        altered = Observation.objects.filter(pk__in=unsealed, participant__erased_at=None)
+        altered = Observation.objects.filter(pk__in=unsealed).exclude(Observation.ERASED)
         for code in altered.values_list("code", flat=True):
             yield f"The text or list of files of observation {quoted(code)} is missing or altered."
         for link in Evidence.objects.filter(pk__in=unlike):
@@ -122,6 +125,14 @@ def _ratings(audit: Audit) -> Iterator[str]:
 def _recorded(audit: Audit, kind: str, name: str) -> Iterator[Recorded]:
     for batch in row_batches(_entries(audit, kind), BATCH, "sequence", "details"):
         yield [(_detail(details, name), _detail(details, "digest")) for _place, details in batch]
+
+
+def _recorded_answers(audit: Audit) -> Iterator[Recorded]:
+    """One entry names all the answers that were stored together."""
+    entries = row_batches(_entries(audit, "answers.recorded"), ENTRIES, "sequence", "details")
+    for batch in entries:
+        named = (one.get("digests") for _place, one in batch if isinstance(one, dict))
+        yield [pair for digests in named if isinstance(digests, dict) for pair in digests.items()]
 
 
 def _unlike(kind: str, recorded: Recorded, stored: dict[str, str]) -> Iterator[str]:

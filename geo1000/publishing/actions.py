@@ -27,6 +27,7 @@ from geo1000.publishing.requests import (
     require_waiting,
     waiting,
 )
+from geo1000.results.studies import unjudged_rows
 from languages.models import GateAssessment
 from panels.audits import policies
 from panels.audits.models import Audit
@@ -182,7 +183,7 @@ def approve_job(job: Job, request: int) -> dict[str, Any]:
 def _draft(audit: Audit, last_wave: int | None) -> Iterator[Draft]:
     with TemporaryDirectory() as place, Draft(audit, last_wave, Path(place), public=True) as draft:
         if audit.has_own_records:
-            _require_judged(draft.study.observations["outcome"].null_count())
+            _require_judged(unjudged_rows(draft.study))
         yield draft
 
 

@@ -103,6 +103,7 @@ class Publish(PublicationPage):
         return super().get_context_data(
             cards=versions.published_cards().filter(audit=self.audit).reverse(),
             reasons_to_correct=reasons_to_correct(self.audit),
+            seals_texts=self.audit.versions.filter(format__gt=1).exists(),
             unjudged=self.unjudged,
             ready=bool(self.last_waves) or not self.unjudged,
             requests=self.requests.defer("card_json").order_by("-pk"),

@@ -1,24 +1,29 @@
 """A frozen design's versions: for the team, and for everyone where the lead allows it."""
 
+from dataclasses import replace
 from typing import Any
 
 import rfc8785
 from django import forms
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from geo1000.lifecycle.amendments.differences import versions_with_differences
+from geo1000.lifecycle.amendments.differences import Difference, versions_with_differences
+from geo1000.publishing.disclosure import versions_still_sealed
 from panels.audits.design.registration import public_versions, show_registration
-from panels.audits.models import Audit
+from panels.audits.models import Audit, DesignVersion
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.names import alphabetical
 from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.method.vocabulary import ELIGIBLE
+
+Amended = list[tuple[DesignVersion, list[Difference]]]
 
 
 class Versions(AuditPage, ActionView[forms.Form]):
@@ -50,18 +55,48 @@ class DesignFile(AuditPage):
 @require_safe
 def registration(request: HttpRequest, slug: str) -> HttpResponse:
     audit = get_object_or_404(Audit, slug=slug, registration_public=True)
+    public = public_versions(audit)
+    versions = [row for row in versions_with_differences(audit) if row[0].number <= public]
+    context = {
+        "audit": audit,
+        "versions": _without_sealed_texts(audit, versions),
+        "seals_texts": versions[0][0].format > 1,
+        "card": audit.cards.values_list("version", flat=True).last(),
+        "languages": sorted(audit.language_set.filter(_registered(public)), key=alphabetical),
+        "waves": audit.wave_set.filter(_registered(public)),
+    }
+    if audit.is_question_audit:
+        context |= {
+            "products": audit.products.filter(_registered(public)),
+            "entities": audit.entities.filter(_registered(public)),
+            "questions": audit.prompt_set.filter(_registered(public)).count(),
+        }
+        return render(request, "lifecycle/registration/questions.html", context)
     eligible = audit.country_set.filter(status__in=ELIGIBLE)
     # Slots are numbered from 1 as they are drawn, so the last of the freeze's gives their count.
     drawn = audit.slots.filter(amendment=None).order_by("-number")
-    public = public_versions(audit)
-    context = {
-        "audit": audit,
-        "versions": [row for row in versions_with_differences(audit) if row[0].number <= public],
+    context |= {
         "eligible": list(eligible.values_list("code", flat=True)),
-        "languages": sorted(audit.language_set.all(), key=alphabetical),
         "slots": drawn.values_list("number", flat=True).first(),
     }
-    return render(request, "lifecycle/registration.html", context)
+    return render(request, "lifecycle/registration/population.html", context)
+
+
+def _registered(public: int) -> Q:
+    return Q(amendment=None) | Q(amendment__number__lte=public)
+
+
+def _without_sealed_texts(audit: Audit, versions: Amended) -> Amended:
+    """What a text replaced is left out too, since no wave may ever have used it."""
+    sealed = versions_still_sealed(audit, [one for one, _added in versions if one.number > 1])
+    notice = [Difference(_("Sealed"), _("It becomes public with the first wave that uses it."))]
+
+    def shown(version: DesignVersion, added: list[Difference]) -> list[Difference]:
+        if version.number in sealed:
+            return notice
+        return added if version.format == 1 else [replace(one, before="") for one in added]
+
+    return [(version, shown(version, added)) for version, added in versions]
 
 
 @login_not_required

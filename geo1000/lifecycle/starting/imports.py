@@ -40,7 +40,7 @@ class StudyImport(Import):
             self.corrects = correctable(self.actor).filter(slug=slug).first()
             if self.corrects is None:
                 raise Refused(_("Choose an uploaded study of which you are a lead."))
-            require_correction(self.corrects, study.header, actor=self.actor)
+            require_correction(self.corrects, study, actor=self.actor)
             sentence = _("It corrects %(slug)s, whose card changes when you publish a new version.")
             sentences.append(sentence % {"slug": slug})
         elif namesake := correctable(self.actor).filter(name=study.header.name).first():

@@ -24,7 +24,7 @@ from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.method.card import card_and_waves
-from panels.method.study import Header
+from panels.method.study import Header, Study
 from panels.method.study_format import pack_study, read_study, study_files
 from panels.tables.faults import N_, BadInput, Fault
 from panels.tables.source import Source
@@ -93,22 +93,33 @@ def _loaded_before(new: LoadedStudy) -> LoadedStudy | None:
     return None
 
 
-def require_correction(audit: Audit, header: Header, *, actor: User | None) -> None:
+def require_correction(audit: Audit, study: Study, *, actor: User | None) -> None:
     """A card's address must not come to stand for something else."""
     if actor:
         require(actor, Permission.MANAGE, audit)
     if audit.has_own_records:
         raise Refused(_("Only an audit that was loaded from files is corrected by loading others."))
-    same_subject = key(header.entity) == key(audit.entity) or key(header.product) == key(
-        audit.product
-    )
-    if not same_subject or header.synthetic != audit.synthetic:
+    if study.header.study_kind != audit.study_kind:
+        raise Refused(_("A correction keeps the kind of audit. Load this as a new study."))
+    if not _keeps_a_subject(audit, study) or study.header.synthetic != audit.synthetic:
         raise Refused(
             _(
                 "A correction keeps the entity or the product, and is synthetic only if the "
                 "original is. Load this as a new study, and withdraw the old card."
             )
         )
+
+
+def _keeps_a_subject(audit: Audit, study: Study) -> bool:
+    if audit.is_question_audit:
+        card, rows = audit.loaded_studies.latest("pk").card, study.observations
+        pairs = [
+            (card["entities"], rows["entity"].unique()),
+            (card["products"], rows["product"].unique()),
+        ]
+    else:
+        pairs = [([audit.entity], [study.header.entity]), ([audit.product], [study.header.product])]
+    return any(set(map(key, before)) & set(map(key, after)) for before, after in pairs)
 
 
 def reporter_of(files: Path | Source) -> dict[str, Any]:
@@ -145,7 +156,7 @@ def _store(
     try:
         with transaction.atomic():
             if corrects:
-                loaded.audit = _corrected(policies.lock(corrects), loaded, study.header)
+                loaded.audit = _corrected(policies.lock(corrects), loaded, study)
             else:
                 new = Audit(kind=Audit.Kind.LOADED, **_settings(study.header))
                 loaded.audit = create_audit(new, actor=actor)
@@ -157,10 +168,10 @@ def _store(
     return loaded
 
 
-def _corrected(audit: Audit, loaded: LoadedStudy, header: Header) -> Audit:
+def _corrected(audit: Audit, loaded: LoadedStudy, study: Study) -> Audit:
     actor = loaded.loaded_by
-    require_correction(audit, header, actor=actor)
-    for name, value in _settings(header).items():
+    require_correction(audit, study, actor=actor)
+    for name, value in _settings(study.header).items():
         setattr(audit, name, value)
     editing.save(audit, actor=actor)
     for request in waiting(audit):

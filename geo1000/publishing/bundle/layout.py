@@ -9,6 +9,7 @@ from panels.method.study_format.files import role
 CARD = "card.json"
 LEDGER = "ledger.jsonl"
 DESIGN = "design/v{}.json"
+TEXTS = "design/texts.json"
 TIMESTAMPS = "timestamps/"
 
 PUBLISHED = "card.published"

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from geo1000.publishing.bundle import layout
+from geo1000.publishing.bundle import layout, sealed_texts
 from geo1000.publishing.bundle.bag import PAYLOAD, Bag, open_bag
 from geo1000.publishing.bundle.frozen_design import departures, only_adds
 from geo1000.publishing.timestamps.rfc3161 import Certificates, stamped_at
@@ -30,6 +30,7 @@ from panels.tables.json_text import decode_json
 from panels.tables.source import Source
 
 CARD, LEDGER = PAYLOAD + layout.CARD, PAYLOAD + layout.LEDGER
+FROZEN, TEXTS = PAYLOAD + layout.DESIGN.format(1), PAYLOAD + layout.TEXTS
 LINE_BYTES = 1_000_000
 FAULTS_OF_A_CHECK = 5
 NOT_AS_SEALED = N_("This is not the file that the ledger's last entry recorded.")
@@ -45,6 +46,7 @@ class Report:
     fingerprint_matches: bool = False
     card_stamped_at: datetime | None = None
     designs_stamped_at: dict[int, datetime] = field(default_factory=dict)
+    texts_checked: int = 0
     unchecked_timestamps: int = 0
     unchecked_files: list[str] = field(default_factory=list)
 
@@ -81,7 +83,7 @@ def verify(
             report.unchecked_files = bag.beside
             checks = Checks(place, bag, report)
             checks.run(bag.faults, checks.files, checks.statement, checks.figures, checks.design)
-            checks.run(partial(checks.timestamps, authority, tokens or {}))
+            checks.run(checks.texts, partial(checks.timestamps, authority, tokens or {}))
             if fingerprint:
                 checks.run(partial(checks.fingerprint, fingerprint))
     except BadInput as error:
@@ -128,6 +130,21 @@ class Checks:
         self.bag.read(PAYLOAD + HEADER)  # or the reader would take a study from another folder
         return read_study(self.place, admitted=True)
 
+    @cached_property
+    def designs(self) -> list[Any]:
+        designs: list[Any] = []
+        while (name := PAYLOAD + layout.DESIGN.format(len(designs) + 1)) in self.bag.files:
+            with _well_formed(name):
+                designs.append(self._document(name))
+                if not isinstance(designs[-1], dict):
+                    raise TypeError
+        return designs
+
+    @cached_property
+    def last_wave(self) -> int:
+        """An export names none: it covers those that had opened."""
+        return self.seal["last_wave"] or max(self.study.observations["wave"].unique(), default=0)
+
     def files(self) -> Iterator[Fault]:
         with _well_formed(PAYLOAD):
             found, sealed = layout.contents_of(self.bag.payload), self.seal
@@ -172,17 +189,34 @@ class Checks:
             yield from (_fault(CARD, problem, one) for one in differences(card, computed))
 
     def design(self) -> Iterator[Fault]:
-        designs: list[Any] = []
-        while (name := PAYLOAD + layout.DESIGN.format(len(designs) + 1)) in self.bag.files:
-            with _well_formed(name):
-                designs.append(self._document(name))
-                if not all(only_adds(*pair) for pair in pairwise(designs[-2:])):
+        for number, pair in enumerate(pairwise(self.designs), start=2):
+            with _well_formed(name := PAYLOAD + layout.DESIGN.format(number)):
+                if not only_adds(*pair):
                     yield Fault(name, N_("This amendment changes what was frozen."))
-        if designs:
-            study, frozen = self.study, PAYLOAD + layout.DESIGN.format(1)
+        if self.designs:
+            study, last_wave = self.study, self.last_wave
             problem = N_("The study's %(place)s is %(found)s, but %(expected)s was frozen.")
-            with _well_formed(frozen):
-                yield from (_fault(frozen, problem, one) for one in departures(study, designs))
+            with _well_formed(FROZEN):
+                for one in departures(study, self.designs, last_wave):
+                    yield _fault(FROZEN, problem, one)
+
+    def texts(self) -> Iterator[Fault]:
+        with _well_formed(FROZEN):
+            if not (self.designs and sealed_texts.seals_texts(self.designs[0])):
+                return
+        design, study, last_wave = self.designs[-1], self.study, self.last_wave
+        with _well_formed(TEXTS):
+            texts = self._document(TEXTS)
+            for text in sealed_texts.unlike_their_digests(texts, design):
+                problem = N_("This is not the text that the design sealed.")
+                yield Fault(TEXTS, problem, value=f"{text['section']} {text['id']}")
+            for withheld in sealed_texts.withheld_wordings(texts, design, last_wave):
+                problem = N_("A wording that these waves asked is missing.")
+                yield Fault(TEXTS, problem, value=str(withheld))
+            for question in sealed_texts.misquoted_questions(study, texts, design):
+                problem = N_("The card gives this question a wording that the design does not.")
+                yield Fault(PAYLOAD + RECORD, problem, value=question)
+            self.report.texts_checked = len(texts)
 
     def fingerprint(self, expected: str) -> Iterator[Fault]:
         self.report.fingerprint_matches = (self.chain.last or {}).get("hash") == expected

@@ -10,6 +10,9 @@ from django.utils.translation import gettext as _
 
 from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.packing import Packer
+from geo1000.publishing.bundle.sealed_texts import seals_texts
+from geo1000.publishing.disclosure import texts_used
+from panels.audits.design.canonical import sealed_texts
 from panels.audits.models import Audit
 from panels.core.database.bulk import row_batches
 from panels.core.errors import Refused
@@ -46,8 +49,18 @@ class Draft(ExitStack):
         for version in self.designs:
             canonical = rfc8785.dumps(version.design)
             self.new_file(layout.DESIGN.format(version.number)).write_bytes(canonical)
+        if self.designs and seals_texts(self.designs[0].design):
+            self._add_texts(last_wave if public else None)
         for stamp in audit.timestamps.filter(design__in=self.designs).select_related("design"):
             self.new_file(layout.TIMESTAMPS + stamp.file_name).write_bytes(stamp.token)
+
+    def _add_texts(self, last_wave: int | None) -> None:
+        """The team gets them all."""
+        audit, versions = self.audit, self.designs
+        texts = (
+            texts_used(audit, versions, last_wave) if last_wave else sealed_texts(audit, versions)
+        )
+        self.new_file(layout.TEXTS).write_text(json.dumps(texts, ensure_ascii=False), "utf-8")
 
     def new_file(self, name: str) -> Path:
         path = self._payload / name

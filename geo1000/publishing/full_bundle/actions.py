@@ -26,6 +26,7 @@ from panels.core.models import Job, Ledger, User
 from panels.judging.blinding import sees_verdicts, unsettled_languages
 
 FOLDER = "full-bundles/"
+ERASURES = ("participant.erased", "answer.erased")
 
 
 @transaction.atomic
@@ -110,8 +111,8 @@ def _require_sight(audit: Audit, actor: User) -> None:
 
 
 def _require_no_erasure(since: Ledger) -> None:
-    if since.entries.filter(sequence__gt=since.length, kind="participant.erased").exists():
-        raise Refused(_("A participant was erased meanwhile. Build the bundle again."))
+    if since.entries.filter(sequence__gt=since.length, kind__in=ERASURES).exists():
+        raise Refused(_("A participant or an answer was erased meanwhile. Build the bundle again."))
 
 
 def _folder(audit: Audit) -> Path:

@@ -9,7 +9,7 @@ from django.db.models import Model, Q, QuerySet
 from django.utils.text import camel_case_to_spaces
 
 from geo1000.publishing.bundle.writing import Draft
-from geo1000.publishing.full_bundle.evidence_index import ITEMS
+from geo1000.publishing.full_bundle.evidence_index import items_of
 from geo1000.publishing.models import (
     PublicationDecision,
     PublicationRequest,
@@ -31,7 +31,7 @@ NAMED: tuple[type[Model], ...] = (
     *(Wave, DesignVersion),
     *(fieldwork.Slot, fieldwork.Assignment, fieldwork.Replacement, fieldwork.Participant),
     *(fieldwork.Observation, fieldwork.ObservationText, fieldwork.Evidence, fieldwork.Tag),
-    *(fieldwork.ValidityCheck, fieldwork.ValidityNote),
+    *(fieldwork.ValidityCheck, fieldwork.ValidityNote, fieldwork.ErasedAnswer),
     *(judging.Declaration, judging.Reopening, judging.Closure),
     *(judging.Recusal, judging.EarlyVerdict),
     *(PublicationRequest, PublicationDecision, PublishedCard, Withdrawal),
@@ -48,9 +48,11 @@ BATCH = 500
 
 def add_evidence(draft: Draft, actor: User) -> None:
     audit = draft.audit
-    index = ((place, str(item.name), item.file, item.part) for place, item in enumerate(ITEMS, 1))
+    items = enumerate(items_of(audit), 1)
+    index = ((place, str(item.name), item.file, item.part) for place, item in items)
     _write(draft, "index", ["item", "evidence", "file", "part"], index)
-    _write(draft, "weights", WEIGHT_COLUMNS, _weights(draft.study))
+    if not audit.is_question_audit:
+        _write(draft, "weights", WEIGHT_COLUMNS, _weights(draft.study))
     for name, stored_as in audit.study_source.original_files().items():
         draft.stored_files[f"evidence/{name}"] = stored_as
     ratings = visible_ratings(actor, audit)

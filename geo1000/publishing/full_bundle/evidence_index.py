@@ -1,9 +1,11 @@
-"""Where the full bundle holds each item of the evidence that §44 requires."""
+"""Where the full bundle holds each item of evidence. A population audit's are those of §44."""
 
 from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
+
+from panels.audits.models import Audit
 
 
 class Item(NamedTuple):
@@ -15,7 +17,7 @@ class Item(NamedTuple):
 CARD, DESIGN, SLOTS = "card.json", "design/v1.json", "evidence/slot.csv"
 GATES = "evidence/historical_gate_assessment.csv"
 
-ITEMS = (
+OF_A_POPULATION_AUDIT = (
     Item(_("AI product and user surface"), "study.toml", "product, surface"),
     Item(_("Native Reach country registry"), "countries.csv"),
     Item(_("Number of eligible countries"), CARD, "countries.eligible"),
@@ -61,3 +63,21 @@ ITEMS = (
     Item(_("Panel versions"), "evidence/design_version.csv"),
     Item(_("Accountable person or organisation"), "study.toml", "owner"),
 )
+OF_A_QUESTION_AUDIT = (
+    Item(_("Products, entities, languages and waves"), DESIGN),
+    Item(_("Wordings and reference facts"), "design/texts.json"),
+    Item(_("Every planned answer and its verdict"), "observations.csv"),
+    Item(_("How and when each answer arrived"), "evidence/observation.csv"),
+    Item(_("Answers and the links that they cite"), "evidence/observation_text.csv"),
+    Item(_("Ratings"), "evidence/rating.csv"),
+    Item(_("Local judges' qualifications"), "evidence/declaration.csv"),
+    Item(_("Language gates"), GATES),
+    Item(_("Results by wave, entity and product"), CARD, "waves"),
+    Item(_("Public result card"), "evidence/published_card.csv"),
+    Item(_("Versions of the design"), "evidence/design_version.csv"),
+    Item(_("Accountable person or organisation"), "study.toml", "owner"),
+)
+
+
+def items_of(audit: Audit) -> tuple[Item, ...]:
+    return OF_A_QUESTION_AUDIT if audit.is_question_audit else OF_A_POPULATION_AUDIT

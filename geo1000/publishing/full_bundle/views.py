@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from geo1000.publishing.full_bundle import actions
-from geo1000.publishing.full_bundle.evidence_index import ITEMS
+from geo1000.publishing.full_bundle.evidence_index import items_of
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.models import Job
@@ -22,7 +22,7 @@ class FullBundle(ShowsResults, AuditPage, ActionView[forms.Form]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
-            built_at=actions.built_at(self.audit, self.actor), items=ITEMS, **kwargs
+            built_at=actions.built_at(self.audit, self.actor), items=items_of(self.audit), **kwargs
         )
 
 

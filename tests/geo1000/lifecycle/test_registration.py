@@ -1,3 +1,6 @@
+import json
+from zipfile import ZipFile
+
 from panels.audits.design.registration import show_registration
 from sentinels.alarms.escalating import recode, replicate
 from sentinels.cycle.raising import raise_frequency
@@ -28,3 +31,21 @@ def test_the_registration_shows_an_escalation_only_once_a_card_does(frozen, lead
     publish(frozen)
     assert "Türkiye, Replication" in client.get(address).text
     assert client.get(f"{address}4.json").status_code == 200
+
+
+def test_a_card_keeps_an_escalation_of_a_later_wave_sealed(frozen, lead, client):
+    show_registration(frozen, public=True, actor=lead)
+    seen(frozen, country="TR")
+    close(frozen)
+    reviewer = make_member(frozen, "reviewer")
+    escalation = escalate(frozen, reviewer)
+    recode(escalation, "PRODUCT", evidence="Read.", actor=reviewer)
+    replicate(escalation, evidence="Read.", actor=reviewer)
+    reviewer.memberships.all().delete()
+    with ZipFile(publish(frozen).bundle.path) as bundle:
+        (sealed,) = json.loads(bundle.read("data/design/v2.json"))["escalation"]
+        design = bundle.read("data/design/v2.json") + bundle.read("data/design/texts.json")
+    assert sealed.keys() == {"id", "digest"}
+    assert b"REPLICATION" not in design
+    page = client.get(f"/registrations/{frozen.slug}/").text
+    assert ("Sealed" in page, "Replication" in page) == (True, False)

@@ -10,6 +10,7 @@ from geo1000.demo.importing import import_rows
 from geo1000.lifecycle.erasure.actions import erase
 from geo1000.lifecycle.starting.loading import load_study
 from geo1000.operations.integrity import faults
+from geo1000.results.recompute import recompute
 from languages.models import GateAssessment
 from panels.core.database.guards import drop_guards, install_guards
 from panels.fieldwork.models import Evidence
@@ -20,6 +21,7 @@ from tests.geo1000.publishing.helpers import close, publish
 from tests.panels.fieldwork.helpers import observe, screenshot
 from tests.panels.judging.helpers import judge
 from tests.paths import STUDIES
+from tests.question_audits import answer_all, make_question_audit
 
 
 @pytest.fixture(autouse=True)
@@ -171,3 +173,25 @@ def test_a_changed_or_lost_study_is_found(db):
     assert list(faults()) == [f"The file {file.name} was altered."]
     Path(file.path).unlink()
     assert list(faults()) == [f"The file {file.name} is missing."]
+
+
+@pytest.mark.parametrize(
+    ("statement", "fault"),
+    [
+        (observations("repeat = repeat + 10"), "The observation with id"),
+        (observations("digest = 'other'"), "is not the one in the ledger"),
+        (observations("awaits_judges = FALSE"), "The verdict of"),
+        (observations("awaits_judges = TRUE"), "The verdict of"),
+        ("UPDATE audits_product SET name = name || '!'", "'product' is not what was frozen"),
+        ("UPDATE audits_prompt SET is_open = FALSE", "'prompt' is not what was frozen"),
+        ("""UPDATE audits_snapshot SET identical = '{"1": {"answers": 4, "keys": []}}'""", "ident"),
+    ],
+)
+def test_a_change_to_a_question_audit_is_found(lead, statement, fault):
+    questions = {"identity": "Who is {entity}?", "choice": "Which should I buy?"}
+    audit = make_question_audit(lead, questions=questions, products=["Orion"], languages=["en"])
+    answer_all(audit, text=lambda planned: "The same.")
+    recompute(audit)
+    assert list(faults()) == []
+    behind_the_guards(statement)
+    assert fault in "\n".join(faults())

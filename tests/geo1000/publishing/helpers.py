@@ -6,6 +6,7 @@ from panels.fieldwork.validity import check_validity
 from tests.factories import lead_of
 from tests.panels.fieldwork.helpers import observe
 from tests.panels.judging.helpers import judge
+from tests.question_audits import answer_all
 
 
 def close(audit):
@@ -34,3 +35,11 @@ def remove_an_answer(audit):
 def corrected(audit):
     remove_an_answer(audit)
     return publish(audit, "One answer was to another prompt.")
+
+
+def judged_questions(audit, outcome=lambda answer: "PASS"):
+    """Answers the open wave of a question audit, gives these verdicts, and closes it."""
+    for answer in answer_all(audit, audit.wave_set.under_way().number):
+        judge(answer, outcome(answer))
+    close(audit)
+    return audit

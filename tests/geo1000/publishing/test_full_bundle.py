@@ -8,7 +8,7 @@ from geo1000.lifecycle.erasure.actions import erase
 from geo1000.lifecycle.starting.loading import load_study
 from geo1000.publishing.bundle.verifying import verify
 from geo1000.publishing.full_bundle import actions as full_bundle
-from geo1000.publishing.full_bundle.evidence_index import GATES, ITEMS
+from geo1000.publishing.full_bundle.evidence_index import GATES, items_of
 from geo1000.results.studies import study_of
 from languages.assessments.actions import assess_gates
 from panels.audits.models import Membership, Role
@@ -53,8 +53,8 @@ def test_it_holds_every_item_of_evidence_and_gives_the_card(frozen, lead, answer
     files = contents(path)
     assert b'"FAILED"' in files[GATES]
     assert b"Found FAILED" in files[GATES.replace("historical_gate_assessment", "statement_note")]
-    assert len(ITEMS) == 40
-    assert {item.file for item in ITEMS} <= files.keys()
+    assert len(items_of(frozen)) == 40
+    assert {item.file for item in items_of(frozen)} <= files.keys()
     assert TEXT.encode() in files["evidence/observation_text.csv"]
     assert b"Not a firm" in files["evidence/rating_text.csv"]
     assert len(files["evidence/sighting.csv"].splitlines()) == 2
