@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
+from typing import NamedTuple
 
 from panels.method.vocabulary import ErrorKind, Outcome, Support
 
@@ -53,6 +54,12 @@ _table = tomllib.loads(files("geo1000.demo").joinpath("languages.toml").read_tex
 VOICES = {tag: Voice(**fields) for tag, fields in _table.items()}
 
 
+class MonitorSize(NamedTuple):
+    languages: Collection[str]
+    questions: int
+    repeats: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Size:
     languages: Collection[str]
@@ -63,6 +70,7 @@ class Size:
     # Of each fault in a wave, how many go through the judges' queue. Their ratings cite a fact.
     queued: int
     waiting: int  # answers of each kind that wait in the open wave
+    monitor: MonitorSize
 
 
 FULL = Size(
@@ -72,6 +80,7 @@ FULL = Size(
     people_per_language=360,
     queued=4,
     waiting=6,
+    monitor=MonitorSize(["en", "de", "tr"], questions=10, repeats=4),
 )
 SMALL = Size(
     languages=[FALLBACK, PRODUCT_AT_FAULT, PROMPT_AT_FAULT, SOURCE_AT_FAULT],
@@ -81,4 +90,5 @@ SMALL = Size(
     thresholds={"exploratory": 3, "estimate": 5, "candidate": 10},
     queued=1,
     waiting=2,
+    monitor=MonitorSize(["en"], questions=2, repeats=2),
 )

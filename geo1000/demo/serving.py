@@ -4,6 +4,7 @@ import click
 from django.db import transaction
 from django.db.models import F
 
+from geo1000.demo import monitor
 from geo1000.demo.design import SLUG
 from geo1000.demo.script import FULL, Size
 from geo1000.demo.story import build_demo
@@ -31,6 +32,8 @@ def offer_demo(size: Size = FULL) -> None:
             build_demo(size, lambda step: click.echo(f"  {step}", err=True))
     audit = Audit.objects.get(slug=SLUG)
     click.echo(f"\nThe demo's public card:\n  {site_link('cards:newest', audit.slug)}")
+    if Audit.objects.filter(slug=monitor.SLUG, synthetic=True, cards__version=1).exists():
+        click.echo(f"The card of its question audit:\n  {site_link('cards:newest', monitor.SLUG)}")
     click.echo("\nPrivate links into the demo. Each works once, and each start prints new ones:")
     accounts = User.objects.filter(is_demo=True, is_active=True, is_staff=False).order_by("pk")
     links = {user.name: sign_in_link(user) for user in accounts}

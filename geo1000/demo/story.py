@@ -12,6 +12,7 @@ from geo1000.demo import review, script
 from geo1000.demo.answers import Answers
 from geo1000.demo.design import design_audit
 from geo1000.demo.importing import import_rows
+from geo1000.demo.monitor import build_monitor
 from geo1000.demo.script import SMALL, Size
 from geo1000.demo.team import Team, bring_in, create_team, declare_languages
 from geo1000.demo.waiting import leave_work
@@ -78,7 +79,11 @@ def build_demo(size: Size = SMALL, announce: Callable[[str], None] = lambda _ste
     product = "Imaginary Chatbot"
     name = f"Demo: {script.ENTITY} in {product}"
     draft = copy_audit(audit, Purpose.PRODUCT, name=name, product=product, actor=lead)
-    return Demo(team, audit, draft, evaluate_settings(audit, lead))
+    evaluation = evaluate_settings(audit, lead)
+
+    announce("A question audit of three waves")
+    build_monitor(size, team)
+    return Demo(team, audit, draft, evaluation)
 
 
 def evaluate_settings(audit: Audit, lead: User) -> Evaluation:

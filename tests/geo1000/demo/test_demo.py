@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 from django.test import Client
@@ -12,6 +13,7 @@ from geo1000.demo.story import build_demo
 from geo1000.errors import Unusable
 from geo1000.lifecycle.freezing.actions import freeze
 from geo1000.lifecycle.home.queues import queues_of
+from geo1000.publishing.bundle.verifying import verify
 from panels.audits.creation import create_audit
 from panels.audits.models import Audit
 from panels.core.accounts.links import claim_site, setup_link
@@ -60,6 +62,11 @@ def test_the_demo_tells_its_story_and_leaves_work_for_each_role(client):
     assert "Amharic" in client.get("/audits/demo/figures/").text
     assert "C answered 15 of 20" in client.get(evaluation.get_absolute_url()).text
 
+    league = Audit.objects.get(slug="demo-monitor").cards.get()
+    assert list(league.card["waves"]) == ["1", "2", "3"]
+    assert verify(Path(league.bundle.path)).faults == []
+    assert "Synthetic data" in client.get("/cards/demo-monitor/").text
+
 
 def test_each_start_prints_working_links_and_the_site_can_still_be_set_up(capsys):
     first = start(capsys)
@@ -70,7 +77,7 @@ def test_each_start_prints_working_links_and_the_site_can_still_be_set_up(capsys
     claim_site(setup_link().split("/")[-2], email="a@example.org", name="Admin", password=PASSWORD)
 
     links = start(capsys)
-    assert (Audit.objects.count(), Evaluation.objects.count(), setup_link()) == (2, 1, None)
+    assert (Audit.objects.count(), Evaluation.objects.count(), setup_link()) == (3, 1, None)
     assert not set(links.values()) & set(first.values())
     assert "Take part in a study" in Client().get(links.pop("Participant")).text
     assert len(links) == 6
