@@ -1,6 +1,11 @@
 """What each kind of ledger entry is called. The chain and the API hold the codes."""
 
+from collections.abc import Mapping
+
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from panels.audits.models import Audit
 
 KINDS = {
     "alarm.raised": _("Alarm raised"),
@@ -70,3 +75,12 @@ KINDS = {
     "webhook.added": _("Webhook added"),
     "webhook.stopped": _("Webhook stopped"),
 }
+IN_A_QUESTION_AUDIT = {
+    "observation.tagged": _("Answer tagged"),
+    "observations.imported": _("Answers imported"),
+    "participant.erased": _("One person’s answers erased"),
+}
+
+
+def kinds_in(audit: Audit) -> Mapping[str, StrOrPromise]:
+    return KINDS | IN_A_QUESTION_AUDIT if audit.is_question_audit else KINDS

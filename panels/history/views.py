@@ -7,6 +7,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 from django.views.generic import TemplateView
 
+from panels.audits.models import Audit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.models import Job, LedgerEntry, User
@@ -14,7 +15,7 @@ from panels.core.web import ActionView, page_of
 from panels.history import events
 from panels.history.changes import describe, versions_of
 from panels.history.checking import check_ledger
-from panels.history.kinds import KINDS
+from panels.history.kinds import kinds_in
 from panels.judging.blinding import RevealsVerdicts
 
 ENTRIES_ON_A_PAGE = 50
@@ -64,8 +65,9 @@ class RecordHistory(HistoryPage):
         return super().get_context_data(changes=describe(list(page)), page_obj=page)
 
 
-def _rows(entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:
+def _rows(audit: Audit, entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:
     """Each entry with its kind and details in words."""
+    kinds = kinds_in(audit)
     named = [entry.details.get("user") for entry in entries]
     users = User.objects.in_bulk([user for user in named if isinstance(user, int)])
 
@@ -79,7 +81,7 @@ def _rows(entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:
     return [
         (
             entry,
-            KINDS.get(entry.kind, ""),
+            kinds.get(entry.kind, ""),
             [
                 (name, readable(name, value))
                 for name, value in entry.details.items()
@@ -102,7 +104,7 @@ class LedgerPage(RevealsVerdicts, AuditPage, ActionView[forms.Form]):
         entries = ledger.entries.filter(sequence__range=(older + 1, last)).order_by("-sequence")
         return super().get_context_data(
             ledger=ledger,
-            entries=_rows(list(entries.select_related("actor"))),
+            entries=_rows(self.audit, list(entries.select_related("actor"))),
             older=older,
             newer=last + ENTRIES_ON_A_PAGE if last < ledger.length else None,
             **kwargs,

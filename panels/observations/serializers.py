@@ -11,6 +11,7 @@ from panels.observations.forms import LONGEST_NOTE, LONGEST_PREFIX
 
 Plain = serializers.Serializer[Any]
 OF_QUESTIONS = "Only in a question audit."
+OF_ROWS_WITHOUT_ONE = f"{OF_QUESTIONS} Of rows that name none, spelt as in the design."
 
 
 class ObservationSerializer(Plain):
@@ -116,6 +117,8 @@ class ObservationImportSerializer(RecordImportSerializer):
         max_value=MOST_WAVES,
         help_text="Of rows that name none. By default, the open wave.",
     )
+    default_product = serializers.CharField(required=False, help_text=OF_ROWS_WITHOUT_ONE)
+    default_language = serializers.CharField(required=False, help_text=OF_ROWS_WITHOUT_ONE)
     other_wordings = serializers.BooleanField(
         default=False, help_text=f"{OF_QUESTIONS} Keep rows whose wording is not the design's."
     )

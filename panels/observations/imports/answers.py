@@ -77,6 +77,10 @@ class AnswerImport(ObservationImport):
             raise BadInput(Fault(table.file, remedy, column="answer"))
         is_key = pl.col("question").is_in(self._questions.names)
         table.rows = table.rows.with_columns(pl.col(*NAMED).cast(pl.String)).with_columns(
+            *(
+                pl.coalesce(name, pl.lit(self.options.get(f"default_{name}") or None, pl.String))
+                for name in ("product", "language")
+            ),
             question=pl.when(is_key).then("question"),
             prompt=pl.coalesce(
                 pl.when(pl.col("prompt").str.contains(r"\S")).then("prompt"),
@@ -162,7 +166,7 @@ class AnswerImport(ObservationImport):
     def _refuse_other_wordings(self) -> None:
         remedy = N_(
             "This is not the design’s wording of the question. Correct it, give the row the"
-            " invalid reason WRONG_PROMPT, or choose to keep other wordings."
+            " invalid reason WRONG_PROMPT, or tick “Keep other wordings” (other_wordings)."
         )
         self.refuse_new(pl.col("reworded") & VALID, "prompt", remedy)
 

@@ -6,8 +6,10 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from panels.audits.choices import language_choices
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.core.forms import optional_choice
 from panels.core.imports.views import ImportView
 from panels.observations.forms import AnswerImportForm, ImportForm
 from panels.observations.imports.answers import import_for
@@ -50,7 +52,14 @@ class ObservationImportPage(ImportPage):
             help_text=_("They are stored as they were asked, and the ledger counts them."),
             required=False,
         )
-        return {"other_wordings": keep}
+        products, none = self.audit.products.values_list("name", "name"), _("None")
+        return {
+            "default_product": optional_choice(_("Product of rows that name none"), products, none),
+            "default_language": optional_choice(
+                _("Language of rows that name none"), language_choices(self.audit), none
+            ),
+            "other_wordings": keep,
+        }
 
     def get_form(self, form_class: type[forms.BaseForm] | None = None) -> Any:
         form = super().get_form(form_class)

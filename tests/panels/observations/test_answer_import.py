@@ -70,6 +70,17 @@ def test_a_wording_names_its_question_entity_and_language(lead):
     assert "takes no outcome" in refusal(audit, [rating], "import-ratings")
 
 
+def test_a_file_for_each_product_and_language_names_neither(question_audit, lead, client):
+    rows, of = [{"question": "prices", "answer": "Little."}], {"default_language": "tr"}
+    assert "No product of this name" in refusal(question_audit, rows, default_product="No", **of)
+    for product in ("Orion AI", "Vega Chat"):
+        assert imported(question_audit, rows, default_product=product, **of) == (1, 0)
+    found = [(row["product"], row["language"]) for row in listed(question_audit)]
+    assert found == [("Vega Chat", "tr"), ("Orion AI", "tr")]
+    client.force_login(lead)
+    assert "Answers imported" in client.get(f"/audits/{question_audit.slug}/ledger/").text
+
+
 def test_each_fault_names_its_row_and_cause(lead):
     audit = make_question_draft(lead)
     audit.products.create(name="Lyra App", arrival="auditors")

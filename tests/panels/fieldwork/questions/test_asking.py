@@ -1,5 +1,6 @@
 """Single answers of a question audit: by API, and by auditors in the browser."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -8,10 +9,13 @@ from django.utils import timezone
 
 from panels.audits.waves import close_wave, open_wave
 from panels.core.errors import Refused
+from panels.fieldwork.capture import Capture
 from panels.fieldwork.models import Hold
 from panels.fieldwork.questions.holds import take_next
+from panels.fieldwork.questions.recording import record_answer
 from tests.factories import make_member
 from tests.panels.fieldwork.helpers import screenshot
+from tests.panels.fieldwork.test_contention import CLIENTS, at_once
 from tests.panels.observations.helpers import address, listed
 from tests.question_audits import make_question_audit
 
@@ -130,3 +134,19 @@ def test_a_question_is_one_auditors_until_they_are_idle_and_no_other_is_left(lea
     assert "This wave has closed" in late
     assert ANSWER["answer"] in late
     assert audit.observations.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_auditors_who_come_at_once_get_different_questions_and_a_place_takes_one_answer(audit):
+    team = [make_member(audit, "auditor", f"auditor-{number}") for number in range(CLIENTS)]
+    taken = at_once(lambda number: take_next(audit, "en", actor=team[number]))
+    assert len({planned.code for planned in taken}) == CLIENTS
+
+    Hold.objects.all().delete()
+
+    def send(number):
+        with suppress(Refused):
+            wave = audit.wave_set.get(number=1)
+            return record_answer(wave, taken[0], Capture(**ANSWER), actor=team[number]).created
+
+    assert at_once(send).count(True) == audit.observations.count() == 1
