@@ -20,6 +20,7 @@ WITH_ENDPOINTS = [
     "panels.judging.urls",
     "panels.history.urls",
     "panels.audits.design.urls",
+    "panels.audits.questions.urls",
     "panels.audits.team.urls",
     "panels.audits.tokens.urls",
     "panels.countries.urls",

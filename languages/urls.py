@@ -8,14 +8,19 @@ from languages.findings.api import FindingViewSet
 from languages.findings.views import FindingPage, FindingsPage
 from languages.registry import views
 from languages.registry.api import LanguageViewSet
+from languages.registry.where import EditAskedLanguage, Where
 from panels.audits.design.bases.pages import RecordDelete, RecordEdit
 from panels.audits.web import audit_routes, only_for
 from panels.method.vocabulary import StudyKind
 
 registry = [
-    path("", views.Registry.as_view(), name="registry"),
-    path("add/", views.AddLanguages.as_view(), name="add"),
-    path("<int:pk>/", RecordEdit.as_view(part=views.LANGUAGES), name="edit"),
+    path("", views.Registry.as_view(for_questions=Where), name="registry"),
+    *only_for(StudyKind.POPULATION, [path("add/", views.AddLanguages.as_view(), name="add")]),
+    path(
+        "<int:pk>/",
+        RecordEdit.as_view(part=views.LANGUAGES, for_questions=EditAskedLanguage),
+        name="edit",
+    ),
     path("<int:pk>/remove/", RecordDelete.as_view(part=views.LANGUAGES), name="delete"),
 ]
 review = [

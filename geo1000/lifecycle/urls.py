@@ -1,17 +1,20 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from geo1000.lifecycle.amendments import addition_views as adding
 from geo1000.lifecycle.amendments import registration
+from geo1000.lifecycle.amendments.addition_api import Adding
 from geo1000.lifecycle.amendments.api import Registration, VersionViewSet
 from geo1000.lifecycle.amendments.fact_views import AddFact, AmendFromTable, ChangeFact
 from geo1000.lifecycle.amendments.views import AddReserves, MendPrompt, RaiseFrequency
 from geo1000.lifecycle.erasure.api import AnswerErasure, ParticipantViewSet
 from geo1000.lifecycle.erasure.views import AnswerErasurePage, ErasurePage, FindParticipantPage
 from geo1000.lifecycle.freezing.api import Planning
-from geo1000.lifecycle.freezing.views import Freeze, Planner
-from geo1000.lifecycle.home.views import Home
+from geo1000.lifecycle.freezing.views import Freeze, Planner, QuestionPlanner, Review
+from geo1000.lifecycle.home.views import Home, QuestionHome
 from geo1000.lifecycle.starting import views as starting
 from geo1000.lifecycle.starting.api import AuditDetail, Audits
 from geo1000.lifecycle.waves.api import WaveViewSet
+from geo1000.lifecycle.waves.question_views import CloseQuestionWave, OpenQuestionWave
 from geo1000.lifecycle.waves.views import CloseWave, OpenWave
 from panels.audits.web import audit_routes, only_for
 from panels.core.api.endpoints import routes
@@ -22,19 +25,36 @@ population_amendments = [
     path("versions/new/prompt/", MendPrompt.as_view(), name="amend-prompt"),
     path("versions/new/reserves/", AddReserves.as_view(), name="amend-reserves"),
 ]
+question_amendments = [
+    path("versions/new/product/", adding.AddProduct.as_view(), name="add-product"),
+    path("versions/new/entity/", adding.AddEntity.as_view(), name="add-entity"),
+    path("versions/new/language/", adding.AddLanguage.as_view(), name="add-language"),
+    path("versions/new/question/", adding.AddQuestion.as_view(), name="add-question"),
+    path("versions/new/questions/", adding.AddQuestionsFromTable.as_view(), name="add-questions"),
+    path("versions/new/waves/", adding.AddWaves.as_view(), name="add-waves"),
+]
 in_audit: list[URLPattern | URLResolver] = [
-    path("", Home.as_view(), name="home"),
-    path("copy/", starting.CopyAudit.as_view(), name="copy"),
+    path("", Home.as_view(for_questions=QuestionHome), name="home"),
+    path(
+        "copy/", starting.CopyAudit.as_view(for_questions=starting.CopyQuestionAudit), name="copy"
+    ),
     path("versions/", registration.Versions.as_view(), name="versions"),
     path("versions/<int:version>.json", registration.DesignFile.as_view(), name="design-file"),
-    path("planner/", Planner.as_view(), name="planner"),
-    path("freeze/", Freeze.as_view(), name="freeze"),
-    path("waves/<int:wave>/open/", OpenWave.as_view(), name="open-wave"),
-    path("waves/<int:wave>/close/", CloseWave.as_view(), name="close-wave"),
+    path("planner/", Planner.as_view(for_questions=QuestionPlanner), name="planner"),
+    path("freeze/", Freeze.as_view(for_questions=Review), name="freeze"),
+    path(
+        "waves/<int:wave>/open/", OpenWave.as_view(for_questions=OpenQuestionWave), name="open-wave"
+    ),
+    path(
+        "waves/<int:wave>/close/",
+        CloseWave.as_view(for_questions=CloseQuestionWave),
+        name="close-wave",
+    ),
     path("versions/new/fact/", AddFact.as_view(), name="amend-fact"),
     path("versions/new/fact/<int:pk>/", ChangeFact.as_view(), name="change-fact"),
     path("versions/new/facts/", AmendFromTable.as_view(), name="amend-facts"),
     *only_for(StudyKind.POPULATION, population_amendments),
+    *only_for(StudyKind.QUESTIONS, question_amendments),
     path("erasure/", FindParticipantPage.as_view(), name="erasure"),
     path("erasure/<int:key>/", ErasurePage.as_view(), name="erase"),
     *only_for(
@@ -67,6 +87,10 @@ only_for(
         if str(route.pattern) in ("versions/frequency/", "versions/prompt/", "versions/reserves/")
     ],
 )
+additions = [
+    path("versions/additions/", Adding.as_view({"post": "additions"}), name="version-additions"),
+    path("versions/questions/", Adding.as_view({"post": "questions"}), name="version-questions"),
+]
 api_in_audit: list[URLPattern | URLResolver] = [
     path("", AuditDetail.as_view({"get": "retrieve", "patch": "partial_update"}), name="audit"),
     path("copies/", AuditDetail.as_view({"post": "copy"}), name="audit-copy"),
@@ -82,6 +106,7 @@ api_in_audit: list[URLPattern | URLResolver] = [
     ),
     path("registration/", Registration.as_view({"put": "show"}), name="registration"),
     *versions,
+    *only_for(StudyKind.QUESTIONS, additions),
 ]
 api_urlpatterns: list[URLPattern | URLResolver] = [
     path("audits/", Audits.as_view({"get": "list", "post": "create"}), name="audits"),

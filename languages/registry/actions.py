@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -7,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from panels.audits.design import drafts
 from panels.audits.models import Audit, DesignRecord, Language
+from panels.audits.questions.additions import new_language
 from panels.core import editing
 from panels.core.models import User
 from panels.method import cldr
@@ -35,9 +37,7 @@ def add_languages(
         if len(listed | set(names)) > MOST_LANGUAGES:
             message = _("An audit has at most %(most)s languages.") % {"most": MOST_LANGUAGES}
             raise ValidationError({"languages": message})
-        new = [
-            Language(audit=audit, tag=tag, **values) for tag in _tags(names) if tag not in listed
-        ]
+        new = [_language(audit, tag, values) for tag in _tags(names) if tag not in listed]
         drafts.store_all(new, actor=actor)
     return new
 
@@ -55,8 +55,8 @@ def edit_languages(
 
 def remove_language(language: Language, *, actor: User) -> None:
     with drafts.designing(language.audit, "language", actor=actor, rule=Language.rule):
-        for record in (*records_in(language), language):
-            editing.delete(record, actor=actor)
+        for _model, records in groupby((*records_in(language), language), type):
+            editing.delete_all(list(records), actor=actor)
 
 
 def records_in(language: Language) -> list[DesignRecord]:
@@ -67,6 +67,12 @@ def records_in(language: Language) -> list[DesignRecord]:
         *audit.referencefact_set.filter(language=tag),
         *audit.cell_set.filter(language=tag),
     ]
+
+
+def _language(audit: Audit, tag: str, values: dict[str, Any]) -> Language:
+    if audit.is_question_audit:
+        return new_language(tag, audit=audit, **values)
+    return Language(audit=audit, tag=tag, **values)
 
 
 def _tags(names: Iterable[str]) -> list[str]:

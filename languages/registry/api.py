@@ -25,7 +25,7 @@ class LanguageValuesSerializer(serializers.ModelSerializer[Language]):
 
     class Meta:
         model = Language
-        fields = LanguageForm.Meta.fields
+        fields = [*LanguageForm.Meta.fields, "country", "repeats", "judged"]
 
 
 class LanguageSerializer(RecordSerializer[Language], LanguageValuesSerializer):

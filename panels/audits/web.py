@@ -65,7 +65,12 @@ class InAudit(SignedIn):
 class AuditPage(InAudit, ContextMixin, View):
     """Put this before the generic view. Templates get `audit`, and flags such as `may.manage`."""
 
+    # Given to as_view(): the page that a question audit has at this address instead.
+    for_questions: "type[AuditPage] | None" = None
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if self.for_questions and self.audit.is_question_audit:
+            return self.for_questions.as_view()(request, *args, **kwargs)
         self.require(self.permission)
         return super().dispatch(request, *args, **kwargs)
 

@@ -10,11 +10,12 @@ from itertools import chain
 from uuid import UUID
 
 from django.db.models import Count
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, DesignVersion
 from panels.core.codes import meaning
-from panels.core.names import country_name, language_name
+from panels.core.names import country_name, language_name, some_names
 from panels.fieldwork.models import Slot
 from panels.method.vocabulary import Frequency, Panel
 
@@ -36,13 +37,41 @@ def versions_with_differences(audit: Audit) -> list[tuple[DesignVersion, list[Di
     versions = list(audit.versions.select_related("made_by", "timestamp").defer("design"))
     amendments = [version.pk for version in versions[1:]]
     found = defaultdict(list)
-    for version, difference in chain(
-        _classes(audit), _wordings(audit, amendments), _facts(audit), _slots(amendments)
-    ):
+    if audit.is_question_audit:
+        added = chain(_additions(audit), _facts(audit))
+    else:
+        added = chain(
+            _classes(audit), _wordings(audit, amendments), _facts(audit), _slots(amendments)
+        )
+    for version, difference in added:
         found[version].append(difference)
     for version, difference in _reserves(audit, [one for one in amendments if one not in found]):
         found[version].append(difference)
     return [(version, found[version.pk]) for version in reversed(versions)]
+
+
+def _additions(audit: Audit) -> ByVersion:
+    """Questions by name alone, since their wordings go public only with a wave that used them."""
+    for wave in audit.wave_set.exclude(amendment=None):
+        days = (date_format(day, "j M Y") for day in (wave.starts_on, wave.ends_on))
+        yield wave.amendment_id, Difference(str(wave), " – ".join(days))
+    for subject, records in (
+        (_("Products, from wave %(number)s"), audit.products),
+        (_("Entities, from wave %(number)s"), audit.entities),
+        (_("Languages, from wave %(number)s"), audit.language_set),
+        (_("Questions, from wave %(number)s"), audit.prompt_set),
+    ):
+        names = defaultdict(list)
+        for record in records.exclude(amendment=None):
+            names[record.amendment_id, record.from_wave].append(str(record))
+        for (version, number), added in names.items():
+            yield version, Difference(subject % {"number": number}, some_names(added, str))
+    texts = audit.prompttext_set.exclude(amendment=None).order_by("language")
+    counted = texts.values_list("amendment", "language", "from_wave").annotate(Count("pk"))
+    for version, tag, number, count in counted:
+        named = {"language": language_name(tag), "number": number}
+        subject = _("Wordings in %(language)s, from wave %(number)s") % named
+        yield version, Difference(subject, f"+{count}")
 
 
 def _classes(audit: Audit) -> ByVersion:

@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,10 +9,14 @@ from rest_framework.response import Response
 from geo1000.lifecycle.freezing.actions import checklist_of, start_freeze
 from geo1000.lifecycle.freezing.forecast import forecast, top_up
 from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
+from geo1000.lifecycle.freezing.question_forecast import question_forecast
+from geo1000.lifecycle.freezing.workload import MINUTES_A_RATING
 from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.versions import draft_revision
 from panels.core.api.endpoints import started
 from panels.core.api.schema import STARTED
+
+HOURS = f"At {MINUTES_A_RATING} minutes a rating."
 
 
 class GapSerializer(serializers.Serializer[Any]):
@@ -36,7 +40,30 @@ class ForecastSerializer(serializers.Serializer[Any]):
     plan = serializers.DictField(help_text="The outlook of population, languages and countries.")
     slots_by_panel = serializers.DictField(child=serializers.IntegerField())
     ratings_by_language = serializers.DictField(child=serializers.IntegerField())
+    judging_hours = serializers.FloatField(help_text=HOURS)
     languages_without_judge = serializers.ListField(child=serializers.CharField())
+
+
+class QuestionForecastSerializer(serializers.Serializer[Any]):
+    wave = serializers.IntegerField(
+        help_text="The figures are for this one: the next, or the last."
+    )
+    waves = serializers.IntegerField()
+    answers = serializers.IntegerField()
+    ratings = serializers.IntegerField()
+    judging_hours = serializers.FloatField(help_text=HOURS)
+    api_costs = serializers.DictField(
+        child=serializers.FloatField(allow_null=True), help_text="US dollars, by product."
+    )
+    entities = serializers.DictField(help_text="By name, the outlook of each product's score.")
+    languages = serializers.DictField(help_text="By tag, the work and the weakest outlook.")
+    labels_only = serializers.ListField(child=serializers.CharField())
+    languages_without_judge = serializers.ListField(child=serializers.CharField())
+
+
+EITHER_FORECAST = PolymorphicProxySerializer(
+    "Plan", [ForecastSerializer, QuestionForecastSerializer], resource_type_field_name=None
+)
 
 
 class TopUpSerializer(serializers.Serializer[Any]):
@@ -44,9 +71,11 @@ class TopUpSerializer(serializers.Serializer[Any]):
 
 
 class Planning(DesignViewSet):
-    @extend_schema(responses=ForecastSerializer)
+    @extend_schema(responses=EITHER_FORECAST)
     def plan(self, request: Request, slug: str) -> Response:
         """What the design can be expected to reach."""
+        if self.audit.is_question_audit:
+            return Response(asdict(question_forecast(self.audit)))
         return Response(asdict(forecast(PopulationChecklist(self.audit))))
 
     @extend_schema(request=TopUpSerializer, responses=ForecastSerializer)
@@ -64,6 +93,6 @@ class Planning(DesignViewSet):
 
     @extend_schema(request=FreezeSerializer, responses=STARTED)
     def freeze(self, request: Request, slug: str) -> Response:
-        """Draw the slots and lock the design, for good."""
+        """Draw any slots and lock the design, for good."""
         job = start_freeze(self.audit, **self.sent(FreezeSerializer), actor=self.actor)
         return started(job)

@@ -1,10 +1,10 @@
 """A stored design's plan, with the work that it means for judges."""
 
-import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
+from geo1000.lifecycle.freezing.workload import hours_for, ratings_for
 from panels.audits.design.drafts import designing, store_all
 from panels.audits.models import Audit, Language, Prompt
 from panels.core.errors import Refused
@@ -19,11 +19,11 @@ class Forecast:
     plan: Plan
     slots_by_panel: dict[str, int]
     ratings_by_language: dict[str, int]
+    judging_hours: float
     languages_without_judge: list[str]
 
 
 def forecast(checklist: PopulationChecklist) -> Forecast:
-    """The ratings leave out third judges and Criticals, which no design can foresee."""
     if not checklist.can_draw:
         raise Refused(" ".join(gap.message for gap in checklist.blockers))
     audit = checklist.audit
@@ -32,20 +32,19 @@ def forecast(checklist: PopulationChecklist) -> Forecast:
     for slots in checklist.slots:
         by_panel[slots.panel] += slots.people
         by_language[slots.language] += slots.people
-    answers = audit.expected_response * Prompt.objects.filter(audit=audit, asked=True).count()
-    judges: dict[str, float] = {
-        Language.JudgingPlan.DOUBLE: 2,
-        Language.JudgingPlan.SAMPLED: 1 + audit.double_rated_share,
-        Language.JudgingPlan.SINGLE: 1,
-    }
+    prompts = Prompt.objects.filter(audit=audit, asked=True).count()
+    each_asks = min(prompts, audit.prompts_per_person or prompts)
+    answers = audit.expected_response * each_asks
     ratings = {
-        language.tag: math.ceil(by_language[language.tag] * answers * judges[language.judging_plan])
+        language.tag: ratings_for(by_language[language.tag] * answers, language, audit)
         for language in Language.objects.filter(audit=audit)
     }
     unjudged = sorted(languages_without_judge(audit))
     method = method_of(audit.method_version if audit.frozen else newest_method())
-    plan = method.plan(checklist.design, checklist.slots)
-    return Forecast(plan, dict(by_panel), ratings, unjudged)
+    plan = method.plan(
+        replace(checklist.design, answers_per_person=each_asks or 1), checklist.slots
+    )
+    return Forecast(plan, dict(by_panel), ratings, hours_for(sum(ratings.values())), unjudged)
 
 
 def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:

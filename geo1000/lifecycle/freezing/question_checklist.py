@@ -12,7 +12,7 @@ from panels.audits.questions.wordings import Question, questions_of
 from panels.core.models import User
 from panels.core.names import language_name, some_names
 
-WHO = WHERE = WHAT = "audits:details"
+WHO, WHERE, WHAT = "audits:who", "languages:registry", "audits:what"
 
 
 class QuestionChecklist(Checklist):

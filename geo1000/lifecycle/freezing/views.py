@@ -5,13 +5,17 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django.views.generic import TemplateView
 
-from geo1000.lifecycle.freezing.actions import start_freeze
+from geo1000.lifecycle.freezing.actions import checklist_of, start_freeze
 from geo1000.lifecycle.freezing.forecast import forecast, top_up
 from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
+from geo1000.lifecycle.freezing.question_forecast import question_forecast
+from geo1000.lifecycle.freezing.workload import MINUTES_A_RATING
 from panels.audits.design.versions import draft_state
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.collecting.connections.costs import in_dollars
 from panels.core.codes import meaning
 from panels.core.models import Job
 from panels.core.shown import Shown
@@ -30,6 +34,7 @@ class Planner(DraftAction):
     permission = Permission.READ_DESIGN
     template_name = "lifecycle/planner.html"
     done = _("The sample is topped up.")
+    minutes_a_rating = MINUTES_A_RATING
 
     def perform(self, form: forms.Form) -> str:
         top_up(self.audit, self.request.POST.getlist("language"), actor=self.actor)
@@ -71,6 +76,35 @@ class Freeze(DraftAction):
             eligible=sum(country.eligible for country in checklist.design.countries.values()),
             **kwargs,
         )
+
+    def perform(self, form: forms.Form) -> Job:
+        return start_freeze(self.audit, actor=self.actor)
+
+
+class QuestionPlanner(AuditPage, TemplateView):
+    permission = Permission.READ_DESIGN
+    template_name = "questions/planner.html"
+    minutes_a_rating = MINUTES_A_RATING
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        expected = question_forecast(self.audit)
+        prices = [dollars for dollars in expected.api_costs.values() if dollars is not None]
+        return super().get_context_data(
+            forecast=expected,
+            cost=in_dollars(sum(prices)) if prices else "",
+            unpriced=[name for name, dollars in expected.api_costs.items() if dollars is None],
+            **kwargs,
+        )
+
+
+class Review(DraftAction, QuestionPlanner):
+    """The last of a question audit's four screens: its plan, its checklist and the freeze."""
+
+    permission = Permission.MANAGE
+    template_name = "questions/review.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(checklist=checklist_of(self.audit), **kwargs)
 
     def perform(self, form: forms.Form) -> Job:
         return start_freeze(self.audit, actor=self.actor)

@@ -6,7 +6,7 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from geo1000.lifecycle.starting.actions import Purpose, start_audit, start_copy
+from geo1000.lifecycle.starting.actions import Purpose, new_audit, start_audit, start_copy
 from geo1000.lifecycle.starting.imports import StudyImport
 from panels.audits.creation import require_may_create
 from panels.audits.design import drafts
@@ -30,7 +30,7 @@ def _optional(name: str, **options: Any) -> serializers.CharField:
 class CopySerializer(serializers.Serializer[Any]):
     purpose = serializers.ChoiceField(Purpose.choices)
     name = serializers.CharField(max_length=longest(Audit, "name"))
-    product = serializers.CharField(max_length=longest(Audit, "product"))
+    product = _optional("product", help_text="Needed for a population audit.")
     surface = _optional("surface")
     plan = _optional("plan", help_text=NOT_INHERITED)
     masked_names = _optional("masked_names", help_text=NOT_INHERITED)
@@ -43,17 +43,17 @@ class StudySerializer(ImportSerializer):
 
 
 class Audits(mixins.ListModelMixin, mixins.CreateModelMixin, ViewSet[Audit]):
-    """Your audits. A new one starts with all territories, four waves and a judging guide."""
+    """Your audits. A new one of either kind starts with a judging guide and waves."""
 
     queryset = Audit.objects.none()
     serializer_class = AuditSerializer
-    filterset_fields = ("kind",)
+    filterset_fields = ("kind", "study_kind")
 
     def get_queryset(self) -> QuerySet[Audit]:
         return audits_for(self.actor)
 
     def perform_create(self, serializer: Any) -> None:
-        start_audit(serializer.filled(), actor=self.actor)
+        serializer.instance = start_audit(new_audit(**serializer.validated_data), actor=self.actor)
 
     @import_schema(StudySerializer)
     def upload(self, request: Request) -> Response:

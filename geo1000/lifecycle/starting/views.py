@@ -7,11 +7,13 @@ from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, View
 
-from geo1000.lifecycle.starting.actions import Purpose, start_audit, start_copy
+from geo1000.lifecycle.starting.actions import Purpose, new_audit, start_audit, start_copy
 from geo1000.lifecycle.starting.imports import StudyImport, correctable
 from panels.audits import policies
 from panels.audits.creation import require_may_create
@@ -19,12 +21,14 @@ from panels.audits.design.forms import DetailsForm
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, audits_for
 from panels.audits.web import AuditPage
+from panels.core.codes import meaning
 from panels.core.forms import lines
 from panels.core.imports.forms import UploadForm
 from panels.core.imports.views import ImportView
 from panels.core.lengths import longest
 from panels.core.models import Job
 from panels.core.web import ActionView, SignedIn
+from panels.method.vocabulary import StudyKind
 
 HINTS = DetailsForm.Meta.help_texts
 NOT_INHERITED = _(
@@ -39,7 +43,7 @@ class AuditList(SignedIn, ListView[Audit]):
 
     def get_queryset(self) -> QuerySet[Audit]:
         own = Prefetch("memberships", self.actor.memberships.order_by("pk"))
-        return audits_for(self.actor).prefetch_related(own).order_by("-pk")
+        return audits_for(self.actor).prefetch_related(own, "entities", "products").order_by("-pk")
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         judges = audits_for(self.actor, Permission.JUDGE).exists()
@@ -55,21 +59,60 @@ class ForCreators(SignedIn, View):
         return super().dispatch(request, *args, **kwargs)
 
 
+WHEN_TO_CHOOSE = {
+    StudyKind.POPULATION: _(
+        "To estimate what the people of many countries are told by one assistant. It takes"
+        " hundreds of participants."
+    ),
+    StudyKind.QUESTIONS: _(
+        "To compare assistants on your own questions, once or month by month. It needs no"
+        " participants, and says nothing about a population."
+    ),
+}
+OF_A_POPULATION_AUDIT = ("entity", "product", "surface")
+
+
+def _kinds() -> list[tuple[str, str]]:
+    label = '<span><b>{}</b><br><span class="muted">{}</span></span>'
+    return [
+        (kind.value, format_html(label, meaning(kind), when))
+        for kind, when in WHEN_TO_CHOOSE.items()
+    ]
+
+
 class NewAuditForm(forms.ModelForm[Audit]):
+    study_kind = forms.ChoiceField(
+        label=_("Kind of audit"), choices=_kinds, required=False, widget=forms.RadioSelect
+    )
+
     class Meta:
         model = Audit
-        fields = ["entity", "product", "surface", "name", "owner"]
+        fields = ["study_kind", *OF_A_POPULATION_AUDIT, "name", "owner"]
         help_texts = HINTS | {"name": _("The title of the result card.")}
+
+    def full_clean(self) -> None:
+        """A question audit's page hides the fields that it has no use for."""
+        fields = self.fields
+        if self.data.get("study_kind") == StudyKind.QUESTIONS:
+            self.fields = {n: f for n, f in fields.items() if n not in OF_A_POPULATION_AUDIT}
+        super().full_clean()
+        self.fields = fields
+
+    def clean_study_kind(self) -> str:
+        return self.cleaned_data["study_kind"] or StudyKind.POPULATION.value
 
 
 class NewAudit(ForCreators, ActionView[NewAuditForm]):
     form_class = NewAuditForm
+    template_name = "lifecycle/new_audit.html"
     title = _("Start an audit")
-    explanation = _("An audit measures how one AI product describes one entity.")
     button = _("Start")
 
     def perform(self, form: NewAuditForm) -> str:
-        return start_audit(form.instance, actor=self.actor).get_absolute_url()
+        audit = start_audit(new_audit(**form.cleaned_data), actor=self.actor)
+        return reverse(
+            "audits:who" if audit.is_question_audit else "lifecycle:home", args=[audit.slug]
+        )
 
 
 class StudyForm(UploadForm):
@@ -161,3 +204,16 @@ class CopyAudit(AuditPage, ForCreators, ActionView[CopyForm]):
 
     def perform(self, form: CopyForm) -> Job:
         return start_copy(self.audit, **form.cleaned_data, actor=self.actor)
+
+
+class QuestionCopyForm(forms.Form):
+    purpose = forms.ChoiceField(
+        label=_("What is the copy for?"),
+        choices=dict(Purpose.choices) | {Purpose.PRODUCT.value: _("Another audit like this one")},
+        widget=forms.RadioSelect,
+    )
+    name = CopyForm.base_fields["name"]
+
+
+class CopyQuestionAudit(CopyAudit):
+    form_class = QuestionCopyForm

@@ -35,6 +35,8 @@ def designing(audit: Audit, part: str, *, actor: User, rule: str = "N07") -> Ite
 
 def save_audit(audit: Audit, *, actor: User) -> None:
     with designing(audit, "audit", actor=actor) as stored:
+        if audit.study_kind != stored.study_kind:
+            raise ValidationError({"study_kind": _("An audit keeps its kind. Start another one.")})
         editing.save(audit, actor=actor)
         if audit.entity != stored.entity:
             _rename_entity(audit, stored.entity, actor)

@@ -43,7 +43,9 @@ def dependants_of(prompt: Prompt) -> list[DesignRecord]:
 
 def store_prompt(prompt: Prompt, wordings: Mapping[str, str], actor: User) -> None:
     """Call it while `designing`."""
-    if prompt.pk is None and prompt.audit.prompt_set.count() >= MOST_PROMPTS:
+    # A question audit's limits are held by `designing`.
+    limited = prompt.pk is None and not prompt.audit.is_question_audit
+    if limited and prompt.audit.prompt_set.count() >= MOST_PROMPTS:
         raise ValidationError(_("An audit has at most %(most)s prompts.") % {"most": MOST_PROMPTS})
     old_name = Prompt.objects.filter(pk=prompt.pk).values_list("name", flat=True).first()
     editing.save(prompt, actor=actor)

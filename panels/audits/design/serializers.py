@@ -2,9 +2,16 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from panels.audits.design import forms
+from panels.audits.design.defaults import REPEATS
 from panels.audits.models import Audit, EntityName, Prompt, PromptText, Wave
 from panels.audits.permissions import audits_for
 from panels.core.api.serializers import RecordSerializer, RevisionSerializer
+
+OF_A_POPULATION_AUDIT = {
+    "required": False,
+    "allow_blank": True,
+    "help_text": "Needed in a population audit, and empty in a question audit.",
+}
 
 
 class VisibleAudit(serializers.SlugRelatedField[Audit]):
@@ -23,8 +30,13 @@ class AuditSerializer(RecordSerializer[Audit]):
             "revision",
             *forms.DetailsForm.Meta.fields,
             *forms.MethodForm.Meta.fields,
-            *("judging_guide", "double_rated_share"),
+            *("judging_guide", "double_rated_share", "study_kind", "repeats"),
         ]
+        extra_kwargs = {
+            "entity": OF_A_POPULATION_AUDIT,
+            "product": OF_A_POPULATION_AUDIT,
+            "repeats": {"help_text": f"Of a question audit, which starts with {REPEATS}."},
+        }
 
 
 class EntityNameSerializer(RecordSerializer[EntityName]):

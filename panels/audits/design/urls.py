@@ -4,6 +4,7 @@ from panels.audits.design import api, views
 from panels.audits.design.bases.pages import DesignExport, record_urls
 from panels.audits.design.wording_tables import export_wordings
 from panels.audits.facts import urls as facts
+from panels.audits.questions.views import NameAndOwner, Thresholds
 from panels.audits.web import audit_routes, only_for
 from panels.method.vocabulary import StudyKind
 
@@ -26,12 +27,12 @@ names_and_prompts = [
     ),
 ]
 urlpatterns = [
-    path("details/", views.Details.as_view(), name="details"),
+    path("details/", views.Details.as_view(for_questions=NameAndOwner), name="details"),
     *only_for(StudyKind.POPULATION, names_and_prompts),
     *facts.urlpatterns,
     path("waves/", views.Waves.as_view(), name="waves"),
     path("guide/", views.Guide.as_view(), name="guide"),
-    path("method/", views.Method.as_view(), name="method"),
+    path("method/", views.Method.as_view(for_questions=Thresholds), name="method"),
 ]
 
 

@@ -173,6 +173,10 @@ class Audit(Editable):
     def clean(self) -> None:
         if not self.has_own_records:
             return  # its thresholds are what the study had
+        if self.is_question_audit and (self.entity or self.product):
+            raise ValidationError(_("A question audit lists its products and entities one by one."))
+        if self.repeats != 1 and not self.is_question_audit:
+            raise ValidationError({"repeats": _("Only a question audit has repeats.")})
         if self.exploratory < 2:
             raise ValidationError({"exploratory": _("A score needs at least 2 people.")})
         message = _("The thresholds must rise: exploratory, then estimate, then candidate.")

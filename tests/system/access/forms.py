@@ -112,6 +112,9 @@ PASSWORDS = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
 FACT = {"statement": "It has one factory.", "source": "Register", "as_of": "2026-01-01"}
 ANSWER = {"answer": "It makes telescopes.", "asker": "participant"}
 RATING = {"outcome": "NO_ANSWER", "drift": "MATCHED_LANGUAGE"}
+QUESTION_DRAFT, ADDING = "/audits/{question_draft}/", "/audits/{questions}/versions/new/"
+QUESTION = {"name": "owner", "wording-en": "Who owns {{entity}}?"}
+QUESTION_TABLE = File("question,language,wording\nowner,en,Who owns {entity}?")
 DRAFT, AUDIT = "/audits/{draft}/", "/audits/{audit}/"
 
 
@@ -183,6 +186,29 @@ FORMS = {
     DRAFT + "cycle/priorities/{priority}/remove/": form(),
     DRAFT + "planner/": form(language="am"),
     DRAFT + "freeze/": form(),
+    QUESTION_DRAFT + "who/": form(products="Lyra", rival="Other Instruments"),
+    QUESTION_DRAFT + "who/products/{product}/": form(surface="API"),
+    QUESTION_DRAFT + "who/products/{product}/remove/": form(),
+    QUESTION_DRAFT + "who/entities/{entity}/": form(domains="example.com"),
+    QUESTION_DRAFT + "who/entities/{entity}/remove/": form(),
+    QUESTION_DRAFT + "languages/": form(languages="de-CH", rhythm="weekly"),
+    QUESTION_DRAFT + "languages/{asked_language}/": form(country="GB"),
+    QUESTION_DRAFT + "what/add/": form(**QUESTION),
+    QUESTION_DRAFT + "what/{question}/": form(topic="Identity"),
+    QUESTION_DRAFT + "what/{question}/remove/": form(),
+    QUESTION_DRAFT + "what/remove/": form(),
+    QUESTION_DRAFT + "what/starters/": form(),
+    QUESTION_DRAFT + "what/import/": form(file=QUESTION_TABLE),
+    QUESTION_DRAFT + "details/": form(name="Renamed"),
+    QUESTION_DRAFT + "method/": form(exploratory=500),
+    QUESTION_DRAFT + "freeze/": form(),
+    ADDING + "product/": form(name="Lyra", **WHY),
+    ADDING + "entity/": form(name="Other Instruments", **WHY),
+    ADDING + "language/": form(language="German", **WHY),
+    ADDING + "question/": form(**QUESTION, **WHY),
+    ADDING + "questions/": form(file=QUESTION_TABLE, **WHY),
+    ADDING + "waves/": form(**WHY),
+    "/audits/{questions}/copy/": form(purpose="rehearsal", name="A rehearsal"),
     AUDIT + "copy/": form(purpose="rehearsal", name="A rehearsal"),
     AUDIT + "waves/{next_wave}/open/": form(with_the_wave_closed),
     AUDIT + "waves/{wave}/close/": form(**WHY),

@@ -77,7 +77,8 @@ class World:
     def _one(self, model):
         if model is Audit:
             return self.audit
-        return model.objects.filter(audit__in=[self.audit, self.draft]).earliest("pk")
+        audits = [self.audit, self.draft, self.question_draft]
+        return model.objects.filter(audit__in=audits).earliest("pk")
 
 
 def _questions(world):
@@ -88,7 +89,15 @@ def _questions(world):
         for member in world.audit.memberships.exclude(user=lead):
             audit.memberships.create(user=member.user, role=member.role)
     answer_all(world.questions)
-    return {"questions": world.questions.slug, "question_draft": world.question_draft.slug}
+    draft = world.question_draft
+    return {
+        "questions": world.questions.slug,
+        "question_draft": draft.slug,
+        "product": draft.products.first().pk,
+        "entity": draft.entities.first().pk,
+        "question": draft.prompt_set.first().pk,
+        "asked_language": draft.language_set.first().pk,
+    }
 
 
 def _answers(world):

@@ -22,6 +22,8 @@ from panels.core.forms import RecordForm, RevisionForm
 from panels.core.shown import Shown
 from panels.core.web import ActionView
 
+MOST_DEPENDANTS_NAMED = 50
+
 
 class DesignPage(AuditPage):
     request: HttpRequest
@@ -71,6 +73,7 @@ class Part:
     delete: Callable[..., None] = drafts.delete_record
     # Given a record, says what else goes when it is removed.
     dependants: Callable[[Any], list[Any]] = lambda _record: []
+    called: StrOrPromise = ""  # where its model's name is not the word for it
 
 
 class PartPage(DesignPage):
@@ -98,7 +101,7 @@ class RecordAction(PartPage, DesignAction):
 
     @property
     def kind(self) -> str:
-        return capfirst(str(self.part.model._meta.verbose_name))
+        return capfirst(str(self.part.called or self.part.model._meta.verbose_name))
 
 
 class RecordEdit(RecordAction):
@@ -125,8 +128,9 @@ class RecordDelete(RecordAction):
         return {_("What is removed with it"): self.part.dependants(self.record)}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        dependants = [(r._meta.verbose_name, r) for r in self.part.dependants(self.record)]
-        return super().get_context_data(dependants=dependants, **kwargs)
+        going = self.part.dependants(self.record)
+        named = [(record._meta.verbose_name, record) for record in going[:MOST_DEPENDANTS_NAMED]]
+        return super().get_context_data(dependants=named, more=len(going) - len(named), **kwargs)
 
     def perform(self, form: RevisionForm) -> None:
         self.record.revision = form.cleaned_data["revision"]

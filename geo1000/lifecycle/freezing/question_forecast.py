@@ -1,0 +1,96 @@
+"""A question audit's plan for one wave: its answers, their cost and judging, and the intervals."""
+
+from collections import Counter, defaultdict
+from dataclasses import asdict, dataclass
+
+from geo1000.lifecycle.freezing.workload import hours_for, ratings_for
+from panels.audits.design.askings import askings
+from panels.audits.models import Audit
+from panels.collecting.connections.costs import wave_costs
+from panels.judging.judges import languages_without_judge
+from panels.method.questions.planner import Asked, Outlook, QuestionPlan, plan_questions
+
+
+@dataclass(frozen=True)
+class EntityOutlook(Outlook):
+    """Of one product's score."""
+
+    across_questions_width: float | None
+
+
+@dataclass(frozen=True)
+class LanguageWork:
+    """The widths are those of the entity with the fewest answers in it."""
+
+    answers: int
+    ratings: int
+    interval_width: float | None = None
+    likely_width: float | None = None
+
+
+@dataclass(frozen=True)
+class QuestionForecast:
+    wave: int
+    waves: int
+    answers: int
+    ratings: int
+    judging_hours: float
+    # US dollars, for each product that is asked through its API. None where no price is known.
+    api_costs: dict[str, float | None]
+    entities: dict[str, EntityOutlook]
+    languages: dict[str, LanguageWork]
+    labels_only: list[str]
+    languages_without_judge: list[str]
+
+
+def question_forecast(audit: Audit) -> QuestionForecast:
+    """For the next wave to open, or else the last."""
+    waves = max(audit.wave_set.count(), 1)
+    wave = min(audit.wave_set.exclude(opened_at=None).count() + 1, waves)
+    products = audit.products.filter(from_wave__lte=wave).count()
+    answers: Counter[str] = Counter()
+    judged: dict[str, Counter[str]] = defaultdict(Counter)  # questions, by entity and language
+    for asking in askings(audit, wave):
+        answers[asking.language.tag] += products * asking.repeats
+        if asking.entity and asking.language.judged:
+            judged[asking.entity.name][asking.language.tag] += 1
+    in_force = list(audit.language_set.filter(from_wave__lte=wave))
+    repeats = {one.tag: one.repeats or audit.repeats for one in in_force}
+    plans = {
+        name: plan_questions(
+            {tag: Asked(questions, repeats[tag]) for tag, questions in judged[name].items()},
+            audit.header.thresholds,
+        )
+        for name in audit.entities.filter(from_wave__lte=wave).values_list("name", flat=True)
+    }
+    languages = {}
+    for language in in_force:
+        outlooks = [
+            p.languages[language.tag] for p in plans.values() if language.tag in p.languages
+        ]
+        ratings = ratings_for(products * sum(one.answers for one in outlooks), language, audit)
+        languages[language.tag] = _work(answers[language.tag], ratings, outlooks)
+    ratings = sum(one.ratings for one in languages.values())
+    labels_only = [one.tag for one in in_force if not one.judged]
+    return QuestionForecast(
+        wave,
+        waves,
+        answers.total(),
+        ratings,
+        hours_for(ratings),
+        {cost.product.name: cost.dollars for cost in wave_costs(audit, wave)},
+        {name: _outlook(plan) for name, plan in plans.items()},
+        languages,
+        labels_only,
+        [tag for tag in languages_without_judge(audit) if tag not in labels_only],
+    )
+
+
+def _outlook(plan: QuestionPlan) -> EntityOutlook:
+    return EntityOutlook(**asdict(plan.product), across_questions_width=plan.across_questions_width)
+
+
+def _work(answers: int, ratings: int, outlooks: list[Outlook]) -> LanguageWork:
+    if weakest := min(outlooks, key=lambda one: one.answers, default=None):
+        return LanguageWork(answers, ratings, weakest.interval_width, weakest.likely_width)
+    return LanguageWork(answers, ratings)
