@@ -31,12 +31,13 @@ def texts_used(audit: Audit, versions: Sequence[DesignVersion], last_wave: int) 
     return [text for text in sealed_texts(audit, versions) if text["id"] in used[text["section"]]]
 
 
-def versions_still_sealed(audit: Audit, versions: Sequence[DesignVersion]) -> set[int]:
-    """The numbers of those that brought a text which no published bundle holds."""
+def disclosed_by_version(audit: Audit, versions: Sequence[DesignVersion]) -> dict[int, bool]:
+    """For the number of each one that sealed texts: whether a published bundle holds them all."""
     card = audit.cards.defer("card_json").last()
     texts = sealed_texts(audit, versions)
     public = _public_texts(card.pk, card.fingerprint) if card and texts else frozenset()
-    return {text["version"] for text in texts if (text["section"], text["id"]) not in public}
+    sealed = {text["version"] for text in texts if (text["section"], text["id"]) not in public}
+    return {text["version"]: text["version"] not in sealed for text in texts}
 
 
 def _facts_used(audit: Audit, last_wave: int) -> set[int]:

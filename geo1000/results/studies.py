@@ -21,7 +21,7 @@ from panels.judging.reports import study_ratings
 from panels.method.figures.unweighted_languages import with_unweighted_named
 from panels.method.record import day
 from panels.method.study import OBSERVATIONS, OBSERVATIONS_2, RATINGS, Cell, Question, Study
-from panels.method.vocabulary import Panel, StudyKind
+from panels.method.vocabulary import Panel
 from panels.tables.spelling import as_name
 from sentinels.alarms.reporting import alarm_record
 from sentinels.cycle.design import countries_in_force
@@ -81,7 +81,7 @@ def _question_study(audit: Audit, last_wave: int) -> Study:
     in_force = Q(from_wave__lte=max(last_wave, 1))
     periods = _periods(scored_answers(audit, last_wave))
     return Study(
-        header=replace(audit.header, study_kind=StudyKind.QUESTIONS, repeats=audit.repeats),
+        header=audit.header,
         countries={},
         languages=study_languages(audit),
         frame=[],

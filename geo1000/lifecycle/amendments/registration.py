@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from geo1000.lifecycle.amendments.differences import Difference, versions_with_differences
-from geo1000.publishing.disclosure import versions_still_sealed
+from geo1000.publishing.disclosure import disclosed_by_version
 from panels.audits.design.registration import public_versions, show_registration
 from panels.audits.models import Audit, DesignVersion
 from panels.audits.permissions import Permission
@@ -88,13 +88,15 @@ def _registered(public: int) -> Q:
 
 def _without_sealed_texts(audit: Audit, versions: Amended) -> Amended:
     """What a text replaced is left out too, since no wave may ever have used it."""
-    sealed = versions_still_sealed(audit, [one for one, _added in versions if one.number > 1])
-    notice = [Difference(_("Sealed"), _("It becomes public with the first wave that uses it."))]
+    disclosed = disclosed_by_version(audit, [one for one, _added in versions if one.number > 1])
+    notice = [
+        Difference(_("Sealed"), _("It becomes public with the first published wave that used it."))
+    ]
 
     def shown(version: DesignVersion, added: list[Difference]) -> list[Difference]:
-        if version.number in sealed:
-            return notice
-        return added if version.format == 1 else [replace(one, before="") for one in added]
+        if version.number not in disclosed:
+            return added
+        return [replace(one, before="") for one in added] if disclosed[version.number] else notice
 
     return [(version, shown(version, added)) for version, added in versions]
 

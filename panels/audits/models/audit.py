@@ -220,6 +220,8 @@ class Audit(Editable):
             method=Method(self.method),
             thresholds=Thresholds(**{f.name: getattr(self, f.name) for f in fields(Thresholds)}),
             method_version=self.method_version,
+            study_kind=StudyKind(self.study_kind),
+            repeats=self.repeats,
         )
 
     @cached_property
