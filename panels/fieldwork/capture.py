@@ -27,6 +27,7 @@ from panels.fieldwork.models import Assignment, Observation, ObservationText, Sl
 from panels.fieldwork.models.observation import WAVE_NOT_OPEN
 from panels.fieldwork.record_rules import OBSERVATION_RULES
 from panels.fieldwork.texts import TextRow, seal
+from panels.method.draws.prompts import drawn_prompts
 from panels.method.vocabulary import Invalidity, Outcome
 
 CLOCK_ERROR = timedelta(minutes=10)
@@ -94,7 +95,7 @@ def record(
         raise slots.participant_erased()
     if wording != asked[len(earlier)]:
         raise Refused(_("Answer the prompts in their order."))
-    # A reserve asks every prompt, since they may share a chat. An earlier valid answer stands.
+    # A reserve asks all of the slot's prompts, which may share a chat. An earlier answer stands.
     spare = duplicates.standing(seen for seen in in_slot if seen.prompt_id == wording.prompt_id)
     text, digest = _seal(wording.text, capture, screenshots)
     observation = Observation(
@@ -134,9 +135,12 @@ def progress(slot: Slot) -> tuple[Sequence[PromptText], int]:
 
 
 def _asked(slot: Slot) -> Sequence[PromptText]:
-    if slot.wave.opened_at is None:
-        return wordings(slot.audit, slot.wave.number, slot.language)
-    return _asked_since(slot.wave.opened_at, slot.audit, slot.wave.number, slot.language)
+    audit, wave = slot.audit, slot.wave
+    if wave.opened_at is None:
+        every: Sequence[PromptText] = wordings(audit, wave.number, slot.language)
+    else:
+        every = _asked_since(wave.opened_at, audit, wave.number, slot.language)
+    return drawn_prompts(every, audit.prompts_per_person, audit.seed, slot.number)
 
 
 @lru_cache(maxsize=1024)

@@ -51,7 +51,7 @@ def test_a_finding_is_about_one_entity_and_counts_by_product(lead, api, client):
     )
     assert "Vega Chat: 2" in listed
     assert "Vega Chat × English" in detail
-    assert ("Single-rated" in gates, "first-judge" in judging.lower()) == (True, True)
+    assert ("Single-rated" in gates, "First judge" in judging) == (True, True)
     assert "Country" not in listed + detail
 
 

@@ -148,6 +148,10 @@ class PopulationChecklist(Checklist):
         missing = unworded_languages(audit)
         if not asked:
             yield Gap("audits:prompts", _("Add a prompt for people to ask."))
+        elif (audit.prompts_per_person or 0) > len(asked):
+            message = _("Each person is to ask %(each)s prompts, but there are only %(all)s.")
+            counts = {"each": audit.prompts_per_person, "all": len(asked)}
+            yield Gap("audits:method", message % counts)
         if unworded := {tag for prompt in asked & missing.keys() for tag in missing[prompt]}:
             message = _("Word each prompt in these languages: %(names)s.")
             yield Gap("audits:prompts", message % _languages(unworded))

@@ -47,6 +47,7 @@ class MethodForm(RecordForm[Audit]):
         model = Audit
         fields = [
             *("people_per_wave", "fairness_target", "expected_response", "reserves", "seed"),
+            "prompts_per_person",
             *("method", "exploratory", "estimate", "candidate", "max_unknown", "min_cover"),
         ]
         help_texts = {
@@ -61,6 +62,9 @@ class MethodForm(RecordForm[Audit]):
             "expected_response": _(
                 "The share of slots that you expect to be filled: 0.8 is 80%. The lower it is, the"
                 " more slots a top-up needs."
+            ),
+            "prompts_per_person": _(
+                "With many prompts, each person can ask a random few. Leave it empty for all."
             ),
             "reserves": _("People who step in, in a fixed order, when a participant drops out."),
             "seed": _("The same seed and design always draw the same slots. Any number will do."),

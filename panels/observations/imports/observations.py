@@ -27,6 +27,7 @@ from panels.method.study_format.observations import (
 from panels.method.study_format.registries import country_column, language_column
 from panels.method.vocabulary import HOME_PANELS, Outcome
 from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport
+from panels.observations.imports.drawn_prompts import refuse_undrawn
 from panels.observations.imports.repeats import (
     lock_answered_slots,
     refuse_captures,
@@ -106,6 +107,7 @@ class ObservationImport(RecordImport):
         self.admit_records()
         self._refuse_second_places()
         refuse_copies(self, self.people)
+        refuse_undrawn(self, self.people)
         refuse_captures(self)
 
     def admit_records(self) -> None:

@@ -6,10 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from geo1000.lifecycle.freezing.actions import freeze
-from panels.audits.design.prompts import wordings
 from panels.audits.models import Membership, Prompt, PromptText, Role
 from panels.audits.waves import close_wave, open_wave
-from panels.fieldwork.capture import Capture, record_observation
+from panels.fieldwork.capture import Capture, progress, record_observation
 from panels.fieldwork.keys import private_key
 from panels.fieldwork.models import Slot
 from panels.fieldwork.participation import give_consent
@@ -35,7 +34,7 @@ def observe(audit, answer=ANSWER, *, slot=None, actor=None, **fields):
     cell = {name: fields.pop(name) for name in ("panel", "country", "language") if name in fields}
     slot = audit.slots.get(pk=slot.pk) if slot else open_slot(audit, **cell)
     given = slot.observations.filter(participant__assignments__rank=slot.turn).distinct().count()
-    asked = wordings(audit, slot.wave.number, slot.language)
+    asked = progress(slot)[0]
     fields.setdefault("prompt", asked[min(given, len(asked) - 1)].prompt_id)
     capture = Capture(answer=answer, **fields)
     actor = actor or auditor_of(audit)

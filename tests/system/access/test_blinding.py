@@ -7,6 +7,7 @@ that secret, and the two must read the same.
 import json
 import re
 from contextlib import contextmanager
+from uuid import uuid4
 
 import pytest
 from django.db import connection
@@ -19,12 +20,15 @@ from panels.audits.waves import open_wave
 from panels.core import jobs
 from panels.core.models import Job
 from panels.fieldwork.models import Contact, Evidence, ObservationText
+from panels.fieldwork.questions.planned import missing_answers
+from panels.fieldwork.questions.storing import Answer, store_answers
 from panels.judging.models import Item
 from panels.judging.queue import next_item
 from tests.factories import make_user
 from tests.geo1000.publishing.helpers import close, publish
 from tests.panels.fieldwork.helpers import observe, screenshot
 from tests.panels.judging.helpers import judge, make_judge, rate_as
+from tests.question_audits import make_question_audit
 from tests.reading import words_of
 from tests.system.access.table import ROWS
 from tests.system.access.visitor import Visitor, showing, undone
@@ -117,6 +121,55 @@ def test_a_judge_learns_nothing_of_an_item_but_its_masked_answer(world, answer, 
     blind = {a: r for a, r in replies.items() if not also or re.match("(/api/v1)?/judging/", a)}
     identities = [script.PRODUCT, "zephyr-9", answer.code, answer.participant.pseudonym, "Ethiopia"]
     assert showing(blind, identities) == {}
+
+
+@pytest.mark.parametrize("also", [None, "lead"])
+def test_a_judge_cannot_tell_a_question_audits_products_apart(world, also):
+    """The worlds differ in another judge's rating and, for a mere judge, in who gave the answer."""
+    audit = make_question_audit(world.team.lead, name="Blind league", judging_plan="double")
+    other, user = make_judge(audit, "other-judge"), make_judge(audit, "crawler", languages=["en"])
+    if also:
+        audit.memberships.create(user=user, role=also)
+    places = list(missing_answers(audit, 1))[:2]
+    origins, labels = ("api", "import"), ("zephyr-9", "kestrel-2")
+    visitor, crawls, item = Visitor(user), [], uuid4()
+    rows = [
+        row for row in PRIVATE if row.names & {"audit", "questions"} or "judging" in row.address
+    ]
+    for outcome, which in (("PASS", 0), ("CRITICAL", 0 if also else 1)):
+        with other_world():
+            said = f"{places[which].product} ({labels[which]}) says: it makes kaleidoscopes."
+            given = Answer(places[which], said, model_label=labels[which])
+            (answer,) = store_answers(audit, [given], origins[which], actor=None)
+            Item.objects.filter(pk=next_item(actor=user).pk).update(id=item)
+            rate_as(other, answer, outcome, note="A private remark")
+            recompute(audit)
+            slugs = {"audit": audit.slug, "questions": audit.slug, "code_name": audit.code_name}
+            ids = {"item": item, "answer": answer.pk, "observation": answer.pk}
+            crawls.append(crawl(world, visitor, rows, **slugs, **ids))
+    assert_alike(*crawls)
+
+    replies = crawls[1]
+    sheets = [f"/judging/items/{item}/", f"/api/v1/judging/items/{item}/"]
+    assert list(showing(replies, ["kaleidoscopes", "A private remark"])) == sheets
+    blind = {a: r for a, r in replies.items() if not also or re.match("(/api/v1)?/judging/", a)}
+    assert showing(blind, ["Orion", "Vega", *labels, answer.code, audit.name]) == {}
+
+
+@pytest.mark.parametrize("role", ["auditor", "viewer"])
+def test_a_question_audit_keeps_verdicts_from_auditors_and_answers_from_viewers(world, role):
+    audit, crawls = world.questions, []
+    rows = [row for row in PRIVATE if row.names & {"audit", "questions"}]
+    answer = audit.observations.get(pk=world.ids["answer"])
+    rater = make_judge(audit, "other-judge")
+    for outcome in ("PASS", "CRITICAL")[role == "viewer" :]:
+        with other_world():
+            rate_as(rater, answer, outcome)
+            recompute(audit)
+            ids = {"audit": audit.slug, "observation": answer.pk, "cited_fact": 0}
+            crawls.append(crawl(world, world.callers[role], rows, **ids))
+    assert bool(showing(crawls[0], [answer.code, answer.text.answer])) == (role == "auditor")
+    assert_alike(crawls[0], crawls[-1])
 
 
 def test_a_judge_is_invited_under_the_code_name(world, settings, mailoutbox):
