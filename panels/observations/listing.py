@@ -67,7 +67,7 @@ class NewestFirst(paging.NewestFirst):
 
 def describe(visibility: Visibility, keys: list[int]) -> list[dict[str, Any]]:
     """The visible observations with these primary keys, newest first, as plain values."""
-    columns = visibility.columns | {
+    columns: dict[str, Any] = visibility.columns | {
         "key": "pk",
         "erased_at": Observation.ERASED_AT,
         "reused_text": "reused_text",

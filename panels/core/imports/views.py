@@ -1,6 +1,6 @@
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 from uuid import UUID
 
 from django.contrib import messages
@@ -33,7 +33,7 @@ class ImportView(ActionView[Any]):
     The import's options are the form's other fields and the address's arguments.
     """
 
-    kind: type[base.Import]
+    kind: ClassVar[type[base.Import]]
     form_class = UploadForm
     button = _("Preview")
 

@@ -56,9 +56,9 @@ class ListPage(Blinded, AuditPage, TemplateView):
         }
         if self.audit.is_question_audit:
             form.fields["participant"].label = self.words["participant"]
-            designed = (self.audit.products, self.audit.entities, self.audit.prompt_set)
-            for name, records in zip(FILTERS_OF_QUESTIONS, designed, strict=True):
-                offered[name] = list(records.values_list("name", "name"))
+            offered["product"] = list(self.audit.products.values_list("name", "name"))
+            offered["entity"] = list(self.audit.entities.values_list("name", "name"))
+            offered["question"] = list(self.audit.prompt_set.values_list("name", "name"))
         else:
             offered["country"] = country_choices(self.audit)
         for name, options in offered.items():
