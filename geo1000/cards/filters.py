@@ -87,11 +87,18 @@ FILTERS: list[Callable[..., Any]] = [
     *(assisted.check_finding, assisted.check_tables),
     *(criteria.criterion_map, criteria.criterion_plot),
     *(criteria.criterion_finding, criteria.criterion_scales),
-    *(boards.boards, boards.entity_map, boards.unknowns, board_headline, entity_finding),
+    *(
+        boards.boards,
+        boards.entity_map,
+        boards.unknowns,
+        boards.unchecked,
+        board_headline,
+        entity_finding,
+    ),
     *(league.league_plot, league.standings, league.standing_lines),
     *(league.pairs, league.pair_finding, languages.language_map, languages.gap_finding),
-    *(changes.change_finding, changes.change_plot, changes.trend, changes.served_models),
-    *(results.results, results.question_finding),
+    *(changes.change_finding, changes.change_plot, changes.trend, changes.trend_finding),
+    *(changes.served_models, results.results, results.question_finding),
 ]
 for function in FILTERS:
     register.filter(function)

@@ -77,10 +77,12 @@ def pooled_agreement(agreements: Iterable[Agreement | None]) -> Ratio:
     return ratio(sum(one["numerator"] for one in raw), sum(one["denominator"] for one in raw))
 
 
-def _matrix(totals: dict[str, int], rows: list[tuple[str, dict[str, int]]]) -> dict[str, Any]:
+def _matrix(totals: dict[str, float], rows: list[tuple[str, dict[str, float]]]) -> dict[str, Any]:
     """Counts by language and code, without the rows and columns that are all zero."""
     codes = [code for code, _total in words.seen(totals)]
-    counted = [(tag, [row[code] for code in codes]) for tag, row in rows if any(row.values())]
+    counted = [
+        (tag, [round(row[code]) for code in codes]) for tag, row in rows if any(row.values())
+    ]
     return {"codes": codes, "rows": counted}
 
 

@@ -29,8 +29,8 @@ def print_summary(card: AnyCard) -> None:
         console.print(part)
     if checks := card.get("checks"):
         console.print(assisted.check_finding(checks))
-        if checks["draw"] == "author":
-            console.print("That the checks were drawn at random is its author’s word.")
+        if checks["draw"]:
+            console.print("Only the study’s author vouches that the checks were drawn at random.")
     console.print("The whole card: add --html FILE or --json.")
 
 

@@ -45,7 +45,7 @@ def fix_owner(owner: str, card: AnyCard) -> str:
     return header["entity"] if owner == FixOwner.ENTITY else header["owner"]
 
 
-def seen(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+def seen(counts: Mapping[str, float]) -> list[tuple[str, float]]:
     """The codes that were counted at all, most frequent first."""
     return sorted(((code, n) for code, n in counts.items() if n), key=lambda pair: -pair[1])
 

@@ -15,7 +15,7 @@ from panels.tables.faults import BadInput, Fault
 from panels.tables.whole_files import whole_file
 
 if TYPE_CHECKING:
-    from panels.method.card import Card
+    from panels.method.card import AnyCard
 
 
 @click.command("card")
@@ -64,14 +64,14 @@ def _start_django(*, translated: bool = False) -> None:
             django.setup(set_prefix=False)
 
 
-def _print_summary(card: "Card") -> None:
+def _print_summary(card: "AnyCard") -> None:
     _start_django()
     from geo1000.cards.terminal import print_summary
 
     print_summary(card)
 
 
-def _write_page(card: "Card", page: Path, language: str) -> None:
+def _write_page(card: "AnyCard", page: Path, language: str) -> None:
     _start_django(translated=True)
     from django.utils import translation
 

@@ -84,7 +84,7 @@ def _facets(card: Card) -> dict[str, object]:
         _("Surface"): header["surface"] or _("Not recorded"),
         _("Method"): words.meaning(header["method"], "Method"),
         _("Number of waves"): len(card["waves"]),
-        _("Dates"): words.measured(card),
+        _("Dates"): words.period(card["measured"]),
         _("Data"): _("Synthetic") if header["synthetic"] else _("Real"),
     }
 

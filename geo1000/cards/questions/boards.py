@@ -43,6 +43,12 @@ class Board:
         asked = sorted(int(wave) for wave in waves if self.entity in waves[wave])
         return {wave: waves[str(wave)][self.entity] for wave in asked}
 
+    @cached_property
+    def last_scored(self) -> "Board | None":
+        """While this wave has no score, as when it has just opened: the last one that has."""
+        earlier = (Board(self.card, self.entity, wave) for wave in reversed(self.history))
+        return None if self.scores else next((one for one in earlier if one.scores), None)
+
     @property
     def role(self) -> str:
         return self.card["entities"][self.entity]["role"]
@@ -102,6 +108,11 @@ def criticals(figure: Figure) -> int:
     return figure["counts"]["outcomes"].get(Outcome.CRITICAL, 0)
 
 
+def unchecked(figure: Figure) -> int:
+    """The answers that enter a score by their label alone."""
+    return figure["counts"]["scored"] - figure["counts"]["judged"]
+
+
 def unknowns(figures: ProductFigures) -> str:
     found = figures["unknowns"]
     reasons = [
@@ -124,7 +135,7 @@ def in_counts(figure: Figure) -> list[str]:
     """What stands in for a score. People's verdicts and a model's labels are never added up."""
     counts, model, said = figure["counts"], figure["model"], []
     if counts["judged"]:
-        sampled = counts["judged"] < counts["scored"]
+        sampled = unchecked(figure)
         verdicts = (
             _("%(part)s of %(whole)s checks passed")
             if sampled
@@ -133,7 +144,7 @@ def in_counts(figure: Figure) -> list[str]:
         said.append(verdicts % {"part": count(counts["passes"]), "whole": count(counts["judged"])})
     if critical := criticals(figure):
         said.append(_("%(number)s Critical") % {"number": count(critical)})
-    if model and (counts["judged"] < counts["scored"] or not counts["judged"]):
+    if model and (unchecked(figure) or not counts["judged"]):
         labels = {
             "part": count(model["labels"][Outcome.PASS]),
             "whole": count(sum(model["labels"].values())),

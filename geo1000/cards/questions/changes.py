@@ -78,7 +78,12 @@ def change_plot(board: Board) -> Dots | None:
     if not ends:
         return None
     return Dots(
-        _("Product"), dots, Axis.of_differences(ends), _("Change"), reference=0, css_class="changes"
+        _("Product"),
+        dots,
+        Axis.of_differences(ends),
+        _("Change in points"),
+        reference=0,
+        css_class="changes",
     )
 
 
@@ -94,6 +99,15 @@ def trend(board: Board) -> Trend:
 
     names = dict.fromkeys([*board.products, *earlier])
     return Trend({name: [point(wave, name) for wave in board.history] for name in names})
+
+
+def trend_finding(shown: Trend) -> str:
+    changes = [point.change for points in shown.series.values() for point in points if point.change]
+    return _("Changes established over %(waves)s waves: %(part)s of %(whole)s.") % {
+        "waves": len(shown.by_wave),
+        "part": sum(bool(direction(change)) for change in changes),
+        "whole": len(changes),
+    }
 
 
 def served_models(card: QuestionCard) -> list[tuple[str, list[tuple[int, list[str]]]]]:

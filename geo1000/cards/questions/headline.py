@@ -43,7 +43,7 @@ def subject(card: QuestionCard) -> str:
 def board_headline(board: Board) -> list[str]:
     """The main finding first, then whatever must be read with it."""
     if not board.scores:
-        return [_no_score(board)]
+        return [_no_score(board), *_earlier(board)]
     first, *rest = _league(board)
     if unscored := [name for name in board.products if name not in board.scores]:
         left_out = ngettext("%(names)s has no score.", "%(names)s have no score.", len(unscored))
@@ -58,6 +58,13 @@ def _no_score(board: Board) -> str:
     if Obstacle.TOO_MANY_UNKNOWN in reasons:
         return _("No score: too many answers lack a verdict.")
     return _("Too few judged answers for a score.")
+
+
+def _earlier(board: Board) -> list[str]:
+    if not board.last_scored:
+        return []
+    sentence = _("Wave %(wave)s is the last with a score. %(finding)s")
+    return [sentence % {"wave": board.last_scored.wave, "finding": _league(board.last_scored)[0]}]
 
 
 def _league(board: Board) -> list[str]:

@@ -73,7 +73,7 @@ def everything(name="Orion"):
     [
         question_study([]),
         question_study(answers("Orion", [5], language="sw"), labels_only=["sw"]),
-        question_study(answers("Orion", FAIR, outcome=None)),
+        question_study(answers("Orion", GOOD) + answers("Orion", FAIR, wave=2, outcome=None)),
         everything(HOSTILE),
     ],
     ids=["empty", "labels only", "unjudged", "everything"],
@@ -96,7 +96,9 @@ def test_the_trend_marks_another_model_and_the_card_names_the_judge():
         "It comes from the vendor of Orion",
         "7 Checks that were not blind",
         "People checked 1,600 of a model’s 3,200 labels. They overturned 400 of 1,600",
-        "That the checks were drawn at random is its author’s word.",
+        "Only the study’s author vouches that the checks were drawn at random.",
+        "chance of a check was 50.0%,",
+        "Changes established over 2 waves: 2 of 2.",
         "Sourcing 100",
     ]:
         assert said in text

@@ -81,6 +81,15 @@ GOOD, FAIR, POOR = [9] * 20, [6] * 20, [2] * 20
             id="a fall",
         ),
         pytest.param(
+            answers("Orion", GOOD) + answers("Orion", FAIR, wave=2, outcome=None),
+            [
+                "Too few judged answers for a score.",
+                "Wave 1 is the last with a score. Orion scores 90 out of 100.",
+            ],
+            [""],
+            id="a wave that is not judged yet",
+        ),
+        pytest.param(
             answers("Orion", FAIR) + answers("Orion", [2, *FAIR[1:]], wave=2),
             ["Orion scores 58 out of 100."],
             [""],
