@@ -16,6 +16,7 @@ COMMANDS = (
     "load",
     "reset-link",
     "restore",
+    "run",
     "serve",
     "verify",
 )

@@ -123,7 +123,7 @@ STUDY_SOURCES = {
 }
 
 # Jobs. Their rows are the truth, so a message that the broker loses is only sent again.
-JOBS, IMPORTS = stored_names.JOBS, stored_names.IMPORTS
+JOBS, IMPORTS, WORK = stored_names.JOBS, stored_names.IMPORTS, stored_names.WORK
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
@@ -151,6 +151,16 @@ CELERY_BEAT_SCHEDULE = {
         "task": "geo1000.operations.tasks.send_webhooks",
         "schedule": 5,
         "options": {"expires": 10},
+    },
+    "collect": {
+        "task": "panels.collecting.tasks.collect",
+        "schedule": 2,
+        "options": {"expires": 10},
+    },
+    "keep schedules": {
+        "task": "panels.collecting.tasks.keep_schedules",
+        "schedule": 60,
+        "options": {"expires": 60},
     },
     "tidy": {"task": "geo1000.operations.tasks.tidy", "schedule": 600},
     "daily check": {"task": "geo1000.operations.tasks.check_if_due", "schedule": 600},

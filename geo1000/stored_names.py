@@ -35,7 +35,11 @@ IMPORTS = {
     "facts.amendment": "geo1000.lifecycle.amendments.facts.FactAmendmentImport",
     "frame": "panels.countries.imports.FrameImport",
     "observations": "panels.observations.imports.observations.ObservationImport",
+    "questions": "panels.audits.questions.imports.QuestionImport",
+    "questions.amend": "geo1000.lifecycle.amendments.additions.QuestionAmendmentImport",
     "ratings": "panels.observations.imports.ratings.RatingImport",
     "study": "geo1000.lifecycle.starting.imports.StudyImport",
     "wordings": "panels.audits.design.wording_tables.WordingImport",
 }
+# What a run's lanes do: see panels/collecting/runs/work.py.
+WORK = {"answers": "panels.collecting.runs.answers.Answers"}

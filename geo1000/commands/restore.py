@@ -51,4 +51,6 @@ def command(file: Path, new_secret: bool, keep_tokens: bool, erasures: Path | No
     )
     if not keep_tokens:
         click.echo("API tokens and invitations have ended. Issue them anew.")
+    if restored.stopped_spending:
+        click.echo("Runs are paused and schedules stopped, until a lead starts them again.")
     report_faults()

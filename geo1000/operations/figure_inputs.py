@@ -10,6 +10,7 @@ from geo1000.results.identical import identical_by_wave, identical_keys
 from languages.models import GateAssessment, LocalDifference, Tracing
 from panels.audits.design.versions import altered_sections
 from panels.audits.models import Audit, Wave
+from panels.collecting.models import Receipt
 from panels.core.database.bulk import Among, row_batches
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.models import EarlyVerdict, Rating, Recusal, Reopening
@@ -65,6 +66,7 @@ def checksums(audit: Audit) -> Iterator[str]:
         EarlyVerdict.objects.filter(observation__audit=audit),
         Recusal.objects.filter(rating__audit=audit),
         Step.objects.filter(escalation__audit=audit),
+        Receipt.objects.filter(lane__run__audit=audit),
     ):
         options = records.model._meta
         field = options.get_field("checksum")

@@ -39,6 +39,7 @@ PAGES_IN_MEMORY = 16_000
 class Restored(NamedTuple):
     made_at: datetime
     erased_again: int
+    stopped_spending: bool
 
 
 def restore(path: Path, *, new_secret: bool, keep_tokens: bool, erasures: Path | None) -> Restored:
@@ -65,6 +66,7 @@ def restore(path: Path, *, new_secret: bool, keep_tokens: bool, erasures: Path |
                     _store(name.removeprefix(FILES), content)
             if not keep_tokens:
                 _end_keys(models, manifest)
+            stopped = _stop_spending(models, manifest)
             # It commits with the rows, so the site finishes it if this command is stopped.
             erasing = models.get_model("core.job").objects.create(
                 title="Erasing again",
@@ -80,7 +82,7 @@ def restore(path: Path, *, new_secret: bool, keep_tokens: bool, erasures: Path |
     if connection.vendor != "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")
-    return Restored(manifest.made_at, job.result["erased"])
+    return Restored(manifest.made_at, job.result["erased"], stopped)
 
 
 def _end_keys(models: Apps, manifest: Manifest) -> None:
@@ -89,6 +91,20 @@ def _end_keys(models: Apps, manifest: Manifest) -> None:
         if issubclass(model, Key) and model._meta.label_lower in manifest.tables:
             keys = models.get_model(model._meta.label_lower).objects
             keys.filter(ended_at=None).update(ended_at=timezone.now())
+
+
+def _stop_spending(models: Apps, manifest: Manifest) -> bool:
+    """The first site may have asked it all since the backup, or may still be at it."""
+    if "collecting.run" not in manifest.tables:
+        return False
+    plans, lanes, pending, collectors = (
+        models.get_model("collecting", name).objects
+        for name in ("collectionplan", "lane", "pendingrequest", "collector")
+    )
+    collectors.all().delete()
+    unfinished = pending.exclude(state="ended").values("lane__run")
+    paused = lanes.filter(run__in=unfinished).update(pause="restored")
+    return bool(paused + plans.exclude(scheduled_by=None).update(scheduled_by=None))
 
 
 def _require_empty() -> None:

@@ -9,6 +9,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from panels.audits.models import Audit, Language, Wave
+from panels.collecting.runs.reporting import collection_record
 from panels.fieldwork.askers import unattributed
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.fieldwork.personal_details import PEOPLE_FOR_A_LABEL
@@ -16,6 +17,7 @@ from panels.judging.reports import settled_without_a_third
 from panels.method.figures.conduct import (
     Amendment,
     Arrival,
+    Collection,
     Conduct,
     ConductRecord,
     EarlyClose,
@@ -51,6 +53,8 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
         **settled_without_a_third(audit, last_wave),
         **of_its_kind(observations),
+        collection=[Collection(**row) for row in collection_record(audit, last_wave)]
+        or msgspec.UNSET,
         **removals.exclude(reason="").aggregate(
             removed_after_verdict=Count("observation", distinct=True),
             removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),

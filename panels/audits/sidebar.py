@@ -83,6 +83,9 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
     "design": (
         _("Design"),
         {
+            "audits:who": _("Who"),
+            "languages:registry": _("Where"),
+            "audits:what": _("What to ask"),
             "audits:facts": _("Reference facts"),
             "lifecycle:planner": _("Planner"),
             "lifecycle:freeze": _("Review and freeze"),
@@ -94,6 +97,7 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
         {
             "fieldwork:ask": _("Ask questions"),
             "fieldwork:progress": _("Progress"),
+            "collecting:run": _("Collection"),
             "observations:list": _("All answers"),
         },
     ),
@@ -110,7 +114,6 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
         _("Results"),
         {
             "results:figures": _("Figures"),
-            "comparisons:compare": _("Compare"),
             "publishing:publish": _("Publish"),
         },
     ),

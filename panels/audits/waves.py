@@ -41,7 +41,8 @@ def schedule_waves(audit: Audit, periods: Sequence[Period], revision: int, *, ac
 
 
 @transaction.atomic
-def open_wave(wave: Wave, *, actor: User) -> None:
+def open_wave(wave: Wave, *, actor: User | None) -> None:
+    """Without an actor, the site does it by itself."""
     _lock(wave, actor)
     require_openable(wave)
     wave.opened_at = timezone.now()
@@ -50,11 +51,14 @@ def open_wave(wave: Wave, *, actor: User) -> None:
 
 
 @transaction.atomic
-def close_wave(wave: Wave, *, actor: User, reason: str = "") -> None:
-    """Stopping when the results look good would bias them, so the card states an early close."""
+def close_wave(wave: Wave, *, actor: User | None, reason: str = "", complete: bool = False) -> None:
+    """Stopping when the results look good would bias them, so the card states an early close.
+
+    A wave is `complete` if the answers that it lacks can never come.
+    """
     _lock(wave, actor)
     require_closable(wave)
-    early = would_close_early(wave)
+    early = not complete and would_close_early(wave)
     missing = _("Say why the wave closes before its last day.") if early else None
     check_reason(reason, if_missing=missing)
     wave.closed_at = timezone.now()
@@ -97,13 +101,15 @@ def next_wave(audit: Audit) -> Wave:
     return wave
 
 
-def _lock(wave: Wave, actor: User) -> None:
-    require(actor, Permission.MANAGE, wave.audit)
+def _lock(wave: Wave, actor: User | None) -> None:
+    if actor:
+        require(actor, Permission.MANAGE, wave.audit)
     policies.require_frozen(policies.lock(wave.audit))
     wave.refresh_from_db()
 
 
-def schedule_faults(periods: Sequence[Period]) -> Iterator[str]:
+def schedule_faults(periods: Sequence[Period], closed: int = 0) -> Iterator[str]:
+    """The first so many waves are `closed`, and no longer need their remaining days."""
     if not 1 <= len(periods) <= MOST_WAVES:
         yield _("A cycle has from 1 to %(most)s waves.") % {"most": MOST_WAVES}
         return
@@ -115,7 +121,7 @@ def schedule_faults(periods: Sequence[Period]) -> Iterator[str]:
         elif last < first:
             yield _("Wave %(number)s ends before it starts.") % {"number": number}
     for number, (earlier, later) in enumerate(pairwise(periods), 2):
-        if later[0] <= earlier[1]:
+        if later[0] <= earlier[1] and not (number - 1 <= closed and later[0] >= earlier[0]):
             yield _("Wave %(number)s must start after the wave before it ends.") % {
                 "number": number
             }

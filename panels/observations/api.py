@@ -1,7 +1,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.http import FileResponse, StreamingHttpResponse
+from django.http import FileResponse, Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
@@ -12,6 +12,8 @@ from rest_framework.response import Response
 from panels.audits.models import Snapshot
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet
+from panels.collecting.runs.answers import receipt_of
+from panels.collecting.runs.api import ReceiptSerializer
 from panels.core.api.schema import FILE, export_schema
 from panels.core.imports.api import import_schema, respond
 from panels.core.imports.base import Import
@@ -77,6 +79,14 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     def tags(self, request: Request, slug: str, key: int) -> Response:
         observation, given = self.get_object(), self.sent(serializers.TagsSerializer)
         return Response({"tags": set_tags(observation, given["tags"], actor=self.actor)})
+
+    @extend_schema(responses=ReceiptSerializer)
+    @action(detail=True)
+    def reply(self, request: Request, slug: str, key: int) -> Response:
+        """Of an answer that was collected through an API: its tokens, cost and raw reply."""
+        if receipt := receipt_of(self.get_object()):
+            return Response(ReceiptSerializer(receipt).data)
+        raise Http404
 
     @extend_schema(responses=FILE)
     @action(detail=True, url_path="evidence/<slug:digest>")

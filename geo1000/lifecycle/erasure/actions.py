@@ -17,6 +17,7 @@ from languages.erasure import erase_quoting_evidence
 from panels.audits import policies
 from panels.audits.models import Audit, Membership
 from panels.audits.permissions import Permission, require
+from panels.collecting.models import RawReply
 from panels.core import jobs
 from panels.core.api.idempotency import erase_replies
 from panels.core.database.bulk import row_batches
@@ -165,5 +166,6 @@ def _erase_words_about(
     """What other packages keep that may quote the answers, whose own text is still there."""
     erase_ratings(audit, answers, actor=actor)
     erase_notes(answers)
+    RawReply.objects.filter(receipt__observation__in=answers).delete()
     erase_quoting_evidence(audit, answers, person)
     erase_replies(User.objects.filter(pk__in=Membership.history.filter(audit=audit).values("user")))

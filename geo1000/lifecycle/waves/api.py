@@ -11,6 +11,7 @@ from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.serializers import WaveSerializer
 from panels.audits.models import Wave
 from panels.audits.reasons import LONGEST_REASON
+from panels.collecting.runs.closing import close_wave
 
 
 class ClosingSerializer(serializers.Serializer[Any]):
@@ -38,5 +39,5 @@ class WaveViewSet(DesignViewSet, mixins.ListModelMixin):
     @action(["POST"], detail=True)
     def close(self, request: Request, **kwargs: Any) -> Response:
         wave = self.get_object()
-        waves.close_wave(wave, **self.sent(ClosingSerializer), actor=self.actor)
+        close_wave(wave, **self.sent(ClosingSerializer), actor=self.actor)
         return Response(self.get_serializer(wave).data)

@@ -12,6 +12,7 @@ from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.reasons import LONGEST_REASON
 from panels.audits.web import AuditPage
+from panels.collecting.runs import closing
 from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.fieldwork.models import Slot
@@ -71,7 +72,7 @@ class CloseWave(WavePage):
 
     def get_form(self, form_class: type[forms.Form] | None = None) -> forms.Form:
         form = super().get_form(form_class)
-        if waves.would_close_early(self.wave):
+        if waves.would_close_early(self.wave) and not closing.is_complete(self.wave):
             form.fields["reason"] = forms.CharField(
                 label=gettext("Why does it close before its last day?"),
                 help_text=gettext("The card will show this."),
@@ -87,5 +88,5 @@ class CloseWave(WavePage):
         return {_("The slots of this wave"): self.wave.slots.count()}
 
     def perform(self, form: forms.Form) -> str:
-        waves.close_wave(self.wave, actor=self.actor, **form.cleaned_data)
+        closing.close_wave(self.wave, actor=self.actor, **form.cleaned_data)
         return self.audit.get_absolute_url()

@@ -17,6 +17,8 @@ from geo1000.publishing.models import (
     Withdrawal,
 )
 from panels.audits.models import Audit, DesignRecord, DesignVersion, Wave
+from panels.collecting import models as collecting
+from panels.collecting.runs.answers import ANSWERS
 from panels.core.models import User
 from panels.fieldwork import models as fieldwork
 from panels.judging import models as judging
@@ -57,6 +59,8 @@ def add_evidence(draft: Draft, actor: User) -> None:
         draft.stored_files[f"evidence/{name}"] = stored_as
     ratings = visible_ratings(actor, audit)
     tables = [model._default_manager.filter(_within(model, audit)) for model in _models()]
+    if audit.is_question_audit:
+        tables += _collection(audit)
     for records in (*tables, ratings, judging.RatingText.objects.filter(rating__in=ratings)):
         columns = [f.name for f in records.model._meta.concrete_fields if f.name not in LEFT_OUT]
         name = camel_case_to_spaces(records.model.__name__).replace(" ", "_")
@@ -67,6 +71,16 @@ def add_evidence(draft: Draft, actor: User) -> None:
     for digest, media_type in _rows(screenshots, ["digest", "media_type"]):
         name = f"evidence/files/{digest}.{media_type.rpartition('/')[2]}"
         draft.stored_files[name] = fieldwork.Evidence(audit=audit, digest=digest).path
+
+
+def _collection(audit: Audit) -> list[QuerySet[Any]]:
+    """Not a judge model's replies, which would tell a judge its labels."""
+    lanes = collecting.Lane.objects.filter(run__audit=audit, kind=ANSWERS)
+    return [
+        *(audit.runs.all(), lanes, collecting.PendingRequest.objects.filter(lane__in=lanes)),
+        collecting.Receipt.objects.filter(lane__in=lanes),
+        collecting.RawReply.objects.filter(receipt__lane__in=lanes),
+    ]
 
 
 def _weights(study: Study) -> Iterator[Sequence[Any]]:

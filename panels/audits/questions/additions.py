@@ -184,7 +184,8 @@ class Extension:
     def _wave_faults(self) -> Iterator[str]:
         if self.additions.waves:
             stored = self.audit.wave_set.values_list("starts_on", "ends_on")
-            yield from schedule_faults([*stored, *self.additions.waves])
+            closed = stored.exclude(closed_at=None).count()
+            yield from schedule_faults([*stored, *self.additions.waves], closed)
 
 
 def first_unopened_wave(audit: Audit) -> int:

@@ -13,6 +13,8 @@ from panels.core.keys import site_link
 from panels.core.models import SetupLink, SignInLink, User
 
 LIFETIME = timedelta(days=1)
+# Leads what `geo1000 run` starts on a site with no account, until it becomes the first account.
+COMMAND_LINE = "command-line@geo1000.invalid"
 
 
 class DeadLink(Refused):
@@ -24,7 +26,15 @@ def is_unclaimed() -> bool:
     """The demo's accounts, and people whom they invite, leave the site without an administrator."""
     if User.objects.filter(is_demo=True).exists():
         return not User.objects.filter(is_staff=True).exists()
-    return not User.objects.exists()
+    return not User.objects.exclude(email=COMMAND_LINE).exists()
+
+
+def command_line_account() -> User:
+    """For a site that is unclaimed. It has no password, so nobody can sign in with it."""
+    found = User.objects.filter(email=COMMAND_LINE).first()
+    return found or User.objects.create_user(
+        COMMAND_LINE, "Command line", None, may_create_audits=True
+    )
 
 
 @transaction.atomic
@@ -41,7 +51,14 @@ def claim_site(key: str, *, email: str, name: str, password: str) -> User:
     link = SetupLink.find(key)
     if not (link and link.end() and is_unclaimed()):
         raise DeadLink
-    return User.objects.create_superuser(email, name, password)
+    user = User.objects.filter(email=COMMAND_LINE).first()
+    if user is None:
+        return User.objects.create_superuser(email, name, password)
+    user.email, user.name, user.is_staff = User.objects.normalize_email(email), name, True
+    user.set_password(password)
+    user.full_clean()
+    user.save()
+    return user
 
 
 def sign_in_link(user: User, lifetime: timedelta = LIFETIME) -> str:

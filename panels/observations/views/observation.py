@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
+from panels.collecting.runs.answers import receipt_of
 from panels.core.shown import Shown
 from panels.core.web import ActionView
 from panels.fieldwork.models import Observation, ValidityCheck
@@ -53,6 +54,7 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
             slot=observation.slot,
             participant=observation.participant,
             evidence=observation.evidence.order_by("pk"),
+            receipt=receipt_of(observation),
             events=history(self.visibility, observation),
             is_unchecked=observation.awaits_check,
             awaits_reviewer=self.visibility.removals.filter(observation=observation).exists(),

@@ -1,0 +1,54 @@
+"""What `geo1000 run` says before and after a wave."""
+
+from collections.abc import Iterator
+
+from panels.audits.models import Wave
+from panels.collecting.connections.costs import in_dollars
+from panels.collecting.runs.actions import plan_of
+from panels.collecting.runs.progress import LaneProgress, Progress
+from panels.collecting.runs.quotes import Quote
+
+
+def quote_lines(wave: Wave, quote: Quote) -> Iterator[str]:
+    cost = ("at least " if quote.unpriced else "") + in_dollars(quote.likely_cost)
+    yield f"{wave} of “{wave.audit}” needs {quote.requests:,} requests. Likely cost: {cost}."
+    for line in quote.lines:
+        cost = "no price is known" if line.likely_cost is None else in_dollars(line.likely_cost)
+        yield f"  {line.connection} ({line.model}): {line.requests:,} requests, {cost}"
+    cap = plan_of(wave.audit).max_cost
+    yield (
+        "There is no cap. Set one with max_cost."
+        if cap is None
+        else f"The cap is {in_dollars(cap)}."
+    )
+
+
+def progress_line(progress: Progress) -> str:
+    return f"{progress.answered:,} of {progress.planned:,} replies, {in_dollars(progress.cost)}"
+
+
+def summary_lines(progress: Progress) -> Iterator[str]:
+    wave = progress.run.wave
+    yield f"{wave} is {'closed' if wave.closed_at else 'still open'}: {progress_line(progress)}."
+    for one in progress.lanes:
+        yield from _lane_lines(one)
+    if progress.unseen_cost:
+        unseen = in_dollars(progress.unseen_cost)
+        yield f"The cap counts {unseen} more, for requests whose replies never came."
+    if progress.can_resume:
+        yield "Run the command again to finish what is missing."
+
+
+def _lane_lines(one: LaneProgress) -> Iterator[str]:
+    lane = one.lane
+    cost = "no price is known" if one.is_unpriced else in_dollars(lane.cost)
+    yield f"  {lane}: {lane.answered:,} of {lane.planned:,}, {cost}"
+    if one.pause:
+        yield f"    Paused. {lane.get_pause_display()}"
+    if one.failures:
+        yield "    Failed requests. " + "; ".join(f"{kind}: {n:,}" for kind, n in one.failures)
+    if one.set_aside + one.ended:
+        yield f"    Missing for now: {one.set_aside:,}. Missing for good: {one.ended:,}."
+    if one.last_failure and lane.answered < lane.planned:
+        # A provider's words must not steer the terminal.
+        yield "    Last failure: " + "".join(filter(str.isprintable, one.last_failure))

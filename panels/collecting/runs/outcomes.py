@@ -1,0 +1,108 @@
+"""What becomes of a request that has landed. Only a reply is ever stored; a failure is counted."""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+
+from panels.collecting.adapters.failures import (
+    Failure,
+    Halt,
+    RateLimited,
+    Rejected,
+    Transient,
+    Unusable,
+)
+from panels.collecting.adapters.interface import Reply
+from panels.collecting.models import Lane, PendingRequest, RawReply, Receipt
+from panels.collecting.runs import cap, pacing
+from panels.collecting.runs.flight import Outcome
+from panels.collecting.runs.queue import LAP
+from panels.collecting.runs.work import Replied, Work
+from panels.fieldwork.models import Observation
+
+State = PendingRequest.State
+LOST = "lost"
+
+logger = logging.getLogger(__name__)
+
+
+def store_replies(
+    lane: Lane, work: Work, replies: Sequence[tuple[Outcome, Reply]], now: datetime
+) -> list[Observation]:
+    """The first reply to a request counts, even from a collector that was taken for dead."""
+    unanswered = lane.pending.filter(pk__in=[one.sending.pending for one, _reply in replies])
+    found = {pk: rest for pk, *rest in unanswered.values_list("pk", "subject", "sent")}
+    firsts = [
+        (one, reply, *found[key]) for one, reply in replies if (key := one.sending.pending) in found
+    ]
+    if not firsts:
+        return []
+    replied = [Replied(subject, reply, one.at) for one, reply, subject, _sent in firsts]
+    observations = work.store(lane.connection, replied)
+    raws = [RawReply(body=reply.raw) for _one, reply, _subject, _sent in firsts]
+    receipts = Receipt.objects.bulk_create(
+        Receipt(
+            lane_id=lane.pk,
+            observation_id=observation.pk,
+            state=reply.state.value,
+            input_tokens=reply.usage.input_tokens,
+            output_tokens=reply.usage.output_tokens,
+            searches=reply.usage.searches,
+            cost=None if reply.cost is None else float(reply.cost),
+            milliseconds=round(one.seconds * 1000),
+            repeated=sent - 1,
+            digest=raw.digest,
+        )
+        for (one, reply, _subject, sent), observation, raw in zip(
+            firsts, observations, raws, strict=True
+        )
+    )
+    for raw, receipt in zip(raws, receipts, strict=True):
+        raw.receipt_id = receipt.pk
+    RawReply.objects.bulk_create(raws)
+    unanswered.delete()
+    pacing.note_answers(lane, len(receipts), now)
+    digests = {str(receipt.pk): receipt.digest for receipt in receipts}
+    work.audit.log("replies.kept", actor=None, digests=digests)
+    return observations
+
+
+def note_failure(lane: Lane, pending: PendingRequest, error: Exception, now: datetime) -> None:
+    """A request is asked again only if no output came back."""
+    if not isinstance(error, Failure):
+        logger.error("A request of lane %s broke off.", lane.pk, exc_info=error)
+        lane.pause, error = Lane.Pause.FAULT, Transient(maybe_billed=True)
+    _release(lane, pending, error.kind)
+    lane.last_cause, lane.last_detail = error.cause, error.detail
+    if error.maybe_billed and not error.cost:
+        cap.charge_unseen(lane, pending.reserved)
+    if isinstance(error, RateLimited):
+        pacing.note_rate_limit(lane, error.delay, now)
+    elif isinstance(error, Halt) and not (isinstance(error, Rejected) and lane.answered):
+        halt(lane, error)
+        pending.position += LAP
+    else:
+        if isinstance(error, Unusable) and error.usage and error.usage.output_tokens:
+            pending.state = State.ENDED
+        else:
+            # Once the settings have worked, a rejection may be of this one question.
+            pacing.try_later(pending, now, hopeless=isinstance(error, Rejected))
+        pacing.note_failure(lane, now)
+    pending.save()
+
+
+def halt(lane: Lane, error: Failure) -> None:
+    lane.pause = error.kind if isinstance(error, Halt) else Lane.Pause.FAILING
+    lane.last_cause, lane.last_detail = error.cause, error.detail
+
+
+def write_off(lane: Lane, pending: PendingRequest) -> None:
+    """It was in flight when its collector died, which is no failure of the provider."""
+    _release(lane, pending, LOST)
+    cap.charge_unseen(lane, pending.reserved)
+    pending.save()
+
+
+def _release(lane: Lane, pending: PendingRequest, failure: str) -> None:
+    pending.state, pending.collector, pending.failure = State.WAITING, None, failure
+    lane.failures[failure] = lane.failures.get(failure, 0) + 1

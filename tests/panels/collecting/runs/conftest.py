@@ -1,0 +1,1 @@
+from tests.panels.collecting.runs.helpers import hasty  # noqa: F401
