@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from panels.audits.design.versions import design_models
 from panels.audits.facts.actions import copies_of
-from panels.audits.models import Amendable, Audit, FromWave, PromptText, Wave
+from panels.audits.models import Amendable, Audit, FromWave, Wave
 from panels.core import editing
 from panels.core.models import Editable, User
 from panels.countries.models import Country
@@ -49,9 +49,8 @@ def copy_design(source: Audit, audit: Audit, *, follows: bool, actor: User) -> N
     products, entities = twins(source.products.all()), twins(source.entities.all())
     twins(source.language_set.all())
     prompts = twins(source.prompt_set.all(), entity=entities)
-    texts = source.prompttext_set.order_by("pk").values_list("prompt", "language", "text")
-    latest = {(prompt, tag): text for prompt, tag, text in texts}
-    store(PromptText(prompt=prompts[p], language=tag, text=t) for (p, tag), t in latest.items())
+    latest = {(one.prompt_id, one.language): one for one in source.prompttext_set.order_by("pk")}
+    store(unsaved(text, prompt=prompts[text.prompt_id]) for text in latest.values())
     store(copies_of(source, entities))
     newest = dict(source.model_choices.values_list("product", "pk"))
     twins(source.model_choices.filter(pk__in=newest.values()), product=products)

@@ -67,7 +67,10 @@ FIRST_SECTIONS = {
         later={"topic": "", "entity": None, "is_open": False, "from_wave": 1},
     ),
     "prompt_text": Section(
-        "audits.PromptText", ("prompt", "language", "text", "from_wave"), sealed=("text",)
+        "audits.PromptText",
+        ("prompt", "language", "text", "from_wave"),
+        later={"drafted_by": ""},
+        sealed=("text",),
     ),
     "reference_fact": Section(
         "audits.ReferenceFact",
@@ -133,6 +136,7 @@ NOT_IN = {
     StudyKind.POPULATION: {
         *("product", "entity", "audit.repeats"),
         *("language.country", "language.repeats", "prompt.entity", "prompt.is_open"),
+        "prompt_text.drafted_by",
         "reference_fact.entity",
     },
     StudyKind.QUESTIONS: {

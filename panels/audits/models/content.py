@@ -82,6 +82,7 @@ class PromptText(FromWave):
     )
     language = models.CharField(_("language"), max_length=35)
     text = models.TextField(_("wording"), validators=[MaxLengthValidator(LONGEST_WORDING)])
+    drafted_by = models.CharField(_("drafted by the model"), max_length=200, blank=True)
 
     class Meta:
         verbose_name = _("prompt wording")
