@@ -21,6 +21,7 @@ from panels.core.database.primary_keys import PRIMARY_KEY
 from panels.core.imports.views import ImportView
 from panels.core.models import Job
 from panels.core.shown import Shown
+from panels.judging.blinding import sees_verdicts, unsettled_languages
 from panels.judging.settling import judged_under
 
 
@@ -69,8 +70,14 @@ class AddFact(FactPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         self.title = _("Correct a wrong fact") if self.earlier else _("Add a reference fact")
         self.explanation = _("Judges see it at once, beside each answer that it applies to.")
-        affected = judged_under(self.earlier).count() if self.earlier else None
-        return super().get_context_data(affected=affected, **kwargs)
+        return super().get_context_data(corrects=self.earlier, affected=self._affected(), **kwargs)
+
+    def _affected(self) -> int | None:
+        """The count rests on ratings, which a lead who also records or judges may not see yet."""
+        reader = (self.actor, self.audit)
+        if self.earlier and sees_verdicts(*reader) and not unsettled_languages(*reader):
+            return judged_under(self.earlier).count()
+        return None
 
     def perform(self, form: Any) -> Job:
         form.instance.supersedes_id = form.cleaned_data["supersedes"]

@@ -83,6 +83,15 @@ class Comparison:
         in_order = (*self.stored, *self.standing.values())
         self.known = {key: fact for fact in in_order for key in _keys(fact)}
         self.listed: set[int] = set()
+        self.entities = list(audit.entities.values_list("pk", flat=True))
+
+    def settle_entity(self, fact: ReferenceFact) -> None:
+        """A row without one is about the only entity, and stays so when a rival is added."""
+        if fact.entity_id or not self.entities or self.twins(fact):
+            return
+        fact.entity_id = self.entities[0]
+        if len(self.entities) > 1 and not self.twins(fact):
+            fact.entity_id = None
 
     def twins(self, fact: ReferenceFact) -> list[ReferenceFact]:
         return list(dict.fromkeys(filter(None, map(self.known.get, _keys(fact)))))
@@ -136,17 +145,19 @@ class Amending(Comparison):
             fact.questions = further
         if further or not twins:
             self.found.new.append(fact)
-            self.beginning[fact.scope, fact.valid_from].append(row)
+            self.beginning[row.entity, fact.scope[1:], fact.valid_from].append(row)
 
     def finish(self) -> FactTable:
         for row, twin in self.ended:
             assert row.fact.valid_until
-            successors = self.beginning[twin.scope, row.fact.valid_until + ONE_DAY]
+            successors = self.beginning[row.entity, twin.scope[1:], row.fact.valid_until + ONE_DAY]
             if not successors:
                 refuse(self.table, row, "valid_until", NO_SUCCESSOR)
                 continue
+            successor = successors.pop(0).fact
+            successor.entity_id = twin.entity_id
             try:
-                self.series.follow(twin.pk, successors.pop(0).fact)
+                self.series.follow(twin.pk, successor)
             except ValidationError as error:
                 refuse_invalid(self.table, row, error)
         return super().finish()
@@ -184,6 +195,7 @@ class Amending(Comparison):
             )
             refuse(self.table, row, "corrects", remedy)
             return
+        fact.entity_id = row.entity or wrong[0].entity_id
         try:
             self.series.correct(wrong[0].pk, fact)
         except ValidationError as error:

@@ -53,6 +53,8 @@ class FactFields(forms.ModelForm[ReferenceFact]):
         if audit.is_question_audit:
             entity: Any = fields["entity"]
             entity.queryset, entity.empty_label = audit.entities.all(), gettext("Every entity")
+            if not self.instance.statement and len(entity.queryset) == 1:
+                self.initial["entity"] = entity.queryset[0].pk  # A rival may be added later.
             del fields["country"]  # It follows from the language.
         else:
             fields["country"] = name_choice(

@@ -40,6 +40,7 @@ TOO_MANY = Phrase(N_("An audit has at most %(most)s facts."), most=Amount(MOST_F
 class Row(NamedTuple):
     number: int
     fact: ReferenceFact
+    entity: int | None  # as the row names it
     corrects: str | None
 
 
@@ -64,7 +65,7 @@ def read_rows(audit: Audit, source: Source | Path, **layout: Any) -> tuple[Table
             language=cells["language"] or "",
             **{name: cells[name] for name in DATES},
         )
-        rows.append(Row(cells[ROW], fact, cells["corrects"]))
+        rows.append(Row(cells[ROW], fact, fact.entity_id, cells["corrects"]))
         try:
             fact.clean_dates()
         except ValidationError as error:

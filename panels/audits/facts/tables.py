@@ -23,6 +23,7 @@ def read_facts(audit: Audit, source: Source | Path, **layout: Any) -> FactTable:
     refuse_repeats(table, rows)
     comparison = (Amending if audit.frozen else Editing)(audit, table)
     for row in rows:
+        comparison.settle_entity(row.fact)
         comparison.take(row)
     found = comparison.finish()
     table.accepted()

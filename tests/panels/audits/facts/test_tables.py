@@ -96,3 +96,11 @@ def test_a_table_amends_frozen_facts_and_can_be_given_again(take, question_draft
         ("The fee is 2%.", date(2026, 2, 2)),
         ("The fee is 4%.", None),
     ]
+
+
+def test_a_fact_about_the_only_entity_does_not_spread_to_a_later_rival(take, question_draft):
+    client = question_draft.entities.get()
+    assert take("It is old.,Register,,,,,").new[0].entity == client
+    question_draft.entities.create(name="Rival Optics", role="rival")
+    (general,) = take("It is old.,Register,,,,,", "Telescopes are taxed.,Law,,,,,").new
+    assert (general.statement, general.entity) == ("Telescopes are taxed.", None)
