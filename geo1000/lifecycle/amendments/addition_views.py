@@ -75,6 +75,15 @@ class AddEntity(AddByForm):
         " too. A question that was written for one entity stays with that one."
     )
 
+    @property
+    def warning(self) -> str:
+        general = self.audit.referencefact_set.filter(entity=None, superseded_by=None).count()
+        message = gettext(
+            "Reference facts that name no entity: %(number)s. Judges will see them beside answers"
+            " about the new entity too."
+        )
+        return message % {"number": general} if general else ""
+
     def blank(self) -> Entity:
         return Entity(audit=self.audit, role=Entity.Role.RIVAL)
 

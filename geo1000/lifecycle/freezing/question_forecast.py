@@ -71,7 +71,6 @@ def question_forecast(audit: Audit) -> QuestionForecast:
         ratings = ratings_for(products * sum(one.answers for one in outlooks), language, audit)
         languages[language.tag] = _work(answers[language.tag], ratings, outlooks)
     ratings = sum(one.ratings for one in languages.values())
-    labels_only = [one.tag for one in in_force if not one.judged]
     return QuestionForecast(
         wave,
         waves,
@@ -81,8 +80,8 @@ def question_forecast(audit: Audit) -> QuestionForecast:
         {cost.product.name: cost.dollars for cost in wave_costs(audit, wave)},
         {name: _outlook(plan) for name, plan in plans.items()},
         languages,
-        labels_only,
-        [tag for tag in languages_without_judge(audit) if tag not in labels_only],
+        [one.tag for one in in_force if not one.judged],
+        languages_without_judge(audit),
     )
 
 

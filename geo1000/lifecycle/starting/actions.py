@@ -55,7 +55,7 @@ def start_copy(
     if source.is_question_audit and (product or any(of_product.values())):
         raise ValidationError(gettext("The copy has the same products. Change them in its draft."))
     if not source.is_question_audit and not product:
-        raise ValidationError({"product": gettext("This field is required.")})
+        raise ValidationError({"product": gettext("Name the product.")})
     if (name, product) == (source.name, source.product):
         if purpose == Purpose.PRODUCT and not source.is_question_audit:
             raise ValidationError({"product": gettext("Name the other product.")})

@@ -64,9 +64,11 @@ class Extension:
         self.stored = wordings.questions_of(audit)
         # Those that are new or changed, by folded name.
         self.questions: dict[str, Question] = {}
+        topics = {fold(one.topic): one.topic for one in self.stored.values()}
         for given in additions.questions:
-            key = fold(given.name)
-            question = wordings.settled(given, self.stored.get(key), self.entities)
+            key, topic = fold(given.name), topics.setdefault(fold(given.topic), given.topic)
+            spelled = replace(given, topic=topic)  # or "prices" and "Prices" would be two scores
+            question = wordings.settled(spelled, self.stored.get(key), self.entities)
             if question != self.stored.get(key):
                 self.questions[key] = question
         self._require_within_limits()

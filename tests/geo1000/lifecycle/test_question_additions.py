@@ -84,6 +84,8 @@ def test_a_draft_takes_all_of_an_addition_or_none(question_draft, lead):
         add(languages=[new_language("de", repeats=100)], questions=many)
     assert (question_draft.products.count(), question_draft.language_set.count()) == (2, 2)
     add(questions=[Question("prices", {"en": "Is {entity} dear?"}, "Money")])
+    add(questions=[Question("fees", {"en": "Has {entity} fees?"}, "MONEY")])
+    assert question_draft.prompt_set.filter(topic="Money").count() == 2
     prices = question_draft.prompt_set.get(name="prices")
     assert (prices.topic, prices.wordings["en"]) == ("Money", "Is {entity} dear?")
 
