@@ -12,6 +12,8 @@ JOBS = {
     "card.request": "geo1000.publishing.actions.ask_job",
     "check.ledger": "panels.history.checking.run_check",
     "check.records": "geo1000.operations.daily.run_check",
+    "connection.translate": "panels.collecting.connections.translating.translate_job",
+    "connection.try": "panels.collecting.connections.trying.try_job",
     "erase": "geo1000.lifecycle.erasure.actions.erase_job",
     "erase.again": "geo1000.lifecycle.erasure.actions.erase_again_job",
     "erase.answer": "geo1000.lifecycle.erasure.actions.erase_answer_job",

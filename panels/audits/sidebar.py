@@ -86,6 +86,7 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
             "audits:who": _("Who"),
             "languages:registry": _("Where"),
             "audits:what": _("What to ask"),
+            "connections:list": _("Connections"),
             "audits:facts": _("Reference facts"),
             "lifecycle:planner": _("Planner"),
             "lifecycle:freeze": _("Review and freeze"),

@@ -14,13 +14,13 @@ def provider_server():
         yield server
 
 
-def make_connection(audit, product, url, *, provider="compatible", key=KEY, **fields):
+def make_connection(audit, product, url, *, provider="compatible", key=KEY, reason="", **fields):
     """As the audit's lead would. Without a product, it is the judge model's."""
     measured = {name: fields.pop(name) for name in {"web_search", "max_tokens"} & fields.keys()}
     choice = ModelChoice(provider=provider, model=fields.pop("model", "orion-1"), **measured)
     connection = Connection(audit=audit, product=product, base_url=url, **fields)
     lead = audit.memberships.filter(role="lead").first().user
-    save_connection(connection, choice, actor=lead, key=key)
+    save_connection(connection, choice, actor=lead, key=key, reason=reason)
     return connection
 
 

@@ -75,6 +75,8 @@ def save_connection(
         chosen = _choose(audit, held, wanted, actor=actor, reason=reason, amendment=amendment)
         fields = (*SETTINGS, "key_given_at", "private_allowed")
         if chosen or any(getattr(stored, one) != getattr(connection, one) for one in fields):
+            # A new one starts at 1, so that a blank form that was opened before is a conflict.
+            connection.revision += connection.pk is None
             editing.save(connection, actor=actor, reason=reason)
             if key:
                 keys.store_key(connection, wanted.provider, key)
@@ -155,7 +157,9 @@ def _choose(
             "With another provider or search setting, this is another product. Add it as one."
         )
         raise Refused(message, rule="N07")
-    wanted.from_wave = next_wave(audit).number
+    # A first model can serve a wave that is open, since no other has answered in it.
+    unclosed = None if held else audit.wave_set.filter(closed_at=None).first()
+    wanted.from_wave = (unclosed or next_wave(audit)).number
     if amendment:
         amendment.add(wanted)
     else:

@@ -1,10 +1,12 @@
 """A connection has three parts: what is measured, how it is reached, and its key."""
 
 import re
+from functools import cached_property
 
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit, FromWave, Product
@@ -127,6 +129,16 @@ class Connection(Editable):
         if (self.price_input is None) != (self.price_output is None):
             missing = "price_input" if self.price_input is None else "price_output"
             raise ValidationError({missing: _("Give both prices for tokens, or neither.")})
+
+    def get_absolute_url(self) -> str:
+        if self.product_id is None:
+            return reverse("connections:judge", args=[self.audit.slug])
+        return reverse("connections:product", args=[self.audit.slug, self.product_id])
+
+    @cached_property
+    def choice(self) -> ModelChoice:
+        """The newest, as it was first read."""
+        return self.choice_in() if self.pk else ModelChoice()
 
     @property
     def choices(self) -> models.QuerySet[ModelChoice]:

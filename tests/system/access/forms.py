@@ -277,6 +277,13 @@ FORMS = {
     AUDIT + "publish/v{card}/withdraw/": form(**WHY),
     AUDIT + "timestamps/": form(design=1),
     AUDIT + "full-bundle/": form(),
+    QUESTION_DRAFT + "connections/judge/": form(
+        provider="compatible", model="vega-2", base_url="http://127.0.0.1:9/v1"
+    ),
+    QUESTION_DRAFT + "connections/product/{connected}/": form(key="another-key"),
+    QUESTION_DRAFT + "connections/{connection}/try/": form(),
+    QUESTION_DRAFT + "connections/{connection}/remove/": form(),
+    QUESTION_DRAFT + "connections/translate/": form(),
     "/evaluations/new/": form(name="Another evaluation"),
     "/evaluations/{evaluation}/change/": form(name="Renamed", **WHY),
     "/evaluations/{evaluation}/files/add/": form(file=File("id,outcome\n1,PASS")),

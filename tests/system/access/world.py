@@ -31,6 +31,7 @@ from sentinels.alarms.raising import raise_alarms
 from tests.factories import make_draft, make_frozen, make_user
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import rate_as
+from tests.providers.fixtures import make_connection
 from tests.question_audits import answer_all, make_question_audit, make_question_draft
 from tests.sentinels.alarming import escalate
 from tests.system.access.visitor import Visitor
@@ -45,6 +46,7 @@ class World:
         self.ids = {"audit": self.audit.slug, "draft": self.draft.slug}
         self.ids |= _questions(self)
         self.ids |= _answers(self)
+        self.ids |= _connections(self)
         for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
             self.ids |= records(self)
         recompute(self.audit)
@@ -110,6 +112,16 @@ def _answers(world):
         "asking": asking.slug,
         "planned": take_next(asking, "en", actor=world.team.auditor).code,
     }
+
+
+def _connections(world):
+    """No job is run here, so nothing is sent to this address."""
+    draft = world.question_draft
+    product = draft.products.create(name="Lyra API", arrival="connection")
+    draft.language_set.create(tag="mt")  # with one wording left for a model to draft
+    draft.prompt_set.last().texts.create(audit=draft, language="mt", text="Kemm jiswa {entity}?")
+    connection = make_connection(draft, product, "http://127.0.0.1:9/v1")
+    return {"connected": product.pk, "connection": connection.pk}
 
 
 def _design(world):

@@ -22,6 +22,7 @@ from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.geo1000.publishing.helpers import close, publish
 from tests.panels.fieldwork.helpers import auditor_of, consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import judge, make_judge
+from tests.providers.fixtures import make_connection
 from tests.sentinels.alarming import escalate, seen
 
 DESIGN = re.compile(
@@ -90,6 +91,7 @@ def furnish():
         "record": audit.pk,
         "user": viewer.pk,
         "users": viewer.pk,
+        "connection": make_connection(audit, None, "", provider="openai", reason="Labels").pk,
         "declarations": audit.code_name,
         "digest": observation.evidence.get().digest,
         "entry-links": EntryLink.objects.first().pk,

@@ -15,12 +15,7 @@ from panels.collecting.connections.endpoints import endpoint_of, price_of
 from panels.collecting.models import Connection, ModelChoice, StoredKey
 from panels.core import addresses
 from panels.core.errors import Conflict, Refused
-from tests.providers.fixtures import KEY, connect_products
-
-
-@pytest.fixture
-def connection(question_draft, provider_server):
-    return connect_products(question_draft, provider_server)[0]
+from tests.providers.fixtures import KEY
 
 
 @pytest.fixture
