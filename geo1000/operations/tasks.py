@@ -6,7 +6,7 @@ from celery import shared_task
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
-from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef
+from django.db.models import PROTECT, Exists, ForeignObjectRel, OuterRef, Q
 from django.utils import timezone
 
 from geo1000.lifecycle.erasure.erasure_log import log_erasures
@@ -19,6 +19,7 @@ from panels.core.database.sqlite import checkpoint
 from panels.core.imports import base as imports
 from panels.core.models import Job
 from panels.fieldwork import evidence
+from panels.fieldwork.models import ErasedAnswer, Participant
 
 JOBS_KEPT_FOR = timedelta(days=30)
 
@@ -46,7 +47,9 @@ def tidy() -> None:
     idempotency.discard_expired()
     imports.discard_abandoned()
     evidence.settle_all()
-    for audit in Audit.objects.filter(participants__erased_at__isnull=False).distinct():
+    people = Participant.objects.exclude(erased_at=None).values("audit")
+    answers = ErasedAnswer.objects.values("observation__audit")
+    for audit in Audit.objects.filter(Q(pk__in=people) | Q(pk__in=answers)):
         log_erasures(audit)  # those from before there was a log, or from a site that lost it
     call_command("clearsessions")
     with connection.cursor() as cursor:

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from geo1000.lifecycle.erasure.actions import erase, erase_again_job
+from geo1000.operations.integrity import faults
 from panels.core.models import Job
 from panels.observations.serializers import ObservationSerializer
 from tests.panels.observations.helpers import address, imported, listed, refusal
@@ -38,6 +39,7 @@ def test_an_answer_without_a_participant_is_read_marked_and_erased(
     assert "takes no tags" in client.post(f"{page}tags/", {"tags": "odd"}).text
     assert len(listed(audit, search="observatory lane")) == len(others)
     assert audit.ledger.entries.filter(kind="answer.erased").count() == 1
+    assert list(faults()) == []
 
 
 def test_neither_a_restore_nor_an_import_brings_erased_text_back(
@@ -59,3 +61,4 @@ def test_neither_a_restore_nor_an_import_brings_erased_text_back(
     assert "Give the row its repeat" in refusal(audit, rows)
     assert imported(audit, [row | {"repeat": 1} for row in rows]) == (0, 2)
     assert listed(audit, search="observatory") == []
+    assert list(faults()) == []

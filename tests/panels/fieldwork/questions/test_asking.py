@@ -7,6 +7,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from geo1000.operations.integrity import faults
 from panels.audits.waves import close_wave, open_wave
 from panels.core.errors import Refused
 from panels.fieldwork.capture import Capture
@@ -63,6 +64,7 @@ def test_a_script_sends_what_is_missing_until_nothing_is(question_audit, lead, a
     other = client.post(address(audit, "answers/"), sent[-1] | {"answer": "No."}, format="json")
     assert other.status_code == 409
     assert audit.observations.count() == 16
+    assert list(faults()) == []
 
 
 def test_a_bad_answer_is_refused_with_its_field(question_audit, lead, api):
@@ -112,6 +114,7 @@ def test_an_auditor_is_led_through_their_language_and_counts_once(audit):
     assert [answer["reused_text"] for answer in answers] == [False] * 6 + [True] * 2
     assert audit.observations.filter(evidence__isnull=False).count() == 1
     assert not Hold.objects.exists()
+    assert list(faults()) == []
     assert "has 8 of its 16" in client.get(f"/audits/{audit.slug}/progress/").text
 
 
