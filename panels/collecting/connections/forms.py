@@ -56,7 +56,8 @@ class ConnectionForm(RecordForm[Connection]):
         connection = self.instance
         self.fields |= forms.fields_for_model(ModelChoice, MEASURED, help_texts=HINTS)
         self.initial |= forms.model_to_dict(connection.choice, MEASURED)
-        self.fields["key_variable"].disabled = not administrator
+        if not administrator:
+            del self.fields["key_variable"]
         if connection.key_given_at or connection.key_variable:
             self.fields["key"].help_text = _("Leave it empty to keep the present key.")
         else:
