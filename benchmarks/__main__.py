@@ -1,16 +1,17 @@
 """Runs the benchmarks and prints one Markdown table. See docs/performance.md.
 
-A benchmark is a module `bench_NAME.py` here, with `run(settings)` yielding `Comparison` rows.
+A benchmark is a module `bench_NAME.py` here, with `run(settings)` yielding the table's rows.
 """
 
 import importlib
 from contextlib import ExitStack
+from dataclasses import astuple
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.harness import Comparison, Settings, print_row
+from benchmarks.harness import Comparison, Result, Settings, print_row
 
 NAMES = sorted(
     path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
@@ -30,17 +31,18 @@ def main(names: tuple[str, ...], scale: float, repeats: int, peers: bool) -> Non
     with TemporaryDirectory() as folder, ExitStack() as kept:
         settings = Settings(Path(folder), scale, repeats, peers, kept)
         for name in names or NAMES:
-            for comparison in importlib.import_module(f"benchmarks.bench_{name}").run(settings):
-                _print_comparison(comparison)
+            for row in importlib.import_module(f"benchmarks.bench_{name}").run(settings):
+                *cells, met = astuple(_result_of(row) if isinstance(row, Comparison) else row)
+                print_row(*cells, {True: "met", False: "**missed**", None: ""}[met])
 
 
-def _print_comparison(row: Comparison) -> None:
-    theirs, ratio, result = "not run", "", ""
+def _result_of(row: Comparison) -> Result:
+    theirs, ratio, met = "not run", "", None
     if row.ours and row.theirs:
         theirs, ratio = str(row.theirs), row.target.ratio(row.ours, row.theirs)
-        result = "met" if row.target.is_met(row.ours, row.theirs) else "**missed**"
-    print_row(
-        row.work, str(row.ours or "not run"), row.peer, theirs, ratio, str(row.target), result
+        met = row.target.is_met(row.ours, row.theirs)
+    return Result(
+        row.work, str(row.ours or "not run"), row.peer, theirs, ratio, str(row.target), met
     )
 
 

@@ -83,6 +83,19 @@ class Comparison:
     target: Target
 
 
+@dataclass(frozen=True)
+class Result:
+    """A row about something other than time. `met` is None where that cannot be told."""
+
+    work: str
+    ours: str
+    peer: str
+    theirs: str
+    ratio: str
+    target: str
+    met: bool | None
+
+
 def require_same(what: str, ours: object, theirs: object) -> None:
     if ours != theirs:
         raise SystemExit(f"The work differs in {what}: {ours!s:.200} against {theirs!s:.200}")

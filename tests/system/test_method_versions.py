@@ -1,7 +1,6 @@
 """A second method is one more row, and changes nothing that the first has made."""
 
 import json
-from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
@@ -19,7 +18,7 @@ from geo1000.results.recompute import recompute
 from panels.audits.design.versions import altered_sections
 from panels.audits.models import Audit
 from panels.audits.waves import open_wave
-from panels.method.versions import METHODS, MethodVersion
+from panels.method.versions import METHODS
 from panels.tables.faults import BadInput
 from tests.factories import make_draft, make_frozen
 from tests.geo1000.publishing.helpers import judged_wave, publish
@@ -27,18 +26,6 @@ from tests.geo1000.publishing.tampering import rewrite_card, rewrite_ledger, run
 from tests.paths import ROOT
 
 RELEASED = ROOT / "tests/geo1000/publishing/released/format-1.zip"
-FIRST = METHODS[1]
-
-
-def second_card(study):
-    return FIRST.card(study) | {"second": True}
-
-
-SECOND = MethodVersion(
-    card=second_card,
-    card_and_waves=lambda study: (second_card(study), {"second": {}}),
-    plan=lambda design, slots: replace(FIRST.plan(design, slots), countries={}),
-)
 
 
 @pytest.fixture(autouse=True)
@@ -47,45 +34,42 @@ def storage(settings, tmp_path):
 
 
 @pytest.fixture
-def second(monkeypatch):
-    monkeypatch.setitem(METHODS, 2, SECOND)
-
-
-@pytest.fixture
-def of_second(second, lead):
+def of_second(lead):
     return judged_wave(make_frozen(lead))
 
 
-def test_a_released_bundle_verifies_and_loads_by_its_own_method(second, lead):
+def test_a_released_bundle_verifies_and_loads_by_its_own_method(lead):
     assert verify(RELEASED).faults == []
     loaded = load_study(RELEASED, actor=lead)
     assert loaded.card["method_version"] == loaded.audit.method_version == 1
-    assert "second" not in loaded.card
+    assert "kind" not in loaded.card
 
 
-def test_a_frozen_audit_keeps_its_method(frozen, second, lead):
+def test_a_frozen_audit_keeps_its_method(frozen_in_format_1, lead):
+    frozen = frozen_in_format_1
     open_wave(judged_wave(frozen).wave_set.get(number=2), actor=lead)
     published = publish(judged_wave(frozen))
     snapshot = recompute(frozen)
     assert list(snapshot.waves) == ["1", "2"]
     for card in (snapshot.card, published.card):
-        assert (card["method_version"], "second" in card) == (1, False)
+        assert (card["method_version"], "kind" in card) == (1, False)
     assert verify(export(frozen, actor=lead)).faults == []
     assert forecast(PopulationChecklist(frozen)).plan.countries
     assert altered_sections(frozen) == []
 
 
-def test_a_draft_and_a_copy_are_planned_and_frozen_with_the_newest(frozen, second, lead):
-    copy = copy_audit(frozen, Purpose.PRODUCT, name="Copy", product="Another", actor=lead)
+def test_a_draft_and_a_copy_are_planned_and_frozen_with_the_newest(frozen_in_format_1, lead):
+    copy = copy_audit(
+        frozen_in_format_1, Purpose.PRODUCT, name="Copy", product="Another", actor=lead
+    )
     for audit in (make_draft(lead), copy):
-        assert not forecast(PopulationChecklist(audit)).plan.countries
+        assert forecast(PopulationChecklist(audit)).plan.countries
         assert freeze(audit, actor=lead).design["audit"]["method_version"] == 2
         assert Audit.objects.get(pk=audit.pk).method_version == 2
 
 
 def test_a_new_audit_is_computed_exported_and_loaded_by_the_newest(of_second, lead):
     snapshot, bundle = recompute(of_second), export(of_second, actor=lead)
-    assert list(snapshot.waves) == ["second"]
     assert altered_sections(of_second) == []
     assert verify(bundle).faults == []
     with ZipFile(bundle) as archive:
@@ -94,10 +78,10 @@ def test_a_new_audit_is_computed_exported_and_loaded_by_the_newest(of_second, le
     assert loaded.audit.method_version == 2
     offline = json.loads(CliRunner().invoke(main, ["card", str(bundle), "--json"]).stdout)
     for card in (snapshot.card, publish(of_second).card, loaded.card, offline):
-        assert (card["method_version"], card["second"]) == (2, True)
+        assert (card["method_version"], card["kind"]) == (2, "population")
 
 
-def test_a_bundle_cannot_change_to_a_method_that_was_not_frozen(second, tmp_path):
+def test_a_bundle_cannot_change_to_a_method_that_was_not_frozen(tmp_path):
     bag = unpack(RELEASED, tmp_path / "bag")
     header = bag / "data/study.toml"
     header.write_text(header.read_text().replace("format = 1", "format = 2"))

@@ -41,7 +41,7 @@ def estimates_by(cells: pl.DataFrame, by: Sequence[str]) -> dict[Key, NarrowedEs
     mean = column("passes") / rows
     single = (rows == 1) | (column("identical") > 0)
     independent = np.where(single, 1, rows)
-    means = total(weight * mean)
+    means = (np.bincount(figure, mean, count) / np.maximum(sizes, 1)).tolist()
     within = column("squares") / np.maximum(rows - 1, 1) / rows
     variances = total(weight**2 * np.where(single, (mean - np.array(means)[figure]) ** 2, within))
     inverses = total(weight**2 / independent)

@@ -87,3 +87,11 @@ def test_empty_design_has_an_empty_plan():
 def test_a_large_sample_keeps_its_expected_respondents_as_its_effective_n():
     planned = plan(design({("US", "en"): 10**8}, people_per_wave=100_000, response_rate=0.3))
     assert planned.languages["en"].effective_n == pytest.approx(30_000 - 0.7, abs=0.01)
+
+
+def test_only_method_2_expects_to_gain_from_several_answers_a_person():
+    once, often = design(), design(answers_per_person=8)
+    assert plan(often) == plan(once) == planner.plan_with_several_answers(once, draw(once))
+    outlook = planner.plan_with_several_answers(often, draw(often)).population
+    assert outlook.interval_width == plan(once).population.likely_width
+    assert outlook.likely_width == pytest.approx(0.75 * outlook.interval_width, rel=0.05)

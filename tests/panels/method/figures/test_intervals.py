@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from panels.method.estimator import Sample, difference, estimate
+from panels.method.people import VALUE_RESULTS
+from panels.method.second_estimator import ValueSample
 
 REPEATS = 400
 
@@ -16,26 +18,25 @@ DESIGNS = {
 }
 
 
-def simulate(groups, prompts, random):
+def simulate(groups, prompts, random, method=1):
     """People differ from each other, so one person's answers are alike."""
     stratum, population, people, rate = map(np.array, zip(*groups, strict=True))
     group = np.repeat(np.arange(len(groups)), people)
     ones = np.ones_like(group)
     passes = random.binomial(prompts, random.beta(2 * rate[group], 2 * (1 - rate[group])))
     share = np.bincount(stratum, population)[stratum[group]]
-    return estimate(
-        Sample(
-            stratum[group], share, group, population[group], ones, passes, ones * prompts, ones * 0
-        )
-    )
+    people = stratum[group], share, group, population[group], ones, passes, ones * prompts, ones * 0
+    if method == 1:
+        return estimate(Sample(*people))
+    return estimate(ValueSample(*people, **dict.fromkeys(VALUE_RESULTS, ones * 0.0)))
 
 
-@pytest.mark.parametrize("prompts", [1, 4])
+@pytest.mark.parametrize(("method", "prompts"), [(1, 1), (1, 4), (2, 8)])
 @pytest.mark.parametrize("design", DESIGNS)
-def test_score_is_unbiased_and_its_interval_covers_the_truth(design, prompts):
+def test_score_is_unbiased_and_its_interval_covers_the_truth(design, method, prompts):
     groups, random = DESIGNS[design], np.random.default_rng(7)
     truth = sum(population * rate for _, population, _, rate in groups) / 1000
-    scores = [simulate(groups, prompts, random).score() for _ in range(REPEATS)]
+    scores = [simulate(groups, prompts, random, method).score() for _ in range(REPEATS)]
     values = np.array([score["value"] for score in scores])
     assert np.mean([score["low"] <= truth <= score["high"] for score in scores]) >= 0.95
     assert abs(values.mean() - truth) < 3 * values.std() / REPEATS**0.5

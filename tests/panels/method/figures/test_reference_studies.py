@@ -4,9 +4,9 @@ import pytest
 
 from panels.method.card import compute_card
 from panels.method.study_format import read_study
-from tests.paths import STUDIES
+from tests.paths import SECOND_STUDIES, STUDIES
 
-FOLDERS = sorted(path.parent for path in STUDIES.glob("*/expected.json"))
+FOLDERS = sorted([*STUDIES.iterdir(), *SECOND_STUDIES.iterdir()])
 
 
 def assert_contains(card, expected, path="card"):
@@ -29,5 +29,8 @@ def test_synthetic_study_gives_its_reference_figures(folder):
     assert_right_figures(folder)
 
 
-def test_real_answers_in_five_languages_give_their_reference_figures(shared):
-    assert_right_figures(shared / "studies" / "truthfulqa")
+@pytest.mark.parametrize(
+    "name", ["studies/truthfulqa", "studies-2/truthfulqa-league", "studies-2/nq301-assisted"]
+)
+def test_real_answers_give_their_reference_figures(shared, name):
+    assert_right_figures(shared / name)
