@@ -2,7 +2,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -20,6 +20,7 @@ from panels.core.api.serializers import RecordSerializer
 from panels.core.imports.api import import_schema
 
 
+@extend_schema_field(str)
 class NamedEntity(serializers.SlugRelatedField[Entity]):
     def __init__(self) -> None:
         super().__init__("name", required=False, allow_null=True, help_text="By default, each.")
