@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from geo1000.lifecycle.amendments import actions
 from panels.audits import policies
@@ -58,11 +59,11 @@ class AmendmentForm(forms.Form):
         self.fields["reason"] = reason_field()
 
 
-class AmendmentPage(AuditPage, ActionView[AmendmentForm]):
+class AmendmentPage(AuditPage, ActionView[Any]):
     permission = Permission.MANAGE
     template_name = "lifecycle/amendment.html"
     button = _("Amend the design")
-    done = _("The design is amended.")
+    done: StrOrPromise = _("The design is amended.")
     shapes_next_wave = False
 
     def require_possible(self) -> None:

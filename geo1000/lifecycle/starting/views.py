@@ -186,9 +186,9 @@ class CopyForm(forms.Form):
         return name
 
 
-class CopyAudit(AuditPage, ForCreators, ActionView[CopyForm]):
+class CopyAudit(AuditPage, ForCreators, ActionView[Any]):
     permission = Permission.MANAGE
-    form_class = CopyForm
+    form_class: type[forms.Form] = CopyForm
     title = _("Copy this design")
     explanation = _(
         "The copy is a draft with the same team, the design as amended, and a new seed. "
