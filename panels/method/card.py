@@ -7,7 +7,6 @@ from panels.method.figures.comparisons import WaveScores
 from panels.method.questions.shapes import QuestionCard
 from panels.method.study import Study
 from panels.method.versions import AnyCard, method_of
-from panels.method.vocabulary import StudyKind
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -25,4 +24,4 @@ def card_and_waves(study: Study) -> tuple[AnyCard, dict[str, WaveScores]]:
 
 
 def is_question_card(card: AnyCard) -> "TypeIs[QuestionCard]":
-    return card.get("kind") == StudyKind.QUESTIONS
+    return card.get("kind") == "questions"

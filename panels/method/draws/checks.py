@@ -74,7 +74,7 @@ def _allotted(budget: float, claims: Floats, sizes: Floats) -> Floats:
 def _chance_of_a_pass(checks: Floats, passes: Floats, others: Floats) -> Floats:
     """Any other label has twice this chance, up to 1."""
     chance = np.maximum(checks / (passes + 2 * others), (checks - others) / np.maximum(passes, 1))
-    return np.clip(np.round(chance * STEPS), 1, STEPS) / STEPS
+    return np.asarray(np.clip(np.round(chance * STEPS), 1, STEPS) / STEPS, dtype=np.float64)
 
 
 def is_drawn(secret: str, observation_id: str, chance: float) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from datetime import date
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, TypedDict
 
 from panels.method.card_format import CARD_FORMAT
 from panels.method.figures.alarms import AlarmFigures, alarm_figures
@@ -51,7 +51,7 @@ class WaveAlone(Figures):
     people: int
 
 
-class Card(Figures, AlarmFigures, ReviewFigures):
+class _EveryCard(Figures, AlarmFigures, ReviewFigures):
     format: int
     method_version: int
     header: CardHeader
@@ -62,11 +62,17 @@ class Card(Figures, AlarmFigures, ReviewFigures):
     latest_wave: WaveAlone | None
     conformance: dict[str, str]
     record: dict[str, Any]
-    # Since method 2.
-    kind: NotRequired[Literal["population"]]
-    prompts: NotRequired[dict[str, PromptFigures]]
-    checks: NotRequired[CheckFigures | None]
-    criteria: NotRequired[dict[str, CriterionFigures]]
+
+
+class _SinceMethod2(TypedDict, total=False):
+    kind: Literal["population"]
+    prompts: dict[str, PromptFigures]
+    checks: CheckFigures | None
+    criteria: dict[str, CriterionFigures]
+
+
+class Card(_EveryCard, _SinceMethod2):
+    pass
 
 
 def period(days: tuple[date, date]) -> Measured:
@@ -88,7 +94,7 @@ def _card(tally: Tally) -> Card:
     study, header, waves = tally.study, tally.study.header, tally.waves
     measured, figures, alarms = study.measured, _figures(tally), alarm_figures(tally)
     unobserved = len(figures["countries"]["not_observed"])
-    whole: Card = {
+    return {
         "format": CARD_FORMAT,
         "method_version": header.method_version,
         "header": {
@@ -111,13 +117,20 @@ def _card(tally: Tally) -> Card:
         "latest_wave": _wave_alone(tally, waves[-1]) if len(waves) > 1 else None,
         "conformance": conformance(study, alarms["alarms"], unobserved),
         "record": dict(study.record),
+        **_since_method_2(tally),
     }
-    if tally.has_values:
-        whole["kind"] = "population"
-        whole["prompts"] = prompt_figures(tally)
-        whole["checks"] = check_figures(study, tally.rows)
-        whole["criteria"] = {key: criterion_figures(study, key) for key in study.criteria}
-    return whole
+
+
+def _since_method_2(tally: Tally) -> _SinceMethod2:
+    if not tally.has_values:
+        return {}
+    study = tally.study
+    return {
+        "kind": "population",
+        "prompts": prompt_figures(tally),
+        "checks": check_figures(study, tally.rows),
+        "criteria": {key: criterion_figures(study, key) for key in study.criteria},
+    }
 
 
 def _wave_alone(cycle: Tally, wave: int) -> WaveAlone:

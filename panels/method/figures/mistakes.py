@@ -17,7 +17,7 @@ _PASSED_BY_MODEL = _COMPARED & (Outcome.PASS.value == _LABEL)
 _FAILED_BY_MODEL = _COMPARED & (Outcome.PASS.value != _LABEL)
 # Which settled rows each count is of.
 LABEL_COUNTS = {
-    **{f"labelled_{code}": code.value == _LABEL for code in SCORED},
+    **{f"labelled_{code}": _LABEL.eq(code.value) for code in SCORED},
     "passes_checked": _PASSED_BY_MODEL,
     "missed": _PASSED_BY_MODEL & ~_PASSED,
     "failures_checked": _FAILED_BY_MODEL,

@@ -77,7 +77,7 @@ def _counts(cells: Cells) -> StudyCounts:
     return {
         "rows": observations.height,
         "missing": int((cells.table["answers"] - cells.table["arrived"]).sum()),
-        "labels_only": int(cells.table["arrived"].sum() - judged["arrived"].sum()),
+        "labels_only": int(cells.table.filter(~pl.col("judged"))["arrived"].sum()),
         "unjudged": int(judged["unjudged"].sum()),
         "invalid": {reason.value: invalid[reason] for reason in Invalidity},
     }

@@ -1,6 +1,6 @@
 """The question card as plain JSON data. docs/card-json.md explains each key."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, TypedDict
 
 from panels.method.estimator import Difference, Interval, Score
 from panels.method.figures.agreement import Agreement
@@ -61,7 +61,11 @@ class LanguageComparison(TypedDict):
     gap: Difference | None
 
 
-class ProductFigures(Figure, LanguageComparison):
+class OfACriterion(TypedDict, total=False):
+    levels: dict[str, int]
+
+
+class ProductFigures(Figure, LanguageComparison, OfACriterion):
     unknowns: Unknowns
     cells: int
     identical_cells: int
@@ -75,7 +79,6 @@ class ProductFigures(Figure, LanguageComparison):
     change: Comparison | None
     against: dict[str, Comparison]
     rank: Rank | None
-    levels: NotRequired[dict[str, int]]  # of a criterion
 
 
 # By wave, entity and product.

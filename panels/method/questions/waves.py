@@ -16,7 +16,7 @@ from panels.method.questions.figures import (
     parts_of_products,
 )
 from panels.method.questions.league import Contender, changes, contenders, league, rank
-from panels.method.questions.shapes import Comparison, Figure, Waves
+from panels.method.questions.shapes import Comparison, Figure, OfACriterion, Waves
 from panels.method.study import level_column
 
 _IN_LAST_WAVE = pl.col("wave") == pl.col("wave").max().over("entity")
@@ -44,6 +44,9 @@ def wave_figures(cells: Cells, criterion: str | None = None) -> Waves:
     def figures(parts: Mapping[str, Part]) -> dict[str, Figure]:
         return {name: part.figure(thresholds) for name, part in parts.items()}
 
+    def levels_of(key: Key) -> OfACriterion:
+        return {"levels": level_counts(study.criteria[criterion], levels[key])} if criterion else {}
+
     waves: Waves = {}
     for key, parts in by_language.items():
         wave, entity, product = key
@@ -69,9 +72,8 @@ def wave_figures(cells: Cells, criterion: str | None = None) -> Waves:
             "change": changed.get(key),
             "against": against.get(key, {}),
             "rank": rank(against[key]) if contender else None,
+            **levels_of(key),
         }
-        if criterion:
-            products[product]["levels"] = level_counts(study.criteria[criterion], levels[key])
     return waves
 
 

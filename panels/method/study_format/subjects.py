@@ -1,5 +1,6 @@
 """The tables that format 2 added: questions, products, entities and criteria."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
@@ -15,6 +16,7 @@ from panels.tables.reading import check_table, read_table
 from panels.tables.source import Source
 from panels.tables.spelling import fold, key, normalize
 
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 MOST_CRITERIA = 20
 MOST_LEVELS = 20
 DOES_NOT_APPLY = {key(NOT_APPLICABLE), "doesnotapply", "na"}
@@ -86,7 +88,10 @@ def name_parser(registry: Collection[str], table: str, *, any_case: bool = True)
     absent = Phrase(
         N_("This is not in the table %(table)s. Add it there, or correct it."), table=table
     )
-    too_long = Phrase(N_("Give a name of at most %(limit)s characters."), limit=LONGEST_TEXT)
+    unfit = Phrase(
+        N_("Give a name of at most %(limit)s characters, with no tab or control character."),
+        limit=LONGEST_TEXT,
+    )
     twice = N_("Other rows spell this %(other)s. Spell it one way, or it would count as two.")
 
     def reader(values: Sequence[str]) -> parsers.Read:
@@ -98,8 +103,8 @@ def name_parser(registry: Collection[str], table: str, *, any_case: bool = True)
                 if found := name if name in registry else known.get(fold(name)):
                     return found
                 raise Unreadable(hinted(absent, (hint := nearest(name, registry)) and quoted(hint)))
-            if len(name) > LONGEST_TEXT:
-                raise Unreadable(too_long)
+            if len(name) > LONGEST_TEXT or CONTROL.search(name):
+                raise Unreadable(unfit)
             if any_case and (other := spellings.setdefault(fold(name), name)) != name:
                 raise Unreadable(Phrase(twice, other=quoted(other)))
             return name

@@ -139,6 +139,7 @@ FAULTS = [
         "row 3.*spell this 'One'",
     ),
     ("observations_csv", f"{COLUMNS},product\n{MANY}", "250,500 language scores and comparisons"),
+    ("observations_csv", f"{COLUMNS}\na,q\x1b[0m,tr,\n", "row 2.*control character"),
     ("questions_csv", "question\nqq\n", "row 2, column question.*not in the table questions.*'qq'"),
     ("question_csv", "question\nq\n", "Save this as questions.csv"),
     ("criteria_csv", "criterion,level,fails\nc,N/A,yes\n", "does not apply cannot fail"),
