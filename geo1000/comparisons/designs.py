@@ -110,11 +110,12 @@ def _scopes(first: Card, second: Card) -> Iterator[str]:
 
 
 def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[str]:
-    def facts(audit: Audit, card: Card) -> set[tuple[str, str, str]]:
+    def facts(audit: Audit, card: Card) -> set[str]:
         version = card["record"]["design_version"]
         then = ReferenceFact.objects.filter(audit=audit).exclude(amendment__number__gt=version)
         current = then.exclude(superseded_by__in=then)
-        return set(current.values_list("statement", "country", "language"))
+        limits = ("questions", "valid_from", "valid_until", "country", "language")
+        return set(map(str, current.values_list("statement", *limits)))
 
     asked = [
         _asked(audit.prompttext_set.all(), card["waves"] or [1])

@@ -109,9 +109,9 @@ def _facts(audit: Audit) -> ByVersion:
         if counts[version] <= MOST_FACTS_LISTED:
             subject = _("A fact that changed") if series and not wrong else _("Reference fact")
             yield version, Difference(subject, new, wrong or "")
-    for version, count in counts.items():
+    for amendment, count in counts.items():
         if count > MOST_FACTS_LISTED:
-            yield version, Difference(_("Further facts"), f"+{count - MOST_FACTS_LISTED}")
+            yield amendment, Difference(_("Further facts"), f"+{count - MOST_FACTS_LISTED}")
 
 
 def _slots(amendments: Sequence[UUID]) -> ByVersion:

@@ -51,7 +51,7 @@ class FactAmendments(DesignViewSet):
         """Add a reference fact. The job's result says how many answers went back to the judges."""
         sent = self.sent(FactAmendmentSerializer)
         reason, follows = sent.pop("reason"), sent.pop("follows", None)
-        earlier = self.audit.referencefact_set.filter(pk=follows or sent.get("supersedes_id"))
+        earlier = self.audit.referencefact_set.filter(pk=follows or sent.get("supersedes_id") or 0)
         kept = earlier.values(*(KEPT_BY_A_CHANGE if follows else KEPT_BY_A_CORRECTION)).first()
         fact = ReferenceFact(**{**(kept or {}), **sent})
         return started(add_fact(self.audit, fact, follows=follows, reason=reason, actor=self.actor))

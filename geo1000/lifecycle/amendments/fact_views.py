@@ -44,6 +44,7 @@ class ChangedFactForm(FactFields):
 
 class FactPage(AmendmentPage):
     template_name = "lifecycle/amend_fact.html"
+    form_class: Any
     earlier: Any
 
     def get_form_kwargs(self) -> dict[str, Any]:

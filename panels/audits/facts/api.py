@@ -1,5 +1,3 @@
-from typing import Any
-
 from django_filters import CharFilter, FilterSet, NumberFilter
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -55,7 +53,7 @@ class ReferenceFactViewSet(ExportMixin, RecordViewSet):
     queryset = ReferenceFact.objects.with_periods()
     serializer_class = ReferenceFactSerializer
     filterset_class = FactFilter
-    table: Any = staticmethod(export_facts)
+    table = staticmethod(export_facts)
 
     @import_schema()
     @action(["post"], detail=False, url_path="import", url_name="import")

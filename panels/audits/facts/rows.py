@@ -45,7 +45,8 @@ class Row(NamedTuple):
 
 
 def read_rows(audit: Audit, source: Source | Path, **layout: Any) -> tuple[Table, list[Row]]:
-    entities = dict(audit.entities.values_list("name", "pk")) or {audit.entity: None}
+    entities: dict[str, int | None] = dict(audit.entities.values_list("name", "pk"))
+    entities = entities or {audit.entity: None}
     table = check_table(source, _columns(audit, entities), **layout)
     if table.rows.height > MOST_FACTS:
         raise BadInput(Fault(table.file, TOO_MANY))

@@ -131,9 +131,8 @@ class ReferenceFact(Amendable):
     @cached_property
     def changed_on(self) -> date | None:
         """The first day of the next row in its series."""
-        stored = ReferenceFact.objects.with_periods().filter(pk=self.pk)
-        day: date | None = stored.values_list("changed_on", flat=True).first()
-        return day
+        stored = ReferenceFact.objects.with_periods().filter(pk=self.pk).first()
+        return stored.changed_on if stored else None
 
     @property
     def last_day(self) -> date | None:

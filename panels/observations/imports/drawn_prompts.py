@@ -50,7 +50,7 @@ def _drawn(run: RecordImport, people: pl.Series) -> dict[Person, set[str]]:
         *("participant__pseudonym", "slot__wave__number", "slot__panel"),
         *("slot__language", "slot__number"),
     )
-    drawn = defaultdict(set)
+    drawn: dict[Person, set[str]] = defaultdict(set)
     for name, wave, panel, language, slot in look_up(places, "participant", people):
         texts = drawn_prompts(asked(wave, language), audit.prompts_per_person, audit.seed, slot)
         drawn[name, wave, panel] |= {fold(one.text) for one in texts}
