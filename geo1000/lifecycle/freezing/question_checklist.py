@@ -79,7 +79,7 @@ class QuestionChecklist(Checklist):
             yield Gap(WHAT, message % {"names": some_names(silent, language_name)})
         if partial := [tag for tag, count in worded.items() if count < len(questions)]:
             message = _(
-                "Some questions have no wording in these languages, and are not asked there. Their"
-                " scores rest on other questions than the rest: %(names)s."
+                "Some questions have no wording in these languages, so fewer are asked there:"
+                " %(names)s."
             )
             yield Gap(WHAT, message % {"names": some_names(partial, language_name)}, blocks=False)

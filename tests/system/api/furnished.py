@@ -23,12 +23,18 @@ from tests.geo1000.publishing.helpers import close, publish
 from tests.panels.fieldwork.helpers import auditor_of, consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import judge, make_judge
 from tests.providers.fixtures import make_connection
+from tests.question_audits import make_question_audit, make_question_draft
 from tests.sentinels.alarming import escalate, seen
 
 DESIGN = re.compile(
     r"audits/{slug}/($|(names|facts|prompts|schedule|countries|languages|frame|cycle|priorities"
     r"|plan|freeze)/)"
 )
+AUDITS = {
+    "question_draft": re.compile(r"audits/{slug}/(products|entities|questions)/"),
+    "questions": re.compile(r"audits/{slug}/versions/(additions|questions)/"),
+    "draft": DESIGN,
+}
 
 
 @dataclass
@@ -50,7 +56,9 @@ class Furnished:
         named = re.findall(r"(?<=/)([\w{}-]+)/(?={(\w+)})", path)
         known = {name: self.ids.get(name, self.ids.get(before)) for before, name in named}
         if "slug" in known:
-            known["slug"] = self.slugs["draft" if DESIGN.search(path) else "frozen"]
+            known["slug"] = self.slugs[
+                next((n for n, at in AUDITS.items() if at.search(path)), "frozen")
+            ]
         return {name: str(value) for name, value in known.items() if value is not None}
 
 
@@ -77,7 +85,11 @@ def furnish():
     viewer = make_member(audit, "viewer")
     evaluation = Evaluation(name="Trial")
     create_evaluation(evaluation, actor=lead)
+    question_draft = make_question_draft(lead)
     ids = {
+        "products": question_draft.products.first().pk,
+        "entities": question_draft.entities.first().pk,
+        "questions": question_draft.prompt_set.first().pk,
         "alarms": 1,
         "escalations": 1,
         "version": 1,
@@ -126,4 +138,6 @@ def furnish():
         "cursor": "",
     }
     users = {"lead": lead, "judge": rater, "auditor": auditor_of(audit)}
-    return Furnished({"draft": draft.slug, "frozen": audit.slug}, users, ids, fields, link_key)
+    slugs = {"draft": draft.slug, "frozen": audit.slug, "question_draft": question_draft.slug}
+    slugs["questions"] = make_question_audit(lead).slug
+    return Furnished(slugs, users, ids, fields, link_key)
