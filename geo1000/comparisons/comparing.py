@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from geo1000.comparisons import designs
 from geo1000.comparisons.designs import Subject
 from panels.audits.models import Audit
+from panels.audits.study_source import Figures
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.names import alphabetical
@@ -53,12 +54,6 @@ def compare_waves(audit: Audit, first: int, second: int) -> Comparison:
 def compare_audits(first: Subject, second: Subject) -> Comparison:
     if first == second:
         raise ValidationError(_("Choose two different things to compare."))
-    if questions := [one.audit for one in (first, second) if one.audit.is_question_audit]:
-        message = _(
-            "“%(name)s” is a question audit. It samples no people, so its scores cannot be set"
-            " against a population's."
-        )
-        raise Refused(message % {"name": questions[0].name})
     (one, one_stale), (other, other_stale) = _card(first), _card(second)
     names = _names(first, second)
     return Comparison(
@@ -84,9 +79,14 @@ def _names(*subjects: Subject) -> list[str]:
 
 def _card(subject: Subject) -> tuple[Card, bool]:
     """And whether it is stale."""
-    if subject.published:
-        return subject.published.card, False
-    figures = subject.audit.study_source.figures()
-    if figures.card is None:
-        raise Refused(_("“%(name)s” has no figures yet.") % {"name": subject.audit.name})
-    return figures.card, figures.stale
+    audit, published = subject
+    figures = Figures(published.card) if published else audit.study_source.figures()
+    if card := figures.population_card:
+        return card, figures.stale
+    message = _("“%(name)s” has no figures yet.")
+    if audit.is_question_audit:
+        message = _(
+            "“%(name)s” is a question audit. It samples no people, so its scores cannot be set"
+            " against a population's."
+        )
+    raise Refused(message % {"name": audit.name})

@@ -46,6 +46,7 @@ def _facts_used(audit: Audit, last_wave: int) -> set[int]:
     first_day, closed_at = audit.wave_set.values_list("starts_on", "closed_at").get(
         number=last_wave
     )
+    assert closed_at
     # An undated answer is judged as of its wave's first day.
     last_day = max(first_day, timezone.localdate(closed_at))
     judged_at = ratings.aggregate(last=Max("made_at", default=closed_at))["last"]

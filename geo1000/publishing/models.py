@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.audits.models import Audit, DesignVersion
 from panels.core.database.guards import APPEND_ONLY
 from panels.core.models import Job, User
-from panels.method.card import Card
+from panels.method.card import AnyCard
 
 
 class StoredCard(models.Model):
@@ -23,8 +23,8 @@ class StoredCard(models.Model):
         abstract = True
 
     @cached_property
-    def card(self) -> Card:
-        card: Card = json.loads(self.card_json)
+    def card(self) -> AnyCard:
+        card: AnyCard = json.loads(self.card_json)
         return card
 
 

@@ -45,7 +45,7 @@ class FiguresViewSet(ShowsResults, AuditViewSet[Any]):
     @extend_schema(responses=RuleSerializer(many=True))
     def conformance(self, request: Request, slug: str) -> Response:
         """How the audit stands with each of the standard's rules, breaches first."""
-        card = self.audit.study_source.figures().card
+        card = self.audit.study_source.figures().population_card
         rows = rule_rows(card["conformance"]) if card else []
         return self.listed(rows, RuleSerializer)
 

@@ -1,5 +1,7 @@
 """A question audit's observations: one row for each planned answer, whether or not it came."""
 
+from typing import Any
+
 import polars as pl
 from django.db.models import QuerySet
 
@@ -31,15 +33,21 @@ def scored_answers(audit: Audit, last_wave: int) -> QuerySet[Observation]:
 
 def question_rows(audit: Audit, last_wave: int) -> pl.DataFrame:
     """Those that came have their primary `key`."""
-    stored = select_frame(scored_answers(audit, last_wave), FIELDS).cast({**PLACE, "key": pl.Int64})
+    stored = (
+        select_frame(scored_answers(audit, last_wave), FIELDS).cast(PLACE).cast({"key": pl.Int64})
+    )
     missing = _planned(audit, last_wave).join(stored, on=PLACE.names(), how="anti")
     named = missing.with_columns(id=pl.concat_str(pl.lit("missing"), *PLACE, separator=":"))
     marked = [key for wave in identical_by_wave(audit).values() for key in wave["keys"]]
-    names = {"product": audit.products, "entity": audit.entities, "question": audit.prompt_set}
+    names: dict[str, QuerySet[Any]] = {
+        "product": audit.products.all(),
+        "entity": audit.entities.all(),
+        "question": audit.prompt_set.all(),
+    }
     rows = pl.concat([stored, named], how="diagonal").with_columns(
         *(
             pl.col(column).replace_strict(
-                {one.pk: as_name(one.name) for one in records.all()}, return_dtype=pl.String
+                {one.pk: as_name(one.name) for one in records}, return_dtype=pl.String
             )
             for column, records in names.items()
         ),
@@ -47,7 +55,7 @@ def question_rows(audit: Audit, last_wave: int) -> pl.DataFrame:
         identical=pl.col("key").is_in(marked).fill_null(False),
     )
     columns = {name: kind for name, kind in QUESTION_OBSERVATIONS.items() if name in rows}
-    return rows.select(*columns, "key").cast({**columns})
+    return rows.select(*columns, "key").cast(pl.Schema(columns))
 
 
 def _planned(audit: Audit, last_wave: int) -> pl.DataFrame:

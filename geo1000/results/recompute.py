@@ -38,7 +38,7 @@ def recompute(audit: Audit) -> Snapshot:
     length = ledger.length + own_entry.count()
     study = study_of(audit)
     card, waves = card_and_waves(study)
-    figures = {
+    figures: dict[str, object] = {
         "card_json": json.dumps(card),
         "answer_coverage_json": json.dumps(observed_report(study)),
         "findings": count_findings(audit, study),

@@ -18,7 +18,7 @@ from panels.audits.models import DesignVersion, Snapshot
 from panels.audits.study_source import Figures, StudySource
 from panels.core.errors import messages_of
 from panels.core.storage import stored_file
-from panels.method.card import Card, card_and_waves
+from panels.method.card import AnyCard, card_and_waves
 from panels.method.figures.comparisons import WaveScores
 from panels.method.figures.conduct import REPORTED_BY
 from panels.method.figures.unweighted_languages import (
@@ -113,7 +113,7 @@ class LoadedFiles(StudySource):
     def original_files(self) -> dict[str, str]:
         return {"loaded-study.zip": str(self.audit.loaded_study.file)}
 
-    def _card_and_waves(self) -> tuple[Card, dict[str, WaveScores]]:
+    def _card_and_waves(self) -> tuple[AnyCard, dict[str, WaveScores]]:
         """As stored, unless they ignore a main language."""
         audit, loaded = self.audit, self.audit.loaded_study
         if audit.is_question_audit or not unweighted_on_card(loaded.card):

@@ -30,7 +30,8 @@ class Conformance(ShowsResults, AuditPage, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         figures = self.audit.study_source.figures()
-        rows = rule_rows(figures.card["conformance"]) if figures.card else []
+        card = figures.population_card
+        rows = rule_rows(card["conformance"]) if card else []
         return super().get_context_data(figures=figures, rows=rows, **kwargs)
 
 

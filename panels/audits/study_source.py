@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from panels.method.card import is_question_card
+
 if TYPE_CHECKING:
     from panels.audits.models import Audit, DesignVersion
-    from panels.method.card import Card
+    from panels.method.card import AnyCard, Card
     from panels.method.figures.comparisons import WaveScores
     from panels.method.study import Study
 
@@ -20,9 +22,13 @@ if TYPE_CHECKING:
 class Figures:
     """Without a card until the first one is computed."""
 
-    card: "Card | None" = None
+    card: "AnyCard | None" = None
     computed_at: datetime | None = None
     stale: bool = False
+
+    @property
+    def population_card(self) -> "Card | None":
+        return None if self.card is None or is_question_card(self.card) else self.card
 
 
 @dataclass(frozen=True)

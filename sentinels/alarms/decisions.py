@@ -39,7 +39,7 @@ def supported_decision(
 
 
 def _scored_countries(audit: Audit) -> set[str]:
-    card = audit.study_source.figures().card
+    card = audit.study_source.figures().population_card
     rows = card["countries"]["rows"] if card else {}
     return {code for code, row in rows.items() if row["score"]}
 

@@ -1,6 +1,7 @@
 """Storing a finished study as a read-only audit."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from hashlib import file_digest
 from pathlib import Path
@@ -23,7 +24,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.method.card import card_and_waves
+from panels.method.card import card_and_waves, is_question_card
 from panels.method.study import Header, Study
 from panels.method.study_format import pack_study, read_study, study_files
 from panels.tables.faults import N_, BadInput, Fault
@@ -111,15 +112,16 @@ def require_correction(audit: Audit, study: Study, *, actor: User | None) -> Non
 
 
 def _keeps_a_subject(audit: Audit, study: Study) -> bool:
-    if audit.is_question_audit:
-        card, rows = audit.loaded_studies.latest("pk").card, study.observations
-        pairs = [
-            (card["entities"], rows["entity"].unique()),
-            (card["products"], rows["product"].unique()),
-        ]
-    else:
-        pairs = [([audit.entity], [study.header.entity]), ([audit.product], [study.header.product])]
-    return any(set(map(key, before)) & set(map(key, after)) for before, after in pairs)
+    def shared(before: Iterable[str], after: Iterable[str]) -> bool:
+        return bool(set(map(key, before)) & set(map(key, after)))
+
+    if not audit.is_question_audit:
+        header = study.header
+        return shared([audit.entity], [header.entity]) or shared([audit.product], [header.product])
+    card, rows = audit.loaded_studies.latest("pk").card, study.observations
+    assert is_question_card(card)
+    entities, products = rows["entity"].unique(), rows["product"].unique()
+    return shared(card["entities"], entities) or shared(card["products"], products)
 
 
 def reporter_of(files: Path | Source) -> dict[str, Any]:

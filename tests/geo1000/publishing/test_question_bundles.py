@@ -177,7 +177,7 @@ def test_it_never_passes_for_a_population_audit(bag, tmp_path):
         assert f"The study's 'kind' is '{found}'" in run_verify(folder).output
 
 
-def test_its_bundle_loads_elsewhere_as_a_question_audit(original, lead, client):
+def test_its_bundle_loads_elsewhere_and_can_be_corrected(original, bag, lead, client):
     loaded = load_study(original, actor=lead)
     audit = loaded.audit
     with ZipFile(original) as archive:
@@ -191,3 +191,10 @@ def test_its_bundle_loads_elsewhere_as_a_question_audit(original, lead, client):
         assert client.get(f"/audits/{audit.slug}/{page}", follow=True).status_code == 200, page
     with pytest.raises(Refused, match="keeps the kind"):
         load_study(STUDIES / "nothing-observed", actor=lead, corrects=audit)
+    for path in (bag / "data").glob("*.csv"):
+        path.write_text(path.read_text().replace("Orion", "Lyra").replace("Vega", "Draco"))
+    assert load_study(bag / "data", actor=lead, corrects=audit).correction
+    for path in (bag / "data").glob("*.csv"):
+        path.write_text(path.read_text().replace(" AI", "").replace(" Chat", "").replace("Ex", "S"))
+    with pytest.raises(Refused, match="keeps the entity or the product"):
+        load_study(bag / "data", actor=lead, corrects=audit)
