@@ -13,7 +13,6 @@ from geo1000.lifecycle.folders.audit_file import Folder, read_folder
 
 if TYPE_CHECKING:
     from geo1000.lifecycle.folders.preparing import Prepared
-    from panels.audits.models import Audit
     from panels.collecting.models import Run
 
 PAUSED = 1
@@ -47,6 +46,10 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
     from panels.collecting.models import Run
     from panels.collecting.runs.progress import Progress
 
+    if study:
+        from geo1000.lifecycle.folders.study import require_room, write_study
+
+        require_room(study, files.settings.name)
     with translation.override("en"):
         prepared = _prepare(files, yes, lead_email=lead, next_wave=next_wave)
         audit, is_paused = prepared.wave.audit, False
@@ -58,7 +61,8 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
     for note in prepared.notes:
         click.echo(note)
     if study:
-        _write_study(audit, study)
+        write_study(audit, study)
+        click.echo(f"Wrote the study, with its text, to {study}.")
     address = f"{settings.SITE_URL}/audits/{audit.slug}/"
     click.echo(f"To open it, start `geo1000 serve`, and go to {address}")
     click.echo(audit.slug)
@@ -107,13 +111,3 @@ def _collect(run: "Run") -> None:
     conclude(run)
     if sys.stderr.isatty():
         click.echo("\r\x1b[K", nl=False, err=True)
-
-
-def _write_study(audit: "Audit", folder: Path) -> None:
-    from geo1000.results.current import write_study_with_text
-
-    try:
-        write_study_with_text(audit, folder)
-    except OSError as error:
-        raise Unusable(f"The study cannot be written to {folder}: {error.strerror}.") from None
-    click.echo(f"Wrote the study, with its text, to {folder}.")

@@ -1,6 +1,7 @@
 """Making an audit from a folder, and following the folder's later additions."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from django.db import transaction
 from django.utils import timezone
@@ -18,9 +19,10 @@ from panels.audits.facts.actions import store_facts
 from panels.audits.facts.tables import read_facts
 from panels.audits.models import Audit, Product
 from panels.audits.questions.additions import Additions, add_to_draft
-from panels.audits.questions.rhythm import Rhythm, periods
+from panels.audits.questions.rhythm import Rhythm, following_period, periods
 from panels.audits.questions.tables import read_questions
 from panels.audits.questions.wordings import Question, questions_of
+from panels.audits.waves import MOST_WAVES
 from panels.collecting.connections.actions import MEASURED, save_connection
 from panels.collecting.models import Connection, ModelChoice
 from panels.collecting.runs.actions import set_cap
@@ -69,26 +71,31 @@ def follow_folder(audit: Audit, folder: Folder, lead: User, *, next_wave: bool) 
     _refuse(SETTINGS, list(described.changes(audit)))
     if not folder.settings.judge and audit.connections.filter(product=None).exists():
         _refuse(SETTINGS, ["The table [judge] is missing."])
-    has_wave = audit.wave_set.filter(opened_at=None).exists()
-    waiting = False
-    try:
-        with amending(audit, NEXT_WAVE if next_wave else REASON, actor=lead) as amendment:
-            # A wave is added even on trial, since what is added must hold from one.
-            with naming():
-                wave = [] if has_wave else periods(Rhythm.ONCE, timezone.localdate())
-                extend(amendment, Additions(waves=wave))
-            added = _add(amendment, folder, described)
-            waiting = added and not (has_wave or next_wave)
-            if not (added if has_wave else next_wave):
-                raise _Undone
-    except _Undone:
-        pass
+    waiting = _amend(audit, folder, described, lead, next_wave=next_wave)
     for product, table in _connections(audit, folder):
         if audit.connections.filter(product=product).exists():
             _connect(audit, product, table, lead, keep_model=True)
     with naming():
         set_cap(audit, folder.settings.max_cost, actor=lead)
     return waiting
+
+
+def _amend(
+    audit: Audit, folder: Folder, described: Described, lead: User, *, next_wave: bool
+) -> bool:
+    """Without a next wave it is only tried, on a wave made for that, to refuse what is wrong."""
+    has_wave = audit.wave_set.filter(opened_at=None).exists()
+    if not (has_wave or next_wave) and audit.wave_set.count() >= MOST_WAVES:
+        return False
+    wave = periods(Rhythm.ONCE, timezone.localdate()) if next_wave else [following_period(audit)]
+    reason = NEXT_WAVE if next_wave else REASON
+    with suppress(_Undone), amending(audit, reason, actor=lead) as amendment:
+        with naming():
+            extend(amendment, Additions(waves=[] if has_wave else wave))
+        added = _add(amendment, folder, described)
+        if not (added if has_wave else next_wave):
+            raise _Undone
+    return added and not (has_wave or next_wave)
 
 
 def _add(amendment: Amendment, folder: Folder, described: Described) -> bool:

@@ -11,6 +11,7 @@ from geo1000.publishing.actions import closed_waves, last_published_wave
 from geo1000.publishing.requests import awaiting_approval, waiting
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, permissions_of
+from panels.collecting.runs.progress import stalled_lanes
 from panels.core.models import User
 from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import unchecked
@@ -46,6 +47,9 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
         yield Queue(_("Check participants’ captures"), address, unchecked_count(user, audit))
     if Permission.CAPTURE in granted or Permission.MANAGE in granted:
         yield from _escalations_samples(audit)
+    if Permission.MANAGE in granted and audit.is_question_audit:
+        stalled = stalled_lanes().filter(run__audit=audit).count()
+        yield Queue(_("Resume collecting"), reverse("collecting:run", args=[audit.slug]), stalled)
     if Permission.REVIEW in granted:
         address = reverse("observations:removals", args=[audit.slug])
         yield Queue(_("Decide on removals"), address, removals_count(user, audit))

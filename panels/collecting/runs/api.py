@@ -2,7 +2,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -21,12 +21,12 @@ from panels.collecting.runs.quotes import quote
 USD = "In US dollars."
 
 
-class AcceptanceSerializer(serializers.Serializer[Any]):
+class AcceptedQuoteSerializer(serializers.Serializer[Any]):
     requests = serializers.IntegerField(min_value=0, help_text="At most, as in the quote.")
     likely_cost = serializers.FloatField(min_value=0, help_text="At most, as in the quote.")
 
 
-class StartSerializer(AcceptanceSerializer):
+class RunStartSerializer(AcceptedQuoteSerializer):
     wave = serializers.IntegerField(min_value=1, max_value=MOST_WAVES)
 
 
@@ -88,6 +88,7 @@ class CollectionPlanSerializer(serializers.ModelSerializer[CollectionPlan]):
         fields = ["max_cost", "scheduled_by", "accepted_requests", "accepted_cost"]
 
 
+@extend_schema_serializer(component_name="ModelReply")
 class ReceiptSerializer(serializers.ModelSerializer[Receipt]):
     raw = serializers.CharField(source="raw.body", allow_null=True, help_text="Null once erased.")
 
@@ -121,10 +122,10 @@ class RunViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, AuditViewSet[
     lookup_field = "wave__number"
     lookup_url_kwarg = "wave"
 
-    @extend_schema(request=StartSerializer, responses={201: RunSerializer})
+    @extend_schema(request=RunStartSerializer, responses={201: RunSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Accept the wave's quote. This opens the wave, and the requests are paid for."""
-        sent = self.sent(StartSerializer)
+        sent = self.sent(RunStartSerializer)
         wave = get_object_or_404(self.audit.wave_set, number=sent.pop("wave"))
         run = actions.start_run(wave, **sent, actor=self.actor)
         return Response(self.get_serializer(run).data, HTTPStatus.CREATED)
@@ -158,11 +159,11 @@ class CollectionPlanViewSet(AuditViewSet[CollectionPlan]):
         actions.set_cap(self.audit, **self.sent(CapSerializer), actor=self.actor)
         return self.retrieve(request, slug)
 
-    @extend_schema(request=AcceptanceSerializer)
+    @extend_schema(request=AcceptedQuoteSerializer)
     @action(["POST"], detail=False)
     def schedule(self, request: Request, slug: str) -> Response:
         """Let each wave start by itself. Send the figures of the last wave's quote."""
-        schedule.accept_schedule(self.audit, **self.sent(AcceptanceSerializer), actor=self.actor)
+        schedule.accept_schedule(self.audit, **self.sent(AcceptedQuoteSerializer), actor=self.actor)
         return self.retrieve(request, slug)
 
     @extend_schema(request=None)

@@ -26,14 +26,20 @@ def this_machine() -> str:
 
 def is_alive(collector: Collector, patience: timedelta = SILENCE) -> bool:
     """The end of a process on this machine shows at once. Of others only their silence does."""
-    if collector.machine == this_machine() and sys.platform != "win32":
-        try:
-            os.kill(collector.process, 0)  # No signal is sent.
-        except ProcessLookupError:
-            return False
-        except PermissionError:
-            pass
+    if collector.machine == this_machine() and _has_ended(collector.process):
+        return False
     return timezone.now() - collector.heard_at < patience
+
+
+def _has_ended(process: int) -> bool:
+    if sys.platform == "win32":
+        return False
+    try:
+        os.kill(process, 0)  # No signal is sent.
+        # A killed process stays listed until its parent has asked after it.
+        return Path(f"/proc/{process}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z")
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
 
 
 def worker_has_one() -> bool:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from panels.collecting.models import Collector, Lane, PendingRequest, Run
 from panels.collecting.runs.answers import ANSWERS, Answers
 from panels.collecting.runs.presence import is_alive
+from panels.collecting.runs.queue import holding
 
 State = PendingRequest.State
 MOST_LISTED = 20
@@ -37,6 +38,12 @@ class Standing(models.TextChoices):
     PAUSED = "paused", _("Paused")
     INCOMPLETE = "incomplete", _("Some requests failed")
     DONE = "done", _("Done")
+
+
+def stalled_lanes() -> models.QuerySet[Lane]:
+    """Those that wait for a lead."""
+    paused = ~models.Q(pause="") & models.Q(holding(State.WAITING))
+    return Lane.objects.filter(paused | models.Q(holding(State.SET_ASIDE)))
 
 
 @dataclass(frozen=True)

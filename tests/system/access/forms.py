@@ -78,6 +78,10 @@ def with_the_wave_closed(world, client):
     close_wave(world.audit.wave_set.get(number=3), reason="Enough.", actor=world.team.lead)
 
 
+def with_the_run_over(world, client):
+    close_wave(world.collecting.wave_set.get(number=1), reason="Enough.", actor=world.team.lead)
+
+
 def with_no_request_waiting(world, client):
     cancel(PublicationRequest.objects.get(pk=world.ids["request"]), actor=world.team.lead)
 
@@ -284,6 +288,13 @@ FORMS = {
     QUESTION_DRAFT + "connections/{connection}/try/": form(),
     QUESTION_DRAFT + "connections/{connection}/remove/": form(),
     QUESTION_DRAFT + "connections/translate/": form(),
+    "/audits/{collecting}/collecting/cap/": form(max_cost=20),
+    "/audits/{collecting}/collecting/schedule/": form(),
+    "/audits/{collecting}/collecting/schedule/stop/": form(),
+    "/audits/{collecting}/collecting/2/start/": form(with_the_run_over),
+    "/audits/{collecting}/collecting/1/pause/": form(),
+    "/audits/{collecting}/collecting/1/resume/": form(),
+    "/audits/{collecting}/observations/{collected}/": form(reason="WRONG_PRODUCT"),
     "/evaluations/new/": form(name="Another evaluation"),
     "/evaluations/{evaluation}/change/": form(name="Renamed", **WHY),
     "/evaluations/{evaluation}/files/add/": form(file=File("id,outcome\n1,PASS")),

@@ -16,6 +16,7 @@ from geo1000.webhooks.models import Delivery, Event, Webhook
 from panels.audits.models import Audit, EntityName
 from panels.audits.team.invitations import invite
 from panels.audits.tokens.actions import create_token
+from panels.collecting.runs.schedule import accept_schedule, largest_quote
 from panels.core.accounts.links import reset_link, sign_in_link
 from panels.core.models import User
 from panels.fieldwork.keys import entry_key
@@ -29,9 +30,11 @@ from panels.judging.queue import next_item
 from sentinels.alarms import escalating
 from sentinels.alarms.raising import raise_alarms
 from tests.factories import make_draft, make_frozen, make_user
+from tests.panels.collecting.runs.helpers import PRICED, connected, finish, start
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import rate_as
 from tests.providers.fixtures import make_connection
+from tests.providers.server import ProviderServer
 from tests.question_audits import answer_all, make_question_audit, make_question_draft
 from tests.sentinels.alarming import escalate
 from tests.system.access.visitor import Visitor
@@ -47,6 +50,7 @@ class World:
         self.ids |= _questions(self)
         self.ids |= _answers(self)
         self.ids |= _connections(self)
+        self.ids |= _runs(self)
         for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
             self.ids |= records(self)
         recompute(self.audit)
@@ -79,7 +83,7 @@ class World:
     def _one(self, model):
         if model is Audit:
             return self.audit
-        audits = [self.audit, self.draft, self.question_draft]
+        audits = [self.audit, self.draft, self.collecting, self.question_draft]
         return model.objects.filter(audit__in=audits).earliest("pk")
 
 
@@ -122,6 +126,19 @@ def _connections(world):
     draft.prompt_set.last().texts.create(audit=draft, language="mt", text="Kemm jiswa {entity}?")
     connection = make_connection(draft, product, "http://127.0.0.1:9/v1")
     return {"connected": product.pk, "connection": connection.pk}
+
+
+def _runs(world):
+    """The provider is gone afterwards, and no collector runs."""
+    lead = world.team.lead
+    with ProviderServer() as server:
+        server.script = lambda asked: "no_credit" if asked.model == "vega-2" else None
+        world.collecting = audit = connected(lead, server, design={"name": "Collected"}, **PRICED)
+        accept_schedule(audit, **largest_quote(audit).totals, actor=lead)
+        finish(start(audit))
+    for member in world.audit.memberships.exclude(user=lead):
+        audit.memberships.create(user=member.user, role=member.role)
+    return {"collecting": audit.slug, "collected": audit.observations.earliest("pk").pk}
 
 
 def _design(world):
