@@ -25,6 +25,7 @@ NOT_GRANTED = {
     "key_given_at": None,
     "private_allowed": False,
     "search_agreed": False,
+    "consent_covers": False,
 }
 
 

@@ -25,7 +25,7 @@ from panels.core.models import User
 MEASURED = ("provider", "model", "web_search", "max_tokens")
 SETTINGS = (
     *("base_url", "key_variable", "concurrency", "price_input", "price_output", "price_search"),
-    "search_agreed",
+    *("search_agreed", "consent_covers"),
 )
 
 
@@ -103,6 +103,8 @@ def _check_values(connection: Connection, choice: ModelChoice, key: str) -> None
         raise ValidationError({"base_url": _("Give the server’s address.")})
     if endpoints.lacks_agreement(connection, choice):
         raise ValidationError({"search_agreed": _(endpoints.NOT_AGREED)})
+    if endpoints.lacks_consent(connection):
+        raise ValidationError({"consent_covers": _(endpoints.NO_CONSENT)})
 
 
 def _check_address(connection: Connection, *, trusted: bool) -> None:
@@ -152,6 +154,8 @@ def _choose(
             wanted.pk, wanted.revision, wanted._state.adding = held.pk, held.revision, False
         editing.save(wanted, actor=actor)
         return True
+    if not (held or wanted.product):
+        raise Refused(_("A judge model is chosen before the freeze."), rule="N07")
     if held and (held.provider, held.web_search) != (wanted.provider, wanted.web_search):
         message = _(
             "With another provider or search setting, this is another product. Add it as one."

@@ -15,6 +15,9 @@ NOT_AGREED = N_(
     "Google’s terms may forbid storing or analysing answers that used its search. "
     "Confirm that your agreement allows it."
 )
+NO_CONSENT = N_(
+    "Participants’ answers go to a provider only if their consent says so. Confirm that it does."
+)
 
 
 def endpoint_of(connection: Connection, wave: int | None = None) -> Endpoint:
@@ -50,6 +53,11 @@ def target_of(url: str, *, private: bool) -> addresses.Target:
 
 def lacks_agreement(connection: Connection, choice: ModelChoice) -> bool:
     return choice.provider == Provider.GEMINI and choice.web_search and not connection.search_agreed
+
+
+def lacks_consent(connection: Connection) -> bool:
+    """A question audit has no participants."""
+    return not (connection.consent_covers or connection.audit.is_question_audit)
 
 
 def price_of(connection: Connection, wave: int | None = None) -> Price | None:

@@ -21,6 +21,10 @@ HINTS = {
     ),
     "key_variable": _("In place of a stored key. Only an administrator may name one."),
     "price_input": _("Leave the prices empty to use the list that comes with GEO-1000."),
+    "consent_covers": _(
+        "The page on which participants agree then says so. Also say it in each language’s own "
+        "consent text, and to people who agree elsewhere."
+    ),
     "search_agreed": _("Only for Gemini with web search."),
 }
 
@@ -66,6 +70,8 @@ class ConnectionForm(RecordForm[Connection]):
             del self.fields["reason"]
         elif connection.pk:
             self.fields["provider"].disabled = self.fields["web_search"].disabled = True
+        if connection.audit.is_question_audit:
+            del self.fields["consent_covers"]
         if connection.product_id is None:
             for name in ("web_search", "search_agreed", "price_search"):
                 del self.fields[name]
@@ -73,7 +79,7 @@ class ConnectionForm(RecordForm[Connection]):
     @property
     def groups(self) -> list[tuple[Any, list[forms.BoundField]]]:
         names = {
-            _("What is measured"): (*MEASURED, "search_agreed", "reason"),
+            _("What is measured"): (*MEASURED, "search_agreed", "consent_covers", "reason"),
             _("How it is reached"): (
                 "base_url",
                 "key",

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Product
 from panels.collecting.adapters.failures import BadKey
-from panels.collecting.connections.endpoints import NOT_AGREED, lacks_agreement, price_for
+from panels.collecting.connections import endpoints
 from panels.collecting.connections.keys import key_of
 from panels.collecting.models import Connection
 
@@ -37,7 +37,9 @@ def lacks_in(connection: Connection) -> Iterator[Lack]:
         key_of(connection, choice.provider)
     except BadKey as failure:
         yield Lack(failure.describe(_))
-    if lacks_agreement(connection, choice):
-        yield Lack(_(NOT_AGREED))
-    if price_for(connection, choice) is None:
+    if endpoints.lacks_agreement(connection, choice):
+        yield Lack(_(endpoints.NOT_AGREED))
+    if endpoints.lacks_consent(connection):
+        yield Lack(_(endpoints.NO_CONSENT), blocks=True)
+    if endpoints.price_for(connection, choice) is None:
         yield Lack(_("No price is known for this model. A spending cap needs one."))

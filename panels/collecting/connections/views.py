@@ -38,14 +38,15 @@ class Connections(ConnectionsPage, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         """A row for each connection, and for each that could be added."""
-        owners = [*self.audit.products.filter(arrival=Product.Arrival.CONNECTION), None]
+        products = self.audit.products.filter(arrival=Product.Arrival.CONNECTION)
+        owners = [*products, None] if self.audit.is_draft else products
         by_product = {one.product_id: one for one in self.audit.connections.all()}
         blank = {one and one.pk: Connection(audit=self.audit, product=one) for one in owners}
         rows = [
             (one, price_of(one), list(lacks_in(one))) if one.pk else (one, None, [])
             for one in (blank | by_product).values()
         ]
-        return super().get_context_data(rows=rows, **kwargs)
+        return super().get_context_data(rows=rows, products=products, **kwargs)
 
 
 class Edit(ConnectionsPage, ActionView[ConnectionForm]):
@@ -65,6 +66,8 @@ class Edit(ConnectionsPage, ActionView[ConnectionForm]):
 
     def require_possible(self) -> None:
         policies.require_own_records(self.audit)
+        if not (self.subject.pk or self.subject.product):
+            policies.require_draft(self.audit)
 
     def get_form(self, form_class: Any = None) -> ConnectionForm:
         given = self.get_form_kwargs()

@@ -108,6 +108,10 @@ class Connection(Editable):
         _("our agreement with Google allows storing and analysing answers that used its search"),
         default=False,
     )
+    consent_covers = models.BooleanField(
+        _("what participants agree to says that their answers are sent to this model’s provider"),
+        default=False,
+    )
 
     class Meta:
         verbose_name = _("connection")

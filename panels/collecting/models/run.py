@@ -79,6 +79,7 @@ class Lane(models.Model):
         REJECTED = "rejected", _(Rejected.cause)
         FAILING = "failing", _("The provider keeps failing to answer.")
         LIMITED = "rate_limited", _("The provider’s rate limit lets no request through.")
+        MORE = "more", _("More answers have come than were planned. Resume to label them.")
         RESTORED = "restored", _("The site was restored from a backup.")
         FAULT = "fault", _("Something went wrong on the server. The operator’s log has the cause.")
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import compress
 
 from panels.collecting.adapters.failures import (
     Failure,
@@ -38,7 +39,9 @@ def store_replies(
     if not firsts:
         return []
     replied = [Replied(subject, reply, one.at) for one, reply, subject, _sent in firsts]
-    observations = work.store(lane.connection, replied)
+    owners = work.store(lane.connection, replied)
+    observations = [owner for owner in owners if owner]
+    firsts = list(compress(firsts, owners))
     raws = [RawReply(body=reply.raw) for _one, reply, _subject, _sent in firsts]
     receipts = Receipt.objects.bulk_create(
         Receipt(

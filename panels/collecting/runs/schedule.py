@@ -34,6 +34,8 @@ logger = logging.getLogger(__name__)
 def largest_quote(audit: Audit) -> Quote:
     """Of the waves that a schedule would start. Amendments only add, so this is the last one's."""
     policies.require_frozen(audit)
+    if not audit.is_question_audit:
+        raise Refused(_("Only a question audit collects on a schedule."))
     wave = audit.wave_set.filter(closed_at=None, run=None).last()
     if wave is None or not (asked := quote(wave)).requests:
         raise Refused(_("No wave is left that has anything to ask through a connection."))
@@ -97,7 +99,9 @@ def _tend(run: Run) -> None:
         queue.lock_plan(run.audit)
         run.wave.refresh_from_db()
         sending = run.lanes.filter(queue.holding(State.WAITING, State.SENT), kind=ANSWERS, pause="")
-        if run.wave.is_open and timezone.localdate() > run.wave.ends_on and not sending.exists():
+        # A population audit's run only labels, and its lead closes the wave.
+        is_over = run.audit.is_question_audit and timezone.localdate() > run.wave.ends_on
+        if run.wave.is_open and is_over and not sending.exists():
             closing.close_by_itself(run.wave)
         for lane in _stalled().filter(run=run):
             pacing.start_afresh(lane, timezone.now())

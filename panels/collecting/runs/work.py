@@ -47,8 +47,13 @@ class Work(ABC):
         """None ends a request unsent, as when what it is about has been erased."""
 
     @abstractmethod
-    def store(self, connection: Connection, replies: Sequence[Replied]) -> list[Observation]:
-        """Returns the observation that each reply belongs to. It never gets a subject twice."""
+    def store(
+        self, connection: Connection, replies: Sequence[Replied]
+    ) -> Sequence[Observation | None]:
+        """Returns each reply's observation, or None if nothing of the reply may be kept.
+
+        It never gets a subject twice.
+        """
 
     def following(self, answers: Sequence[Observation]) -> Iterable[str]:
         """The subjects that newly collected answers add."""

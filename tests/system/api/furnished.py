@@ -31,7 +31,7 @@ DESIGN = re.compile(
     r"|plan|freeze)/)"
 )
 AUDITS = {
-    "question_draft": re.compile(r"audits/{slug}/(products|entities|questions)/"),
+    "question_draft": re.compile(r"audits/{slug}/(products|entities|questions|connections)/"),
     "questions": re.compile(r"audits/{slug}/versions/(additions|questions)/"),
     "draft": DESIGN,
 }
@@ -103,7 +103,7 @@ def furnish():
         "record": audit.pk,
         "user": viewer.pk,
         "users": viewer.pk,
-        "connection": make_connection(audit, None, "", provider="openai", reason="Labels").pk,
+        "connection": make_connection(question_draft, None, "", provider="openai").pk,
         "declarations": audit.code_name,
         "digest": observation.evidence.get().digest,
         "entry-links": EntryLink.objects.first().pk,

@@ -75,7 +75,7 @@ def test_the_api_adds_changes_tries_and_removes_a_judge(
 ):
     client, listing = api(lead), f"/api/v1/audits/{draft.slug}/connections/"
     sent = {"product": None, "provider": "anthropic", "model": "vega-2", "key": KEY}
-    sent |= {"base_url": provider_server.url}
+    sent |= {"base_url": provider_server.url, "consent_covers": True}
 
     made = client.post(listing, sent)
     one = f"{listing}{made.json()['id']}/"
