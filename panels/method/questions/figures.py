@@ -1,7 +1,7 @@
 """A figure: what may be shown of the score of some cells, and their counts."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -108,6 +108,7 @@ def compare_languages(
     compared = [tag for tag in figures if not reasons[tag]]
     gaps = floor_and_gaps([scored[tag] for tag in compared], robust=False)
     floor = gaps["floor"]
+    values = {tag: scored[tag].value for tag in compared}
     below = {tag for tag in scored if floor and scored[tag].value < floor["value"] - TOLERANCE}
     return {
         "compared": compared,
@@ -116,8 +117,14 @@ def compare_languages(
             for tag, why in reasons.items()
             if why
         ],
-        "lowest": min(compared, key=lambda tag: scored[tag].value) if floor else None,
-        "highest": max(compared, key=lambda tag: scored[tag].value) if floor else None,
+        "lowest": first_at(min, values) if floor else None,
+        "highest": first_at(max, values) if floor else None,
         "floor": floor,
         "gap": gaps["gap"],
     }
+
+
+def first_at(end: Callable[[Iterable[float]], float], values: Mapping[str, float]) -> str:
+    """Scores often tie. Rounding must not choose, or a card would fail on another machine."""
+    extreme = end(values.values())
+    return min(tag for tag, value in values.items() if abs(value - extreme) <= TOLERANCE)
