@@ -1,4 +1,4 @@
-from panels.audits.models.access import ApiToken, Invitation
+from panels.audits.models.access import ApiToken, GuestLink, Invitation
 from panels.audits.models.audit import Audit, DesignVersion
 from panels.audits.models.base import Amendable, DesignRecord, FromWave
 from panels.audits.models.content import EntityName, Prompt, PromptText
@@ -18,6 +18,7 @@ __all__ = [
     "Entity",
     "EntityName",
     "FromWave",
+    "GuestLink",
     "Invitation",
     "Language",
     "Membership",

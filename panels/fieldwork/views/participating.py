@@ -7,17 +7,15 @@ from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
 from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.cache import add_never_cache_headers
-from django.views.decorators.csrf import csrf_exempt
 
 from panels.audits.models import Language
+from panels.core.by_link import unlisted
 from panels.core.errors import Refused, messages_of
 from panels.core.web import ActionView
 from panels.fieldwork import capture, keys, participation, vendors
@@ -31,8 +29,6 @@ Page = Callable[[HttpRequest, str], HttpResponseBase]
 
 
 def by_link(page: Page) -> Callable[[HttpRequest], HttpResponseBase]:
-    """The key in the address is the credential, so another site has no request to forge."""
-
     @wraps(page)
     def view(request: HttpRequest) -> HttpResponseBase:
         try:
@@ -44,12 +40,9 @@ def by_link(page: Page) -> Callable[[HttpRequest], HttpResponseBase]:
             response = _say_no(request, messages_of(error), status, back)
         except OperationalError:
             response = retry_reply(request) or _say_no(request, [str(BUSY)], UNAVAILABLE)
-        add_never_cache_headers(response)
-        response["Referrer-Policy"] = "no-referrer"
-        response["X-Robots-Tag"] = "noindex"
         return response
 
-    return csrf_exempt(login_not_required(view))
+    return unlisted(view)
 
 
 @by_link
