@@ -36,6 +36,7 @@ IMPORTS = {
     "facts": "panels.audits.facts.tables.FactImport",
     "facts.amendment": "geo1000.lifecycle.amendments.facts.FactAmendmentImport",
     "frame": "panels.countries.imports.FrameImport",
+    "labels": "panels.observations.imports.labels.LabelImport",
     "observations": "panels.observations.imports.observations.ObservationImport",
     "questions": "panels.audits.questions.imports.QuestionImport",
     "questions.amend": "geo1000.lifecycle.amendments.additions.QuestionAmendmentImport",

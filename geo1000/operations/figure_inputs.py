@@ -13,7 +13,8 @@ from panels.audits.models import Audit, Wave
 from panels.collecting.models import Receipt
 from panels.core.database.bulk import Among, row_batches
 from panels.fieldwork.models import Observation, ValidityCheck
-from panels.judging.models import EarlyVerdict, Rating, Recusal, Reopening
+from panels.judging.labels.drawing import held_back
+from panels.judging.models import Chance, EarlyVerdict, Label, Rating, Recusal, Reopening
 from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
 from panels.tables.faults import quoted
 from sentinels.models import Step
@@ -67,6 +68,8 @@ def checksums(audit: Audit) -> Iterator[str]:
         Recusal.objects.filter(rating__audit=audit),
         Step.objects.filter(escalation__audit=audit),
         Receipt.objects.filter(lane__run__audit=audit),
+        *(model.objects.filter(observation__audit=audit) for model in (Label, Chance)),
+        *(audit.drawsecrets.all(), audit.draws.all(), audit.labelreadings.all()),
     ):
         options = records.model._meta
         field = options.get_field("checksum")
@@ -86,6 +89,9 @@ def counts(audit: Audit) -> Iterator[str]:
         (audit.validity_checks.all(), results),
         (audit.closures.exclude(reason=""), ["judging.closed"]),
         (Step.objects.filter(escalation__audit=audit), ["escalation.stepped"]),
+        (Label.objects.filter(observation__audit=audit), ["labels.stored"]),
+        (Chance.objects.filter(observation__audit=audit), ["checks.drawn"]),
+        (audit.labelreadings.all(), ["labels.opened"]),
     ]
     for records, kinds in expected:
         entries = audit.ledger.entries.filter(kind__in=kinds).values_list("details", flat=True)
@@ -142,6 +148,8 @@ def _unfounded(
     early = set(EarlyVerdict.objects.filter(theirs).values_list("observation", flat=True))
     reopened = set(Reopening.objects.filter(theirs).values_list("observation", flat=True))
 
+    held = set(held_back().filter(Among(F("pk"), keys)).values_list("pk", flat=True))
+
     for answer in answers:
         *came_with, came_invalid = f"{answer.received},,,".split(",")[:4]
         if came_with[0] and answer.pk not in reopened:
@@ -151,6 +159,7 @@ def _unfounded(
             possible = set(_verdicts(answer.code, ratings[answer.pk], plan))
         verdict = Verdict(answer.outcome, answer.error, answer.drift)
         waits = not answer.outcome and unjudged.isdisjoint((answer.language, answer.prompt))
+        waits &= answer.pk not in held
         if verdict not in possible or answer.awaits_judges != waits:
             yield answer, "verdict"
         if answer.invalid != found_invalid.get(answer.pk, came_invalid):

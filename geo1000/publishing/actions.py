@@ -36,6 +36,7 @@ from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
 from panels.core.shown import Shown, require_as_shown
+from panels.judging.labels.drawing import undrawn_waves
 
 
 def closed_waves(audit: Audit) -> int:
@@ -206,6 +207,9 @@ def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | Non
         raise Refused(_("A new version cannot leave out a wave that has been published."))
     if not audit.observations.filter(wave__lte=last_wave).exists():
         raise Refused(_("These waves have no observations."))
+    if undrawn := undrawn_waves(audit, last_wave):
+        message = _("Wave %(number)s is model-labelled and not checked. Draw its checks first.")
+        raise Refused(message % {"number": undrawn[0]})
     _require_judged(sum(unjudged_by_wave(audit, last_wave).values()))
     return last_wave
 

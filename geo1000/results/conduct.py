@@ -13,6 +13,7 @@ from panels.collecting.runs.reporting import collection_record
 from panels.fieldwork.askers import unattributed
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.fieldwork.personal_details import PEOPLE_FOR_A_LABEL
+from panels.judging.labels.study import labelling_record
 from panels.judging.reports import settled_without_a_third
 from panels.method.figures.conduct import (
     Amendment,
@@ -52,6 +53,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
         **settled_without_a_third(audit, last_wave),
+        **labelling_record(audit, last_wave),
         **of_its_kind(observations),
         collection=[Collection(**row) for row in collection_record(audit, last_wave)]
         or msgspec.UNSET,

@@ -17,6 +17,7 @@ from panels.core.database.bulk import select_frame
 from panels.countries.frame import current_frame
 from panels.fieldwork.drawn_slots import drawn_slots
 from panels.fieldwork.models import Observation
+from panels.judging.labels.study import settled_labels, with_labels
 from panels.judging.reports import study_ratings
 from panels.method.figures.unweighted_languages import with_unweighted_named
 from panels.method.record import day
@@ -40,6 +41,8 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
     of_its_kind = _question_study if audit.is_question_audit else _population_study
     study = of_its_kind(audit, last_wave)
+    if audit.assisted:
+        study = replace(study, observations=with_labels(study.completed(), settled_labels(audit)))
     ratings = study_ratings(audit).join(study.observations.select("key", observation="id"), "key")
     whole = replace(
         study,
@@ -55,6 +58,8 @@ def unjudged_rows(study: Study) -> int:
     """Answers that came, and whose verdict a figure waits for."""
     judged = [tag for tag, language in study.languages.items() if language.judged]
     waits = pl.col("outcome").is_null() & pl.col("language").is_in(judged)
+    if "checked" in study.observations:
+        waits &= pl.col("checked")
     if "missing" in study.observations:
         waits &= ~pl.col("missing")
     return study.observations.filter(waits).height

@@ -35,6 +35,7 @@ OF_A_POPULATION_AUDIT: dict[str, Stage] = {
             "audits:facts": _("Reference facts"),
             "audits:waves": _("Waves"),
             "audits:guide": _("Judging guide"),
+            "labels:plan": _("Assisted judging"),
             "audits:method": _("Sample and thresholds"),
             "sentinels:cycle": _("Sentinel cycle"),
             "lifecycle:planner": _("Planner"),
@@ -58,6 +59,7 @@ OF_A_POPULATION_AUDIT: dict[str, Stage] = {
     "review": (
         _("Review"),
         {
+            "labels:latest": _("Labels and checks"),
             "judging:overview": _("Judges and agreement"),
             "observations:removals": _("Removals"),
             "sentinels:alarms": _("Alarms"),
@@ -105,6 +107,7 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
     "review": (
         _("Review"),
         {
+            "labels:latest": _("Labels and checks"),
             "judging:overview": _("Judges and agreement"),
             "observations:removals": _("Removals"),
             "languages:gates": _("Language gates"),
@@ -124,6 +127,7 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
             "audits:details": _("Name and owner"),
             "audits:waves": _("Waves"),
             "audits:guide": _("Judging guide"),
+            "labels:plan": _("Assisted judging"),
             "audits:method": _("Thresholds"),
             "lifecycle:copy": _("Copy"),
             "lifecycle:erasure": _("Erasure"),
@@ -145,6 +149,8 @@ def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
         absent = {"lifecycle:freeze"}
     else:
         absent = {"fieldwork", "review", "lifecycle:versions", "lifecycle:erasure"}
+    if not audit.assisted:
+        absent.add("labels:latest")
     if not user.may_create_audits:
         absent.add("lifecycle:copy")
     return {

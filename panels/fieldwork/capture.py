@@ -28,7 +28,7 @@ from panels.fieldwork.models.observation import WAVE_NOT_OPEN
 from panels.fieldwork.record_rules import OBSERVATION_RULES
 from panels.fieldwork.texts import TextRow, seal
 from panels.method.draws.prompts import drawn_prompts
-from panels.method.vocabulary import Invalidity, Outcome
+from panels.method.vocabulary import SURVEY_PANELS, Invalidity, Outcome
 
 CLOCK_ERROR = timedelta(minutes=10)
 
@@ -98,6 +98,7 @@ def record(
     # A reserve asks all of the slot's prompts, which may share a chat. An earlier answer stands.
     spare = duplicates.standing(seen for seen in in_slot if seen.prompt_id == wording.prompt_id)
     text, digest = _seal(wording.text, capture, screenshots)
+    is_held = slot.audit.assisted and slot.panel in SURVEY_PANELS  # until the checks are drawn
     observation = Observation(
         audit=slot.audit,
         code=f"S{slot.number:07}-{person.rank:02}-{len(earlier) + 1:02}",
@@ -115,7 +116,7 @@ def record(
         asker=capture.asker if actor else "",
         recorded_by=actor,
         digest=digest,
-        awaits_judges=not capture.access_failure,
+        awaits_judges=not capture.access_failure and not is_held,
         awaits_check=actor is None and not spare,
         invalid=Invalidity.DUPLICATE if spare else "",
         outcome=Outcome.ACCESS_FAILURE if capture.access_failure else "",

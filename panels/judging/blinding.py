@@ -21,7 +21,7 @@ from panels.core.models import User
 from panels.core.names import language_name, some_names
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.fieldwork.validity import waiting_requests
-from panels.judging.models import Declaration, Rating
+from panels.judging.models import Declaration, Draw, Label, LabelReading, Rating, Waiver
 from panels.method.study import Study
 from panels.method.vocabulary import Outcome, StudyKind
 
@@ -65,6 +65,45 @@ def open_to(user_id: int, names: Collection[str] = ()) -> Q:
     theirs = Q(judge=user_id) | Q(judge_key__in=names)
     rated = Rating.objects.in_force().filter(theirs, observation=OuterRef("pk"))
     return Q(~Exists(rated), ~captured, awaits_judges=True)
+
+
+def _of_its_wave(records: QuerySet[Any], **more: Any) -> Q:
+    """Observations whose wave has such a record."""
+    return Q(Exists(records.filter(audit=OuterRef("audit"), wave=OuterRef("wave"), **more)))
+
+
+def labels_read_by(user_id: int) -> Q:
+    return _of_its_wave(LabelReading.objects.all(), reader=user_id, language=OuterRef("language"))
+
+
+def barred_for(user_id: int) -> Q:
+    """Answers that this person may not check, since they would follow the labels that they read."""
+    return labels_read_by(user_id) & ~_of_its_wave(Waiver.objects.all())
+
+
+def settled_waves(audit: Audit) -> list[int]:
+    """Those whose checks are drawn, and all have their verdicts."""
+    waiting = audit.observations.filter(awaits_judges=True, wave=OuterRef("wave"))
+    draws = audit.draws.filter(~Exists(waiting.exclude(lot__checked=False)))
+    return list(draws.order_by("wave").values_list("wave", flat=True))
+
+
+def visible_labels(user: User, audit: Audit) -> QuerySet[Label]:
+    """Anyone may become a judge, so until a wave's checks are done, its labels must be opened."""
+    if Permission.READ_RESULTS not in permissions_of(user, audit) or not sees_verdicts(user, audit):
+        return Label.objects.none()
+    readings = audit.labelreadings.filter(
+        reader=user, wave=OuterRef("observation__wave"), language=OuterRef("observation__language")
+    )
+    shown = Q(observation__wave__in=settled_waves(audit)) | Q(Exists(readings))
+    return Label.objects.filter(shown, observation__audit=audit)
+
+
+def has_unopened_labels(user: User, audit: Audit) -> bool:
+    if not audit.assisted:
+        return False
+    labels = Label.objects.filter(observation__audit=audit)
+    return visible_labels(user, audit).count() < labels.count()
 
 
 def blind_languages(user: User, audit: Audit) -> list[str]:
@@ -117,7 +156,11 @@ def visible_observations(user: User, audit: Audit) -> QuerySet[Observation]:
     if Permission.READ_FIELDWORK not in permissions_of(user, audit):
         return observations.none()
     if languages := blind_languages(user, audit):
-        return observations.exclude(Q(language__in=languages) & open_to(user.pk))
+        theirs = open_to(user.pk)
+        if audit.assisted:
+            undrawn = Q(outcome="") & ~_of_its_wave(Draw.objects.all())
+            theirs = (theirs | undrawn) & ~labels_read_by(user.pk)
+        return observations.exclude(Q(language__in=languages) & theirs)
     return observations
 
 

@@ -14,7 +14,7 @@ from panels.core.database.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.fieldwork.models.observation import SCATTERED
-from panels.judging.blinding import open_to
+from panels.judging.blinding import barred_for, open_to
 from panels.judging.judge_names import name_keys
 from panels.judging.judges import serving
 from panels.judging.models import Item, Rating
@@ -77,7 +77,8 @@ def _leases() -> QuerySet[Item]:
 
 
 def _waiting(judge: User) -> QuerySet[Observation]:
-    return Observation.objects.filter(open_to(judge.pk, name_keys(judge)), READABLE)
+    theirs = open_to(judge.pk, name_keys(judge)) & ~barred_for(judge.pk)
+    return Observation.objects.filter(theirs, READABLE)
 
 
 def _qualified(judge: User, audit: Audit | None = None) -> set[tuple[int, str]]:

@@ -8,6 +8,13 @@ from panels.tables.faults import N_
 LONGEST_TEXT = 2_000
 TEXTS = ("claim", "note", "reason")
 DRIFTS, ERROR_KINDS = frozenset(Drift), frozenset(ErrorKind)
+HAS_READ_LABELS = N_(
+    "This judge has opened the wave’s labels, and so checks none unless the lead waives that."
+)
+DRAW_COMES_FIRST = N_(
+    "A model labels this audit’s answers, so people’s verdicts come after the wave’s checks are"
+    " drawn. Leave the verdicts out for now."
+)
 NOT_QUALIFIED = N_(
     "Only a judge who is proficient in the language and has no conflict may rate this."
 )

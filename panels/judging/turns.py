@@ -11,8 +11,9 @@ from panels.audits.models import Role
 from panels.core.database.prepared import one_or_404, prepared
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.judging.blinding import barred_for
 from panels.judging.models import Declaration, Item, Rating
-from panels.judging.record_rules import NOT_QUALIFIED
+from panels.judging.record_rules import HAS_READ_LABELS, NOT_QUALIFIED
 from panels.judging.verdicts import Plan
 
 
@@ -38,6 +39,8 @@ def take_turn(judge: User, item_id: UUID) -> Turn:
     declared = Declaration(languages=item.languages or {}, has_conflict=item.has_conflict)
     if observation.language not in declared.qualified_for:
         raise Refused(_(NOT_QUALIFIED), rule="N24")
+    if audit.assisted and audit.observations.filter(barred_for(judge.pk), pk=observation.pk):
+        raise Refused(_(HAS_READ_LABELS))
     plan = Plan(item.plan, audit.seed, audit.double_rated_share)
     # A query of its own: one that waited for a lock does not see the rows added meanwhile.
     return Turn(item, plan, standing_ratings(observation.pk))
@@ -70,7 +73,7 @@ class _Shared(Subquery):
 @prepared
 def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
     of_answer = ("code", "country", "language", "origin", "recorded_by", "awaits_judges")
-    of_audit = ("audit__ledger", "audit__seed", "audit__double_rated_share")
+    of_audit = ("audit__ledger", "audit__seed", "audit__double_rated_share", "audit__assisted")
     declared = Declaration.objects.filter(audit=OuterRef("observation__audit"), judge=judge_id)
     return (
         _own_item(judge_id, item_id)

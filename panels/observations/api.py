@@ -25,6 +25,7 @@ from panels.observations import exports, serializers
 from panels.observations.filters import ObservationFilter
 from panels.observations.history import history
 from panels.observations.imports.answers import import_for
+from panels.observations.imports.labels import LabelImport
 from panels.observations.imports.ratings import RatingImport
 from panels.observations.listing import NewestFirst, describe
 from panels.observations.web import Blinded
@@ -120,6 +121,12 @@ class ObservationViewSet(Blinded, AuditViewSet[Observation]):
     def import_ratings(self, request: Request, slug: str) -> Response:
         """Add ratings of stored observations from a file."""
         return self._import(RatingImport, serializers.RecordImportSerializer)
+
+    @import_schema(serializers.RecordImportSerializer)
+    @action(["post"], detail=False, url_path="import-labels")
+    def import_labels(self, request: Request, slug: str) -> Response:
+        """Add a model's labels of stored observations from a file."""
+        return self._import(LabelImport, serializers.RecordImportSerializer)
 
     def _import(
         self, kind: type[Import], options: type[serializers.RecordImportSerializer]

@@ -14,6 +14,7 @@ observations = [
     path("ratings.<str:extension>", listing.RatingExport.as_view(), name="export-ratings"),
     path("import/", imports.ObservationImportPage.as_view(), name="import"),
     path("import-ratings/", imports.RatingImportPage.as_view(), name="import-ratings"),
+    path("import-labels/", imports.LabelImportPage.as_view(), name="import-labels"),
     path("unchecked/", observation.NextUnchecked.as_view(), name="unchecked"),
     path("<int:key>/", observation.ObservationPage.as_view(), name="detail"),
     path("<int:key>/tags/", observation.TagsPage.as_view(), name="tags"),

@@ -10,11 +10,11 @@ from geo1000.lifecycle.freezing.actions import checklist_of, start_freeze
 from geo1000.lifecycle.freezing.forecast import forecast, top_up
 from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from geo1000.lifecycle.freezing.question_forecast import question_forecast
-from geo1000.lifecycle.freezing.workload import MINUTES_A_RATING
 from panels.audits.design.bases.api import DesignViewSet
 from panels.audits.design.versions import draft_revision
 from panels.core.api.endpoints import started
 from panels.core.api.schema import STARTED
+from panels.judging.workload import MINUTES_A_RATING
 
 HOURS = f"At {MINUTES_A_RATING} minutes a rating."
 

@@ -11,6 +11,7 @@ from panels.audits.models import Audit, ReferenceFact, Wave
 from panels.audits.models.content import latest_fact_day
 from panels.audits.waves import schedule_faults
 from panels.core.models import User
+from panels.judging.labels.plan import plan_faults
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Checklist(ABC):
             yield Gap("audits:details", _("Name the accountable owner."), "N34")
 
     def _judging_and_waves(self) -> Iterator[Gap]:
+        yield from (Gap("labels:plan", fault) for fault in plan_faults(self.audit))
         audit = self.audit
         facts = ReferenceFact.objects.filter(audit=audit)
         if not facts.exists():

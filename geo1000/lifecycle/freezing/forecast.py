@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
-from geo1000.lifecycle.freezing.workload import hours_for, ratings_for
 from panels.audits.design.drafts import designing, store_all
 from panels.audits.models import Audit, Language, Prompt
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.judges import languages_without_judge
+from panels.judging.workload import hours_for, ratings_for
 from panels.method.planner import Plan
 from panels.method.versions import method_of, newest_method
 

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 
-from geo1000.lifecycle.freezing.workload import hours_for, ratings_for
 from panels.audits.design.askings import askings
 from panels.audits.models import Audit
 from panels.collecting.connections.costs import wave_costs
 from panels.judging.judges import languages_without_judge
+from panels.judging.workload import hours_for, ratings_for
 from panels.method.questions.planner import Asked, Outlook, QuestionPlan, plan_questions
 
 

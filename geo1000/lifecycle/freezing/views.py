@@ -11,7 +11,6 @@ from geo1000.lifecycle.freezing.actions import checklist_of, start_freeze
 from geo1000.lifecycle.freezing.forecast import forecast, top_up
 from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from geo1000.lifecycle.freezing.question_forecast import question_forecast
-from geo1000.lifecycle.freezing.workload import MINUTES_A_RATING
 from panels.audits.design.versions import draft_state
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -20,6 +19,7 @@ from panels.core.codes import meaning
 from panels.core.models import Job
 from panels.core.shown import Shown
 from panels.core.web import ActionView
+from panels.judging.workload import MINUTES_A_RATING
 from panels.method.vocabulary import Ladder, Panel
 
 

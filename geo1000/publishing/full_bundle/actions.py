@@ -23,7 +23,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, Ledger, User
-from panels.judging.blinding import sees_verdicts, unsettled_languages
+from panels.judging.blinding import has_unopened_labels, sees_verdicts, unsettled_languages
 
 FOLDER = "full-bundles/"
 ERASURES = ("participant.erased", "answer.erased")
@@ -104,7 +104,11 @@ def _require_sight(audit: Audit, actor: User) -> None:
     """The bundle is whole or not at all, so whoever is blind to any of it gets none."""
     require(actor, Permission.READ_HISTORY, audit)
     require(actor, Permission.READ_FIELDWORK, audit)
-    if not sees_verdicts(actor, audit) or unsettled_languages(actor, audit):
+    if (
+        not sees_verdicts(actor, audit)
+        or unsettled_languages(actor, audit)
+        or has_unopened_labels(actor, audit)
+    ):
         raise PermissionDenied(
             _("The full bundle holds answers or verdicts that you may not see yet.")
         )

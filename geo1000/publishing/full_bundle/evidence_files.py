@@ -36,6 +36,8 @@ NAMED: tuple[type[Model], ...] = (
     *(fieldwork.ValidityCheck, fieldwork.ValidityNote, fieldwork.ErasedAnswer),
     *(judging.Declaration, judging.Reopening, judging.Closure),
     *(judging.Recusal, judging.EarlyVerdict),
+    *(judging.Draw, judging.Waiver, judging.LabelReading, judging.Referral),
+    *(judging.Label, judging.LabelText, judging.Chance),
     *(PublicationRequest, PublicationDecision, PublishedCard, Withdrawal),
 )
 # All that these apps record beside the design is review: alarms, escalations, gates, findings.

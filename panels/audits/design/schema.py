@@ -26,6 +26,9 @@ LATER_SETTINGS = {
     "study_kind": "population",
     "prompts_per_person": None,
     "repeats": 1,
+    "assisted": False,
+    "label_model": "",
+    "label_instructions": "",
 }
 # The freeze guards these fields too, but they say nothing of what is measured.
 LEFT_OUT = {"id", "audit", "amendment", "revision", "ledger", "previous", "code_name"}

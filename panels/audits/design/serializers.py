@@ -31,6 +31,7 @@ class AuditSerializer(RecordSerializer[Audit]):
             *forms.DetailsForm.Meta.fields,
             *forms.MethodForm.Meta.fields,
             *("judging_guide", "double_rated_share", "study_kind", "repeats"),
+            *("assisted", "label_model", "label_instructions"),
         ]
         extra_kwargs = {
             "entity": OF_A_POPULATION_AUDIT,

@@ -145,6 +145,13 @@ class Audit(Editable):
     double_rated_share = models.FloatField(
         _("share rated twice under a sampled plan"), default=0.2, validators=between(0.01, 1)
     )
+    assisted = models.BooleanField(
+        _("a model labels every answer, and people check a sample"), default=False
+    )
+    label_model = models.CharField(_("model whose labels are imported"), max_length=200, blank=True)
+    label_instructions = models.TextField(
+        _("the model’s instructions"), blank=True, validators=[MaxLengthValidator(20_000)]
+    )
 
     guards = (
         NO_DELETE,

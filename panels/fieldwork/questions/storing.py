@@ -53,7 +53,9 @@ def store_answers(
             asker=Observation.Asker.AUDITOR if origin == Observation.Origin.AUDITOR else "",
             recorded_by=actor,
             digest=digest,
-            awaits_judges=is_judged(answer.planned.asking) and not answer.access_failure,
+            # With assisted judging, only the draw of checks sends an answer to a judge.
+            awaits_judges=is_judged(answer.planned.asking)
+            and not (answer.access_failure or audit.assisted),
             outcome=Outcome.ACCESS_FAILURE if answer.access_failure else "",
         )
         for answer, (_text, digest) in zip(answers, sealed, strict=True)

@@ -1,15 +1,33 @@
 from panels.judging.models.declaration import Declaration, Proficiency
+from panels.judging.models.labels import (
+    Chance,
+    Draw,
+    DrawSecret,
+    Label,
+    LabelReading,
+    LabelText,
+    Referral,
+    Waiver,
+)
 from panels.judging.models.rating import Item, Rating, RatingText, Recusal
 from panels.judging.models.rulings import Closure, EarlyVerdict, Reopening
 
 __all__ = [
+    "Chance",
     "Closure",
     "Declaration",
+    "Draw",
+    "DrawSecret",
     "EarlyVerdict",
     "Item",
+    "Label",
+    "LabelReading",
+    "LabelText",
     "Proficiency",
     "Rating",
     "RatingText",
     "Recusal",
+    "Referral",
     "Reopening",
+    "Waiver",
 ]

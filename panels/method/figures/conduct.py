@@ -69,6 +69,14 @@ class JudgeModel(Part):
     same_vendor: list[str]
 
 
+class WaveDraw(Part):
+    """With the secret, anyone can repeat the draw of a wave's checks."""
+
+    wave: Count
+    budget: Count
+    secret: str
+
+
 class Conduct(Part):
     frozen_on: date
     amendments: list[Amendment] = []
@@ -94,6 +102,7 @@ class Conduct(Part):
     collection: list[Collection] | UnsetType = UNSET
     # Where a model labelled the answers, in either kind.
     judge_models: list[JudgeModel] | UnsetType = UNSET
+    draws: list[WaveDraw] | UnsetType = UNSET
     checks_not_blind: Count | UnsetType = UNSET
 
 

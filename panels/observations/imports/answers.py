@@ -103,10 +103,8 @@ class AnswerImport(ObservationImport):
         self.refuse_new(JUDGED & ~pl.col("is_judged"), "outcome", remedy)
         if not self.options.get("other_wordings"):
             self._refuse_other_wordings()
-        self.new = self.new.with_columns(
-            prompt=pl.coalesce("prompt", "wording"),
-            awaits_judges=pl.col("is_judged") & pl.col("outcome").is_null(),
-        )
+        self.new = self.new.with_columns(prompt=pl.coalesce("prompt", "wording"))
+        self.queue_or_hold(pl.col("is_judged"), sampled=pl.lit(True))
 
     def remarks(self) -> list[str]:
         remarks = super().remarks()

@@ -9,12 +9,14 @@ import polars as pl
 from django.db import connection
 from django.db.models import Exists, F, OuterRef
 
+from panels.audits.waves import MOST_WAVES
 from panels.core.database.bulk import look_up
 from panels.fieldwork.models import Observation
 from panels.judging.blinding import Visibility
 from panels.judging.facts import OCCASION, Occasion
+from panels.judging.labels.drawing import undrawn_waves
 from panels.judging.models import Declaration, Rating
-from panels.judging.record_rules import NOT_QUALIFIED, TEXTS
+from panels.judging.record_rules import DRAW_COMES_FIRST, NOT_QUALIFIED, TEXTS
 from panels.judging.verdicts import Stage
 from panels.method.vocabulary import Outcome
 from panels.observations.imports.base import differences
@@ -39,6 +41,8 @@ class Rated:
     erased: bool
     captured_by: int | None
     is_judged: bool
+    wave: int
+    is_held: bool  # back from the judges, by a draw of checks that has yet to come
     stored: list[Row] = field(default_factory=list)
     new: list[Row] = field(default_factory=list)
 
@@ -64,17 +68,24 @@ def find_rated(visibility: Visibility, codes: pl.Series) -> dict[str, Rated]:
         "origin",
         "recorded_by",
         "prompt",
+        "wave",
+        "awaits_judges",
         *OCCASION,
     )
     audit = visibility.audit
     open_questions = set(audit.prompt_set.filter(is_open=True).values_list("pk", flat=True))
     unread = set(audit.language_set.filter(judged=False).values_list("tag", flat=True))
     rated = {}
-    for code, key, outcome, erased_at, origin, by, prompt, *rest in look_up(found, "code", codes):
+    undrawn = undrawn_waves(audit, MOST_WAVES)
+    for code, key, outcome, erased_at, origin, by, *rest in look_up(found, "code", codes):
+        prompt, wave, awaits_judges, *rest = rest
         captured_by = None if origin == Observation.Origin.IMPORT else by
         occasion = Occasion(*rest)
         judged = prompt not in open_questions and occasion.language not in unread
-        rated[code] = Rated(key, occasion, outcome, bool(erased_at), captured_by, judged)
+        held = wave in undrawn and not (awaits_judges or outcome)
+        rated[code] = Rated(
+            key, occasion, outcome, bool(erased_at), captured_by, judged, wave, held
+        )
     by_key = {each.key: each for each in rated.values()}
     counts = Exists(Rating.objects.standing().filter(pk=OuterRef("pk")))
     ratings = Rating.objects.order_by("pk").values(
@@ -126,6 +137,8 @@ def obstacle(given: Row, rated: Rated | None) -> str | None:
         return N_("No judge reads this question or language, so it takes no outcome.")
     if rated.outcome == Outcome.ACCESS_FAILURE:
         return N_("An access failure is recorded with the observation, and is not rated.")
+    if rated.is_held:
+        return DRAW_COMES_FIRST
     standing = rated.standing
     if not all(rating["imported"] for rating in standing):
         return N_("This audit’s own judges have taken up this answer. Remove the rating.")

@@ -8,6 +8,7 @@ import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
+from panels.audits.waves import MOST_WAVES
 from panels.core.database.bulk import look_up
 from panels.core.imports.base import Layout
 from panels.core.models import Job, Upload
@@ -17,7 +18,8 @@ from panels.fieldwork import personal_details
 from panels.fieldwork.models import Assignment, Observation, ObservationText, Participant
 from panels.fieldwork.record_rules import OBSERVATION_RULES
 from panels.judging.blinding import Visibility
-from panels.judging.record_rules import VERDICT_RULES
+from panels.judging.labels.drawing import undrawn_waves
+from panels.judging.record_rules import DRAW_COMES_FIRST, VERDICT_RULES
 from panels.method.names import COUNTRY, LANGUAGE
 from panels.method.study_format.observations import (
     MOST_WAVES,
@@ -25,7 +27,7 @@ from panels.method.study_format.observations import (
     observation_columns,
 )
 from panels.method.study_format.registries import country_column, language_column
-from panels.method.vocabulary import HOME_PANELS, Outcome
+from panels.method.vocabulary import HOME_PANELS, SURVEY_PANELS, Outcome
 from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport
 from panels.observations.imports.drawn_prompts import refuse_undrawn
 from panels.observations.imports.repeats import (
@@ -109,6 +111,14 @@ class ObservationImport(RecordImport):
         refuse_copies(self, self.people)
         refuse_undrawn(self, self.people)
         refuse_captures(self)
+        self.queue_or_hold(pl.lit(True), sampled=pl.col("panel").is_in(SURVEY_PANELS))
+
+    def queue_or_hold(self, is_judged: pl.Expr, *, sampled: pl.Expr) -> None:
+        """With assisted judging, an answer in the sample waits for its wave's draw of checks."""
+        held = sampled & pl.col("wave").is_in(undrawn_waves(self.audit, MOST_WAVES))
+        self.refuse_new(JUDGED & held, "outcome", DRAW_COMES_FIRST)
+        waits = is_judged & pl.col("outcome").is_null() & ~held
+        self.new = self.new.with_columns(awaits_judges=waits)
 
     def admit_records(self) -> None:
         """What holds for the new rows in both kinds of audit."""

@@ -8,17 +8,20 @@ from hashlib import sha256
 from typing import Any
 
 import polars as pl
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit
-from panels.core.database.bulk import insert_rows, look_up
+from panels.core.database.bulk import Among, insert_rows, look_up
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.judging.blinding import Visibility
 from panels.judging.facts import FactFinder
 from panels.judging.judge_names import name_key, name_keys
+from panels.judging.labels.outside_checks import ids_behind
+from panels.judging.labels.reading import barred_names
 from panels.judging.models import Declaration, Rating, RatingText
-from panels.judging.record_rules import RATING_RULES, TEXTS
+from panels.judging.record_rules import HAS_READ_LABELS, RATING_RULES, TEXTS
 from panels.judging.stored_verdicts import write_verdicts
 from panels.judging.verdicts import Mark, Stage, Verdict, plans_of
 from panels.method.digests import digest
@@ -63,6 +66,10 @@ class RatingImport(RecordImport):
     def read(self) -> Table:
         table = check_table(self.source, self.columns, **self.layout)
         self.tidy(table, LONGEST, prefixed=("observation",))
+        if self.audit.assisted:
+            table.rows = table.rows.with_columns(
+                pl.col("observation").replace(ids_behind(self.audit))
+            )
         remedy = N_("An access failure is recorded with the observation, and is not rated.")
         table.refuse(pl.col("outcome") == Outcome.ACCESS_FAILURE, "outcome", remedy)
         keys = {
@@ -82,6 +89,7 @@ class RatingImport(RecordImport):
             )
         self.rated = find_rated(visibility, self.table.rows["observation"])
         self.facts = FactFinder(self.audit)
+        self.barred = barred_names(self.audit)
         self.team = _declarations_by_name(self.audit)
         refused: defaultdict[str, list[int]] = defaultdict(list)
         fresh, halves = [], []
@@ -124,6 +132,9 @@ class RatingImport(RecordImport):
                 stored.update(json_line(record))
         verdicts = {rated.key: new for rated, new in self._verdicts() if new and not rated.outcome}
         write_verdicts(verdicts)
+        if self.audit.assisted:  # an answer that was not drawn may now need its second judge
+            begun = [rated.key for rated, new in self._verdicts() if not (new or rated.outcome)]
+            self.audit.observations.filter(Among(F("pk"), begun)).update(awaits_judges=True)
         return {"digest": stored.hexdigest(), "verdicts": len(verdicts)}
 
     def _fact_of(self, row: Row) -> int | None:
@@ -132,7 +143,10 @@ class RatingImport(RecordImport):
     def _wrong_fact_or_judge(self, given: Row) -> str | None:
         if given["fact"] and not self._fact_of(given):
             return N_("No current fact for this answer has that statement. Copy it exactly.")
-        return unfit(self.rated[given["observation"]], self.team[given["judge_key"]])
+        rated = self.rated[given["observation"]]
+        if (given["judge_key"], rated.wave, rated.language) in self.barred:
+            return HAS_READ_LABELS
+        return unfit(rated, self.team[given["judge_key"]])
 
     def _verdicts(self) -> Iterable[tuple[Rated, Verdict | None]]:
         plans = plans_of(self.audit)

@@ -70,9 +70,7 @@ def _with_prompts(audit: Audit, rows: pl.DataFrame) -> pl.DataFrame:
     schema = {"language": pl.String, "prompt": pl.String, "prompt_id": pl.Int64}
     worded = ("language", "prompt")
     prompts = pl.DataFrame(list(wordings), schema, orient="row").unique(worded, keep="last")
-    rows = rows.with_columns(
-        pl.col(*worded).cast(pl.String), awaits_judges=pl.col("outcome").is_null()
-    )
+    rows = rows.with_columns(pl.col(*worded).cast(pl.String))
     return rows.join(prompts, worded, "left", maintain_order="left")
 
 

@@ -13,6 +13,7 @@ from panels.core.forms import optional_choice
 from panels.core.imports.views import ImportView
 from panels.observations.forms import AnswerImportForm, ImportForm
 from panels.observations.imports.answers import import_for
+from panels.observations.imports.labels import LabelImport
 from panels.observations.imports.observations import ObservationImport
 from panels.observations.imports.ratings import RatingImport
 from panels.observations.words import WORDS
@@ -93,3 +94,17 @@ class RatingImportPage(ImportPage):
     @property
     def explanation(self) -> StrOrPromise:  # type: ignore[override]
         return WORDS[self.audit.study_kind]["ratings_explained"]
+
+
+class LabelImportPage(AuditPage, ImportView):
+    permission = Permission.MANAGE
+    kind = LabelImport
+    title = _("Import labels")
+    explanation = _(
+        "Each row gives an answer’s id and the outcome that a model gave it. The kind of error, the"
+        " contradicted fact, a quote and its English gloss are optional."
+    )
+
+    @property
+    def back(self) -> str:
+        return reverse("labels:latest", args=[self.audit.slug])

@@ -1,0 +1,1 @@
+"""Assisted judging: a model labels every answer, and people check a random sample."""

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from panels.audits.models import Audit
+from panels.core.forms import RecordForm, lines
+from panels.core.names import by_name, language_name
+from panels.judging.labels.drawing import MOST_CHECKS
+
+
+class PlanForm(RecordForm[Audit]):
+    class Meta:
+        model = Audit
+        fields = ("assisted", "label_model", "label_instructions")
+        widgets = {"label_instructions": lines(8)}
+        help_texts = {
+            "label_model": _("Leave it empty if a connection labels the answers."),
+            "label_instructions": _(
+                "For imported labels, give those that the model had. A connection gets the usual"
+                " ones if you leave this empty. The card publishes them."
+            ),
+        }
+
+
+class OpeningForm(forms.Form):
+    languages = forms.MultipleChoiceField(label=_("Languages"), widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, tags: list[str], judged_by_reader: list[str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        field: Any = self.fields["languages"]
+        field.choices = [(tag, language_name(tag)) for tag in by_name(tags, language_name)]
+        field.initial = [tag for tag in tags if tag not in judged_by_reader]
+
+
+class BudgetForm(forms.Form):
+    budget = forms.IntegerField(
+        label=_("Budget"),
+        help_text=_("The number of checks to expect, besides those that are certain."),
+        min_value=1,
+        max_value=MOST_CHECKS,
+    )
+
+
+class ReferralForm(forms.Form):
+    answers = forms.Field(widget=forms.MultipleHiddenInput)

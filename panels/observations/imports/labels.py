@@ -1,0 +1,106 @@
+"""Labels that a model made elsewhere. The first label of an answer is final."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import polars as pl
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from panels.core.database.bulk import look_up
+from panels.core.errors import Refused
+from panels.core.models import Job
+from panels.judging.blinding import Visibility
+from panels.judging.facts import OCCASION, FactFinder, Occasion
+from panels.judging.labels.reading import record_reading
+from panels.judging.labels.storing import (
+    LONGEST_QUOTE,
+    NewLabel,
+    labellable,
+    require_assisted,
+    store_labels,
+)
+from panels.judging.models import Label
+from panels.method.vocabulary import ErrorKind, Outcome
+from panels.observations.imports.base import BATCH, RecordImport
+from panels.tables import parsers
+from panels.tables.batches import batched
+from panels.tables.columns import ROW, Column
+from panels.tables.faults import N_
+from panels.tables.reading import Table, check_table
+
+
+class LabelImport(RecordImport):
+    columns = (
+        Column("observation", required=True, aliases=("id", "answer id", "observation id")),
+        Column("model_outcome", parsers.code(Outcome), required=True, aliases=("label", "outcome")),
+        Column("error", parsers.code(ErrorKind)),
+        *(Column(name, parsers.TEXT) for name in ("fact", "quote", "gloss")),
+    )
+    ledger_kind = "labels.imported"
+    fills = (Label,)
+    rules = ()
+
+    def read(self) -> Table:
+        require_assisted(self.audit)
+        if not self.audit.label_model:
+            raise Refused(_("This audit’s own judge model labels its answers."))
+        table = check_table(self.source, self.columns, **self.layout)
+        self.tidy(table, dict.fromkeys(("quote", "gloss"), LONGEST_QUOTE), ("observation",))
+        remedy = N_("An access failure is recorded with the observation, and is not rated.")
+        table.refuse(pl.col("model_outcome") == Outcome.ACCESS_FAILURE, "model_outcome", remedy)
+        table.refuse_repeats("observation")
+        return table
+
+    def admit(self, visibility: Visibility) -> None:
+        rows = self.table.rows.drop_nulls(["observation", "model_outcome"])
+        stored = labellable(self.audit).filter(text__isnull=False)
+        fields = ("code", "pk", "wave", "label__outcome", *OCCASION)
+        found = look_up(stored.values_list(*fields), "code", rows["observation"])
+        answers = {code: rest for code, *rest in found}
+        drawn, facts = set(self.audit.draws.values_list("wave", flat=True)), FactFinder(self.audit)
+        self.labels: dict[int, list[NewLabel]] = defaultdict(list)
+        self.languages_read: set[tuple[int, str]] = set()
+        refused, fresh = defaultdict(list), []
+        for row in rows.iter_rows(named=True):
+            key, wave, earlier, *where = answers.get(row["observation"], (None, 0, None))
+            if remedy := _obstacle(key, earlier, row["model_outcome"], is_drawn=wave in drawn):
+                refused[remedy].append(row[ROW])
+                continue
+            occasion = Occasion(*where)
+            self.languages_read.add((wave, occasion.language))
+            if earlier is None:
+                words = {name: row[name] or "" for name in ("error", "quote", "gloss")}
+                fact = facts.find(row["fact"], occasion)
+                self.labels[wave].append(NewLabel(key, row["model_outcome"], fact=fact, **words))
+                fresh.append(row[ROW])
+        self.new = rows.filter(pl.col(ROW).is_in(fresh))
+        for remedy, numbers in refused.items():
+            self.refuse_rows(numbers, "observation", remedy)
+
+    def notes(self) -> Iterable[tuple[str, int]]:
+        return ()
+
+    def remarks(self) -> list[str]:
+        return [_("Whoever imports labels has read them, and so gets none of their checks.")]
+
+    def store(self, job: Job) -> dict[str, Any]:
+        for wave, labels in sorted(self.labels.items()):
+            for batch in batched(labels, BATCH):
+                store_labels(self.audit, wave, batch, actor=self.actor)
+        record_reading(self.audit, self.languages_read, self.actor)
+        return {}
+
+    def apply(self, job: Job) -> dict[str, Any]:
+        return super().apply(job) | {"url": reverse("labels:latest", args=[self.audit.slug])}
+
+
+def _obstacle(key: int | None, earlier: str | None, given: str, *, is_drawn: bool) -> str | None:
+    if key is None:
+        return N_("No answer that takes a label has this id. Correct it, or remove the row.")
+    if earlier not in (None, given):
+        return N_("This answer has another label, and the first is final. Remove the row.")
+    if earlier is None and is_drawn:
+        return N_("The checks of this answer’s wave are drawn, so it takes no more labels.")
+    return None
