@@ -105,7 +105,7 @@ def counts(audit: Audit) -> Iterator[str]:
 def verdicts_and_validity(audit: Audit) -> Iterator[str]:
     """Each follows from what an answer arrived with, and from its ratings and checks."""
     plans = plans_of(audit)
-    unjudged = {
+    unjudged: set[str | int] = {
         *audit.language_set.filter(judged=False).values_list("tag", flat=True),
         *audit.prompt_set.filter(is_open=True).values_list("pk", flat=True),
     }

@@ -207,7 +207,7 @@ def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | Non
         raise Refused(_("A new version cannot leave out a wave that has been published."))
     if not audit.observations.filter(wave__lte=last_wave).exists():
         raise Refused(_("These waves have no observations."))
-    if undrawn := undrawn_waves(audit, last_wave):
+    if undrawn := [wave for wave in undrawn_waves(audit) if wave <= last_wave]:
         message = _("Wave %(number)s is model-labelled and not checked. Draw its checks first.")
         raise Refused(message % {"number": undrawn[0]})
     _require_judged(sum(unjudged_by_wave(audit, last_wave).values()))

@@ -41,6 +41,20 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         result=ValidityCheck.Result.APPLIED, after_verdict=True, observation__wave__lte=last_wave
     )
     of_its_kind = _of_questions if audit.is_question_audit else _of_a_population
+    further: dict[str, Any] = {
+        **settled_without_a_third(audit, last_wave),
+        **labelling_record(audit, last_wave),
+        **of_its_kind(observations),
+        **removals.exclude(reason="").aggregate(
+            removed_after_verdict=Count("observation", distinct=True),
+            removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),
+        ),
+        **observations.filter(origin=Observation.Origin.IMPORT).aggregate(
+            imported=Count("*"),
+            imported_undated=Count("pk", filter=Q(observed_at=None)),
+            observed_before_freeze=Count("pk", filter=Q(observed_at__lt=audit.frozen_at)),
+        ),
+    }
     conduct = Conduct(
         frozen_on=day(audit.frozen_at),
         amendments=[Amendment(v.number, day(v.made_at), v.reason) for v in versions[1:]],
@@ -52,20 +66,9 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         ],
         single_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SINGLE],
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
-        **settled_without_a_third(audit, last_wave),
-        **labelling_record(audit, last_wave),
-        **of_its_kind(observations),
         collection=[Collection(**row) for row in collection_record(audit, last_wave)]
         or msgspec.UNSET,
-        **removals.exclude(reason="").aggregate(
-            removed_after_verdict=Count("observation", distinct=True),
-            removed_without_review=Count("observation", distinct=True, filter=Q(independent=False)),
-        ),
-        **observations.filter(origin=Observation.Origin.IMPORT).aggregate(
-            imported=Count("*"),
-            imported_undated=Count("pk", filter=Q(observed_at=None)),
-            observed_before_freeze=Count("pk", filter=Q(observed_at__lt=audit.frozen_at)),
-        ),
+        **further,
     )
     record: dict[str, Any] = msgspec.to_builtins(ConductRecord(len(versions), len(waves), conduct))
     return record
@@ -107,9 +110,10 @@ def _of_questions(observations: QuerySet[Observation]) -> dict[str, Any]:
 
 def _label_counts(observations: QuerySet[Observation], *by: str) -> QuerySet[Any, Any]:
     labelled = observations.filter(invalid="").exclude(model_label="")
-    return labelled.values("wave", "model_label", *by).annotate(
+    counts: QuerySet[Any, Any] = labelled.values("wave", "model_label", *by).annotate(
         rows=Count("*"), people=Count("participant", distinct=True)
     )
+    return counts
 
 
 def _most_seen(counts: Iterable[dict[str, Any]]) -> Iterator[ModelLabel]:

@@ -15,6 +15,9 @@ TIMESTAMPS = "timestamps/"
 PUBLISHED = "card.published"
 EXPORTED = "evidence.exported"
 DESIGN_ENTRIES = ("design.frozen", "design.amended")
+SECRET_SEALED = "labels.begun"  # noqa: S105
+# The entries whose details a bundle discloses, besides its own.
+DISCLOSED = (*DESIGN_ENTRIES, SECRET_SEALED)
 
 
 class Statement(TypedDict):

@@ -14,6 +14,7 @@ import msgspec
 
 from geo1000.publishing.bundle import layout, sealed_texts
 from geo1000.publishing.bundle.bag import PAYLOAD, Bag, open_bag
+from geo1000.publishing.bundle.draws import misdrawn_waves
 from geo1000.publishing.bundle.frozen_design import departures, only_adds
 from geo1000.publishing.timestamps.rfc3161 import Certificates, stamped_at
 from panels.method.card import compute_card
@@ -58,13 +59,16 @@ class Chain:
     last: Any = None
     designs: list[str] = field(default_factory=list)
     publications: int = 0
+    secrets: dict[int, str] = field(default_factory=dict)
 
     def noting(self, entries: Iterable[Any]) -> Iterator[Link]:
         for entry in entries:
-            if "details" in entry or entry["kind"] in layout.DESIGN_ENTRIES:
+            if "details" in entry or entry["kind"] in layout.DISCLOSED:
                 _require_true_details(entry)
             if entry["kind"] in layout.DESIGN_ENTRIES:
                 self.designs.append(str(entry["details"]["design"]))
+            if entry["kind"] == layout.SECRET_SEALED:
+                self.secrets.setdefault(entry["details"]["wave"], entry["details"]["secret"])
             self.publications += entry["kind"] == layout.PUBLISHED
             self.last = entry
             yield entry
@@ -83,7 +87,9 @@ def verify(
             report.unchecked_files = bag.beside
             checks = Checks(place, bag, report)
             checks.run(bag.faults, checks.files, checks.statement, checks.figures, checks.design)
-            checks.run(checks.texts, partial(checks.timestamps, authority, tokens or {}))
+            checks.run(
+                checks.draws, checks.texts, partial(checks.timestamps, authority, tokens or {})
+            )
             if fingerprint:
                 checks.run(partial(checks.fingerprint, fingerprint))
     except BadInput as error:
@@ -199,6 +205,11 @@ class Checks:
             with _well_formed(FROZEN):
                 for one in departures(study, self.designs, last_wave):
                     yield _fault(FROZEN, problem, one)
+
+    def draws(self) -> Iterator[Fault]:
+        problem = N_("The checks of wave %(number)s are not those that its secret draws.")
+        for wave in misdrawn_waves(self.study, self.chain.secrets) if self.designs else ():
+            yield Fault(PAYLOAD + RECORD, Phrase(problem, number=wave))
 
     def texts(self) -> Iterator[Fault]:
         with _well_formed(FROZEN):

@@ -101,7 +101,7 @@ class Draft(ExitStack):
             for sequence, at, kind, digest, link_hash in batch:
                 line = {"sequence": sequence, "at": stamp_of(at), "kind": kind}
                 line |= {"digest": digest, "hash": link_hash}
-                if sequence == seal or kind in layout.DESIGN_ENTRIES:
+                if sequence == seal or kind in layout.DISCLOSED:
                     line |= entries.values("actor", "details", "salt").get(sequence=sequence)
                 lines.append(f"{json.dumps(line)}\n")
             self._write("".join(lines).encode())

@@ -79,7 +79,7 @@ class LabelFilter(FilterSet):  # type: ignore[misc]
 
 
 class LabelViewSet(ShowsResults, mixins.ListModelMixin, AuditViewSet[Label]):
-    """A model's labels, which are no verdicts: those that you opened, and those of settled waves."""
+    """A model's labels, which are no verdicts: those you opened, and those of settled waves."""
 
     queryset = Label.objects.none()
     serializer_class = LabelSerializer

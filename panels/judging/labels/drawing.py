@@ -63,9 +63,11 @@ def draw(audit: Audit, wave: int, budget: int, *, actor: User | None) -> Draw:
     return made
 
 
-def undrawn_waves(audit: Audit, last_wave: int) -> list[int]:
-    drawn = set(audit.draws.values_list("wave", flat=True))
-    return [wave for wave in range(1, last_wave + 1) if audit.assisted and wave not in drawn]
+def undrawn_waves(audit: Audit) -> list[int]:
+    if not audit.assisted:
+        return []
+    waves = audit.wave_set.exclude(number__in=audit.draws.values("wave"))
+    return list(waves.values_list("number", flat=True))
 
 
 def checks_of(audit: Audit) -> QuerySet[Observation]:
@@ -76,7 +78,7 @@ def checks_of(audit: Audit) -> QuerySet[Observation]:
 
 
 def held_back() -> QuerySet[Observation]:
-    """The answers of assisted audits that neither a draw, nor anyone's rating, has sent to judges."""
+    """The answers of assisted audits that no draw, referral or rating has sent to judges."""
     drawn = Draw.objects.filter(audit=OuterRef("audit"), wave=OuterRef("wave"))
     sampled = Q(product__isnull=False) | Q(panel__in=SURVEY_PANELS)
     passed_over = (sampled & ~Q(Exists(drawn))) | Q(lot__checked=False)

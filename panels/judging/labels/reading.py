@@ -45,7 +45,7 @@ def record_reading(audit: Audit, read: Iterable[tuple[int, str]], reader: User) 
 
 
 def barred_names(audit: Audit) -> set[tuple[str, int, str]]:
-    """For imported ratings: each name of a reader, with a wave and language that they may not check."""
+    """For imported ratings: a reader's names, with each wave and language closed to them."""
     readings = audit.labelreadings.exclude(wave__in=audit.waivers.values("wave"))
     return {
         (name, reading.wave, reading.language)

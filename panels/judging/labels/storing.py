@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
@@ -18,6 +17,7 @@ from panels.judging.models import DrawSecret, Label, LabelText
 from panels.judging.queue import READABLE
 from panels.judging.verdicts import FAULTY
 from panels.method.digests import digest
+from panels.method.draws.checks import digest_of
 from panels.method.vocabulary import SURVEY_PANELS, Outcome
 
 LONGEST_QUOTE = 2_000
@@ -57,14 +57,12 @@ def require_assisted(audit: Audit) -> None:
 def lock_labels(audit: Audit, wave: int, *, actor: User | None) -> DrawSecret:
     """Puts labels wholly before the draw, and seals the draw's secret before the first of them."""
     require_assisted(audit)
-    secret, new = audit.drawsecrets.select_for_update(no_key=True).get_or_create(wave=wave)
+    secret, new = DrawSecret.objects.select_for_update(no_key=True).get_or_create(
+        audit=audit, wave=wave
+    )
     if new:
         audit.log("labels.begun", actor=actor, wave=wave, secret=digest_of(secret.secret))
     return secret
-
-
-def digest_of(secret: str) -> str:
-    return sha256(secret.encode()).hexdigest()
 
 
 def store_labels(audit: Audit, wave: int, labels: Sequence[NewLabel], *, actor: User | None) -> int:

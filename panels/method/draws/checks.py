@@ -3,6 +3,7 @@
 import hmac
 import math
 from collections.abc import Mapping
+from hashlib import sha256
 
 import numpy as np
 import polars as pl
@@ -75,6 +76,10 @@ def _chance_of_a_pass(checks: Floats, passes: Floats, others: Floats) -> Floats:
     """Any other label has twice this chance, up to 1."""
     chance = np.maximum(checks / (passes + 2 * others), (checks - others) / np.maximum(passes, 1))
     return np.asarray(np.clip(np.round(chance * STEPS), 1, STEPS) / STEPS, dtype=np.float64)
+
+
+def digest_of(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()
 
 
 def is_drawn(secret: str, observation_id: str, chance: float) -> bool:

@@ -9,7 +9,6 @@ import polars as pl
 from django.db import connection
 from django.db.models import Exists, F, OuterRef
 
-from panels.audits.waves import MOST_WAVES
 from panels.core.database.bulk import look_up
 from panels.fieldwork.models import Observation
 from panels.judging.blinding import Visibility
@@ -76,7 +75,7 @@ def find_rated(visibility: Visibility, codes: pl.Series) -> dict[str, Rated]:
     open_questions = set(audit.prompt_set.filter(is_open=True).values_list("pk", flat=True))
     unread = set(audit.language_set.filter(judged=False).values_list("tag", flat=True))
     rated = {}
-    undrawn = undrawn_waves(audit, MOST_WAVES)
+    undrawn = undrawn_waves(audit)
     for code, key, outcome, erased_at, origin, by, *rest in look_up(found, "code", codes):
         prompt, wave, awaits_judges, *rest = rest
         captured_by = None if origin == Observation.Origin.IMPORT else by

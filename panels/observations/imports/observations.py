@@ -8,7 +8,6 @@ import polars as pl
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
-from panels.audits.waves import MOST_WAVES
 from panels.core.database.bulk import look_up
 from panels.core.imports.base import Layout
 from panels.core.models import Job, Upload
@@ -115,7 +114,7 @@ class ObservationImport(RecordImport):
 
     def queue_or_hold(self, is_judged: pl.Expr, *, sampled: pl.Expr) -> None:
         """With assisted judging, an answer in the sample waits for its wave's draw of checks."""
-        held = sampled & pl.col("wave").is_in(undrawn_waves(self.audit, MOST_WAVES))
+        held = sampled & pl.col("wave").is_in(undrawn_waves(self.audit))
         self.refuse_new(JUDGED & held, "outcome", DRAW_COMES_FIRST)
         waits = is_judged & pl.col("outcome").is_null() & ~held
         self.new = self.new.with_columns(awaits_judges=waits)

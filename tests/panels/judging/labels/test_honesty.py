@@ -13,11 +13,11 @@ from panels.audits.models import Audit
 from panels.core.errors import Refused
 from panels.fieldwork.validity import check_validity
 from panels.judging.labels import drawing, reading
-from panels.judging.labels.storing import NewLabel, digest_of, store_labels
+from panels.judging.labels.storing import NewLabel, store_labels
 from panels.judging.models import Chance, Label, LabelText
 from panels.judging.queue import next_item, waiting_count
 from panels.judging.ratings import correct, rate
-from panels.method.draws.checks import is_drawn
+from panels.method.draws.checks import digest_of, is_drawn
 from tests.geo1000.publishing.helpers import close, publish
 from tests.panels.judging.helpers import assessment, judge, make_judge
 from tests.panels.judging.labels.helpers import ASSISTED, check_all, label_all, labelled_audit
