@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from panels.method.draws.checks import digest_of, is_drawn
+from panels.method.draws.checks import digest_of, draw_checks
 from panels.method.figures.conduct import read_conduct
 from panels.method.study import Study
 
@@ -17,8 +17,9 @@ def misdrawn_waves(study: Study, sealed: Mapping[int, str]) -> Iterator[int]:
         return
     sampled = study.observations.filter(pl.col("check_chance") < 1)
     for (wave,), rows in sampled.group_by("wave", maintain_order=True):
-        secret, lots = secrets.get(wave, ""), rows.select("id", "check_chance", "checked")
-        if digest_of(secret) != sealed.get(wave) or any(
-            is_drawn(secret, code, chance) != checked for code, chance, checked in lots.iter_rows()
-        ):
+        secret, lots = (
+            secrets.get(wave, ""),
+            rows.select("id", "check_chance", "checked").sort("id"),
+        )
+        if digest_of(secret) != sealed.get(wave) or not draw_checks(lots, secret).equals(lots):
             yield wave

@@ -82,13 +82,19 @@ def digest_of(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def is_drawn(secret: str, observation_id: str, chance: float) -> bool:
-    """Apart from every other row's, and whatever the answer says. A larger chance keeps it."""
-    lot = hmac.digest(secret.encode(), observation_id.encode(), "sha256")
+def is_drawn(secret: str, place: int, chance: float) -> bool:
+    """Apart from every other row's, and whatever the answer says."""
+    lot = hmac.digest(secret.encode(), str(place).encode(), "sha256")
     return int.from_bytes(lot[:6]) < chance * 2**48
 
 
 def draw_checks(chances: pl.DataFrame, secret: str) -> pl.DataFrame:
-    """The result of `check_chances`, with `checked`."""
-    lots = (is_drawn(secret, *row) for row in chances.select("id", "check_chance").iter_rows())
-    return chances.with_columns(checked=pl.Series(list(lots), dtype=pl.Boolean))
+    """The result of `check_chances`, with `checked`.
+
+    A row's lot goes by its place among the ids with a chance under 1. A public study replaces the
+    ids but keeps their order, so anyone can repeat the draw.
+    """
+    ordered = chances.sort("id")
+    rows = ordered.select((pl.col("check_chance") < 1).cum_sum().alias("place"), "check_chance")
+    lots = [is_drawn(secret, *row) for row in rows.iter_rows()]
+    return ordered.with_columns(checked=pl.Series(lots, dtype=pl.Boolean))

@@ -126,6 +126,7 @@ def third_wave(page):
     return page.context["audit"].wave_set.get(number=3).pk
 
 
+LABELS = "/audits/{assisted}/labels/{labelled_wave}/"
 FORMS = {
     "/take-part/?key={private_key}": form(**ANSWER),
     "/enter/?key={entry_key}&id=newcomer": form(agree="on"),
@@ -265,6 +266,12 @@ FORMS = {
     "/judging/items/{item}/release/": form(None, "/judging/items/{item}/"),
     "/judging/items/{rated_item}/correct/": form(**RATING, **WHY),
     "/judging/items/{disputed_item}/consensus/": form(**RATING, **WHY),
+    "/audits/{question_draft}/assisted-judging/": form(assisted="on", label_model="vega-2"),
+    "/audits/{assisted}/observations/import-labels/": form(file=File("id,label\n1,PASS")),
+    LABELS + "open/": form(languages="tr"),
+    LABELS + "refer/": form(None, LABELS, answers="{labelled}"),
+    LABELS + "draw/": form(budget=5),
+    LABELS + "waive/": form(),
     AUDIT + "judging/finish/": form(with_one_judge_left, language="sw", **WHY),
     AUDIT + "gates/": form(languages="en", gates="prompt", state="FAILED", **EVIDENCE),
     AUDIT + "findings/{cited_fact}/": form(languages="am", owner="AUDIT", **EVIDENCE),

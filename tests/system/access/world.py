@@ -16,6 +16,7 @@ from geo1000.webhooks.models import Delivery, Event, Webhook
 from panels.audits.models import Audit, EntityName
 from panels.audits.team.invitations import invite
 from panels.audits.tokens.actions import create_token
+from panels.audits.waves import open_wave
 from panels.collecting.runs.schedule import accept_schedule, largest_quote
 from panels.core.accounts.links import reset_link, sign_in_link
 from panels.core.models import User
@@ -25,14 +26,17 @@ from panels.fieldwork.questions.holds import take_next
 from panels.fieldwork.validity import check_validity, waiting_requests
 from panels.fieldwork.vendors import make_entry_links
 from panels.history.checking import check_ledger
+from panels.judging.labels.reading import open_labels
 from panels.judging.models import Item
 from panels.judging.queue import next_item
 from sentinels.alarms import escalating
 from sentinels.alarms.raising import raise_alarms
 from tests.factories import make_draft, make_frozen, make_user
+from tests.geo1000.publishing.helpers import close
 from tests.panels.collecting.runs.helpers import PRICED, connected, finish, start
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import rate_as
+from tests.panels.judging.labels.helpers import check_all, label_all, labelled_audit
 from tests.providers.fixtures import make_connection
 from tests.providers.server import ProviderServer
 from tests.question_audits import answer_all, make_question_audit, make_question_draft
@@ -47,7 +51,7 @@ class World:
         self.neighbour = make_frozen(self.outsider)
         self.administrator = User.objects.create_superuser("admin@example.org", "Admin", None)
         self.ids = {"audit": self.audit.slug, "draft": self.draft.slug}
-        self.ids |= _questions(self)
+        self.ids |= _labels(self) | _questions(self)
         self.ids |= _answers(self)
         self.ids |= _connections(self)
         self.ids |= _runs(self)
@@ -139,6 +143,22 @@ def _runs(world):
     for member in world.audit.memberships.exclude(user=lead):
         audit.memberships.create(user=member.user, role=member.role)
     return {"collecting": audit.slug, "collected": audit.observations.earliest("pk").pk}
+
+
+def _labels(world):
+    """An assisted audit whose first wave is drawn and checked, and whose second can be drawn."""
+    world.assisted = audit = labelled_audit(world.team.lead, name="Assisted monitor")
+    for member in world.audit.memberships.exclude(user=world.team.lead):
+        audit.memberships.create(user=member.user, role=member.role)
+    check_all(audit, 1)
+    open_wave(audit.wave_set.get(number=2), actor=world.team.lead)
+    answer_all(audit, 2)
+    label_all(audit, wave=2)
+    close(audit)
+    open_labels(audit, 2, ["en"], actor=world.team.lead)
+    recompute(audit)
+    labelled = audit.observations.filter(wave=2, language="en").earliest("pk")
+    return {"assisted": audit.slug, "drawn_wave": 1, "labelled_wave": 2, "labelled": labelled.code}
 
 
 def _design(world):

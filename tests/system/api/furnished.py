@@ -22,6 +22,7 @@ from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.geo1000.publishing.helpers import close, publish
 from tests.panels.fieldwork.helpers import auditor_of, consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import judge, make_judge
+from tests.panels.judging.labels.helpers import labelled_audit
 from tests.providers.fixtures import make_connection
 from tests.question_audits import make_question_audit, make_question_draft
 from tests.sentinels.alarming import escalate, seen
@@ -59,6 +60,8 @@ class Furnished:
             known["slug"] = self.slugs[
                 next((n for n, at in AUDITS.items() if at.search(path)), "frozen")
             ]
+        if "labels/" in path:
+            known |= {"slug": self.slugs["assisted"]} | dict.fromkeys(known.keys() & {"wave"}, 1)
         return {name: str(value) for name, value in known.items() if value is not None}
 
 
@@ -138,6 +141,11 @@ def furnish():
         "cursor": "",
     }
     users = {"lead": lead, "judge": rater, "auditor": auditor_of(audit)}
-    slugs = {"draft": draft.slug, "frozen": audit.slug, "question_draft": question_draft.slug}
+    slugs = {
+        "assisted": labelled_audit(lead).slug,
+        "draft": draft.slug,
+        "frozen": audit.slug,
+        "question_draft": question_draft.slug,
+    }
     slugs["questions"] = make_question_audit(lead).slug
     return Furnished(slugs, users, ids, fields, link_key)

@@ -10,7 +10,7 @@ from tests.panels.judging.helpers import judge
 from tests.question_audits import answer_all, make_question_audit
 
 ASSISTED = {"assisted": True, "label_model": "vega-2", "label_instructions": "Judge the answer."}
-QUOTE = "makes telescopes"
+QUOTE, GLOSS = "makes telescopes", "It builds spyglasses."
 
 
 def second_repeat_fails(answer):
@@ -20,7 +20,7 @@ def second_repeat_fails(answer):
 @transaction.atomic
 def label_all(audit, outcome=second_repeat_fails, wave=1, quote=QUOTE):
     labels = [
-        NewLabel(answer.pk, outcome(answer), "FACT", quote=quote, gloss="In English")
+        NewLabel(answer.pk, outcome(answer), "FACT", quote=quote, gloss=GLOSS)
         for answer in unlabelled(audit, wave)
     ]
     return store_labels(audit, wave, labels, actor=None)

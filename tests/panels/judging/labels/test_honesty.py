@@ -77,9 +77,9 @@ def test_the_draw_follows_from_ids_and_a_secret_sealed_before_the_first_label(la
         ("PASS", 0.25),
         ("ISSUE", 0.5),
     }
-    for lot in lots:
+    for place, lot in enumerate(sorted(lots, key=lambda lot: lot.observation.code), 1):
         answer = lot.observation
-        assert lot.checked == answer.awaits_judges == is_drawn(secret, answer.code, lot.chance)
+        assert lot.checked == answer.awaits_judges == is_drawn(secret, place, lot.chance)
 
 
 def test_a_wave_is_drawn_once_and_only_after_it_has_closed(lead):

@@ -60,18 +60,12 @@ def test_a_population_audit_checks_every_critical_and_every_sentinel():
 
 def test_the_draw_follows_the_secret_and_a_larger_chance_keeps_it():
     def drawn(secret, chance):
-        return {number for number in range(4000) if is_drawn(secret, f"a{number}", chance)}
+        return {number for number in range(4000) if is_drawn(secret, number, chance)}
 
     assert len(drawn("one", 0.25)) == pytest.approx(1000, abs=80)
     assert len(drawn("one", 0.25) & drawn("two", 0.25)) == pytest.approx(250, abs=50)
     assert drawn("one", 0.25) < drawn("one", 0.5) < drawn("one", 1) == set(range(4000))
-    assert sorted(drawn("one", 0.001)) == [
-        1825,
-        2297,
-        2470,
-        2745,
-        3357,
-    ]  # a sealed draw must never change
+    assert sorted(drawn("one", 0.001)) == [436, 1013]  # a sealed draw must never change
 
 
 def test_a_plan_foretells_the_scores_that_a_budget_buys():
