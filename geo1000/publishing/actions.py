@@ -111,7 +111,7 @@ def ask(
     """
     last_wave = _allowed(audit, last_wave, reason, actor)
     reviewed = actor is not None and has_other_reviewer(audit, actor)
-    with _draft(audit, last_wave) as draft:
+    with judged_draft(audit, last_wave) as draft:
         if not reviewed:
             draft.pack()
         with transaction.atomic():
@@ -164,7 +164,7 @@ def approve(request: PublicationRequest, *, actor: User) -> PublishedCard:
     """Publish the card that the reviewer saw, if the records still give exactly that card."""
     require_reviewer(request, actor)
     require_waiting(request)
-    with _draft(request.audit, request.last_wave) as draft:
+    with judged_draft(request.audit, request.last_wave) as draft:
         if draft.card_json != request.card_json:
             end_request(request, Result.OUTDATED, actor=actor)
             raise Refused(_("The card has changed since this request. The lead must ask again."))
@@ -181,7 +181,7 @@ def approve_job(job: Job, request: int) -> dict[str, Any]:
 
 
 @contextmanager
-def _draft(audit: Audit, last_wave: int | None) -> Iterator[Draft]:
+def judged_draft(audit: Audit, last_wave: int | None) -> Iterator[Draft]:
     with TemporaryDirectory() as place, Draft(audit, last_wave, Path(place), public=True) as draft:
         if audit.has_own_records:
             _require_judged(unjudged_rows(draft.study))
@@ -195,6 +195,14 @@ def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | Non
     require_publishable(audit)
     if audit.cards.exists():
         require_reason(reason, _("Say why there is a new version."))
+    last_wave = settled_up_to(audit, last_wave)
+    if last_wave and last_wave < last_published_wave(audit):
+        raise Refused(_("A new version cannot leave out a wave that has been published."))
+    return last_wave
+
+
+def settled_up_to(audit: Audit, last_wave: int | None) -> int | None:
+    """This wave, or the last closed one, if it and all before it are closed, drawn and judged."""
     if not audit.has_own_records:
         if last_wave is not None:
             raise ValidationError({"last_wave": _("A loaded study is published whole.")})
@@ -203,8 +211,6 @@ def _allowed(audit: Audit, last_wave: int | None, reason: str, actor: User | Non
     last_wave = closed if last_wave is None else last_wave
     if not 1 <= last_wave <= closed:
         raise ValidationError({"last_wave": _("Choose a wave that has closed.")})
-    if last_wave < last_published_wave(audit):
-        raise Refused(_("A new version cannot leave out a wave that has been published."))
     if not audit.observations.filter(wave__lte=last_wave).exists():
         raise Refused(_("These waves have no observations."))
     if undrawn := [wave for wave in undrawn_waves(audit) if wave <= last_wave]:
