@@ -152,9 +152,35 @@ def languages_on(card: Any) -> dict[str, Any]:
 
 def visible_observations(user: User, audit: Audit) -> QuerySet[Observation]:
     """The audit's observations, less those that the user may yet have to rate."""
-    observations = Observation.objects.filter(audit=audit)
     if Permission.READ_FIELDWORK not in permissions_of(user, audit):
-        return observations.none()
+        return Observation.objects.none()
+    return _not_to_rate(user, audit)
+
+
+def readable_answers(user: User, audit: Audit) -> QuerySet[Observation]:
+    """Those whose text, links and verdict a page of results may show, and nothing else of them.
+
+    A population's answers lead to participants, so a viewer gets none. A question audit's are the
+    products' own words, unless one is invalid or failed: then it may hold whatever was pasted.
+    """
+    granted = permissions_of(user, audit)
+    if Permission.READ_RESULTS not in granted or not sees_verdicts(user, audit):
+        return Observation.objects.none()
+    if Permission.READ_FIELDWORK in granted:
+        return _not_to_rate(user, audit)
+    if not audit.is_question_audit:
+        return Observation.objects.none()
+    return _not_to_rate(user, audit).filter(invalid="").exclude(outcome=Outcome.ACCESS_FAILURE)
+
+
+def readable_claims(user: User, audit: Audit) -> QuerySet[Rating]:
+    """What those answers' verdicts rest on. Show the claim and the fact, never judge or note."""
+    answer = readable_answers(user, audit).filter(pk=OuterRef("observation"), awaits_judges=False)
+    return Rating.objects.carrying().filter(Exists(answer), audit=audit)
+
+
+def _not_to_rate(user: User, audit: Audit) -> QuerySet[Observation]:
+    observations = Observation.objects.filter(audit=audit)
     if languages := blind_languages(user, audit):
         theirs = open_to(user.pk)
         if audit.assisted:

@@ -4,7 +4,7 @@ from panels.audits.models.base import Amendable, DesignRecord, FromWave
 from panels.audits.models.content import EntityName, Prompt, PromptText
 from panels.audits.models.fact import ReferenceFact
 from panels.audits.models.language import Language
-from panels.audits.models.snapshot import Snapshot
+from panels.audits.models.snapshot import Snapshot, SnapshotPart
 from panels.audits.models.subjects import Entity, Product
 from panels.audits.models.team import Membership, Role
 from panels.audits.models.wave import Wave
@@ -28,5 +28,6 @@ __all__ = [
     "ReferenceFact",
     "Role",
     "Snapshot",
+    "SnapshotPart",
     "Wave",
 ]
