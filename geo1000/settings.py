@@ -162,6 +162,11 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 60,
         "options": {"expires": 60},
     },
+    "label arrivals": {
+        "task": "panels.judging.tasks.label_arrivals",
+        "schedule": 60,
+        "options": {"expires": 60},
+    },
     "tidy": {"task": "geo1000.operations.tasks.tidy", "schedule": 600},
     "daily check": {"task": "geo1000.operations.tasks.check_if_due", "schedule": 600},
 }

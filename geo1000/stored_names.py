@@ -45,4 +45,7 @@ IMPORTS = {
     "wordings": "panels.audits.design.wording_tables.WordingImport",
 }
 # What a run's lanes do: see panels/collecting/runs/work.py.
-WORK = {"answers": "panels.collecting.runs.answers.Answers"}
+WORK = {
+    "answers": "panels.collecting.runs.answers.Answers",
+    "labels": "panels.judging.labelling.work.Labels",
+}

@@ -42,6 +42,7 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
     from django.conf import settings
     from django.utils import translation
 
+    from geo1000.lifecycle.folders.checks import draw_if_due
     from geo1000.lifecycle.folders.summary import summary_lines
     from panels.collecting.models import Run
     from panels.collecting.runs.progress import Progress
@@ -58,6 +59,8 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
             progress = Progress(run)
             is_paused = any(lane.pause for lane in progress.lanes)
             click.echo("\n".join(summary_lines(progress)))
+            if judge := files.settings.judge:
+                click.echo(draw_if_due(progress, judge.checks, prepared.lead))
     for note in prepared.notes:
         click.echo(note)
     if study:

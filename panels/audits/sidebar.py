@@ -36,6 +36,7 @@ OF_A_POPULATION_AUDIT: dict[str, Stage] = {
             "audits:waves": _("Waves"),
             "audits:guide": _("Judging guide"),
             "labels:plan": _("Assisted judging"),
+            "connections:list": _("Connections"),
             "audits:method": _("Sample and thresholds"),
             "sentinels:cycle": _("Sentinel cycle"),
             "lifecycle:planner": _("Planner"),
@@ -52,6 +53,7 @@ OF_A_POPULATION_AUDIT: dict[str, Stage] = {
             "fieldwork:links": _("Participants’ links"),
             "fieldwork:entry-links": _("Vendors’ entry links"),
             "observations:list": _("Observations"),
+            "collecting:run": _("Collection"),
             "observations:funnel": _("Funnel"),
             "lifecycle:erasure": _("Erasure"),
         },
@@ -151,6 +153,8 @@ def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
         absent = {"fieldwork", "review", "lifecycle:versions", "lifecycle:erasure"}
     if not audit.assisted:
         absent.add("labels:latest")
+    if not audit.is_question_audit and (audit.label_model or not audit.assisted):
+        absent |= {"connections:list", "collecting:run"}  # They serve only its judge model.
     if not user.may_create_audits:
         absent.add("lifecycle:copy")
     return {

@@ -42,6 +42,7 @@ class ForecastSerializer(serializers.Serializer[Any]):
     ratings_by_language = serializers.DictField(child=serializers.IntegerField())
     judging_hours = serializers.FloatField(help_text=HOURS)
     languages_without_judge = serializers.ListField(child=serializers.CharField())
+    labelling_cost = serializers.FloatField(allow_null=True, help_text="In US dollars.")
 
 
 class QuestionForecastSerializer(serializers.Serializer[Any]):
@@ -53,7 +54,7 @@ class QuestionForecastSerializer(serializers.Serializer[Any]):
     ratings = serializers.IntegerField()
     judging_hours = serializers.FloatField(help_text=HOURS)
     api_costs = serializers.DictField(
-        child=serializers.FloatField(allow_null=True), help_text="US dollars, by product."
+        child=serializers.FloatField(allow_null=True), help_text="US dollars, by connection."
     )
     entities = serializers.DictField(help_text="By name, the outlook of each product's score.")
     languages = serializers.DictField(help_text="By tag, the work and the weakest outlook.")

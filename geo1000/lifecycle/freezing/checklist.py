@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from panels.audits.models import Audit, ReferenceFact, Wave
 from panels.audits.models.content import latest_fact_day
 from panels.audits.waves import schedule_faults
+from panels.collecting.connections.readiness import lacks_of
 from panels.core.models import User
 from panels.judging.labels.plan import plan_faults
 
@@ -59,6 +60,8 @@ class Checklist(ABC):
 
     def _judging_and_waves(self) -> Iterator[Gap]:
         yield from (Gap("labels:plan", fault) for fault in plan_faults(self.audit))
+        for lack in lacks_of(self.audit):
+            yield Gap("connections:list", lack.message, blocks=lack.blocks)
         audit = self.audit
         facts = ReferenceFact.objects.filter(audit=audit)
         if not facts.exists():

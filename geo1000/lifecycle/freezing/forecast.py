@@ -9,9 +9,11 @@ from panels.audits.models import Audit, Language, Prompt
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.judges import languages_without_judge
+from panels.judging.labelling.work import labelling_cost
 from panels.judging.workload import hours_for, ratings_for
 from panels.method.planner import Plan
 from panels.method.versions import method_of, newest_method
+from panels.method.vocabulary import SURVEY_PANELS
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Forecast:
     ratings_by_language: dict[str, int]
     judging_hours: float
     languages_without_judge: list[str]
+    labelling_cost: float | None  # in US dollars, if a judge model with a price is connected
 
 
 def forecast(checklist: PopulationChecklist) -> Forecast:
@@ -44,7 +47,9 @@ def forecast(checklist: PopulationChecklist) -> Forecast:
     plan = method.plan(
         replace(checklist.design, answers_per_person=each_asks or 1), checklist.slots
     )
-    return Forecast(plan, dict(by_panel), ratings, hours_for(sum(ratings.values())), unjudged)
+    to_label = round(answers * sum(by_panel[panel] for panel in SURVEY_PANELS))
+    cost = next(iter(labelling_cost(audit, to_label).values()), None)
+    return Forecast(plan, dict(by_panel), ratings, hours_for(sum(ratings.values())), unjudged, cost)
 
 
 def top_up(audit: Audit, tags: list[str], *, actor: User) -> None:

@@ -10,7 +10,6 @@ from geo1000.lifecycle.freezing.checklist import Checklist, Gap
 from languages.assessments.model_made import model_made_notice
 from panels.audits.models import Language
 from panels.audits.questions.wordings import Question, questions_of
-from panels.collecting.connections.readiness import lacks_of
 from panels.core.models import User
 from panels.core.names import language_name, some_names
 
@@ -23,8 +22,6 @@ class QuestionChecklist(Checklist):
 
     def own_gaps(self) -> Iterator[Gap]:
         yield from self._who()
-        for lack in lacks_of(self.audit):
-            yield Gap("connections:list", lack.message, blocks=lack.blocks)
         yield from self._where()
         yield from self._what()
         if notice := model_made_notice(self.audit):

@@ -7,6 +7,7 @@ from panels.audits.design.askings import askings
 from panels.audits.models import Audit
 from panels.collecting.connections.costs import wave_costs
 from panels.judging.judges import languages_without_judge
+from panels.judging.labelling.work import labelling_cost
 from panels.judging.workload import hours_for, ratings_for
 from panels.method.questions.planner import Asked, Outlook, QuestionPlan, plan_questions
 
@@ -35,7 +36,8 @@ class QuestionForecast:
     answers: int
     ratings: int
     judging_hours: float
-    # US dollars, for each product that is asked through its API. None where no price is known.
+    # US dollars, for each product that is asked through its API and for the judge model.
+    # None where no price is known.
     api_costs: dict[str, float | None]
     entities: dict[str, EntityOutlook]
     languages: dict[str, LanguageWork]
@@ -50,10 +52,13 @@ def question_forecast(audit: Audit) -> QuestionForecast:
     products = audit.products.filter(from_wave__lte=wave).count()
     answers: Counter[str] = Counter()
     judged: dict[str, Counter[str]] = defaultdict(Counter)  # questions, by entity and language
-    for asking in askings(audit, wave):
+    asked = askings(audit, wave)
+    for asking in asked:
         answers[asking.language.tag] += products * asking.repeats
         if asking.entity and asking.language.judged:
             judged[asking.entity.name][asking.language.tag] += 1
+    to_label = products * sum(one.repeats for one in asked if one.entity)
+    costs = {cost.product.name: cost.dollars for cost in wave_costs(audit, wave)}
     in_force = list(audit.language_set.filter(from_wave__lte=wave))
     repeats = {one.tag: one.repeats or audit.repeats for one in in_force}
     plans = {
@@ -77,7 +82,7 @@ def question_forecast(audit: Audit) -> QuestionForecast:
         answers.total(),
         ratings,
         hours_for(ratings),
-        {cost.product.name: cost.dollars for cost in wave_costs(audit, wave)},
+        costs | labelling_cost(audit, to_label),
         {name: _outlook(plan) for name, plan in plans.items()},
         languages,
         [one.tag for one in in_force if not one.judged],

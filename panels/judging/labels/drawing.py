@@ -15,7 +15,8 @@ from panels.core.database.bulk import Among, insert_rows, look_up
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
-from panels.judging.labels.storing import lock_labels, require_assisted, unlabelled
+from panels.judging.labelling.standing import is_labelling
+from panels.judging.labels.storing import lock_labels, require_assisted
 from panels.judging.labels.study import with_labels
 from panels.judging.models import Chance, Draw, Label
 from panels.judging.stored_verdicts import write_verdicts
@@ -35,7 +36,7 @@ def require_drawable(audit: Audit, wave: int) -> None:
         raise Refused(_("This wave’s checks are drawn, and its budget is final."))
     if not audit.wave_set.filter(number=wave, closed_at__isnull=False).exists():
         raise Refused(_("Close the wave first. Its checks are drawn once, from all its answers."))
-    if audit.connections.filter(product=None).exists() and unlabelled(audit, wave).exists():
+    if is_labelling(audit, wave):
         raise Refused(_("The judge model has not labelled all of this wave’s answers yet."))
 
 

@@ -191,3 +191,22 @@ def test_mistakes_and_changes_are_refused_by_name(folder, provider_server):
     geo1000("run", folder, "--yes")
     assert refusals(folder, CHANGES) == []
     assert (Audit.objects.get().versions.count(), len(provider_server.received)) == (1, A_WAVE)
+
+
+def test_a_judge_model_labels_the_wave_and_its_checks_are_drawn_once(folder, provider_server):
+    judge = (
+        f'[judge]\nprovider = "compatible"\nmodel = "vega-2"\nbase_url = "{provider_server.url}"\n'
+    )
+    edit(folder / "audit.toml", "", judge)
+    provider_server.text = lambda asked: '{"outcome": "PASS"}' if asked.model == "vega-2" else "Hm."
+
+    said = geo1000("run", folder, "--yes")
+    assert ("needs 40 requests" in said, "Choose the checks" in said) == (True, True)
+    audit = Audit.objects.get()
+    assert audit.observations.filter(label__outcome="PASS", awaits_judges=False).count() == 16
+
+    edit(folder / "audit.toml", "", "checks = 16\n")
+    for _ in range(2):
+        assert "16 answers are drawn" in geo1000("run", folder)
+    assert (audit.draws.count(), len(provider_server.received)) == (1, 40)
+    assert audit.observations.filter(awaits_judges=True).count() == 16

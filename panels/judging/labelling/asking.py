@@ -1,0 +1,120 @@
+"""What a judge model is given, and what is read from its reply."""
+
+import json
+import re
+from collections.abc import Collection
+from functools import cache
+from itertools import islice
+
+import msgspec
+
+from panels.audits.models import Audit, ReferenceFact
+from panels.collecting.adapters.interface import Reply, Request, State
+from panels.fieldwork.models import Observation
+from panels.judging.disguises import Mask, disguise_of
+from panels.judging.facts import OCCASION, Occasion
+from panels.judging.labels.plan import instructions_of
+from panels.judging.labels.storing import NewLabel
+from panels.judging.sheet import MOST_SHOWN
+from panels.judging.verdicts import JUDGED_OUTCOMES
+from panels.method.vocabulary import ErrorKind
+
+OUTCOMES = [outcome.value for outcome in JUDGED_OUTCOMES]
+ERRORS = [kind.value for kind in ErrorKind]
+# Providers hold to a schema only if each field is required, so "none" is a value.
+FIELDS = {
+    "outcome": {"type": "string", "enum": OUTCOMES},
+    "error": {"type": "string", "enum": [*ERRORS, "NONE"]},
+    "fact": {"type": "integer", "description": "The id of the contradicted fact, or 0."},
+    "quote": {"type": "string", "description": "Copied from the answer, or empty."},
+    "gloss": {"type": "string", "description": "The quote in English, or empty."},
+    "language": {"type": "string", "description": "The answer's, as a BCP 47 tag such as tr."},
+}
+SCHEMA = {
+    "type": "object",
+    "properties": FIELDS,
+    "required": list(FIELDS),
+    "additionalProperties": False,
+}
+# A label is kept for good, so no words of the model's own may come in through its language.
+TAG = re.compile(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?", re.ASCII)
+
+
+class Said(msgspec.Struct):
+    outcome: str
+    error: str | None = None
+    fact: int | None = None
+    quote: str | None = None
+    gloss: str | None = None
+    language: str | None = None
+
+
+def briefing(audit: Audit, mask: Mask = str) -> str:
+    """Not every server shows the model its schema, so the briefing does too."""
+    return "\n\n".join(
+        [
+            instructions_of(audit),
+            f"The judging guide:\n{mask(audit.judging_guide)}",
+            f"Reply with JSON in these fields:\n{json.dumps(FIELDS)}",
+        ]
+    )
+
+
+def requests_for(audit: Audit, keys: Collection[int]) -> dict[int, Request]:
+    """What a judge would be shown. As JSON, so that no answer can pass for anything else."""
+    answers = Observation.objects.filter(pk__in=keys, text__isnull=False)
+    occasions, disguise = occasions_of(keys), disguise_of(audit)
+
+    @cache
+    def facts(occasion: Occasion, mask: Mask) -> list[dict[str, object]]:
+        return [_shown(fact, mask) for fact in islice(occasion.facts(), MOST_SHOWN)]
+
+    brief = cache(lambda mask: briefing(audit, mask))
+    requests = {}
+    for answer in answers.select_related("text", "entity"):
+        mask = disguise.mask_for(answer)
+        sheet = {
+            "entity": disguise.entity_names(answer),
+            "reference_facts": facts(occasions[answer.pk], mask),
+            "asked_in": answer.language,
+            "question": disguise.prompt(answer, answer.text),
+            "cited_links": disguise.links(answer, answer.text),
+            "answer": disguise.answer(answer, answer.text),
+        }
+        wording = json.dumps(sheet, ensure_ascii=False)
+        requests[answer.pk] = Request(wording, instructions=brief(mask), schema=SCHEMA)
+    return requests
+
+
+def occasions_of(keys: Collection[int]) -> dict[int, Occasion]:
+    rows = Observation.objects.filter(pk__in=keys).values_list("pk", *OCCASION)
+    return {key: Occasion(*occasion) for key, *occasion in rows}
+
+
+def _shown(fact: ReferenceFact, mask: Mask) -> dict[str, object]:
+    dates = {"as_of": fact.as_of, "valid_from": fact.valid_from, "last_day": fact.last_day}
+    return {"id": fact.pk, "statement": mask(fact.statement), "source": mask(fact.source)} | {
+        name: day.isoformat() for name, day in dates.items() if day
+    }
+
+
+def label_from(reply: Reply, answer: int, occasion: Occasion) -> NewLabel:
+    """An unusable reply gives one without an outcome, whose answer then goes to people."""
+    text = reply.text.strip().removeprefix("```json").strip("`")
+    try:
+        said = msgspec.json.decode(text, type=Said)
+    except (msgspec.DecodeError, RecursionError):
+        said = Said("")
+    if reply.state != State.ANSWERED or said.outcome not in OUTCOMES:
+        return NewLabel(answer, served_model=reply.model)
+    fact, language = said.fact or 0, said.language or ""
+    return NewLabel(
+        answer,
+        said.outcome,
+        said.error if said.error and said.error in ERRORS else "",
+        fact if 0 < fact < 2**63 and occasion.may_cite(fact) else None,
+        quote=said.quote or "",
+        gloss=(said.gloss or "").replace("\0", ""),
+        answer_language=language if TAG.fullmatch(language) else "",
+        served_model=reply.model,
+    )
