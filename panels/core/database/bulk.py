@@ -69,7 +69,9 @@ def select_frame(records: QuerySet[Any], columns: Mapping[str, str]) -> pl.DataF
         frame = pl.concat([pl.DataFrame(schema=schema), *frames])
     else:
         query = records.order_by().values_list(*columns.values()).query
-        sql = connection.ops.compose_sql(*query.sql_with_params())  # type: ignore[attr-defined]
+        # A filter that can match nothing must still give a statement.
+        statement = query.get_compiler(connection=connection, elide_empty=False).as_sql()
+        sql = connection.ops.compose_sql(*statement)  # type: ignore[attr-defined]
         with connection.cursor() as cursor, connection.wrap_database_errors, BytesIO() as text:
             with cursor.copy(f"COPY ({sql}) TO STDOUT (FORMAT csv, HEADER)") as copy:
                 text.writelines(copy)

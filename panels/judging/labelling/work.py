@@ -112,6 +112,6 @@ def labelling_cost(audit: Audit, answers: int) -> dict[str, float | None]:
 def label_arrivals() -> None:
     """The clock looks at each wave that is being labelled, until its checks are drawn."""
     drawn = Draw.objects.filter(audit=OuterRef("run__audit"), wave=OuterRef("run__wave__number"))
-    lanes = Lane.objects.filter(~Exists(drawn), kind=LABELS, run__on_site=True)
+    lanes = Lane.objects.filter(~Exists(drawn), kind=LABELS)
     for lane in list(lanes.select_related("run__wave__audit")):
         Labels(lane.run.wave).take_in_arrivals(lane)
