@@ -86,6 +86,8 @@ class Anthropic(Adapter):
     async def _post(self, params: MessageCreateParamsNonStreaming) -> str:
         try:
             return await self.sdk.post("/v1/messages", body=params, cast_to=str)
+        except UnicodeError:  # A paused turn with half of a surrogate pair cannot be sent back.
+            raise Unusable from None
         except APIConnectionError as error:
             if isinstance(error.__cause__, Failure | Blocked):
                 raise error.__cause__ from None

@@ -33,7 +33,7 @@ def error_of(status: int, body: str, headers: Mapping[str, str] | None = None) -
     error = _error_in(body)
     said = (json.dumps(error) if error else body)[:LONGEST_ERROR].lower()
     if status == 200:
-        status = code if (code := error.get("code")) in range(400, 600) else 500
+        status = int(error["code"]) if error.get("code") in range(400, 600) else 500
     if BLOCKED.search(said) and status != 429:
         return failures.Blocked(body)
     detail = f"HTTP {status}: {error['message']}" if error.get("message") else f"HTTP {status}"

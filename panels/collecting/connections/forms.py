@@ -11,7 +11,7 @@ from panels.collecting.models import Connection, ModelChoice
 from panels.core.forms import RecordForm, lines, offer
 from panels.core.names import language_name
 
-HINTS = {
+HINTS: dict[str, Any] = {
     "model": _("As the provider’s API names it. A name with a date does not change under you."),
     "web_search": _("The provider is then told each language’s country, if it takes one."),
     "max_tokens": _("A longer answer is cut, and flagged. Reasoning counts too."),
@@ -59,7 +59,7 @@ class ConnectionForm(RecordForm[Connection]):
         super().__init__(**kwargs)
         connection = self.instance
         self.fields |= forms.fields_for_model(ModelChoice, MEASURED, help_texts=HINTS)
-        self.initial |= forms.model_to_dict(connection.choice, MEASURED)
+        self.initial.update(forms.model_to_dict(connection.choice, MEASURED))
         if not administrator:
             del self.fields["key_variable"]
         if connection.key_given_at or connection.key_variable:
@@ -114,7 +114,8 @@ class TranslationForm(forms.Form):
     ) -> None:
         counts = Counter(one.language for one in missing)
         first = connections[0].pk if connections else None
-        super().__init__(**kwargs | {"initial": {"languages": list(counts), "connection": first}})
+        super().__init__(**kwargs)
+        self.initial = {"languages": list(counts), "connection": first}
         offer(
             self,
             languages=[(tag, f"{language_name(tag)}: {count}") for tag, count in counts.items()],

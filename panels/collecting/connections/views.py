@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
@@ -138,9 +139,9 @@ class Translate(ConnectionsPage, ActionView[TranslationForm]):
     def require_possible(self) -> None:
         policies.require_draft(self.audit)
         if not self.audit.connections.exists():
-            raise Refused(_("Add a connection first."))
+            raise Refused(gettext("Add a connection first."))
         if not translating.missing_wordings(self.audit):
-            raise Refused(_("Every question has a wording in every language."))
+            raise Refused(gettext("Every question has a wording in every language."))
 
     def shown(self) -> Shown:
         return {
