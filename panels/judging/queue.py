@@ -14,6 +14,7 @@ from panels.core.database.bulk import Among
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.fieldwork.models.observation import SCATTERED
+from panels.judging.appeals import appeals_for, has_appeals, next_appeal
 from panels.judging.blinding import barred_for, open_to
 from panels.judging.judge_names import name_keys
 from panels.judging.judges import serving
@@ -35,7 +36,13 @@ READABLE = Q(text__isnull=False) & (~Q(text__answer="") | Q(origin=Observation.O
 
 def waiting_count(judge: User, audit: Audit | None = None) -> int:
     """How many answers the judge could rate now. Counting stops at `MOST_COUNTED`."""
-    languages = _busy_languages(judge, _qualified(judge, audit))
+    qualified = _qualified(judge, audit)
+    appeals = appeals_for(judge, qualified) if qualified else []
+    return min(_waiting_answers(judge, qualified) + len(appeals), MOST_COUNTED)
+
+
+def _waiting_answers(judge: User, qualified: set[tuple[int, str]]) -> int:
+    languages = _busy_languages(judge, qualified)
     if not languages:
         return 0
     ids, audits, tags, _kinds = map(list, zip(*languages, strict=True))
@@ -51,6 +58,8 @@ def waiting_count(judge: User, audit: Audit | None = None) -> int:
 
 def next_item(*, actor: User) -> Item | None:
     """The item that the judge has open, or a newly leased one."""
+    if has_appeals(actor) and (appealed := next_appeal(actor, _qualified(actor), LEASE)):
+        return appealed
     for observation_id in _candidates(actor):
         if item := _lease(observation_id, actor):
             return item
@@ -133,7 +142,7 @@ def _lease(observation_id: int, judge: User) -> Item | None:
     if not has_seat(observation, judge, plan, ratings):
         return None
     unrated = Item.objects.filter(observation=observation, judge=judge, leased_until__isnull=False)
-    item = unrated.first() or Item(judge=judge)
+    item = unrated.filter(appeal=None).first() or Item(judge=judge)
     item.observation = observation
     until = timezone.now() + LEASE
     if not item.leased_until or item.leased_until < until - JUST_NOW:  # or it is a double click

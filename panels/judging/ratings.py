@@ -18,11 +18,12 @@ from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.record_rules import enforce
 from panels.fieldwork.models import Observation, ObservationText
+from panels.judging.appeals import is_waiting
 from panels.judging.disputes import partner_in_consensus
 from panels.judging.facts import occasion_of
 from panels.judging.judges import judges_by_language
 from panels.judging.models import EarlyVerdict, Rating, RatingText
-from panels.judging.models.rating import Ratings
+from panels.judging.models.rating import RULING, Ratings
 from panels.judging.queue import has_seat
 from panels.judging.record_rules import RATING_RULES
 from panels.judging.stored_verdicts import verdict_fields
@@ -88,6 +89,8 @@ def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
         raise Refused(_("This answer no longer needs your rating."))
     if not update(turn.item, leased_until=None):
         raise Http404  # an erasure or an amendment withdrew it while this waited for the lock
+    if turn.item.appeal_id:
+        return _store(turn, assessment, RULING)
     return _store(turn, assessment, Stage.FIRST if len(turn.standing) < 2 else Stage.THIRD)
 
 
@@ -118,6 +121,8 @@ def agree(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
 def _is_wanted(turn: Turn) -> bool:
     """A lease keeps the judge's seat. Once it has run out, the seat may still be free."""
     item = turn.item
+    if item.appeal_id:
+        return bool(item.leased_until) and is_waiting(item.appeal_id)
     if item.leased_until is None or not item.observation.awaits_judges:
         return False
     if any(rating.is_by(item.judge) for rating in turn.standing):  # imported meanwhile
@@ -163,7 +168,8 @@ def _store(
     insert(rating)
     if salt:
         insert(RatingText(rating=rating, salt=salt, **assessment.texts))
-    _settle(turn, [each.mark for each in (*turn.standing, rating) if each != replaces])
+    if stage != RULING:
+        _settle(turn, [each.mark for each in (*turn.standing, rating) if each != replaces])
     observation.audit.log("rating.made", actor=item.judge, rating=rating.pk, digest=seal_of(rating))
     return rating
 

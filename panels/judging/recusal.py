@@ -32,6 +32,8 @@ def recuse(declaration: Declaration, *, actor: User | None) -> None:
         Recusal.objects.bulk_create(Recusal(rating=rating) for rating in ratings)
         _settle_again(audit, _resting_on_ratings(batch))
         touched += batch.count()
+    rulings = audit.ratings.rulings().by(declaration.judge).filter(observation__language__in=unfit)
+    touched += len(Recusal.objects.bulk_create(Recusal(rating=ruling) for ruling in rulings))
     now = timezone.now()
     open_items = Item.objects.filter(judge=declaration.judge, leased_until__gt=now)
     open_items.filter(observation__audit=audit, observation__language__in=unfit).update(

@@ -17,7 +17,15 @@ from panels.fieldwork.models import Observation
 from panels.judging.disputes import has_a_way_on
 from panels.judging.facts import answers_under
 from panels.judging.judges import judges_by_language
-from panels.judging.models import Closure, Item, LabelText, Rating, RatingText, Reopening
+from panels.judging.models import (
+    AppealText,
+    Closure,
+    Item,
+    LabelText,
+    Rating,
+    RatingText,
+    Reopening,
+)
 from panels.judging.models.rating import with_standing
 from panels.judging.queue import READABLE
 from panels.judging.stored_verdicts import locked_batches, write_verdict, write_verdicts
@@ -55,6 +63,7 @@ def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: U
     ended: dict[str, Counter[int]] = defaultdict(Counter)
     for batch in locked_batches(observations):
         RatingText.objects.filter(rating__observation__in=batch).delete()
+        AppealText.objects.filter(appeal__observation__in=batch).delete()
         LabelText.objects.filter(label__observation__in=batch).delete()
         _withdraw_items(batch)
         unjudged = list(with_standing(batch.filter(awaits_judges=True)))

@@ -1,7 +1,7 @@
 """All that a judge is shown of an item. Pages and endpoints read nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from itertools import islice
@@ -18,7 +18,7 @@ from panels.judging.disguises import Disguise, Mask, disguise_of
 from panels.judging.drift import suggest_drift
 from panels.judging.facts import Occasion, occasion_of
 from panels.judging.masking import MASK
-from panels.judging.models import Item, Rating
+from panels.judging.models import AppealText, Item, Rating
 from panels.method.vocabulary import Drift
 
 EXCERPT = 160
@@ -57,6 +57,7 @@ class Sheet:
     guide: str
     suggested_drift: str
     other_language: str
+    evidence: str = ""  # of an appeal
 
     @property
     def answer_language(self) -> str:
@@ -79,7 +80,11 @@ def excerpts_of(ratings: Sequence[Rating]) -> dict[int, str]:
 def sheet_of(item: Item) -> Sheet:
     observation = item.observation
     cited = [] if item.leased_until else list(item.ratings.values_list("fact", flat=True))
-    return sheet_for(observation, disguise_of(observation.audit), item.pk, cited)
+    disguise = disguise_of(observation.audit)
+    sheet = sheet_for(observation, disguise, item.pk, cited)
+    if item.appeal_id and (text := AppealText.objects.filter(pk=item.appeal_id).first()):
+        return replace(sheet, evidence=disguise.mask_for(observation)(text.evidence))
+    return sheet
 
 
 def sheet_for(

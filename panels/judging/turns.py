@@ -42,6 +42,8 @@ def take_turn(judge: User, item_id: UUID) -> Turn:
     if audit.assisted and audit.observations.filter(barred_for(judge.pk), pk=observation.pk):
         raise Refused(_(HAS_READ_LABELS))
     plan = Plan(item.plan, audit.seed, audit.double_rated_share)
+    if item.appeal_id:
+        return Turn(item, plan, list(item.ratings.rulings()))
     # A query of its own: one that waited for a lock does not see the rows added meanwhile.
     return Turn(item, plan, standing_ratings(observation.pk))
 
@@ -72,6 +74,7 @@ class _Shared(Subquery):
 
 @prepared
 def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
+    of_item = ("leased_until", "judge", "appeal")
     of_answer = ("code", "country", "language", "origin", "recorded_by", "awaits_judges")
     of_audit = ("audit__ledger", "audit__seed", "audit__double_rated_share", "audit__assisted")
     declared = Declaration.objects.filter(audit=OuterRef("observation__audit"), judge=judge_id)
@@ -83,6 +86,6 @@ def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
             has_conflict=_Shared(declared.values("has_conflict")),
             plan=F("observation__audit__language__judging_plan"),
         )
-        .only("leased_until", "judge", *(f"observation__{f}" for f in (*of_answer, *of_audit)))
+        .only(*of_item, *(f"observation__{f}" for f in (*of_answer, *of_audit)))
         .select_for_update(no_key=True, of=["observation"])
     )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from panels.method.figures.card import Card
 from panels.method.figures.comparisons import WaveScores
 from panels.method.questions.shapes import QuestionCard
+from panels.method.replies import REPLIES, reply_figures
 from panels.method.study import Study
 from panels.method.versions import AnyCard, method_of
 
@@ -15,12 +16,20 @@ __all__ = ["AnyCard", "Card", "QuestionCard", "card_and_waves", "compute_card", 
 
 
 def compute_card(study: Study) -> AnyCard:
-    return method_of(study.header.method_version).card(study)
+    return _with_replies(method_of(study.header.method_version).card(study), study)
 
 
 def card_and_waves(study: Study) -> tuple[AnyCard, dict[str, WaveScores]]:
     """With the scores of each wave alone, if a population study has several."""
-    return method_of(study.header.method_version).card_and_waves(study)
+    card, waves = method_of(study.header.method_version).card_and_waves(study)
+    return _with_replies(card, study), waves
+
+
+def _with_replies(card: AnyCard, study: Study) -> AnyCard:
+    """The record names the disputed observations, where the card only counts them."""
+    if card["record"].pop(REPLIES, None):
+        card["right_of_reply"] = reply_figures(study)
+    return card
 
 
 def is_question_card(card: AnyCard) -> "TypeIs[QuestionCard]":

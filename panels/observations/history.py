@@ -73,7 +73,8 @@ def _validity_title(check: ValidityCheck) -> str:
 
 
 def _judging(visibility: Visibility, observation: Observation) -> Iterator[Event]:
-    counts = Exists(Rating.objects.standing().filter(pk=OuterRef("pk")))
+    same = Rating.objects.filter(pk=OuterRef("pk"))
+    counts = Exists(same.standing()) | Exists(same.rulings())
     ratings = visibility.ratings.filter(observation=observation).annotate(counts=counts)
     for rating in ratings.select_related("judge", "fact", "text", "recusal").order_by("pk"):
         details = _rating_details(rating)

@@ -7,8 +7,9 @@ from panels.core.api.serializers import FlatSerializer, RecordSerializer
 from panels.core.codes import choices
 from panels.judging.forms import DeclarationForm
 from panels.judging.models import Closure, Declaration, Proficiency
+from panels.judging.models.rating import STAGES
 from panels.judging.record_rules import LONGEST_TEXT
-from panels.judging.verdicts import JUDGED_OUTCOMES, Stage
+from panels.judging.verdicts import JUDGED_OUTCOMES
 from panels.method.vocabulary import Drift, ErrorKind
 
 
@@ -52,7 +53,7 @@ class RatingSerializer(RatedSerializer):
     observation = serializers.CharField(source="observation.code")
     judge = serializers.CharField(source="judge_label")
     imported = serializers.BooleanField()
-    stage = serializers.ChoiceField(choices(Stage))
+    stage = serializers.ChoiceField(STAGES)
     replaces = serializers.IntegerField(source="replaces_id", allow_null=True)
 
 
@@ -87,6 +88,7 @@ class SheetSerializer(serializers.Serializer[Any]):
     guide = serializers.CharField()
     suggested_drift = serializers.ChoiceField(choices(Drift))
     other_language = serializers.CharField(help_text="What the detector found, if it differs.")
+    evidence = serializers.CharField(help_text="What someone outside the audit sent about it.")
 
 
 class DisputeSerializer(serializers.Serializer[Any]):

@@ -1,3 +1,4 @@
+from panels.judging.models.appeals import Appeal, AppealText, UnheardAppeal
 from panels.judging.models.declaration import Declaration, Proficiency
 from panels.judging.models.labels import (
     Chance,
@@ -13,6 +14,8 @@ from panels.judging.models.rating import Item, Rating, RatingText, Recusal
 from panels.judging.models.rulings import Closure, EarlyVerdict, Reopening
 
 __all__ = [
+    "Appeal",
+    "AppealText",
     "Chance",
     "Closure",
     "Declaration",
@@ -29,5 +32,6 @@ __all__ = [
     "Recusal",
     "Referral",
     "Reopening",
+    "UnheardAppeal",
     "Waiver",
 ]

@@ -17,6 +17,10 @@ from panels.judging.models.rulings import Reopening
 from panels.judging.verdicts import Mark, Stage
 from panels.method.vocabulary import Drift, ErrorKind, Outcome
 
+# A ruling on an appeal is no stage on the way to a verdict, and no file can bring one.
+RULING = "ruling"
+STAGES = [*choices(Stage), (RULING, _("Ruling on a dispute"))]
+
 
 class Item(models.Model):
     """One answer as handed to one judge. Its random id is all that the judge knows it by."""
@@ -25,12 +29,16 @@ class Item(models.Model):
     observation = models.ForeignKey(Observation, models.PROTECT, related_name="items")
     judge = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     leased_until = models.DateTimeField(null=True, help_text="Empty once it is rated.")
+    appeal = models.ForeignKey(
+        "judging.Appeal", models.PROTECT, null=True, related_name="items", db_index=False
+    )
 
     class Meta:
         indexes = [
             models.Index(
                 "judge", "leased_until", condition=Q(leased_until__isnull=False), name="leases"
-            )
+            ),
+            models.Index("appeal", condition=Q(appeal__isnull=False), name="items_of_appeal"),
         ]
 
     def __str__(self) -> str:
@@ -43,7 +51,11 @@ class Ratings(models.QuerySet["Rating"]):
         later = Reopening.objects.filter(
             observation=OuterRef("observation"), last_rating__gte=OuterRef("pk")
         )
-        return self.filter(~Exists(later), recusal=None)
+        return self.filter(~Exists(later), recusal=None).exclude(stage=RULING)
+
+    def rulings(self) -> Self:
+        """What appeals rest on. None of them is in force for a verdict."""
+        return self.filter(stage=RULING, replaced_by=None, recusal=None)
 
     def standing(self) -> Self:
         """What verdicts rest on: in force and not corrected, oldest first."""
@@ -84,7 +96,7 @@ class Rating(models.Model):
         Item, models.PROTECT, null=True, related_name="ratings", db_index=False
     )
     imported = models.BooleanField(default=False)
-    stage = models.CharField(max_length=9, choices=choices(Stage), default=Stage.FIRST.value)
+    stage = models.CharField(max_length=9, choices=STAGES, default=Stage.FIRST.value)
     replaces = models.OneToOneField("self", models.PROTECT, null=True, related_name="replaced_by")
 
     outcome = models.CharField(max_length=14, choices=choices(Outcome))

@@ -152,7 +152,8 @@ class OwnRatingsPage(SignedIn, ListView[Rating]):
     paginate_by = 50
 
     def get_queryset(self) -> QuerySet[Rating]:
-        counts = Exists(Rating.objects.in_force().filter(pk=OuterRef("pk")))
+        same = Rating.objects.filter(pk=OuterRef("pk"))
+        counts = Exists(same.in_force()) | Exists(same.rulings())
         own = ratings.ratings_by(self.actor).filter(replaced_by=None)
         return own.annotate(counts=counts).order_by("-pk")
 

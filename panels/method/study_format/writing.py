@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 import tomli_w
 
+from panels.method.replies import with_other_ids
 from panels.method.study import Study
 from panels.method.study_format import subjects
 from panels.method.study_format.files import HEADER, RECORD
@@ -108,7 +109,8 @@ def _public(study: Study) -> Study:
     numbered = observations.with_columns(_numbered("id"), _numbered("participant"))
     observation = pl.col("observation").replace_strict(observations["id"], numbered["id"])
     ratings = study.ratings.with_columns(observation, _numbered("judge"))
-    return replace(study, observations=numbered, ratings=ratings)
+    record = with_other_ids(study.record, observations["id"], numbered["id"])
+    return replace(study, observations=numbered, ratings=ratings, record=record)
 
 
 def _numbered(column: str) -> pl.Expr:
