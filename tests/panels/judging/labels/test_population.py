@@ -45,5 +45,5 @@ def test_from_the_freeze_to_a_verified_card(lead, tmp_path):
 
     bag = unpack(Path(published.bundle.path), tmp_path)
     rows = bag / "data/observations.csv"
-    replace(rows, ",no", ",yes")
+    replace(rows, '"no"', '"yes"')
     assert "are not those that its secret draws" in run_verify(bag).output
