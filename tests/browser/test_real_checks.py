@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 from panels.audits.models import Audit
 from panels.judging.labels.drawing import labelled_study
 from panels.judging.labels.outside_checks import ids_behind
-from panels.method.card import compute_card
 from panels.method.draws.checks import check_chances, draw_checks
+from panels.method.questions.cells import PRODUCT, Cells
+from panels.method.questions.figures import parts_by
 from panels.method.study import OBSERVATIONS
 from tests.browser.test_design import follow, press
 from tests.geo1000.publishing.tampering import run_verify
@@ -43,7 +44,9 @@ def answers(shared):
 def upload(tmp_path):
     def send(page, rows, field="File"):
         rows.write_csv(tmp_path / "table.csv")
-        page.get_by_label(field).and_(page.locator("[type=file]")).set_input_files(tmp_path / "table.csv")
+        page.get_by_label(field).and_(page.locator("[type=file]")).set_input_files(
+            tmp_path / "table.csv"
+        )
         press(page, "Preview")
         press(page, "Import")
 
@@ -81,11 +84,13 @@ def coverage(study, verdicts):
     """The share of seeded draws whose interval holds the fully judged score."""
     chances, held = check_chances(study, 1, 300), 0
     rows = study.observations.drop("outcome", "check_chance", "checked").join(verdicts, on="id")
+    thresholds = study.header.thresholds
     for seed in range(DRAWS):
         drawn = rows.join(draw_checks(chances, f"draw {seed}").drop("certain"), on="id")
         outcome = pl.when("checked").then("verdict").cast(OBSERVATIONS["outcome"])
-        card = compute_card(replace(study, observations=drawn.with_columns(outcome=outcome)))
-        score = card["waves"]["1"]["Trivia"]["Answering systems"]["score"]
+        cells = Cells.of(replace(study, observations=drawn.with_columns(outcome=outcome))).table
+        (part,) = parts_by(cells, PRODUCT, thresholds).values()
+        score = part.figure(thresholds)["score"]
         held += score["low"] <= FULLY_JUDGED <= score["high"]
     return held / DRAWS
 
@@ -103,20 +108,16 @@ def test_from_imported_labels_to_a_verified_score(answers, upload, lead, visit):
     follow(page, "Import labels")
     upload(page, answers.select("id", "label"))
     expect(page.get_by_text("model-labelled, not checked")).to_be_visible()
-    page.screenshot(path="/tmp/l1.png")
 
     page.goto(home)
     follow(page, "Close the wave")
     press(page, "Close the wave")
     audit, verdicts = Audit.objects.get(), answers.select("id", "verdict")
-    import time; t = time.time()
-    found = coverage(labelled_study(audit, 1), verdicts)
-    print("COVER", found, time.time() - t)
-    assert found >= 0.95
+
+    assert coverage(labelled_study(audit, 1), verdicts) >= 0.95
 
     go_to(page, "Labels and checks")
     follow(page, "Choose a budget of checks")
-    page.screenshot(path="/tmp/l2.png")
     page.get_by_label("Budget", exact=True).fill("300")
     press(page, "Draw the checks")
     with page.expect_download() as download:
@@ -133,7 +134,6 @@ def test_from_imported_labels_to_a_verified_score(answers, upload, lead, visit):
     press(page, "Publish without approval")
     public = visit(page.get_by_role("link", name="Version 1").get_attribute("href"))
     expect(public.locator("main")).to_contain_text("GPT-4")
-    public.screenshot(path="/tmp/l3.png", full_page=True)
     with public.expect_download() as download:
         public.locator("a[href$='bundle.zip']").first.click()
     assert run_verify(download.value.path()).exit_code == 0
@@ -141,6 +141,5 @@ def test_from_imported_labels_to_a_verified_score(answers, upload, lead, visit):
         card = json.loads(archive.read("data/card.json"))
     assert (card["checks"]["draw"], card["checks"]["unchecked"]) == ("site", 1488 - checks.height)
     score = card["waves"]["1"]["Trivia"]["Answering systems"]["score"]
-    print(score, checks.height)
     # The site's secret is not seeded, so this allows five standard errors.
     assert score["value"] == pytest.approx(FULLY_JUDGED, abs=0.11)

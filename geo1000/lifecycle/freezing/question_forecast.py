@@ -11,6 +11,8 @@ from panels.judging.labelling.work import labelling_cost
 from panels.judging.workload import hours_for, ratings_for
 from panels.method.questions.planner import Asked, Outlook, QuestionPlan, plan_questions
 
+SUPPOSED_CHECKS = 100  # for each product and entity; the planner's page says so
+
 
 @dataclass(frozen=True)
 class EntityOutlook(Outlook):
@@ -61,19 +63,19 @@ def question_forecast(audit: Audit) -> QuestionForecast:
     costs = {cost.product.name: cost.dollars for cost in wave_costs(audit, wave)}
     in_force = list(audit.language_set.filter(from_wave__lte=wave))
     repeats = {one.tag: one.repeats or audit.repeats for one in in_force}
-    plans = {
-        name: plan_questions(
-            {tag: Asked(questions, repeats[tag]) for tag, questions in judged[name].items()},
-            audit.header.thresholds,
-        )
+    by_entity = {
+        name: _asked(judged[name], repeats, assisted=audit.assisted)
         for name in audit.entities.filter(from_wave__lte=wave).values_list("name", flat=True)
     }
+    plans = {name: plan_questions(one, audit.header.thresholds) for name, one in by_entity.items()}
     languages = {}
     for language in in_force:
         outlooks = [
             p.languages[language.tag] for p in plans.values() if language.tag in p.languages
         ]
-        ratings = ratings_for(products * sum(one.answers for one in outlooks), language, audit)
+        here = [one[language.tag] for one in by_entity.values() if language.tag in one]
+        read = sum(one.checks or one.questions * one.repeats for one in here)
+        ratings = ratings_for(products * read, language, audit)
         languages[language.tag] = _work(answers[language.tag], ratings, outlooks)
     ratings = sum(one.ratings for one in languages.values())
     return QuestionForecast(
@@ -88,6 +90,13 @@ def question_forecast(audit: Audit) -> QuestionForecast:
         [one.tag for one in in_force if not one.judged],
         languages_without_judge(audit),
     )
+
+
+def _asked(questions: Counter[str], repeats: dict[str, int], *, assisted: bool) -> dict[str, Asked]:
+    def checks(answers: int) -> float | None:
+        return min(SUPPOSED_CHECKS / len(questions), answers) if assisted else None
+
+    return {tag: Asked(n, repeats[tag], checks(n * repeats[tag])) for tag, n in questions.items()}
 
 
 def _outlook(plan: QuestionPlan) -> EntityOutlook:
