@@ -35,6 +35,7 @@ IMPORTS = {
     "evaluation.run": "completion_eval.imports.RunImport",
     "facts": "panels.audits.facts.tables.FactImport",
     "facts.amendment": "geo1000.lifecycle.amendments.facts.FactAmendmentImport",
+    "invitations": "panels.audits.team.invitation_tables.InvitationImport",
     "frame": "panels.countries.imports.FrameImport",
     "labels": "panels.observations.imports.labels.LabelImport",
     "observations": "panels.observations.imports.observations.ObservationImport",

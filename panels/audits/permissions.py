@@ -20,6 +20,7 @@ class Permission(Enum):
     CAPTURE = "capture"
     JUDGE = "judge"
     REVIEW = "review"
+    COORDINATE = "coordinate"
 
 
 GRANTS = {
@@ -32,6 +33,7 @@ GRANTS = {
     Permission.CAPTURE: {Role.AUDITOR},
     Permission.JUDGE: {Role.JUDGE},
     Permission.REVIEW: {Role.REVIEWER},
+    Permission.COORDINATE: {Role.COORDINATOR},
 }
 
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit, Role
 from panels.audits.permissions import Permission, audits_for, require
+from panels.audits.team.organisations import affiliation_of
 from panels.core import editing
 from panels.core.models import User
 from panels.judging.models import Declaration, Proficiency
@@ -26,8 +27,12 @@ def declaration_of(judge: User, audit: Audit) -> Declaration:
 
 
 def declared_before(judge: User, audit: Audit) -> dict[str, Any]:
-    """For the judge to confirm: their latest word on each language, and on ties to this entity."""
-    earlier: dict[str, Any] = {"languages": {}}
+    """For the judge to confirm: their latest word on each language, and on ties to this entity.
+
+    Where they have said nothing, it is the languages that they were invited for.
+    """
+    invited_for = affiliation_of(judge, audit).languages
+    earlier: dict[str, Any] = {"languages": dict.fromkeys(invited_for, Proficiency.HIGH.value)}
     entities = set(Declaration(audit=audit).entities)
     for declaration in judge.declarations.select_related("audit").order_by("pk"):
         earlier["languages"] |= declaration.languages

@@ -4,6 +4,7 @@ from panels.audits.web import audit_routes
 from panels.core.api.endpoints import routes
 from panels.judging.api import judge as judge_api
 from panels.judging.api import team as team_api
+from panels.judging.coordinating import views as coordinating
 from panels.judging.views import judge, team
 
 app_name = "judging"
@@ -15,6 +16,7 @@ urlpatterns = [
     path("judging/items/<uuid:item>/correct/", judge.CorrectionPage.as_view(), name="correct"),
     path("judging/items/<uuid:item>/consensus/", judge.ConsensusPage.as_view(), name="consensus"),
     path("judging/ratings/", judge.OwnRatingsPage.as_view(), name="ratings"),
+    path("coordinating/", coordinating.CoordinatingPage.as_view(), name="coordinating"),
     path("audits/<slug:slug>/judging/", team.OverviewPage.as_view(), name="overview"),
     path("audits/<slug:slug>/judging/finish/", team.ClosurePage.as_view(), name="close"),
     path(
@@ -27,6 +29,7 @@ urlpatterns = [
 
 api_urlpatterns: list[URLPattern | URLResolver] = [
     path("judging/", judge_api.QueueView.as_view(), name="judging-queue"),
+    path("coordinating/", coordinating.CoordinatingView.as_view(), name="coordinating"),
     path("audits/<slug:slug>/judging/", team_api.JudgingView.as_view(), name="judging-overview"),
     path(
         "audits/<slug:slug>/judging/export/<extension>/",

@@ -7,17 +7,14 @@ from django.db import models, transaction
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from geo1000.lifecycle.starting.copying import copy_design, unsaved
+from geo1000.lifecycle.starting.copying import copy_design, copy_team, unsaved
 from panels.audits import policies
 from panels.audits.creation import create_audit, new_slug, require_may_create
 from panels.audits.design.defaults import REPEATS, fill_defaults
-from panels.audits.models import (
-    Audit,
-    Membership,
-)
+from panels.audits.models import Audit
 from panels.audits.models.audit import new_code_name, new_seed
 from panels.audits.permissions import Permission, audits_for, require
-from panels.core import editing, jobs
+from panels.core import jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
 from panels.countries.registry import fill_registry
@@ -110,9 +107,7 @@ def copy_audit(
     create_audit(audit, actor=actor)
 
     copy_design(source, audit, follows=follows, actor=actor)
-    own = Membership.objects.filter(audit=audit).values("role")
-    team = source.memberships.exclude(user=actor, role__in=own)
-    editing.create_all([unsaved(held, audit=audit) for held in team], actor=actor)
+    copy_team(source, audit, actor=actor)
     audit.log("design.copied", actor=actor, source=source.slug, purpose=purpose.value)
     return audit
 

@@ -6,10 +6,11 @@ from panels.audits.models.fact import ReferenceFact
 from panels.audits.models.language import Language
 from panels.audits.models.snapshot import Snapshot, SnapshotPart
 from panels.audits.models.subjects import Entity, Product
-from panels.audits.models.team import Membership, Role
+from panels.audits.models.team import Affiliation, Membership, Organisation, Role
 from panels.audits.models.wave import Wave
 
 __all__ = [
+    "Affiliation",
     "Amendable",
     "ApiToken",
     "Audit",
@@ -22,6 +23,7 @@ __all__ = [
     "Invitation",
     "Language",
     "Membership",
+    "Organisation",
     "Product",
     "Prompt",
     "PromptText",

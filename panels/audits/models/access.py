@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models.audit import Audit
-from panels.audits.models.team import Role
+from panels.audits.models.team import Organisation, Role
 from panels.core.database.guards import Guard, fixed_except
 from panels.core.keys import site_link
 from panels.core.mail import MailState, state_of
@@ -22,6 +22,10 @@ class Invitation(Key):
     email = models.EmailField(_("e-mail address"))
     audit = models.ForeignKey(Audit, models.PROTECT, null=True, blank=True, related_name="+")
     roles = models.JSONField(default=list, blank=True)
+    organisation = models.ForeignKey(
+        Organisation, models.PROTECT, null=True, blank=True, related_name="invitations"
+    )
+    languages = models.JSONField(default=list, blank=True)
     may_create_audits = models.BooleanField(_("may start audits"), default=False)
     invited_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     mail_job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -2,19 +2,29 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from panels.audits.models import Audit, Invitation, Membership
+from panels.audits.models import Audit, Invitation, Membership, Organisation
 from panels.audits.permissions import Permission
-from panels.audits.team import administration, invitations, members, serializers
+from panels.audits.team import (
+    administration,
+    invitation_tables,
+    invitations,
+    members,
+    organisations,
+    serializers,
+)
 from panels.audits.tokens.authentication import SessionOnly
 from panels.audits.web import AuditViewSet
 from panels.core.api.endpoints import ViewSet
 from panels.core.api.paging import OnePage
+from panels.core.api.schema import export_schema
+from panels.core.imports.api import import_schema, respond
 from panels.core.models import User
 from panels.core.web import SignedIn
 
@@ -35,13 +45,33 @@ class MemberViewSet(AuditViewSet[Membership]):
 
     def update(self, request: Request, slug: str, user: int) -> Response:
         member = members.get_member(self.audit, user)
-        members.set_roles(self.audit, member.user, actor=self.actor, **self.sent())
+        sent = self.sent()
+        sent |= sent.pop("affiliation", {})
+        members.set_roles(self.audit, member.user, actor=self.actor, **sent)
         return Response(self.get_serializer(members.get_member(self.audit, user)).data)
 
     def destroy(self, request: Request, slug: str, user: int) -> Response:
         member = members.get_member(self.audit, user)
         members.set_roles(self.audit, member.user, [], actor=self.actor)
         return Response(status=HTTPStatus.NO_CONTENT)
+
+
+class OrganisationViewSet(
+    mixins.ListModelMixin, mixins.CreateModelMixin, AuditViewSet[Organisation]
+):
+    """The partners that bring people to the team."""
+
+    permission = Permission.MANAGE
+    queryset = Organisation.objects.all()
+    serializer_class = serializers.OrganisationSerializer
+
+    def perform_create(self, serializer: Any) -> None:
+        organisations.save_organisation(serializer.filled(audit=self.audit), actor=self.actor)
+
+    def update(self, request: Request, slug: str, pk: int) -> Response:
+        sent = self.checked(instance=self.get_object())
+        self.perform_create(sent)
+        return Response(sent.data)
 
 
 class Invitations(
@@ -66,6 +96,19 @@ class TeamInvitationViewSet(Invitations, AuditViewSet[Invitation]):
 
     permission = Permission.MANAGE
     serializer_class = serializers.TeamInvitationSerializer
+
+    @import_schema(serializers.InvitationTableSerializer)
+    @action(["POST"], detail=False, url_path="import")
+    def import_table(self, request: Request, slug: str) -> Response:
+        """Invite everyone in a table: email and roles; languages, organisation and repeat."""
+        kind = invitation_tables.InvitationImport
+        return respond(self, kind, serializers.InvitationTableSerializer, slug=slug)
+
+    @export_schema()
+    @action(detail=False, url_path="links/<extension>")
+    def links(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """The links of your open invitations from tables, unless they went by e-mail."""
+        return invitation_tables.links_download(self.audit, extension, actor=self.actor)
 
 
 class AcceptanceViewSet(SessionOnly, ViewSet[Invitation]):

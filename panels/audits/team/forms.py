@@ -4,12 +4,16 @@ from django import forms
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.models import Invitation, Role
+from panels.audits.choices import language_choices
+from panels.audits.models import Audit, Invitation, Organisation, Role
 from panels.audits.reasons import LONGEST_REASON
+from panels.audits.team.organisations import repeats_by_language
 from panels.core import mail
-from panels.core.forms import NamedChoiceField, RevisionForm
+from panels.core.forms import NamedChoiceField, RecordForm, RevisionForm, offer
+from panels.core.imports.forms import UploadForm
 from panels.core.lengths import longest
 from panels.core.models import User
+from panels.core.names import language_name, named_choices
 
 DUTIES = {
     Role.LEAD: _("designs, freezes, manages the team and publishes"),
@@ -17,6 +21,7 @@ DUTIES = {
     Role.JUDGE: _("rates answers blind; with no other role, sees only a code name"),
     Role.REVIEWER: _("assesses gates, walks escalations and approves cards"),
     Role.VIEWER: _("reads the results, as a client does"),
+    Role.COORDINATOR: _("sees how far their organisation's people have come, and nothing else"),
 }
 
 
@@ -29,8 +34,52 @@ def roles_field() -> forms.MultipleChoiceField:
     )
 
 
-class RolesForm(RevisionForm):
+class PlaceForm(forms.Form):
+    """Someone's place in a team. A team without organisations is asked only for roles."""
+
     roles = roles_field()
+    organisation = NamedChoiceField(
+        Organisation.objects.none(), label=_("Organisation"), required=False, empty_label=_("None")
+    )
+    languages = forms.MultipleChoiceField(
+        label=_("Languages"),
+        help_text=_("They are filled in for a judge to confirm."),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def __init__(self, *args: Any, audit: Audit, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if audit.organisations.exists():
+            offer(self, organisation=audit.organisations.all(), languages=language_choices(audit))
+        else:
+            del self.fields["organisation"], self.fields["languages"]
+
+
+class RolesForm(PlaceForm, RevisionForm):
+    pass
+
+
+class OrganisationForm(RecordForm[Organisation]):
+    class Meta:
+        model = Organisation
+        fields = ["name"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.counts = repeats_by_language(self.instance.audit)
+        for tag, name in named_choices(self.counts, language_name):
+            self.fields[f"repeat_{tag}"] = forms.IntegerField(
+                label=_("Own repeat in %(language)s") % {"language": name},
+                initial=self.instance.repeats.get(tag),
+                min_value=1,
+                max_value=self.counts[tag],
+                required=False,
+            )
+
+    def clean(self) -> None:
+        typed = {tag: self.cleaned_data.get(f"repeat_{tag}") for tag in self.counts}
+        self.instance.repeats = {tag: repeat for tag, repeat in typed.items() if repeat}
 
 
 class InvitationForm(forms.Form):
@@ -49,8 +98,20 @@ class InvitationForm(forms.Form):
             self.fields["by_email"] = by_email
 
 
-class TeamInvitationForm(InvitationForm):
-    roles = roles_field()
+class TeamInvitationForm(PlaceForm, InvitationForm):
+    pass
+
+
+class InvitationTableForm(UploadForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if mail.is_configured():
+            self.fields["by_email"] = forms.BooleanField(
+                label=_("Send the invitations by e-mail"),
+                help_text=_("Otherwise you get a file of links to pass on."),
+                required=False,
+                initial=True,
+            )
 
 
 class SiteInvitationForm(InvitationForm):

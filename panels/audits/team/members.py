@@ -3,6 +3,7 @@
 from collections.abc import Collection, Set
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,8 +12,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
-from panels.audits.models import Audit, Invitation, Membership, Role
+from panels.audits.models import Affiliation, Audit, Invitation, Membership, Role
 from panels.audits.permissions import Permission, require
+from panels.audits.team.organisations import affiliate, require_fitting
 from panels.core import editing
 from panels.core.errors import Conflict, Refused
 from panels.core.models import User
@@ -23,7 +25,8 @@ from panels.core.names import alphabetical
 class Member:
     user: User
     roles: list[Role]
-    # The newest change to this person's roles, so that saving over it unseen is a conflict.
+    affiliation: Affiliation
+    # It grows with each change to either, so that saving over one unseen is a conflict.
     revision: int
 
 
@@ -31,10 +34,13 @@ def members_of(audit: Audit) -> list[Member]:
     held = audit.memberships.select_related("user").order_by("user")
     changes = Membership.history.filter(audit=audit).order_by("history_id")
     revisions = dict(changes.values_list("user", "history_id"))
-    members = [
-        Member(user, in_order([row.role for row in rows]), revisions.get(user.pk, 0))
-        for user, rows in groupby(held, key=lambda row: row.user)
-    ]
+    affiliations = {one.user_id: one for one in audit.affiliations.select_related("organisation")}
+    members = []
+    for user, rows in groupby(held, key=lambda row: row.user):
+        stored = affiliations.get(user.pk)
+        revision = revisions.get(user.pk, 0) + (stored.revision + 1 if stored else 0)
+        affiliation = stored or Affiliation(audit=audit, user=user)
+        members.append(Member(user, in_order([row.role for row in rows]), affiliation, revision))
     return sorted(members, key=lambda member: alphabetical(member.user.name))
 
 
@@ -55,9 +61,18 @@ def active_leads() -> QuerySet[Membership]:
 
 @transaction.atomic
 def set_roles(
-    audit: Audit, user: User, roles: Collection[str], *, actor: User, revision: int | None = None
+    audit: Audit,
+    user: User,
+    roles: Collection[str],
+    *,
+    actor: User,
+    revision: int | None = None,
+    **affiliation: Any,
 ) -> None:
-    """Replace a member's roles; with none they leave. Only an invitation brings someone in."""
+    """Replace a member's roles; with none they leave. Only an invitation brings someone in.
+
+    Their `organisation` and `languages` stay unless they are given.
+    """
     policies.lock(audit)  # before the check, or two leads could remove each other
     require(actor, Permission.MANAGE, audit)
     member = get_member(audit, user.pk)
@@ -65,6 +80,13 @@ def set_roles(
         raise Conflict(member.revision)
     if Role.LEAD not in roles:
         require_another_lead(audit, user)
+    organisation = affiliation.get("organisation", member.affiliation.organisation)
+    require_fitting(audit, roles, organisation, affiliation.get("languages", ()))
+    languages = affiliation.get("languages", member.affiliation.languages)
+    if affiliate(member.affiliation, organisation, languages, actor=actor):
+        # Or a link that is still open would move them back.
+        Invitation.live().filter(audit=audit, email=user.email).update(organisation=organisation)
+        audit.log("team.affiliation_changed", actor=actor, user=user.pk)
     if in_order(roles) == member.roles:
         return
     for membership in audit.memberships.filter(user=user).exclude(role__in=roles):

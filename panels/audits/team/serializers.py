@@ -2,10 +2,11 @@ from typing import Any
 
 from rest_framework import serializers
 
-from panels.audits.models import Audit, Invitation, Role
+from panels.audits.models import Audit, Invitation, Organisation, Role
 from panels.audits.reasons import LONGEST_REASON
 from panels.audits.team.administration import ACCESS
-from panels.core.api.serializers import RevisionSerializer
+from panels.core.api.serializers import RecordSerializer, RevisionSerializer
+from panels.core.imports.api import ImportSerializer
 from panels.core.mail import MailState
 from panels.core.models import User
 
@@ -15,12 +16,45 @@ def roles_field() -> serializers.ListField:
     return serializers.ListField(child=role, allow_empty=False, max_length=len(Role))
 
 
+def languages_field(**options: Any) -> serializers.ListField:
+    tag = serializers.CharField(max_length=35)
+    return serializers.ListField(child=tag, required=False, max_length=1000, **options)
+
+
+class OrganisationField(serializers.PrimaryKeyRelatedField[Organisation]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            queryset=Organisation.objects.none(), required=False, allow_null=True, **options
+        )
+
+    def get_queryset(self) -> Any:
+        return self.context["view"].audit.organisations.all()
+
+
+class OrganisationSerializer(RecordSerializer[Organisation]):
+    repeats = serializers.DictField(
+        child=serializers.IntegerField(min_value=1),
+        required=False,
+        help_text="By language, the repeat that only its auditors ask.",
+    )
+
+    class Meta:
+        model = Organisation
+        fields = ["id", "name", "repeats", "revision"]
+
+
+class InvitationTableSerializer(ImportSerializer):
+    by_email = serializers.BooleanField(default=False, help_text="Or fetch the file of links.")
+
+
 class MemberSerializer(RevisionSerializer):
     user = serializers.IntegerField(source="user.pk", read_only=True)
     name = serializers.CharField(source="user.name", read_only=True)
     email = serializers.EmailField(source="user.email", read_only=True)
     is_active = serializers.BooleanField(source="user.is_active", read_only=True)
     roles = roles_field()
+    organisation = OrganisationField(source="affiliation.organisation")
+    languages = languages_field(source="affiliation.languages")
 
 
 class InvitationSerializer(serializers.ModelSerializer[Invitation]):
@@ -40,9 +74,11 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
 
 class TeamInvitationSerializer(InvitationSerializer):
     roles = roles_field()
+    organisation = OrganisationField()
+    languages = languages_field()
 
     class Meta(InvitationSerializer.Meta):
-        fields = [*InvitationSerializer.Meta.fields, "roles"]
+        fields = [*InvitationSerializer.Meta.fields, "roles", "organisation", "languages"]
 
 
 class SiteInvitationSerializer(InvitationSerializer):

@@ -4,19 +4,27 @@ from functools import cached_property
 from typing import Any
 
 from django.forms import Form
+from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
-from panels.audits.models import Invitation
+from panels.audits.models import Invitation, Organisation
 from panels.audits.permissions import Permission, permissions_of
-from panels.audits.team import invitations, members
-from panels.audits.team.forms import InvitationForm, RolesForm, TeamInvitationForm
+from panels.audits.team import invitation_tables, invitations, members, organisations
+from panels.audits.team.forms import (
+    InvitationForm,
+    InvitationTableForm,
+    OrganisationForm,
+    RolesForm,
+    TeamInvitationForm,
+)
 from panels.audits.web import AuditPage
 from panels.core.accounts.forms import NewAccountForm
 from panels.core.accounts.views import LinkPage, SecretPage
+from panels.core.imports.views import ImportView
 from panels.core.shown import Shown
 from panels.core.web import ActionView
 
@@ -38,7 +46,28 @@ class Team(TeamPage, TemplateView):
         return super().get_context_data(
             members=members.members_of(self.audit),
             invitations=invitations.pending().filter(audit=self.audit),
+            organisations=organisations.organisations_of(self.audit),
+            has_links=any(invitation_tables.link_rows(self.audit, self.actor)),
         )
+
+
+class OrganisationPage(TeamPage, ActionView[OrganisationForm]):
+    form_class = OrganisationForm
+    title = _("Organisation")
+    explanation = _(
+        "Its coordinators see how far its people have come. Where auditors ask the questions, a"
+        " repeat that it owns goes to its auditors alone."
+    )
+    done = _("The organisation is saved.")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        instance = Organisation(audit=self.audit)
+        if "organisation" in self.kwargs:
+            instance = get_object_or_404(self.audit.organisations, pk=self.kwargs["organisation"])
+        return super().get_form_kwargs() | {"instance": instance}
+
+    def perform(self, form: OrganisationForm) -> None:
+        organisations.save_organisation(form.instance, actor=self.actor)
 
 
 class MemberPage(TeamPage):
@@ -58,7 +87,15 @@ class Roles(MemberPage, ActionView[RolesForm]):
         return gettext("Roles of %(name)s") % {"name": self.member.user.name}
 
     def get_initial(self) -> dict[str, Any]:
-        return {"roles": self.member.roles, "revision": self.member.revision}
+        return {
+            "roles": self.member.roles,
+            "organisation": self.member.affiliation.organisation_id,
+            "languages": self.member.affiliation.languages,
+            "revision": self.member.revision,
+        }
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"audit": self.audit}
 
     def perform(self, form: RolesForm) -> None:
         members.set_roles(self.audit, self.member.user, actor=self.actor, **form.cleaned_data)
@@ -121,6 +158,24 @@ class Revoking(ActionView[Form]):
 
 class Invite(TeamPage, Inviting):
     form_class = TeamInvitationForm
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"audit": self.audit}
+
+
+class InviteMany(TeamPage, ImportView):
+    kind = invitation_tables.InvitationImport
+    form_class = InvitationTableForm
+    title = _("Invite from a table")
+    explanation = _(
+        "Each row gives a person’s email and roles. Their languages, their organisation and the"
+        " repeat that it owns are optional. Part several roles or languages with semicolons."
+    )
+
+
+class LinksDownload(TeamPage):
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        return invitation_tables.links_download(self.audit, extension, actor=self.actor)
 
 
 class Revoke(TeamPage, Revoking):

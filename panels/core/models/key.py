@@ -24,8 +24,10 @@ class Key(models.Model):
         abstract = True
 
     @classmethod
-    def issue(cls, lifetime: timedelta, *, prefix: str = "", **fields: Any) -> tuple[Self, str]:
-        key = prefix + new_key()
+    def issue(
+        cls, lifetime: timedelta, *, prefix: str = "", key: str = "", **fields: Any
+    ) -> tuple[Self, str]:
+        key = key or prefix + new_key()
         record = cls(digest=digest_of(key), expires_at=timezone.now() + lifetime, **fields)
         record.full_clean()
         record.save()

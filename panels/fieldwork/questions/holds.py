@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from panels.audits.models import Audit, Language, Product, Wave
 from panels.audits.permissions import Permission, require
+from panels.audits.team.organisations import affiliation_of, owners_of_repeats
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork import askers, slots
@@ -31,13 +32,16 @@ def take_next(audit: Audit, language: str, *, actor: User) -> PlannedAnswer:
         locked = lock_language(audit, plan_of(wave).known("language", language))
     if askers.as_participant(actor, audit).erased_at:
         raise slots.participant_erased()
-    missing = {
-        planned.code: planned
+    left = [
+        planned
         for _position, planned in still_missing(wave, language=locked.tag)
         if planned.product.arrival == Product.Arrival.AUDITORS
-    }
-    if not missing:
+    ]
+    if not left:
         raise Refused(_("Nothing is left for auditors to ask in this language."))
+    missing = {planned.code: planned for planned in _for_auditor(left, audit, locked.tag, actor)}
+    if not missing:
+        raise Refused(_("What is left in this language belongs to other organisations."))
     holds, now = wave.holds.filter(language=locked), timezone.now()
     held = {hold.code: hold for hold in holds.order_by("until") if hold.code in missing}
     offered = (
@@ -52,6 +56,22 @@ def take_next(audit: Audit, language: str, *, actor: User) -> PlannedAnswer:
         hold.auditor, hold.until = actor, now + HOLD
         hold.save()
     return missing[hold.code]
+
+
+def _for_auditor(
+    left: list[PlannedAnswer], audit: Audit, language: str, auditor: User
+) -> list[PlannedAnswer]:
+    """Their organisation's own repeat, and then those that nobody owns."""
+    if not (owners := owners_of_repeats(audit, language)):
+        return left
+    own = affiliation_of(auditor, audit).organisation
+    theirs = [planned for planned in left if owners.get(planned.repeat, own) == own]
+    return sorted(theirs, key=lambda planned: planned.repeat not in owners)
+
+
+def require_theirs(audit: Audit, planned: PlannedAnswer, auditor: User) -> None:
+    if not _for_auditor([planned], audit, planned.asking.language.tag, auditor):
+        raise Refused(_("This repeat belongs to another organisation. Take the next question."))
 
 
 def lock_language(audit: Audit, tag: str) -> Language:

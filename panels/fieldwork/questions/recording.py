@@ -74,6 +74,8 @@ def record_answer(wave: Wave, planned: PlannedAnswer, capture: Capture, *, actor
         wave.refresh_from_db(fields=["closed_at"])
         slots.require_open(wave)
         holds.require_unattended(wave, planned, actor)
+        if by_auditor:
+            holds.require_theirs(audit, planned, actor)
         participant = askers.as_participant(actor, audit) if by_auditor else None
         if participant and participant.erased_at:
             raise slots.participant_erased()

@@ -15,6 +15,7 @@ from django.views.generic import TemplateView
 
 from panels.audits.models import Product, Wave
 from panels.audits.permissions import Permission
+from panels.audits.team.organisations import affiliation_of
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
 from panels.core.names import by_name, language_name
@@ -59,7 +60,9 @@ class TakeQuestion(AuditPage, ActionView[LanguageForm]):
 
     def get_initial(self) -> dict[str, Any]:
         own = self.audit.observations.filter(recorded_by=self.actor).order_by("pk")
-        return {"language": own.values_list("language", flat=True).last()}
+        invited_for = affiliation_of(self.actor, self.audit).languages
+        latest = own.values_list("language", flat=True).last()
+        return {"language": latest or next(iter(invited_for), None)}
 
     def get_form(self, form_class: type[LanguageForm] | None = None) -> LanguageForm:
         form = super().get_form(form_class)

@@ -18,6 +18,8 @@ class Row(NamedTuple):
         order = ["lead", "reviewer", "auditor", "judge", "administrator", "anonymous"]
         if self.address.startswith(("/judging/", "/api/v1/judging/")):
             order.insert(0, "judge")
+        if "/coordinating/" in self.address:
+            order.insert(0, "coordinator")
         return next((name for name in order if name in self.allowed.get(method, ())), None)
 
 

@@ -18,6 +18,7 @@ CALLERS = [
     "judge",
     "reviewer",
     "viewer",
+    "coordinator",
     "outsider",
     "administrator",
     "anonymous",

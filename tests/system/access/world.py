@@ -31,7 +31,7 @@ from panels.judging.models import Item
 from panels.judging.queue import next_item
 from sentinels.alarms import escalating
 from sentinels.alarms.raising import raise_alarms
-from tests.factories import make_draft, make_frozen, make_user
+from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.geo1000.publishing.helpers import close
 from tests.panels.collecting.runs.helpers import PRICED, connected, finish, start
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
@@ -63,7 +63,7 @@ class World:
             role: getattr(self.team, role) for role in ("lead", "auditor", "reviewer", "viewer")
         }
         people |= {"judge": self.team.first_judge, "outsider": self.outsider}
-        people |= {"administrator": self.administrator}
+        people |= {"administrator": self.administrator, "coordinator": self.coordinator}
         for user in people.values():
             TOTP.activate(user, generate_totp_secret())
             RecoveryCodes.activate(user)
@@ -269,7 +269,12 @@ def _accounts(world):
     User.objects.filter(pk=departed.pk).update(is_active=False)
     invitation, link = invite(world.audit, "invited@example.org", roles=["judge"], actor=lead)
     newcomer = make_user("newcomer")
+    world.coordinator = make_member(world.audit, "coordinator")
+    organisation = world.audit.organisations.create(name="North Radio")
+    for user in (world.coordinator, *world.team.judges):
+        world.audit.affiliations.create(user=user, organisation=organisation)
     return {
+        "organisation": organisation.pk,
         "member": world.team.second_judge.pk,
         "invitation": invitation.pk,
         "invitation_key": link.split("/")[-2],

@@ -119,6 +119,7 @@ def furnish():
         "message": Delivery.objects.first().message,
         "names": EntityName.objects.create(audit=draft, name="Example", script="Latn").pk,
         "observations": observation.pk,
+        "organisations": audit.organisations.create(name="North Radio").pk,
         "participants": observation.participant_id,
         "priorities": Priority.objects.create(audit=draft, country="MT", factors={}).pk,
         "prompts": draft.prompt_set.get().pk,
