@@ -59,7 +59,9 @@ def draw(audit: Audit, wave: int, budget: int, *, actor: User | None) -> Draw:
         Chance, ["observation", "chance", "checked"], ((keys[id_], *lot) for id_, *lot in rows)
     )
     _send_to_judges(checks_of(audit).filter(wave=wave))
-    made = audit.draws.create(wave=wave, budget=budget, checks=lots["checked"].sum(), made_by=actor)
+    made = audit.draws.create(
+        wave=wave, budget=budget, checks=int(lots["checked"].sum()), made_by=actor
+    )
     audit.log("checks.drawn", actor=actor, wave=wave, budget=budget, added=sampled.height)
     return made
 

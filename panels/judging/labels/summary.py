@@ -85,15 +85,16 @@ def wave_labels(audit: Audit, number: int, reader: User) -> WaveLabels:
     labels = Label.objects.filter(observation__audit=audit, observation__wave=number)
     counts = dict(labels.values_list("outcome").annotate(Count("pk")))
     draw = audit.draws.filter(wave=number).first()
+    waiting = checks_of(audit).filter(wave=number, awaits_judges=True)
     read = audit.labelreadings.filter(wave=number, reader=reader).order_by("language")
     return WaveLabels(
         wave=number,
         closed=audit.wave_set.filter(number=number, closed_at__isnull=False).exists(),
         answers=labellable(audit).filter(wave=number).count(),
         labels={outcome.value: counts.get(outcome, 0) for outcome in Outcome if outcome in SCORED},
-        budget=draw and draw.budget,
-        checks=draw and draw.checks,
-        waiting_checks=draw and checks_of(audit).filter(wave=number, awaits_judges=True).count(),
+        budget=draw.budget if draw else None,
+        checks=draw.checks if draw else None,
+        waiting_checks=waiting.count() if draw else None,
         settled=number in settled_waves(audit),
         waived=audit.waivers.filter(wave=number).exists(),
         opened=list(read.values_list("language", flat=True)),
@@ -104,7 +105,7 @@ class Suspects:
     """Of the labels that a reader may see, the gravest and most frequent first."""
 
     def __init__(self, audit: Audit, wave: int, reader: User) -> None:
-        self.labels = visible_labels(reader, audit).filter(
+        self.labels: QuerySet[Any, Any] = visible_labels(reader, audit).filter(
             observation__wave=wave, observation__invalid="", outcome__in=SCORED
         )
         self.faulty = self.labels.filter(outcome__in=FAULTY).annotate(**SUSPECTED)
