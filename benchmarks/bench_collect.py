@@ -33,7 +33,6 @@ name = "Benchmark"
 owner = "Example Audit Office"
 languages = ["en"]
 repeats = {repeats}
-max_cost = 1000
 
 [[entities]]
 name = "Example Instruments"

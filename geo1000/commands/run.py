@@ -1,5 +1,6 @@
 """`geo1000 run`: from a folder to a collected wave."""
 
+import atexit
 import gc
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import click
 from geo1000.errors import Unusable
 from geo1000.installation import open_site
 from geo1000.lifecycle.folders.audit_file import Folder, read_folder
+from geo1000.operations.connections import allow_connections
 
 if TYPE_CHECKING:
     from geo1000.lifecycle.folders.preparing import Prepared
@@ -37,12 +39,11 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
     Ends with status 1 if a connection is paused.
     """
     files = read_folder(folder)
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    open_site()
+    allow_connections()
+    _open_quickly()
     from django.conf import settings
     from django.utils import translation
 
-    from geo1000.lifecycle.folders.checks import draw_if_due
     from geo1000.lifecycle.folders.summary import summary_lines
     from panels.collecting.models import Run
     from panels.collecting.runs.progress import Progress
@@ -60,6 +61,8 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
             is_paused = any(lane.pause for lane in progress.lanes)
             click.echo("\n".join(summary_lines(progress)))
             if judge := files.settings.judge:
+                from geo1000.lifecycle.folders.checks import draw_if_due
+
                 click.echo(draw_if_due(progress, judge.checks, prepared.lead))
     for note in prepared.notes:
         click.echo(note)
@@ -71,6 +74,16 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
     click.echo(audit.slug)
     if is_paused:
         sys.exit(PAUSED)
+
+
+def _open_quickly() -> None:
+    """Collecting garbage would take a tenth of a short run, most of it on the way out."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    open_site()
+    from django.db import connections
+
+    atexit.register(gc.freeze)
+    atexit.register(connections.close_all)
 
 
 def _prepare(files: Folder, yes: bool, *, lead_email: str | None, next_wave: bool) -> "Prepared":

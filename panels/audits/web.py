@@ -1,11 +1,10 @@
 """Pages and endpoints inside one audit: their address holds its `slug`."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Iterable
 from typing import Any, ClassVar, TypeVar
 
 from django.db.models import Model, QuerySet
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import URLPattern, URLResolver
 from django.views.generic.base import ContextMixin, View
@@ -13,10 +12,9 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from panels.audits import policies
-from panels.audits.models import Audit, Snapshot
-from panels.audits.permissions import Permission, denied, get_audit, permissions_of
+from panels.audits.in_audit import InAudit
+from panels.audits.permissions import Permission
 from panels.core.api.endpoints import ViewSet, routes
-from panels.core.web import SignedIn
 from panels.method.vocabulary import StudyKind
 
 Record = TypeVar("Record", bound=Model)
@@ -32,34 +30,6 @@ def only_for(kind: StudyKind, patterns: Iterable[URLPattern | URLResolver]) -> R
         else:
             vars(pattern.callback)["study_kind"] = kind
     return marked
-
-
-def serves(view: Callable[..., Any], audit: Audit) -> bool:
-    return getattr(view, "study_kind", None) in (None, audit.study_kind)
-
-
-class InAudit(SignedIn):
-    permission: ClassVar[Permission]
-    kwargs: dict[str, Any]
-
-    @cached_property
-    def audit(self) -> Audit:
-        audit = get_audit(self.actor, self.kwargs["slug"])
-        if not serves(self.request.resolver_match.func, audit):
-            raise Http404
-        return audit
-
-    @cached_property
-    def granted(self) -> set[Permission]:
-        return permissions_of(self.actor, self.audit)
-
-    @cached_property
-    def snapshot(self) -> Snapshot | None:
-        return Snapshot.objects.of(self.audit).first()
-
-    def require(self, permission: Permission) -> None:
-        if permission not in self.granted:
-            raise denied(permission)
 
 
 class AuditPage(InAudit, ContextMixin, View):

@@ -14,9 +14,9 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.expressions import Combinable
 from django.utils.translation import gettext as _
 
+from panels.audits.in_audit import InAudit
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, audits_for, permissions_of
-from panels.audits.web import InAudit
 from panels.core.models import User
 from panels.core.names import language_name, some_names
 from panels.fieldwork.models import Observation, ValidityCheck

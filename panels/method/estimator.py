@@ -7,7 +7,6 @@ from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv, stdtrit
 
 from panels.method.ratios import TOLERANCE
 
@@ -128,6 +127,8 @@ def cut(share: float) -> float:
 
 @lru_cache(REMEMBERED)
 def _t_quantile(degrees_of_freedom: int) -> float:
+    from scipy.special import stdtrit  # Slow to import, and many commands compute no figure.
+
     return float(stdtrit(degrees_of_freedom, 1 - ALPHA / 2))
 
 
@@ -142,6 +143,8 @@ def unknown_bounds(sample: Sample) -> dict[int, tuple[float, float]]:
 def beta_interval(value: float, size: float, alpha: float = ALPHA) -> tuple[float, float]:
     """Clopper and Pearson's interval, for a size that need not be a whole number."""
     passed, failed = size * value, size * (1 - value)
+    from scipy.special import betaincinv
+
     low = 0.0 if value <= TOLERANCE else betaincinv(passed, failed + 1, alpha / 2)
     high = 1.0 if value >= 1 - TOLERANCE else betaincinv(passed + 1, failed, 1 - alpha / 2)
     return float(low), float(high)

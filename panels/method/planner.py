@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import bdtr
 
 from panels.method.draws.design import Design, Slots
 from panels.method.estimator import Floats, Integers, beta_interval
@@ -236,6 +235,8 @@ def _mean_inverse(slots: int, rate: float) -> float:
     # By Hoeffding's inequality, counts further from the mean have a chance under 1e-21.
     mean, reach = round(slots * rate), 5 * math.isqrt(slots) + 7
     counts = np.arange(max(mean - reach, 0), min(mean + reach, slots) + 1)
+    from scipy.special import bdtr  # Slow to import, and many commands plan nothing.
+
     return float(np.diff(bdtr(counts, slots, rate)) @ (1 / counts[1:]))
 
 

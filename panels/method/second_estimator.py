@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtri
 
 from panels.method.estimator import (
     ALPHA,
@@ -146,4 +145,6 @@ def size_of(effective_n: float, extra: float) -> float:
 
 @lru_cache(REMEMBERED)
 def _normal_quantile(alpha: float) -> float:
+    from scipy.special import ndtri  # Slow to import, and many commands compute no figure.
+
     return float(ndtri(1 - alpha / 2))

@@ -7,8 +7,8 @@ from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django_stubs_ext import StrOrPromise
 
+from panels.audits.in_audit import InAudit
 from panels.audits.permissions import Permission
-from panels.audits.web import InAudit
 from panels.core.codes import choices
 from panels.fieldwork.models import Evidence
 from panels.judging.blinding import Visibility

@@ -39,7 +39,7 @@ def test_by_the_browser(visit, lead, llama_server):
     press(page, "Freeze the design")
 
     follow(page, "See the cost and start")
-    expect(page.locator(".figures")).to_contain_text("Requests4")
+    expect(page.locator(".figures")).to_contain_text("Requests to send4")
     assert not faults_of(page)
     press(page, "Start collecting")
     expect(page.locator("#progress")).to_contain_text("Done")  # without a reload by hand

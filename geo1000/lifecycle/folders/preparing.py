@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from geo1000.errors import Unusable
 from geo1000.lifecycle.folders.audit_file import Folder
-from geo1000.lifecycle.folders.following import NEXT_WAVE, follow_folder, make_audit
+from geo1000.lifecycle.folders.making import NEXT_WAVE, make_audit
 from geo1000.lifecycle.folders.records import naming
 from panels.audits.models import Audit, Wave
 from panels.audits.team.members import active_leads
@@ -38,6 +38,9 @@ def prepare(folder: Folder, *, lead_email: str | None, next_wave: bool) -> Prepa
     if audit is None:
         audit, next_wave = make_audit(folder, lead), False
     else:
+        # Amending needs much of the site, which is slow to import.
+        from geo1000.lifecycle.folders.following import follow_folder
+
         actions.lock(audit, lead)
         if next_wave and (unfinished := _make_way(audit, lead)):
             notes.append(f"{unfinished} is not finished, so it goes on, and no other wave starts.")

@@ -7,8 +7,8 @@ from django import template
 from django.urls import resolve, reverse
 from django.utils.html import format_html
 
+from panels.audits.in_audit import serves
 from panels.audits.sidebar import ALWAYS_SHOWN, STAGES, Pages, pages_of, stages_at_hand
-from panels.audits.web import serves
 
 register = template.Library()
 

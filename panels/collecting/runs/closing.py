@@ -5,9 +5,10 @@ from django.db import transaction
 from panels.audits import policies, waves
 from panels.audits.models import Wave
 from panels.audits.questions.size import size_of
-from panels.collecting.models import Lane, PendingRequest, Run
-from panels.collecting.runs import notices, queue
+from panels.collecting.models import Collector, Lane, PendingRequest, Run
+from panels.collecting.runs import notices, outcomes, queue
 from panels.collecting.runs.answers import ANSWERS
+from panels.collecting.runs.presence import is_alive
 from panels.collecting.runs.work import work_of
 from panels.core.models import User
 
@@ -32,7 +33,10 @@ def close_wave(wave: Wave, *, actor: User | None, reason: str = "") -> None:
     if lanes.exists():
         queue.lock_plan(wave.audit)
     waves.close_wave(wave, actor=actor, reason=reason, complete=is_complete(wave))
+    alive = [one.pk for one in Collector.objects.all() if is_alive(one)]
     for lane in lanes.all():
+        for lost in lane.pending.filter(state=State.SENT).exclude(collector__in=alive):
+            outcomes.write_off(lane, lost)
         queue.end_requests(lane)
         lane.save()
 

@@ -23,7 +23,8 @@ from panels.collecting.runs.turns import Shift
 IDLE = 0.25
 LOOK_AROUND = 1
 AFTER_AN_OUTAGE = 1
-LONGEST_REST = 0.1
+# SQLite has one writer. So that pages and jobs get theirs, turns rest for this share of their time.
+REST, SHORTEST_REST = 0.25, 0.025
 
 logger = logging.getLogger(__name__)
 _running = Lock()
@@ -67,7 +68,7 @@ class _Collector:
         self.shifts: dict[int, Shift] = {}
 
     def work(self, watch: Callable[[], None]) -> None:
-        next_look = 0.0
+        next_look = owed = 0.0
         while True:
             try:
                 started = time.monotonic()
@@ -82,15 +83,21 @@ class _Collector:
                         return
                     if is_new:
                         continue
-                # SQLite has one writer, so pages and jobs need their share of the time.
-                time.sleep(min((time.monotonic() - started) / 2, LONGEST_REST))
+                owed += min(time.monotonic() - started, 1) * REST
             except (InterfaceError, OperationalError) as error:
                 logger.warning("The collector waits for the database: %s", error)
                 connection.close()
                 time.sleep(AFTER_AN_OUTAGE)
-            for outcome in self.flight.landed(IDLE):
-                if shift := self.shifts.get(outcome.sending.run):
-                    shift.landed.append(outcome)
+            owed = max(owed - self._wait(owed if owed > SHORTEST_REST else 0), 0)
+
+    def _wait(self, at_least: float) -> float:
+        """Until something has landed, or a while has passed. Returns the seconds that it took."""
+        started = time.monotonic()
+        time.sleep(at_least)
+        for outcome in self.flight.landed(IDLE):
+            if shift := self.shifts.get(outcome.sending.run):
+                shift.landed.append(outcome)
+        return time.monotonic() - started
 
     def _take_turns(self, everyone: bool) -> None:
         shifts = list(self.shifts.values())

@@ -19,6 +19,7 @@ from panels.collecting.runs import cap, pacing
 from panels.collecting.runs.flight import Outcome
 from panels.collecting.runs.queue import LAP
 from panels.collecting.runs.work import Replied, Work
+from panels.core.database.prepared import insert
 from panels.fieldwork.models import Observation
 
 State = PendingRequest.State
@@ -31,7 +32,7 @@ def store_replies(
     lane: Lane, work: Work, replies: Sequence[tuple[Outcome, Reply]], now: datetime
 ) -> list[Observation]:
     """The first reply to a request counts, even from a collector that was taken for dead."""
-    unanswered = lane.pending.filter(pk__in=[one.sending.pending for one, _reply in replies])
+    unanswered = PendingRequest.objects.filter(pk__in=[one.sending.pending for one, _ in replies])
     found = {pk: rest for pk, *rest in unanswered.values_list("pk", "subject", "sent")}
     firsts = [
         (one, reply, *found[key]) for one, reply in replies if (key := one.sending.pending) in found
@@ -43,7 +44,7 @@ def store_replies(
     observations = [owner for owner in owners if owner]
     firsts = list(compress(firsts, owners))
     raws = [RawReply(body=reply.raw) for _one, reply, _subject, _sent in firsts]
-    receipts = Receipt.objects.bulk_create(
+    receipts = [
         Receipt(
             lane_id=lane.pk,
             observation_id=observation.pk,
@@ -59,10 +60,11 @@ def store_replies(
         for (one, reply, _subject, sent), observation, raw in zip(
             firsts, observations, raws, strict=True
         )
-    )
+    ]
+    insert(*receipts)
     for raw, receipt in zip(raws, receipts, strict=True):
         raw.receipt_id = receipt.pk
-    RawReply.objects.bulk_create(raws)
+    insert(*raws)
     unanswered.delete()
     pacing.note_answers(lane, len(receipts), now)
     digests = {str(receipt.pk): receipt.digest for receipt in receipts}
@@ -82,7 +84,7 @@ def note_failure(lane: Lane, pending: PendingRequest, error: Exception, now: dat
     if isinstance(error, RateLimited):
         pacing.note_rate_limit(lane, error.delay, now)
     elif isinstance(error, Halt) and not (isinstance(error, Rejected) and lane.answered):
-        halt(lane, error)
+        lane.pause = error.kind
         pending.position += LAP
     else:
         if isinstance(error, Unusable) and error.usage and error.usage.output_tokens:
@@ -94,9 +96,14 @@ def note_failure(lane: Lane, pending: PendingRequest, error: Exception, now: dat
     pending.save()
 
 
-def halt(lane: Lane, error: Failure) -> None:
-    lane.pause = error.kind if isinstance(error, Halt) else Lane.Pause.FAILING
+def cannot_connect(lane: Lane, error: Failure, now: datetime) -> None:
+    """No request was sent, since the key or the address is not to be had."""
     lane.last_cause, lane.last_detail = error.cause, error.detail
+    if isinstance(error, Halt):
+        lane.pause = error.kind
+    else:
+        lane.failed_in_a_row += pacing.OUTAGE
+        pacing.note_failure(lane, now)
 
 
 def write_off(lane: Lane, pending: PendingRequest) -> None:

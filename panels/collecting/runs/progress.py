@@ -24,7 +24,7 @@ FAILURES = {
     "no_credit": _("No credit"),
     "bad_key": _("Key not accepted"),
     "retired_model": _("Model not offered"),
-    "rejected": _("Request rejected"),
+    "rejected": _("Rejected by the provider"),
     "lost": _("In flight when the site stopped"),
     "late": _("Came after the wave had closed"),
 }

@@ -7,36 +7,26 @@ moment, loses nothing but the requests in flight.
 from collections import Counter
 from datetime import datetime
 from math import ceil
-from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from panels.audits.models import Wave
 from panels.collecting.adapters.failures import Failure
 from panels.collecting.adapters.interface import Endpoint, Reply
 from panels.collecting.connections.endpoints import endpoint_of
 from panels.collecting.models import Connection, Lane, PendingRequest, Run
 from panels.collecting.prices import FREE
-from panels.collecting.runs import cap, notices, outcomes, pacing, queue
+from panels.collecting.runs import cap, notices, outcomes, pacing, queue, statements
 from panels.collecting.runs.answers import ANSWERS
 from panels.collecting.runs.flight import Outcome, Sending
 from panels.collecting.runs.presence import Presence
+from panels.collecting.runs.statements import InFlight
 from panels.collecting.runs.work import work_of
+from panels.core.database.prepared import update
 
 State = PendingRequest.State
 COUNTERS = [field.attname for field in Lane._meta.concrete_fields if not field.is_relation]
-
-
-class InFlight(NamedTuple):
-    pk: int
-    lane: int
-    connection: int
-    run: int
-    reserved: float
-    collector: int
-    heard_at: datetime | None  # None once its collector has gone
 
 
 class Shift:
@@ -65,17 +55,19 @@ class Shift:
 
     @transaction.atomic
     def _turn(self) -> list[Sending]:
-        plan = queue.lock_plan(self.run.audit_id)
-        wave = Wave.objects.select_for_update(no_key=True).get(pk=self.run.wave_id)
+        [plan] = statements.locked_plan(self.run.audit_id)
+        [wave] = statements.locked_wave(self.run.wave_id)
         self.presence.beat()
         now = timezone.now()
-        lanes = {lane.pk: lane for lane in self.run.lanes.prefetch_related("connection")}
+        lanes = {lane.pk: lane for lane in statements.lanes_of(self.run.pk)}
+        for lane in lanes.values():
+            lane.run = self.run
         before = {pk: _counters(lane) for pk, lane in lanes.items()}
         wanted = [lane for lane in lanes.values() if self.work[lane.kind].is_wanted(wave)]
         for lane in lanes.values():
             self._take_in(lane, wanted, now)
         in_flight = self._still_in_flight(lanes)
-        reserved = [one.reserved for one in in_flight if one.run == self.run.pk]
+        reserved = [one.reserved for one in in_flight if one.lane in lanes]
         budget = cap.Budget(plan.max_cost, lanes.values(), reserved)
         sendings = []
         for lane in sorted(wanted, key=lambda lane: lane.answered / max(lane.planned, 1)):
@@ -89,7 +81,7 @@ class Shift:
                 key: new for key, new in _counters(lane).items() if new != before[lane.pk][key]
             }
             if changed:
-                Lane.objects.filter(pk=lane.pk).update(**changed)
+                update(lane, **changed)
         return sendings
 
     def _take_in(self, lane: Lane, wanted: list[Lane], now: datetime) -> None:
@@ -113,20 +105,14 @@ class Shift:
                 outcomes.note_failure(lane, pending, failed[pending.pk], now)
 
     def _still_in_flight(self, lanes: dict[int, Lane]) -> list[InFlight]:
-        """On the run's connections, after writing off those of the run that nobody awaits."""
-        sharing = Lane.objects.filter(connection__in=[one.connection_id for one in lanes.values()])
-        rows = PendingRequest.objects.filter(lane__in=sharing, state=State.SENT).values_list(
-            *("pk", "lane", "lane__connection", "lane__run", "reserved"),
-            *("collector", "collector__heard_at"),
-        )
+        """In all of the audit's runs, after writing off those of this one that nobody awaits."""
         in_flight, lost = [], []
-        for one in map(InFlight._make, rows):
+        for one in map(InFlight._make, statements.in_flight(self.run.audit_id)):
             # Its own are lost if a turn committed without the collector hearing so.
-            is_own = one.collector == self.presence.row.pk
-            awaited = one.pk in self.flying if is_own else one.heard_at is not None
-            if awaited or one.lane not in lanes:
+            is_own = one.collector == self.presence.row.pk and one.lane in lanes
+            if one.pk in self.flying if is_own else one.process is not None:
                 in_flight.append(one)
-            else:
+            elif one.lane in lanes:
                 lost.append(one.pk)
         for pending in PendingRequest.objects.filter(pk__in=lost) if lost else []:
             outcomes.write_off(lanes[pending.lane_id], pending)
@@ -151,7 +137,7 @@ class Shift:
         # Another collector may have written off a request whose reply this one still awaits.
         awaited = self._awaited()
         subjects = {pk: s for pk, s in due.values_list("pk", "subject")[:room] if pk not in awaited}
-        if not subjects or not (endpoint := self._endpoint(lane, budget)):
+        if not subjects or not (endpoint := self._endpoint(lane, budget, now)):
             return []
         made = self.work[lane.kind].requests(lane.connection, list(subjects.values()))
         requests = {pk: request for pk, request in zip(subjects, made, strict=True) if request}
@@ -180,13 +166,13 @@ class Shift:
     def _awaited(self) -> set[int]:
         return self.flying - {outcome.sending.pending for outcome in self.landed}
 
-    def _endpoint(self, lane: Lane, budget: cap.Budget) -> Endpoint | None:
+    def _endpoint(self, lane: Lane, budget: cap.Budget, now: datetime) -> Endpoint | None:
         key = (lane.connection_id, lane.connection.revision)
         endpoint = self._endpoints.get(key)
         if endpoint is None:
             self._unopened.append(lane.connection)
         elif isinstance(endpoint, Failure):
-            outcomes.halt(lane, endpoint)
+            outcomes.cannot_connect(lane, endpoint, now)
             del self._endpoints[key]
         elif budget.cap is not None and endpoint.price is None:
             lane.pause = Lane.Pause.NO_PRICE

@@ -11,8 +11,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from panels.audits.in_audit import InAudit
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet, InAudit
+from panels.audits.web import AuditViewSet
 from panels.core.api.endpoints import Endpoint, started
 from panels.core.api.paging import Cursor
 from panels.core.api.schema import STARTED, export_schema

@@ -10,8 +10,9 @@ from rest_framework import mixins
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from panels.audits.in_audit import InAudit
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditViewSet, InAudit
+from panels.audits.web import AuditViewSet
 from panels.core.api.endpoints import Endpoint
 from panels.core.api.schema import export_schema
 from panels.judging import judges, reports

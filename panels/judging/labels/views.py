@@ -8,8 +8,9 @@ from django.views.generic import TemplateView
 
 from panels.audits.design import drafts
 from panels.audits.design.bases.pages import DesignAction
+from panels.audits.in_audit import InAudit
 from panels.audits.permissions import Permission
-from panels.audits.web import AuditPage, InAudit
+from panels.audits.web import AuditPage
 from panels.core.web import ActionView, page_of
 from panels.judging.blinding import ShowsResults, blind_languages
 from panels.judging.labels import drawing, forms, reading

@@ -1,7 +1,6 @@
 """`geo1000 run`, in the test's own process."""
 
 import csv
-import gc
 from contextlib import nullcontext
 
 import pytest
@@ -18,6 +17,7 @@ from tests.panels.collecting.runs.helpers import hasty  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("db", "hasty")
 A_WAVE = 24
+VEGA = 'provider = "compatible"\nmodel = "v"\nbase_url = '
 RIVAL = '\n[[entities]]\nname = "Draco Optics"\n'
 
 
@@ -29,9 +29,8 @@ def geo1000(*words, status=0, typed=None):
 
 @pytest.fixture
 def folder(tmp_path, provider_server, monkeypatch):
-    monkeypatch.setattr(run_command, "open_site", lambda: None)
+    monkeypatch.setattr(run_command, "_open_quickly", lambda: None)
     monkeypatch.setattr(schema, "lock", nullcontext)
-    monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
     geo1000("init", "--questions", tmp_path / "audit")
     edit(tmp_path / "audit/audit.toml", "http://127.0.0.1:8080/v1", provider_server.url)
     return tmp_path / "audit"
@@ -121,14 +120,7 @@ def test_additions_hold_from_the_next_wave(folder, provider_server):
     edit(folder / "audit.toml", "", RIVAL)
     edit(folder / "audit.toml", '"orion-1"', '"orion-2"')
     edit(folder / "audit.toml", "# labels_only", "labels_only")
-    product = (
-        f'name = "Vega"\nprovider = "compatible"\nmodel = "v"\nbase_url = "{provider_server.url}"'
-    )
-    edit(
-        folder / "audit.toml",
-        "",
-        f"[[products]]\n{product}\n[judge]\n{product.partition(chr(10))[2]}",
-    )
+    edit(folder / "audit.toml", "", f'[[products]]\nname = "Vega"\n{VEGA}"{provider_server.url}"')
     edit(folder / "questions.csv", "", "owner,sw,Nani anamiliki {entity}?,,,\n")
     edit(folder / "facts.csv", "", "It is owned by its staff.,Register,Draco Optics,owner,,\n")
     assert "holds from the next wave" in geo1000("run", folder, "--yes")
@@ -144,6 +136,7 @@ def test_additions_hold_from_the_next_wave(folder, provider_server):
 
 
 CHANGES = [
+    ("audit.toml", "", f'[judge]\n{VEGA}"http://127.0.0.1:9/v1"', "[judge] was added"),
     ("audit.toml", "repeats = 4", "repeats = 5", "repeats has changed"),
     ("audit.toml", "Example Audit Office", "Another", "owner has changed"),
     ("audit.toml", ', "de-CH"]', "]", "language “de-CH” is missing"),
