@@ -62,7 +62,8 @@ def _create_tables() -> None:
     """
     record = MigrationRecorder.Migration
     with connection.schema_editor() as editor:  # One transaction: all of it, or still empty.
-        for model in (record, *apps.get_models()):
+        editor.create_model(record)
+        for model in apps.get_models():
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         migrations = sorted(MigrationLoader(None).disk_migrations)

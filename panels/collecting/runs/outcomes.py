@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import compress
+from typing import NamedTuple
 
 from panels.collecting.adapters.failures import (
     Failure,
@@ -28,39 +28,34 @@ LOST = "lost"
 logger = logging.getLogger(__name__)
 
 
+class _First(NamedTuple):
+    outcome: Outcome
+    reply: Reply
+    subject: str
+    sent: int
+
+
 def store_replies(
     lane: Lane, work: Work, replies: Sequence[tuple[Outcome, Reply]], now: datetime
 ) -> list[Observation]:
     """The first reply to a request counts, even from a collector that was taken for dead."""
     unanswered = PendingRequest.objects.filter(pk__in=[one.sending.pending for one, _ in replies])
-    found = {pk: rest for pk, *rest in unanswered.values_list("pk", "subject", "sent")}
+    found = {
+        pk: (subject, sent) for pk, subject, sent in unanswered.values_list("pk", "subject", "sent")
+    }
     firsts = [
-        (one, reply, *found[key]) for one, reply in replies if (key := one.sending.pending) in found
+        _First(one, reply, *found[key])
+        for one, reply in replies
+        if (key := one.sending.pending) in found
     ]
     if not firsts:
         return []
-    replied = [Replied(subject, reply, one.at) for one, reply, subject, _sent in firsts]
-    owners = work.store(lane.connection, replied)
-    observations = [owner for owner in owners if owner]
-    firsts = list(compress(firsts, owners))
-    raws = [RawReply(body=reply.raw) for _one, reply, _subject, _sent in firsts]
-    receipts = [
-        Receipt(
-            lane_id=lane.pk,
-            observation_id=observation.pk,
-            state=reply.state.value,
-            input_tokens=reply.usage.input_tokens,
-            output_tokens=reply.usage.output_tokens,
-            searches=reply.usage.searches,
-            cost=None if reply.cost is None else float(reply.cost),
-            milliseconds=round(one.seconds * 1000),
-            repeated=sent - 1,
-            digest=raw.digest,
-        )
-        for (one, reply, _subject, sent), observation, raw in zip(
-            firsts, observations, raws, strict=True
-        )
-    ]
+    owners = work.store(
+        lane.connection, [Replied(f.subject, f.reply, f.outcome.at) for f in firsts]
+    )
+    kept = [(first, owner) for first, owner in zip(firsts, owners, strict=True) if owner]
+    raws = [RawReply(body=first.reply.raw) for first, _owner in kept]
+    receipts = [_receipt(lane, *one, raw) for one, raw in zip(kept, raws, strict=True)]
     insert(*receipts)
     for raw, receipt in zip(raws, receipts, strict=True):
         raw.receipt_id = receipt.pk
@@ -69,7 +64,23 @@ def store_replies(
     pacing.note_answers(lane, len(receipts), now)
     digests = {str(receipt.pk): receipt.digest for receipt in receipts}
     work.audit.log("replies.kept", actor=None, digests=digests)
-    return observations
+    return [owner for _first, owner in kept]
+
+
+def _receipt(lane: Lane, first: _First, owner: Observation, raw: RawReply) -> Receipt:
+    reply = first.reply
+    return Receipt(
+        lane_id=lane.pk,
+        observation_id=owner.pk,
+        state=reply.state.value,
+        input_tokens=reply.usage.input_tokens,
+        output_tokens=reply.usage.output_tokens,
+        searches=reply.usage.searches,
+        cost=None if reply.cost is None else float(reply.cost),
+        milliseconds=round(first.outcome.seconds * 1000),
+        repeated=first.sent - 1,
+        digest=raw.digest,
+    )
 
 
 def note_failure(lane: Lane, pending: PendingRequest, error: Exception, now: datetime) -> None:

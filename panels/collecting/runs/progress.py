@@ -97,7 +97,7 @@ class LaneProgress:
         """Without what the cause of its pause says already."""
         cause = self.lane.last_cause and gettext(self.lane.last_cause)
         detail = self.lane.last_detail
-        if self.pause and cause == Lane.Pause(self.pause).label:
+        if self.pause and cause == str(Lane.Pause(self.pause).label):
             return detail
         return f"{cause} ({detail})" if detail else cause
 
@@ -134,7 +134,7 @@ class Progress:
     @property
     def can_resume(self) -> bool:
         stalled = (Standing.PAUSED, Standing.INCOMPLETE)
-        return any(one.standing in stalled for one in (self, *self.lanes))
+        return self.standing in stalled or any(one.standing in stalled for one in self.lanes)
 
     @property
     def planned(self) -> int:

@@ -18,6 +18,7 @@ from panels.audits.permissions import Permission, permissions_of
 from panels.collecting.models import CollectionPlan, Lane, PendingRequest, Run
 from panels.collecting.runs import actions, closing, notices, pacing, queue
 from panels.collecting.runs.answers import ANSWERS
+from panels.collecting.runs.progress import Progress
 from panels.collecting.runs.quotes import Quote, quote
 from panels.core import editing
 from panels.core.errors import Refused
@@ -69,7 +70,8 @@ def _stop(plan: CollectionPlan, actor: User | None) -> None:
 
 
 def keep_schedules() -> None:
-    under_way = Run.objects.filter(on_site=True).filter(
+    scheduled = Q(audit__collection_plan__scheduled_by__isnull=False)
+    under_way = Run.objects.filter(Q(on_site=True) | scheduled).filter(
         Q(wave__closed_at=None) | Q(pk__in=_stalled().values("run"))
     )
     plans = CollectionPlan.objects.filter(
@@ -101,7 +103,7 @@ def _tend(run: Run) -> None:
         sending = run.lanes.filter(queue.holding(State.WAITING, State.SENT), kind=ANSWERS, pause="")
         # A population audit's run only labels, and its lead closes the wave.
         is_over = run.audit.is_question_audit and timezone.localdate() > run.wave.ends_on
-        if run.wave.is_open and is_over and not sending.exists():
+        if run.wave.is_open and is_over and (Progress(run).is_abandoned or not sending.exists()):
             closing.close_by_itself(run.wave)
         for lane in _stalled().filter(run=run):
             pacing.start_afresh(lane, timezone.now())

@@ -240,6 +240,16 @@ def test_closing_a_wave_ends_its_requests(lead, provider_server):
     assert (lane.standing, lane.ended, audit.observations.count()) == ("done", 8, 0)
 
 
+def test_what_a_dead_collector_held_does_not_block_the_next_wave(lead, provider_server):
+    audit = connected(lead, provider_server, design=ONE, concurrency=2)
+    shift = Shift(run := start(audit), Presence(None))
+    assert len(shift.take_turn()) == 2
+    shift.presence.leave()
+    closing.close_wave(run.wave, actor=lead, reason="Enough.")
+    assert finish(start(audit, 2)).answered == 8
+    assert set(run.lanes.get().pending.values_list("state", flat=True)) == {"ended"}
+
+
 def test_a_fault_of_the_site_stops_the_spending(lead, provider_server, monkeypatch, caplog):
     audit = connected(lead, provider_server, design=ONE, concurrency=2)
     with monkeypatch.context() as broken:

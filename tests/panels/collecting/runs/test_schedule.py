@@ -119,6 +119,17 @@ def test_a_paused_run_holds_its_wave_until_the_last_day(
     assert conduct_record(monthly, 1)["conduct"]["collection"][1]["unanswered"] == A_WAVE / 2
 
 
+def test_a_run_that_a_command_has_left_does_not_hold_the_schedule_up(
+    monthly, lead, go_to, pass_a_minute
+):
+    first = monthly.wave_set.first()
+    actions.start_run(first, requests=A_WAVE, likely_cost=20, actor=lead, on_site=False)
+    assert pass_a_minute() == []
+    go_to(30)
+    assert pass_a_minute() == [notices.CLOSED, notices.OPENED, notices.CLOSED]
+    assert answers_by_wave(monthly) == [0, A_WAVE, 0]
+
+
 def test_an_outage_of_the_provider_is_waited_out(monthly, provider_server, go_to, pass_a_minute):
     provider_server.script = lambda asked: "server_error" if asked.model == "vega-2" else None
     assert pass_a_minute() == [notices.OPENED, notices.PAUSED]
