@@ -15,6 +15,7 @@ from django.db.models import F, QuerySet
 from completion_eval.models import ResultsFile
 from geo1000.operations import figure_inputs
 from geo1000.operations.files import digest_of_file, field_names
+from geo1000.operations.labels import labels_and_draws
 from geo1000.operations.replies import receipts_and_raw_replies
 from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.bag import open_bag
@@ -44,7 +45,7 @@ def faults() -> Iterator[str]:
     yield from _guards()
     checks = (_ledger, _designs, _captures, _texts_and_files, _ratings, _cards)
     for audit in Audit.objects.order_by("pk"):
-        for check in (*checks, receipts_and_raw_replies, *figure_inputs.CHECKS):
+        for check in (*checks, receipts_and_raw_replies, labels_and_draws, *figure_inputs.CHECKS):
             yield from (f"{audit.slug}: {fault}" for fault in check(audit))
     yield from _files()
 

@@ -44,8 +44,9 @@ def closed_waves(audit: Audit) -> int:
 
 
 def unjudged_by_wave(audit: Audit, last_wave: int) -> dict[int, int]:
-    """In order, the waves up to this one that have answers without a verdict."""
+    """In order, the waves up to this one that have answers whose verdict a score waits for."""
     waiting = audit.observations.filter(wave__lte=last_wave, awaits_judges=True)
+    waiting = waiting.exclude(lot__checked=False)
     return dict(waiting.values_list("wave").annotate(Count("pk")).order_by("wave"))
 
 
@@ -213,7 +214,8 @@ def settled_up_to(audit: Audit, last_wave: int | None) -> int | None:
         raise ValidationError({"last_wave": _("Choose a wave that has closed.")})
     if not audit.observations.filter(wave__lte=last_wave).exists():
         raise Refused(_("These waves have no observations."))
-    if undrawn := [wave for wave in undrawn_waves(audit) if wave <= last_wave]:
+    answered = audit.observations.filter(wave__lte=last_wave)  # A missed wave has nothing to draw.
+    if undrawn := [wave for wave in undrawn_waves(audit) if answered.filter(wave=wave).exists()]:
         message = _("Wave %(number)s is model-labelled and not checked. Draw its checks first.")
         raise Refused(message % {"number": undrawn[0]})
     _require_judged(sum(unjudged_by_wave(audit, last_wave).values()))

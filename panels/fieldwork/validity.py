@@ -120,8 +120,19 @@ def _new_check(observation: Observation, reason: str, actor: User | None) -> Val
         observation=observation,
         reason=reason,
         result=Result.APPLIED,
-        after_verdict=bool(observation.outcome) or observation.verdict_withdrawn,
+        after_verdict=_is_outcome_known(observation),
         made_by=actor,
+    )
+
+
+def _is_outcome_known(observation: Observation) -> bool:
+    """A model's label, once it can be read, tempts to remove an answer just as a verdict does."""
+    audit, wave = observation.audit, observation.wave
+    if observation.outcome or observation.verdict_withdrawn:
+        return True
+    return hasattr(observation, "label") and (
+        audit.draws.filter(wave=wave).exists()
+        or audit.labelreadings.filter(wave=wave, language=observation.language).exists()
     )
 
 

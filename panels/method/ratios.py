@@ -1,5 +1,6 @@
 """Counts that keep their denominator, and comparison with a threshold."""
 
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypedDict
 
 TOLERANCE = 1e-9
@@ -21,3 +22,13 @@ def ratio(numerator: float, denominator: float) -> Ratio:
 def reaches(value: float, threshold: float) -> bool:
     """Allow for rounding: 100 equal weights must reach an effective n of 100."""
     return value >= threshold - TOLERANCE
+
+
+def first_at(
+    end: Callable[[Iterable[float]], float],
+    values: Mapping[str, float],
+    tolerance: float = TOLERANCE,
+) -> str:
+    """Scores often tie. Rounding must not choose, or a card would fail on another machine."""
+    extreme = end(values.values())
+    return min(tag for tag, value in values.items() if abs(value - extreme) <= tolerance)

@@ -5,7 +5,7 @@ from django.db import transaction
 from panels.audits import policies
 from panels.collecting.runs.progress import Progress, Standing
 from panels.core.models import User
-from panels.judging.labelling.standing import is_labelling
+from panels.judging.labelling.standing import labels_to_come
 from panels.judging.labels.drawing import draw
 
 
@@ -16,7 +16,7 @@ def draw_if_due(progress: Progress, budget: int | None, lead: User) -> str:
     wave.refresh_from_db()
     made = audit.draws.filter(wave=wave.number).first()
     if made is None:
-        if wave.is_open or progress.standing != Standing.DONE or is_labelling(audit, wave.number):
+        if wave.is_open or progress.standing != Standing.DONE or labels_to_come(audit, wave.number):
             return "No checks are drawn before the wave is closed and labelled."
         if budget is None:
             return "The labels are a model’s, and give no score. Choose the checks in the browser."

@@ -16,6 +16,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
+from panels.judging.labels.plan import instructions_of
 from panels.method.versions import newest_method
 from panels.method.vocabulary import StudyKind
 
@@ -36,6 +37,8 @@ def freeze(audit: Audit, revision: int | None = None, *, actor: User) -> DesignV
     checklist.prepare(actor)
     audit.refresh_from_db()
     audit.frozen_at, audit.method_version = timezone.now(), newest_method()
+    if audit.assisted:  # The usual ones may differ in a later release.
+        audit.label_instructions = instructions_of(audit)
     editing.save(audit, actor=actor)
     version = store_first_version(audit, actor=actor)
     Snapshot.objects.create(audit=audit)

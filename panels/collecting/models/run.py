@@ -13,6 +13,7 @@ from panels.core.database.guards import NO_DELETE, fixed_except
 from panels.core.models import Editable, User
 
 HIGHEST_CAP = 1_000_000
+MOST_CHECKS = 1_000_000
 
 
 class CollectionPlan(Editable):
@@ -38,6 +39,12 @@ class CollectionPlan(Editable):
     )
     accepted_requests = models.PositiveIntegerField(_("requests accepted for a wave"), default=0)
     accepted_cost = models.FloatField(_("likely cost accepted for a wave"), default=0)
+    checks = models.PositiveIntegerField(
+        _("budget of checks for each wave"),
+        null=True,
+        blank=True,
+        validators=between(1, MOST_CHECKS),
+    )
 
     guards = (NO_DELETE,)
 

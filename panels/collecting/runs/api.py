@@ -13,7 +13,7 @@ from panels.audits.permissions import Permission
 from panels.audits.waves import MOST_WAVES
 from panels.audits.web import AuditViewSet
 from panels.collecting.models import CollectionPlan, Lane, Receipt, Run
-from panels.collecting.models.run import HIGHEST_CAP
+from panels.collecting.models.run import HIGHEST_CAP, MOST_CHECKS
 from panels.collecting.runs import actions, schedule
 from panels.collecting.runs.progress import Progress, Standing
 from panels.collecting.runs.quotes import quote
@@ -28,6 +28,12 @@ class AcceptedQuoteSerializer(serializers.Serializer[Any]):
 
 class RunStartSerializer(AcceptedQuoteSerializer):
     wave = serializers.IntegerField(min_value=1, max_value=MOST_WAVES)
+
+
+class ScheduleSerializer(AcceptedQuoteSerializer):
+    checks = serializers.IntegerField(
+        min_value=1, max_value=MOST_CHECKS, required=False, help_text="To draw in each wave."
+    )
 
 
 class CapSerializer(serializers.Serializer[Any]):
@@ -85,7 +91,7 @@ class RunSerializer(serializers.Serializer[Any]):
 class CollectionPlanSerializer(serializers.ModelSerializer[CollectionPlan]):
     class Meta:
         model = CollectionPlan
-        fields = ["max_cost", "scheduled_by", "accepted_requests", "accepted_cost"]
+        fields = ["max_cost", "scheduled_by", "accepted_requests", "accepted_cost", "checks"]
 
 
 @extend_schema_serializer(component_name="ModelReply")
@@ -159,11 +165,11 @@ class CollectionPlanViewSet(AuditViewSet[CollectionPlan]):
         actions.set_cap(self.audit, **self.sent(CapSerializer), actor=self.actor)
         return self.retrieve(request, slug)
 
-    @extend_schema(request=AcceptedQuoteSerializer)
+    @extend_schema(request=ScheduleSerializer)
     @action(["POST"], detail=False)
     def schedule(self, request: Request, slug: str) -> Response:
         """Let each wave start by itself. Send the figures of the last wave's quote."""
-        schedule.accept_schedule(self.audit, **self.sent(AcceptedQuoteSerializer), actor=self.actor)
+        schedule.accept_schedule(self.audit, **self.sent(ScheduleSerializer), actor=self.actor)
         return self.retrieve(request, slug)
 
     @extend_schema(request=None)

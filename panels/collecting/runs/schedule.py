@@ -43,17 +43,28 @@ def largest_quote(audit: Audit) -> Quote:
     return asked
 
 
+def has_judge_model(audit: Audit) -> bool:
+    return audit.connections.filter(product=None).exists()
+
+
 @transaction.atomic
-def accept_schedule(audit: Audit, *, requests: int, likely_cost: float, actor: User) -> None:
-    """Each wave may start by itself, with at most so many requests at that likely cost."""
+def accept_schedule(
+    audit: Audit, *, requests: int, likely_cost: float, checks: int | None = None, actor: User
+) -> None:
+    """Each wave may start by itself, with at most so many requests at that likely cost.
+
+    With a budget of `checks`, it is also drawn by itself once the judge model has labelled it.
+    """
     plan = actions.lock(audit, actor)
     asked = largest_quote(audit)
     actions.require_accepted(asked, requests, likely_cost, plan)
-    plan.scheduled_by = actor
+    if checks and not has_judge_model(audit):
+        raise Refused(_("Checks are drawn on schedule only where a judge model is connected."))
+    plan.scheduled_by, plan.checks = actor, checks
     plan.accepted_requests, plan.accepted_cost = asked.requests, round(asked.likely_cost, 2)
     editing.save(plan, actor=actor)
     seen = {"requests": plan.accepted_requests, "likely_cost": plan.accepted_cost}
-    audit.log("schedule.accepted", actor=actor, **seen)
+    audit.log("schedule.accepted", actor=actor, checks=checks, **seen)
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.collecting.models import Run
-from panels.collecting.models.run import HIGHEST_CAP
+from panels.collecting.models.run import HIGHEST_CAP, MOST_CHECKS
 from panels.collecting.runs import actions, schedule
 from panels.collecting.runs.progress import Progress
 from panels.collecting.runs.quotes import Quote, quote
@@ -30,6 +30,19 @@ class CapForm(forms.Form):
         required=False,
         min_value=0,
         max_value=HIGHEST_CAP,
+    )
+
+
+class CapAndChecksForm(CapForm):
+    checks = forms.IntegerField(
+        label=_("Budget of checks for each wave"),
+        help_text=_(
+            "Every wave that is closed and labelled is then drawn by itself. Leave it empty to"
+            " choose each budget after seeing the labels."
+        ),
+        required=False,
+        min_value=1,
+        max_value=MOST_CHECKS,
     )
 
 
@@ -87,9 +100,9 @@ class SetCap(RunAction):
     @transaction.atomic
     def perform(self, form: CapForm) -> None:
         actions.set_cap(self.audit, form.cleaned_data["max_cost"], actor=self.actor)
-        self.proceed()
+        self.proceed(form)
 
-    def proceed(self) -> None:
+    def proceed(self, form: CapForm) -> None:
         """What else the form does, under that cap."""
 
 
@@ -121,7 +134,7 @@ class Start(Accepting):
     def require_possible(self) -> None:
         actions.require_startable(self.wave)
 
-    def proceed(self) -> None:
+    def proceed(self, form: CapForm) -> None:
         actions.start_run(self.wave, **self.quote().totals, actor=self.actor)
 
 
@@ -137,7 +150,7 @@ class Resume(Accepting):
         """Other connections may still be at work, which only lessens what is left."""
         return SetCap.shown(self)
 
-    def proceed(self) -> None:
+    def proceed(self, form: CapForm) -> None:
         actions.resume_run(self.run, actor=self.actor)
 
 
@@ -171,8 +184,15 @@ class AcceptSchedule(Accepting):
     def require_possible(self) -> None:
         self.quote()
 
-    def proceed(self) -> None:
-        schedule.accept_schedule(self.audit, **self.quote().totals, actor=self.actor)
+    def get_form_class(self) -> type[CapForm]:
+        return CapAndChecksForm if schedule.has_judge_model(self.audit) else CapForm
+
+    def get_initial(self) -> dict[str, Any]:
+        return super().get_initial() | {"checks": actions.plan_of(self.audit).checks}
+
+    def proceed(self, form: CapForm) -> None:
+        checks = form.cleaned_data.get("checks")
+        schedule.accept_schedule(self.audit, **self.quote().totals, checks=checks, actor=self.actor)
 
 
 class StopSchedule(RunAction):

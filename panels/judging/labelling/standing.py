@@ -1,23 +1,34 @@
-"""How far a wave's labelling is."""
+"""How far a wave's labelling is, and ending it."""
+
+from django.db.models import QuerySet
 
 from panels.audits.models import Audit
 from panels.collecting.models import Lane, PendingRequest
+from panels.collecting.runs import queue
 from panels.judging.labels.storing import unlabelled
 
 LABELS = "labels"
-State = PendingRequest.State
 
 
-def is_labelling(audit: Audit, wave: int) -> bool:
-    """Whether labels are still to come without a lead's mending anything.
-
-    A paused model, or requests that failed, hold no draw up: people check what has no label.
-    """
+def labels_to_come(audit: Audit, wave: int) -> int:
+    """How many answers the judge model may yet label, be it paused, failing or not started."""
     if not audit.connections.filter(product=None).exists():
-        return False
-    lane = Lane.objects.filter(run__audit=audit, run__wave__number=wave, kind=LABELS).first()
-    if lane and lane.pause:
-        return False
-    failed = lane.pending.filter(state__in=[State.ENDED, State.SET_ASIDE]) if lane else []
+        return 0
+    ended = PendingRequest.objects.filter(
+        lane__in=_lanes(audit, wave), state=PendingRequest.State.ENDED
+    )
     waiting = set(unlabelled(audit, wave).values_list("pk", flat=True))
-    return bool(waiting - {int(request.subject) for request in failed})
+    return len(waiting.difference(map(int, ended.values_list("subject", flat=True))))
+
+
+def stop_labelling(audit: Audit, wave: int) -> None:
+    """Call it after locking the audit, and before locking the labels, as a turn does."""
+    if _lanes(audit, wave).exists():
+        queue.lock_plan(audit)
+    for lane in _lanes(audit, wave):
+        queue.end_requests(lane)
+        lane.save()
+
+
+def _lanes(audit: Audit, wave: int) -> QuerySet[Lane]:
+    return Lane.objects.filter(run__audit=audit, run__wave__number=wave, kind=LABELS)

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditViewSet
+from panels.collecting.models.run import MOST_CHECKS
 from panels.core.api.endpoints import Endpoint
 from panels.core.api.schema import export_schema
 from panels.judging.blinding import ShowsResults, visible_labels
@@ -53,10 +54,14 @@ class BoughtSerializer(serializers.Serializer[Any]):
 
 
 class DrawSerializer(serializers.Serializer[Any]):
-    budget = serializers.IntegerField(min_value=1, max_value=drawing.MOST_CHECKS)
+    budget = serializers.IntegerField(min_value=1, max_value=MOST_CHECKS)
+    end_labelling = serializers.BooleanField(
+        default=False, help_text="Draw although the judge model has not finished."
+    )
 
 
-class BudgetSerializer(DrawSerializer):
+class BudgetSerializer(serializers.Serializer[Any]):
+    budget = serializers.IntegerField()
     checks = serializers.IntegerField()
     certain = serializers.IntegerField()
     hours = serializers.FloatField()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from panels.audits.models import Audit
-from panels.judging.labels.drawing import labelled_study, weights_of
+from panels.judging.labels.drawing import checks_of, labelled_study, weights_of
 from panels.judging.labels.storing import labellable
 from panels.judging.workload import hours_for, ratings_for
 from panels.method.check_planner import Bought, plan_checks
@@ -30,10 +30,12 @@ def budgets(audit: Audit, wave: int) -> list[Budget]:
     answers = labellable(audit).filter(wave=wave)
     scores, most = answers.values("product", "entity").distinct().count(), answers.count()
     judged = list(audit.language_set.filter(judged=True))
+    # Outside the draw, yet judged, since an invalid answer may be found valid again.
+    invalid = checks_of(audit).filter(wave=wave, outcome="").exclude(invalid="").count()
     table = []
     for budget in sorted({min(each * scores, most) for each in FOR_EACH_SCORE} - {0}):
         plan = plan_checks(study, wave, budget, weights)
-        hours = hours_for(sum(ratings_for(plan.checks / len(judged), one, audit) for one in judged))
-        checks = round(plan.checks)
-        table.append(Budget(budget, checks, plan.certain, hours, plan.overall, plan.languages))
+        checks, certain = plan.checks + invalid, plan.certain + invalid
+        hours = hours_for(sum(ratings_for(checks / len(judged), one, audit) for one in judged))
+        table.append(Budget(budget, round(checks), certain, hours, plan.overall, plan.languages))
     return table

@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
+from panels.collecting.models.run import MOST_CHECKS
 from panels.core.database.bulk import Among, insert_rows, look_up
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
-from panels.judging.labelling.standing import is_labelling
+from panels.judging.labelling.standing import labels_to_come, stop_labelling
 from panels.judging.labels.storing import lock_labels, require_assisted
 from panels.judging.labels.study import with_labels
 from panels.judging.models import Chance, Draw, Label
@@ -23,10 +24,8 @@ from panels.judging.stored_verdicts import write_verdicts
 from panels.judging.verdicts import UNDECIDED
 from panels.method.draws.checks import check_chances, draw_checks
 from panels.method.study import Study
-from panels.method.vocabulary import SURVEY_PANELS
+from panels.method.vocabulary import SURVEY_PANELS, Outcome
 from panels.tables.spelling import as_name
-
-MOST_CHECKS = 1_000_000
 
 
 def require_drawable(audit: Audit, wave: int) -> None:
@@ -36,19 +35,26 @@ def require_drawable(audit: Audit, wave: int) -> None:
         raise Refused(_("This wave’s checks are drawn, and its budget is final."))
     if not audit.wave_set.filter(number=wave, closed_at__isnull=False).exists():
         raise Refused(_("Close the wave first. Its checks are drawn once, from all its answers."))
-    if is_labelling(audit, wave):
-        raise Refused(_("The judge model has not labelled all of this wave’s answers yet."))
 
 
 @transaction.atomic
-def draw(audit: Audit, wave: int, budget: int, *, actor: User | None) -> Draw:
-    """A schedule and the command line have no actor."""
+def draw(
+    audit: Audit, wave: int, budget: int, *, end_labelling: bool = False, actor: User | None
+) -> Draw:
+    """Labels that may yet come hold the draw, unless the lead chooses to `end_labelling`.
+
+    A schedule has no actor.
+    """
     if actor:
         require(actor, Permission.MANAGE, audit)
     if not 1 <= budget <= MOST_CHECKS:
         message = _("Give a number from 1 to %(most)s.") % {"most": MOST_CHECKS}
         raise ValidationError({"budget": message})
     require_drawable(policies.lock(audit), wave)
+    forgone = labels_to_come(audit, wave)
+    if forgone and not end_labelling:
+        raise Refused(_("The judge model has not labelled all of this wave’s answers yet."))
+    stop_labelling(audit, wave)
     secret = lock_labels(audit, wave, actor=actor).secret
     chances = check_chances(labelled_study(audit, wave), wave, budget, weights_of(audit))
     lots = draw_checks(chances, secret)
@@ -58,11 +64,12 @@ def draw(audit: Audit, wave: int, budget: int, *, actor: User | None) -> Draw:
     insert_rows(
         Chance, ["observation", "chance", "checked"], ((keys[id_], *lot) for id_, *lot in rows)
     )
-    _send_to_judges(checks_of(audit).filter(wave=wave))
-    made = audit.draws.create(
-        wave=wave, budget=budget, checks=int(lots["checked"].sum()), made_by=actor
-    )
-    audit.log("checks.drawn", actor=actor, wave=wave, budget=budget, added=sampled.height)
+    checks = checks_of(audit).filter(wave=wave)
+    _send_to_judges(checks)
+    for_people = checks.exclude(outcome=Outcome.ACCESS_FAILURE).count()
+    made = audit.draws.create(wave=wave, budget=budget, checks=for_people, made_by=actor)
+    details = {"budget": budget, "added": sampled.height, "labels_forgone": forgone}
+    audit.log("checks.drawn", actor=actor, wave=wave, **details)
     return made
 
 

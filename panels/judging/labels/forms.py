@@ -4,9 +4,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from panels.audits.models import Audit
+from panels.collecting.models.run import MOST_CHECKS
 from panels.core.forms import RecordForm, lines
 from panels.core.names import by_name, language_name
-from panels.judging.labels.drawing import MOST_CHECKS
 
 
 class PlanForm(RecordForm[Audit]):
@@ -40,6 +40,16 @@ class BudgetForm(forms.Form):
         min_value=1,
         max_value=MOST_CHECKS,
     )
+    end_labelling = forms.BooleanField(
+        label=_("End the labelling, and let people check every answer that has no label"),
+        help_text=_("Do this only if the judge model cannot finish. The history records it."),
+        required=False,
+    )
+
+    def __init__(self, *, is_labelling: bool, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if not is_labelling:
+            del self.fields["end_labelling"]
 
 
 class ReferralForm(forms.Form):

@@ -65,7 +65,7 @@ def waive_blinding(audit: Audit, wave: int, *, actor: User) -> None:
 
 @transaction.atomic
 def refer(audit: Audit, codes: Collection[str], *, actor: User) -> int:
-    """Send labelled answers to a judge. Gives how many were not with one already."""
+    """Send labelled answers to a judge. Gives how many could go, and were not with one already."""
     require(actor, Permission.READ_RESULTS, audit)
     policies.lock(audit)
     if not 1 <= len(codes) <= MOST_REFERRED:
@@ -75,8 +75,9 @@ def refer(audit: Audit, codes: Collection[str], *, actor: User) -> int:
     keys = list(labels.values_list("pk", flat=True))
     if len(keys) < len(set(codes)):
         raise ValidationError({"answers": _("Choose answers whose labels you have opened.")})
-    answers = Observation.objects.filter(Among(F("pk"), keys))
-    if answers.exclude(language__in=audit.language_set.filter(judged=True).values("tag")).exists():
+    judged = audit.language_set.filter(judged=True).values("tag")
+    answers = Observation.objects.filter(Among(F("pk"), keys), language__in=judged)
+    if not answers.exists():
         raise Refused(_("No judge reads this language."))
     held = answers.filter(READABLE, awaits_judges=False, outcome="")
     sent = list(held.select_for_update(no_key=True, of=["self"]).values_list("pk", flat=True))

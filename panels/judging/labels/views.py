@@ -13,6 +13,7 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.web import ActionView, page_of
 from panels.judging.blinding import ShowsResults, blind_languages
+from panels.judging.labelling.standing import labels_to_come
 from panels.judging.labels import drawing, forms, reading
 from panels.judging.labels.budgets import budgets
 from panels.judging.labels.outside_checks import checks_download
@@ -108,6 +109,13 @@ class DrawPage(WaveAction):
     button = _("Draw the checks")
     extra_context = {"minutes": MINUTES_A_RATING}
     done = _("The checks are drawn, and wait in the judges’ queue.")
+
+    @cached_property
+    def is_labelling(self) -> bool:
+        return bool(labels_to_come(self.audit, self.wave))
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"is_labelling": self.is_labelling}
 
     def require_possible(self) -> None:
         drawing.require_drawable(self.audit, self.wave)

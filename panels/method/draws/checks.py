@@ -23,8 +23,8 @@ def check_chances(
     """The `id` and `check_chance` of each answer in the wave's draw, and whether it is `certain`.
 
     The budget is the expected number of checks besides the certain ones. `weights` are the
-    entities', 1 by default. Answers that no judge will see are left out: the missing, the invalid
-    and those of labels-only languages. No verdict is read.
+    entities', 1 by default. Answers that enter no score are left out: the missing, the invalid and
+    those of labels-only languages. No verdict is read.
     """
     if not 0 < budget < math.inf or not all(weight > 0 for weight in (weights or {}).values()):
         raise ValueError("the budget and the weights must be above 0")

@@ -12,7 +12,7 @@ from panels.method.figures.gates import Attribution, attribution, earned_support
 from panels.method.figures.scores import Assessment, Shown, assess
 from panels.method.figures.unweighted_languages import UNWEIGHTED
 from panels.method.people import People
-from panels.method.ratios import TOLERANCE, Ratio, ratio
+from panels.method.ratios import TOLERANCE, Ratio, first_at, ratio
 from panels.method.study import Language, Thresholds
 from panels.method.tally import IN_SURVEY, Tally, counts_by, distinct_by
 from panels.method.vocabulary import (
@@ -115,6 +115,8 @@ def language_figures(tally: Tally) -> LanguageFigures:
     below_floor = {
         tag for tag, one in scored.items() if floor and one.value < floor["value"] - TOLERANCE
     }
+    values = {tag: scored[tag].value for tag in compared}
+    tie = TOLERANCE if tally.study.header.method_version > 1 else 0  # Method 1 keeps its cards.
     # No share of the people can be given while a main language's are unknown.
     unweighted = tally.study.record.get(UNWEIGHTED)
     people = {} if unweighted else {tag: row["population"] for tag, row in rows.items()}
@@ -135,11 +137,11 @@ def language_figures(tally: Tally) -> LanguageFigures:
             for tag, row in rows.items()
             if row["obstacles"]
         ],
-        "lowest": min(compared, key=lambda tag: scored[tag].value) if floor else None,
-        "highest": max(compared, key=lambda tag: scored[tag].value) if floor else None,
+        "lowest": first_at(min, values, tie) if floor else None,
+        "highest": first_at(max, values, tie) if floor else None,
         "equal_language_score": equal.score() if equal else None,
         **gaps,
-        "critical_spread": _critical_spread(rows, compared) if floor else None,
+        "critical_spread": _critical_spread(rows, compared, tie) if floor else None,
         "rows": rows,
     }
 
@@ -241,9 +243,11 @@ def _count_rates(outcomes: Mapping[str, float]) -> CountRates:
     }
 
 
-def _critical_spread(rows: Mapping[str, LanguageRow], compared: list[str]) -> CriticalSpread:
+def _critical_spread(
+    rows: Mapping[str, LanguageRow], compared: list[str], tie: float
+) -> CriticalSpread:
     rates = {tag: rows[tag]["critical_rate"]["value"] or 0.0 for tag in compared}
-    lowest, highest = min(rates, key=rates.__getitem__), max(rates, key=rates.__getitem__)
+    lowest, highest = first_at(min, rates, tie), first_at(max, rates, tie)
     return {"value": rates[highest] - rates[lowest], "lowest": lowest, "highest": highest}
 
 

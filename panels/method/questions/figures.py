@@ -1,7 +1,7 @@
 """A figure: what may be shown of the score of some cells, and their counts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -12,7 +12,7 @@ from panels.method.figures.scores import NOBODY, Assessment, assessed
 from panels.method.questions.cells import PRODUCT
 from panels.method.questions.estimates import Key, estimates_by
 from panels.method.questions.shapes import Figure, LanguageComparison, Unknowns
-from panels.method.ratios import TOLERANCE, reaches
+from panels.method.ratios import TOLERANCE, first_at, reaches
 from panels.method.study import Study, Thresholds
 from panels.method.vocabulary import SCORED, Gate, GateState, Obstacle
 
@@ -122,9 +122,3 @@ def compare_languages(
         "floor": floor,
         "gap": gaps["gap"],
     }
-
-
-def first_at(end: Callable[[Iterable[float]], float], values: Mapping[str, float]) -> str:
-    """Scores often tie. Rounding must not choose, or a card would fail on another machine."""
-    extreme = end(values.values())
-    return min(tag for tag, value in values.items() if abs(value - extreme) <= TOLERANCE)

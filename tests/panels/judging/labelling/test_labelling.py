@@ -16,11 +16,14 @@ from panels.collecting.models import RawReply
 from panels.collecting.runs.actions import set_cap
 from panels.collecting.runs.closing import close_wave
 from panels.collecting.runs.quotes import quote
+from panels.collecting.runs.schedule import keep_schedules
 from panels.collecting.runs.work import Replied
 from panels.core.errors import Refused
 from panels.fieldwork.models import ObservationText
+from panels.judging import tasks
 from panels.judging.labelling.work import Labels, label_arrivals
 from panels.judging.labels.drawing import draw
+from panels.judging.labels.plan import INSTRUCTIONS
 from panels.judging.models import Label, LabelText
 from tests.factories import make_draft
 from tests.pages import untouched_form
@@ -104,21 +107,44 @@ def test_an_unusable_reply_is_no_label_and_its_answer_goes_to_people(lead, provi
     assert list(unusable.values_list("awaits_judges", "lot")) == [(True, None)] * 4
 
 
-def test_the_cap_pauses_the_model_and_only_a_working_one_holds_the_draw(lead, provider_server):
+def test_a_paused_model_holds_the_draw_until_the_lead_ends_it(lead, provider_server, client):
     audit = answered(assisted(lead, provider_server.url, **PRICED), lead)
     judging(provider_server)
     close_wave(audit.wave_set.first(), actor=lead)
     set_cap(audit, 2, actor=lead)
     run = start(audit)
-    with pytest.raises(Refused, match="not labelled all"):
-        draw(audit, 1, 5, actor=lead)
-
     progress = finish(run)
-    draw(audit, 1, 5, actor=lead)
-
     assert (progress.lanes[0].pause, progress.cost <= 2) == ("cap", True)
-    assert 0 < Label.objects.count() == len(provider_server.received) < 16
-    assert resume(run).answered == len(provider_server.received) == Label.objects.count()
+    client.force_login(lead)
+    address = reverse("labels:draw", args=[audit.slug, 1])
+    assert "End the labelling" in client.get(address).text
+    assert client.post(address, {"budget": 5}).context["form"].errors
+    assert not audit.draws.exists()
+
+    client.post(address, {"budget": 5, "end_labelling": "on"})
+
+    forgone = audit.ledger.entries.get(kind="checks.drawn").details["labels_forgone"]
+    assert 0 < forgone == audit.observations.filter(label=None, awaits_judges=True).count() < 16
+    assert (finish(run).lanes[0].pause, len(provider_server.received)) == ("", 16 - forgone)
+
+
+def test_a_schedule_with_a_budget_draws_each_labelled_wave_once(lead, provider_server, client):
+    audit = assisted(lead, provider_server.url, products=provider_server)
+    assert audit.versions.get().design["audit"]["label_instructions"] == INSTRUCTIONS
+    judging(provider_server)
+    client.force_login(lead)
+    address = reverse("collecting:schedule", args=[audit.slug])
+    form = untouched_form(client.get(address), address) | {"checks": 6}
+    assert "with a budget of 6" in client.post(address, form, follow=True).text
+    keep_schedules()
+    tasks.label_arrivals()
+    assert not audit.draws.exists()
+
+    finish(audit.runs.get())
+    for _twice in range(2):
+        tasks.label_arrivals()
+
+    assert list(audit.draws.values_list("wave", "budget", "made_by")) == [(1, 6, None)]
 
 
 def test_a_reply_about_an_answer_that_was_erased_meanwhile_is_not_kept(lead, provider_server):

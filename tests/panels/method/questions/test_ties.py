@@ -1,4 +1,4 @@
-from panels.method.questions.figures import first_at
+from panels.method.ratios import first_at
 
 
 def test_rounding_does_not_choose_between_languages_that_tie():

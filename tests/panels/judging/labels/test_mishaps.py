@@ -1,0 +1,69 @@
+"""An assisted wave whose answers are invalid, missing or unread, or whose records are altered."""
+
+from pathlib import Path
+
+from geo1000.lifecycle.freezing.actions import freeze
+from geo1000.operations.integrity import faults
+from geo1000.publishing.bundle.verifying import verify
+from panels.audits.waves import open_wave
+from panels.fieldwork.validity import check_validity
+from panels.judging.labels import reading
+from panels.judging.labels.budgets import budgets
+from panels.judging.labels.drawing import draw
+from tests.factories import make_member
+from tests.geo1000.operations.test_integrity import behind_the_guards
+from tests.geo1000.publishing.helpers import close, publish
+from tests.panels.judging.labels.helpers import ASSISTED, check_all, label_all, labelled_audit
+from tests.question_audits import answer_all, make_question_draft
+
+UNCHECKED = ({"lot__checked": False}, {"language": "tr"})
+
+
+def test_removing_an_answer_by_its_label_needs_a_reviewer(lead):
+    audit = labelled_audit(lead)
+    make_member(audit, "reviewer")
+    unread, read, *_rest = audit.observations.filter(language="en")
+    assert check_validity(unread, "WRONG_PROMPT", actor=lead).result == "applied"
+    reading.open_labels(audit, 1, ["en"], actor=lead)
+    assert check_validity(read, "WRONG_PROMPT", actor=lead).result == "requested"
+
+    assert budgets(audit, 1)[-1].checks == 16
+    assert (
+        draw(audit, 1, 4, actor=lead).checks
+        == audit.observations.filter(awaits_judges=True).count()
+    )
+
+
+def test_no_missed_wave_unread_language_or_referral_holds_up_the_card(lead):
+    audit = make_question_draft(lead, repeats=10, **ASSISTED)
+    audit.language_set.filter(tag="tr").update(judged=False)
+    freeze(audit, actor=lead)
+    open_wave(audit.wave_set.get(number=1), actor=lead)
+    close(audit)
+    open_wave(audit.wave_set.get(number=2), actor=lead)
+    answer_all(audit, 2)
+    label_all(audit, wave=2)
+    close(audit)
+    check_all(audit, 10, wave=2)
+    examples = [audit.observations.filter(**one).first().code for one in UNCHECKED]
+    assert reading.refer(audit, examples, actor=lead) == 1
+
+    published = publish(audit)
+
+    assert published.card["labels_only"] == ["tr"]
+    assert (verify(Path(published.bundle.path)).faults, list(faults())) == ([], [])
+
+
+def test_the_check_sees_what_was_altered_or_removed(lead):
+    audit = labelled_audit(lead, repeats=5)
+    draw(audit, 1, 10, actor=lead)
+    reading.waive_blinding(audit, 1, actor=lead)
+    assert list(faults()) == []
+    behind_the_guards("UPDATE judging_chance SET checked = NOT checked")
+    behind_the_guards("UPDATE judging_labeltext SET gloss = 'Other words'")
+    assert all(one in " ".join(faults()) for one in ("its secret draws", "quote of the label"))
+    behind_the_guards("DELETE FROM judging_waiver")
+    behind_the_guards("DELETE FROM judging_draw")
+    behind_the_guards("DELETE FROM judging_drawsecret")
+    found = " ".join(faults())
+    assert all(f"The {one} of wave 1 is missing" in found for one in ("waiver", "draw", "secret"))
