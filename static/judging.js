@@ -4,6 +4,10 @@ const faults = document.getElementById("faults");
 const shortcuts = document.getElementById("shortcuts");
 const plainPass = document.getElementById("plain-pass");
 const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden");
+// The digits serve each criterion in turn, and then the outcome.
+const rows = [...form.querySelectorAll(".criterion fieldset"), form.querySelector("#id_outcome").closest("fieldset")];
+const criteria = rows.slice(0, -1);
+const chosenIn = (row) => row.querySelector(":checked");
 const isChoice = (field) => field.type === "radio" || field.type === "checkbox";
 
 // Drafts stay in this tab only, and go once they are sent: they may quote an answer.
@@ -30,6 +34,45 @@ function followChoices() {
   if (plainPass) plainPass.disabled = !faults.disabled || !["", "MATCHED_LANGUAGE"].includes(drift.value);
 }
 
+let currentRow;
+
+function goToRow(at) {
+  currentRow = rows.at(Math.min(at, criteria.length));
+  if (criteria.length) for (const row of rows) row.classList.toggle("current", row === currentRow);
+}
+
+// The same rule as the server's, which has the last word.
+function implied() {
+  const deciding = criteria.filter((row) => row.querySelector("input").dataset.failsAs).map(chosenIn);
+  const failed = deciding.find((level) => level && "fails" in level.dataset);
+  if (failed) return { outcome: "ISSUE", error: failed.dataset.failsAs };
+  const said = deciding.map((level) => level?.value);
+  if (said.includes(undefined) || said.every((level) => level === "NOT_APPLICABLE")) return { outcome: "", error: "" };
+  return { outcome: said.includes("UNKNOWN") ? "UNKNOWN" : "PASS", error: "" };
+}
+
+let followed;
+
+// What the judge chose for themselves stays.
+function followCriteria() {
+  const now = implied();
+  for (const name in now) {
+    const options = form.elements[name];
+    if (!["", followed[name]].includes(options.value)) continue;
+    for (const option of options) option.checked = option.value === now[name];
+  }
+  followed = now;
+}
+
+function onChoice({ target }) {
+  const at = rows.findIndex((row) => row.contains(target));
+  if (at < 0) return;
+  goToRow(at + 1);
+  if (at < criteria.length) return followCriteria();
+  const rest = { NO_ANSWER: "NOT_APPLICABLE", UNKNOWN: "UNKNOWN" }[target.value];
+  for (const row of rest ? criteria : []) if (!chosenIn(row)) row.querySelector(`[value=${rest}]`).checked = true;
+}
+
 function showShortcuts() {
   form.classList.toggle("with-shortcuts", shortcuts.checked);
   for (const hint of document.querySelectorAll("[data-shortcuts]")) hint.hidden = !shortcuts.checked;
@@ -51,14 +94,16 @@ function nextFact() {
 }
 
 function choosePlainPass() {
-  for (const key of "1Q") optionOf(key).click();
+  for (const value of ["PASS", "MATCHED_LANGUAGE"]) form.querySelector(`:is([name=outcome], [name=drift])[value=${value}]`).click();
 }
 
-const optionOf = (key) => fields.find((field) => field.dataset.key === key);
+const optionOf = (key) => fields.find((field) => field.dataset.key === key && (isNaN(key) || currentRow.contains(field)));
 const commands = {
   C: quoteSelection,
   V: nextFact,
   "/": () => document.getElementById("search")?.focus(),
+  M: () => document.getElementById("raw")?.click(),
+  Z: () => goToRow(rows.indexOf(currentRow) - 1),
   P: choosePlainPass,
   N: () => (form.elements.reason ?? form.elements.note).focus(),
 };
@@ -99,6 +144,10 @@ function onKey(event) {
 
 if (!("returned" in form.dataset)) restoreDraft();
 followChoices();
+followed = implied();
+goToRow(criteria.findIndex((row) => !chosenIn(row)));
+// Choosing again what is chosen already changes nothing, and must still go on to the next row.
+form.addEventListener("click", (event) => event.target.type === "radio" && onChoice(event));
 form.addEventListener("input", () => {
   followChoices();
   keepDraft();
@@ -122,8 +171,7 @@ showShortcuts();
 document.addEventListener("keydown", onKey);
 form.addEventListener("keydown", scrollInstead);
 
-const guide = document.getElementById("guide");
-if (guide) {
-  guide.open = localStorage.getItem("guide") !== "false";
-  guide.addEventListener("toggle", () => localStorage.setItem("guide", guide.open));
+for (const aid of document.querySelectorAll(".aids > details")) {
+  aid.open = localStorage.getItem(aid.id) !== "false";
+  aid.addEventListener("toggle", () => localStorage.setItem(aid.id, aid.open));
 }

@@ -126,7 +126,15 @@ def _contents(first: Audit, second: Audit, one: Card, other: Card) -> Iterator[s
         yield _("The prompts differ in: %(names)s.") % {"names": some_names(tags, language_name)}
     if facts(first, one) != facts(second, other):
         yield _("The reference facts differ.")
-    settings = ("plan", "new_chat", "signed_in", "memory", "web_search", "judging_guide")
+    settings = (
+        "plan",
+        "new_chat",
+        "signed_in",
+        "memory",
+        "web_search",
+        "judging_guide",
+        "criteria",
+    )
     if names := [
         str(field.verbose_name)
         for field in Audit._meta.concrete_fields

@@ -14,7 +14,7 @@ from panels.collecting.models import Receipt
 from panels.core.database.bulk import Among, row_batches
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.labels.drawing import held_back
-from panels.judging.models import Chance, EarlyVerdict, Label, Rating, Recusal, Reopening
+from panels.judging.models import Chance, EarlyVerdict, HandBack, Label, Rating, Recusal, Reopening
 from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
 from panels.tables.faults import quoted
 from sentinels.models import Step
@@ -32,6 +32,8 @@ class Answer(NamedTuple):
     outcome: str
     error: str
     drift: str
+    levels: str
+    received_levels: str
     invalid: str
     prompt: int | None
 
@@ -92,6 +94,7 @@ def counts(audit: Audit) -> Iterator[str]:
         (Label.objects.filter(observation__audit=audit), ["labels.stored"]),
         (Chance.objects.filter(observation__audit=audit), ["checks.drawn"]),
         (audit.labelreadings.all(), ["labels.opened"]),
+        (HandBack.objects.filter(observation__audit=audit), ["answer.handed_back"]),
     ]
     for records, kinds in expected:
         entries = audit.ledger.entries.filter(kind__in=kinds).values_list("details", flat=True)
@@ -153,11 +156,14 @@ def _unfounded(
     for answer in answers:
         *came_with, came_invalid = f"{answer.received},,,".split(",")[:4]
         if came_with[0] and answer.pk not in reopened:
-            possible = {Verdict(*came_with)}
+            possible = {Verdict(*came_with)._replace(levels=answer.received_levels)}
         else:
             plan = None if answer.pk in early else plans.get(answer.language)
-            possible = set(_verdicts(answer.code, ratings[answer.pk], plan))
-        verdict = Verdict(answer.outcome, answer.error, answer.drift)
+            try:
+                possible = set(_verdicts(answer.code, ratings[answer.pk], plan))
+            except (AttributeError, LookupError, TypeError, ValueError):
+                possible = set()  # Altered levels can hold anything.
+        verdict = Verdict(answer.outcome, answer.error, answer.drift, answer.levels)
         waits = not answer.outcome and unjudged.isdisjoint((answer.language, answer.prompt))
         waits &= answer.pk not in held
         if verdict not in possible or answer.awaits_judges != waits:

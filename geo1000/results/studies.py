@@ -18,6 +18,7 @@ from panels.countries.frame import current_frame
 from panels.fieldwork.drawn_slots import drawn_slots
 from panels.fieldwork.models import Observation
 from panels.judging.labels.study import settled_labels, with_labels
+from panels.judging.level_columns import spread_levels
 from panels.judging.reports import study_ratings
 from panels.method.figures.unweighted_languages import with_unweighted_named
 from panels.method.record import day
@@ -41,9 +42,14 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         last_wave = Wave.objects.filter(audit=audit, opened_at__isnull=False).count()
     of_its_kind = _question_study if audit.is_question_audit else _population_study
     study = of_its_kind(audit, last_wave)
+    if audit.criteria:
+        study = _with_criteria(study, audit)
     if audit.assisted:
-        study = replace(study, observations=with_labels(study.completed(), settled_labels(audit)))
-    ratings = study_ratings(audit).join(study.observations.select("key", observation="id"), "key")
+        study = replace(
+            study, observations=with_labels(study.completed(), settled_labels(audit), audit.rubric)
+        )
+    rated = spread_levels(study_ratings(audit), audit.rubric)
+    ratings = rated.join(study.observations.select("key", observation="id"), "key")
     whole = replace(
         study,
         observations=study.observations.drop("key"),
@@ -63,6 +69,20 @@ def unjudged_rows(study: Study) -> int:
     if "missing" in study.observations:
         waits &= ~pl.col("missing")
     return study.observations.filter(waits).height
+
+
+def _with_criteria(study: Study, audit: Audit) -> Study:
+    judged = select_frame(audit.observations.exclude(levels=""), {"key": "pk", "levels": "levels"})
+    rows = study.observations.join(
+        judged.cast({"key": pl.Int64}), "key", "left", maintain_order="left"
+    )
+    # A verdict may have come between the two reads.
+    rows = rows.with_columns(levels=pl.when(pl.col("outcome").is_not_null()).then("levels"))
+    return replace(
+        study,
+        observations=spread_levels(rows, audit.rubric),
+        criteria={one.key: one.in_study for one in audit.rubric},
+    )
 
 
 def _population_study(audit: Audit, last_wave: int) -> Study:

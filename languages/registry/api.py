@@ -25,7 +25,7 @@ class LanguageValuesSerializer(serializers.ModelSerializer[Language]):
 
     class Meta:
         model = Language
-        fields = [*LanguageForm.Meta.fields, "country", "repeats", "judged"]
+        fields = [*LanguageForm.Meta.fields, "country", "repeats", "judged", "judging_guide"]
 
 
 class LanguageSerializer(RecordSerializer[Language], LanguageValuesSerializer):

@@ -1,5 +1,6 @@
 """One change to one record, as people read it."""
 
+import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -159,9 +160,15 @@ def _shown(version: Any, field: "Field[Any, Any]") -> str:
     if isinstance(value, date):
         return written_time(value) if isinstance(value, datetime) else date_format(value, "j M Y")
     if isinstance(value, list):
-        return ", ".join(map(str, value))
+        return ", ".join(map(_listed, value))
     if isinstance(value, dict):
         value = dict(sorted(value.items()))  # SQLite and PostgreSQL order keys differently.
     if field.is_relation:
         return _name(lambda: getattr(version, field.name), value)
     return display_for_field(value, field, "", avoid_link=True)
+
+
+def _listed(item: object) -> str:
+    if not isinstance(item, dict):
+        return str(item)
+    return json.dumps(item, ensure_ascii=False, sort_keys=True)

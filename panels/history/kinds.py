@@ -53,6 +53,7 @@ KINDS = {
     "publication.rejected": _("Publication rejected"),
     "publication.requested": _("Publication requested"),
     "publication.unreviewed": _("Published without independent approval"),
+    "answer.handed_back": _("Answer handed back by a judge"),
     "rating.made": _("Answer rated"),
     "ratings.imported": _("Ratings imported"),
     "ratings.set_aside": _("Ratings set aside after a judge's declaration"),

@@ -251,11 +251,12 @@ class Visibility:
     def columns(self) -> dict[str, str | Combinable]:
         """What may be read of an observation. An access failure is captured, and is no verdict."""
         content = QUESTION_CONTENT if self.audit.is_question_audit else CONTENT
+        details = ["error", "drift", *(["levels"] if self.audit.criteria else [])]
         if self.sees_verdicts:
-            return {**content, "outcome": "outcome", "error": "error", "drift": "drift"}
+            return {**content, "outcome": "outcome", **{name: name for name in details}}
         failure = When(outcome=Outcome.ACCESS_FAILURE, then=F("outcome"))
         outcome = Case(failure, default=Value(""))
-        return {**content, "outcome": outcome, "error": Value(""), "drift": Value("")}
+        return {**content, "outcome": outcome, **dict.fromkeys(details, Value(""))}
 
 
 class RevealsVerdicts(InAudit):

@@ -36,7 +36,7 @@ def _disputes(judge: User, own: QuerySet[Rating]) -> list[Dispute]:
     others = Rating.objects.filter(observation=OuterRef("pk")).exclude(judge=judge)
     rated = Observation.objects.filter(pk__in=own.values("observation"), awaits_judges=True)
     unsettled = rated.filter(Exists(others)).annotate(code_name=F("audit__code_name"))
-    answers: list[Any] = list(with_standing(unsettled))
+    answers: list[Any] = list(with_standing(unsettled).prefetch_related("hand_backs"))
     judges = judges_by_audit({answer.audit_id for answer in answers})
     disputes = []
     for answer in answers:
@@ -65,12 +65,14 @@ def _reference(item: UUID, other: UUID) -> str:
 def fresh_judges(
     observation: Observation, standing: Sequence[Rating], judges: Sequence[User]
 ) -> list[User]:
-    """Those of the language's judges who neither captured the answer nor have rated it."""
+    """The language's judges who have not captured the answer, rated it or handed it back."""
     imported = observation.origin == Observation.Origin.IMPORT
+    declined = {one.judge_id for one in observation.hand_backs.all()}
     return [
         judge
         for judge in judges
         if (imported or judge.pk != observation.recorded_by_id)
+        and judge.pk not in declined
         and not any(rating.is_by(judge) for rating in standing)
     ]
 

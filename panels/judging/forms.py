@@ -1,27 +1,33 @@
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.criteria.rubric import CANNOT_TELL, Criterion
 from panels.core.codes import choices
 from panels.core.forms import RecordForm, lines
 from panels.core.names import language_name, named_choices
 from panels.core.record_rules import faults_of
 from panels.judging.judges import declared_before
-from panels.judging.models import Declaration, Proficiency
+from panels.judging.models import Declaration, HandBack, Proficiency
 from panels.judging.ratings import Assessment
 from panels.judging.record_rules import LONGEST_TEXT, RATING_RULES
 from panels.judging.sheet import Fact, Sheet
 from panels.judging.verdicts import JUDGED_OUTCOMES
+from panels.method.study import level_column
 from panels.method.vocabulary import Drift, ErrorKind
+
+RULE_CODE = re.compile(r" \(CH07-N\d+\)")
 
 
 class KeyedRadios(forms.RadioSelect):
-    """Each option has a key. The three groups lie on three rows of the keyboard."""
+    """Each option has a key. Criteria and the outcome take turns at the digits."""
 
     option_template_name = "judging/keyed_option.html"
 
@@ -29,15 +35,29 @@ class KeyedRadios(forms.RadioSelect):
         super().__init__()
         self.keys = keys
         self.suggested: str | None = None
+        self.failing: Sequence[str] = ()
 
     def create_option(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         option = super().create_option(*args, **kwargs)
         option["attrs"]["data-key"] = option["key"] = self.keys[int(option["index"])]
+        option["attrs"]["data-fails"] = option["value"] in self.failing
         return option | {"suggested": option["value"] == self.suggested}
 
 
 def _keyed(label: Any, offered: list[Any], keys: str, **options: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=offered, widget=KeyedRadios(keys), **options)
+
+
+def _scale(criterion: Criterion) -> forms.ChoiceField:
+    field = _keyed(
+        criterion.name,
+        list(criterion.choices.items()),
+        "12345678"[: len(criterion.scale)] + "09",
+        error_messages={"required": _("Choose a level.")},
+    )
+    field.widget.failing = criterion.failing
+    field.widget.attrs["data-fails-as"] = criterion.fails_as
+    return field
 
 
 def _words(label: Any, **options: Any) -> forms.CharField:
@@ -55,7 +75,7 @@ class RatingForm(forms.Form):
         _("Language of the answer"),
         choices(Drift),
         "QWERT",
-        error_messages={"required": _("Say which language the answer is in (CH07-N25).")},
+        error_messages={"required": _("Say which language the answer is in.")},
     )
     error = _keyed(
         _("Main kind of error"),
@@ -77,6 +97,12 @@ class RatingForm(forms.Form):
 
     def __init__(self, *args: Any, sheet: Sheet, found: Sequence[Fact] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.rubric, rated = sheet.criteria, self.initial.get("levels")
+        for one in self.rubric:
+            self.fields[level_column(one.key)] = field = _scale(one)
+            field.initial = None if rated is None else rated.get(one.key, CANNOT_TELL)
+        self.order_fields([level_column(one.key) for one in self.rubric])
+        self.fields["outcome"].required = not self.rubric.decides
         fact: Any = self.fields["fact"]
         fact.choices = [("", _("None"))] + [
             (each.id, f"{number}. {Truncator(each.statement).chars(70)}")
@@ -90,22 +116,42 @@ class RatingForm(forms.Form):
         if sheet.suggested_drift != Drift.UNKNOWN:
             self.fields["drift"].widget.suggested = sheet.suggested_drift
 
+    def level_fields(self) -> list[forms.BoundField]:
+        return [self[level_column(one.key)] for one in self.rubric]
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """Judges are not asked to know the standard, so they read a rule without its code."""
+        said = ValidationError(error).messages
+        super().add_error(field, ValidationError([RULE_CODE.sub("", one) for one in said]))
+
     def clean(self) -> None:
         """A faulty field keeps the form from its action, so the action's faults are added here."""
         if not self.errors:
             return
-        given = vars(Assessment(outcome="", drift="")) | self.cleaned_data
+        given = vars(self.assessment.under(self.rubric))
         for name, fault in faults_of(RATING_RULES, given | {"needs_reason": False}).items():
             if name not in self.errors:
                 self.add_error(name, fault)
 
     @property
     def assessment(self) -> Assessment:
-        return Assessment(**self.cleaned_data)
+        typed: dict[str, Any] = {"outcome": "", "drift": ""} | self.cleaned_data
+        levels = {one.key: typed.pop(level_column(one.key), CANNOT_TELL) for one in self.rubric}
+        return Assessment(**typed, levels=levels)
 
 
 class ReasonedRatingForm(RatingForm):
     reason = _words(_("Reason"), error_messages={"required": _("Give the reason.")})
+
+
+class HandBackForm(forms.Form):
+    reason = forms.ChoiceField(
+        label=_("Reason"),
+        choices=HandBack.Reason.choices,
+        widget=forms.RadioSelect,
+        error_messages={"required": _("Give the reason.")},
+    )
+    note = _words(_("Note"), required=False)
 
 
 class DeclarationForm(RecordForm[Declaration]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from random import SystemRandom
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -18,9 +18,9 @@ from panels.judging.appeals import appeals_for, has_appeals, next_appeal
 from panels.judging.blinding import barred_for, open_to
 from panels.judging.judge_names import name_keys
 from panels.judging.judges import serving
-from panels.judging.models import Item, Rating
+from panels.judging.models import HandBack, Item, Rating
 from panels.judging.turns import standing_ratings
-from panels.judging.verdicts import Plan, plans_of
+from panels.judging.verdicts import Plan, Stage, plans_of
 from panels.method.vocabulary import StudyKind
 
 LEASE = timedelta(minutes=20)
@@ -56,6 +56,20 @@ def _waiting_answers(judge: User, qualified: set[tuple[int, str]]) -> int:
     return answers[:MOST_COUNTED].count()
 
 
+class Progress(NamedTuple):
+    rated: int
+    waiting: int
+
+    @property
+    def has_more(self) -> bool:
+        return self.waiting == MOST_COUNTED
+
+
+def progress_of(judge: User, audit: Audit) -> Progress:
+    rated = audit.ratings.filter(judge=judge, replaces=None).exclude(stage=Stage.CONSENSUS)
+    return Progress(rated.count(), waiting_count(judge, audit))
+
+
 def next_item(*, actor: User) -> Item | None:
     """The item that the judge has open, or a newly leased one."""
     if has_appeals(actor) and (appealed := next_appeal(actor, _qualified(actor), LEASE)):
@@ -87,7 +101,8 @@ def _leases() -> QuerySet[Item]:
 
 def _waiting(judge: User) -> QuerySet[Observation]:
     theirs = open_to(judge.pk, name_keys(judge)) & ~barred_for(judge.pk)
-    return Observation.objects.filter(theirs, READABLE)
+    handed_back = HandBack.objects.filter(observation=OuterRef("pk"), judge=judge)
+    return Observation.objects.filter(theirs, ~Exists(handed_back), READABLE)
 
 
 def _qualified(judge: User, audit: Audit | None = None) -> set[tuple[int, str]]:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 from uuid import UUID
 
@@ -12,6 +12,7 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from panels.audits.criteria.rubric import Levels, Rubric, read, written
 from panels.audits.permissions import Permission, audits_for
 from panels.core.database.prepared import insert, update
 from panels.core.errors import Refused
@@ -25,7 +26,7 @@ from panels.judging.judges import judges_by_language
 from panels.judging.models import EarlyVerdict, Rating, RatingText
 from panels.judging.models.rating import RULING, Ratings
 from panels.judging.queue import has_seat
-from panels.judging.record_rules import RATING_RULES
+from panels.judging.record_rules import RATING_RULES, level_faults
 from panels.judging.stored_verdicts import verdict_fields
 from panels.judging.turns import Turn, take_turn
 from panels.judging.verdicts import Mark, Stage, last_word
@@ -42,6 +43,7 @@ class Assessment:
     claim: str = ""
     note: str = ""
     reason: str = ""
+    levels: Levels = field(default_factory=dict)
 
     @classmethod
     def of(cls, rating: Rating) -> Self:
@@ -55,11 +57,19 @@ class Assessment:
             claim=text.claim,
             note=text.note,
             reason=text.reason,
+            levels=read(rating.levels),
         )
+
+    def under(self, rubric: Rubric) -> Self:
+        """With what follows from its levels, where the judge left that empty."""
+        outcome, error = rubric.completed(self.levels, self.outcome, self.error)
+        return replace(self, outcome=outcome, error=error)
 
     @property
     def codes(self) -> dict[str, object]:
+        levels = written(self.levels)
         return {
+            **({"levels": levels} if levels else {}),
             "outcome": self.outcome,
             "drift": self.drift,
             "error": self.error,
@@ -81,6 +91,7 @@ def ratings_by(judge: User) -> Ratings:
 def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
     """Rate a leased item. Sending the same again gives the same rating."""
     turn = take_turn(actor, item_id)
+    assessment = assessment.under(turn.rubric)
     if turn.own:
         if repeated := next((rating for rating in turn.own if _says(rating, assessment)), None):
             return repeated
@@ -98,7 +109,7 @@ def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
 def correct(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
     """Replace the judge's latest rating of the item. The verdict follows."""
     turn = take_turn(actor, item_id)
-    latest = _latest(turn)
+    latest, assessment = _latest(turn), assessment.under(turn.rubric)
     if _says(latest, assessment):
         return latest
     return _revise(turn, assessment, latest.stage, latest)
@@ -106,9 +117,10 @@ def correct(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
 
 @transaction.atomic
 def agree(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
-    """Record what two judges agreed on. It holds once both have recorded the same outcome."""
+    """Record what two judges agreed on. It holds once both have recorded the same."""
     turn = take_turn(actor, item_id)
     latest, observation = _latest(turn), turn.item.observation
+    assessment = assessment.under(turn.rubric)
     earlier = latest if latest.stage == Stage.CONSENSUS else None
     if earlier and _says(earlier, assessment):
         return earlier
@@ -163,6 +175,7 @@ def _store(
         stage=stage,
         replaces=replaces,
         digest=salt and digest(assessment.texts, salt),
+        failed=written(turn.rubric.failed(assessment.levels)),
         **assessment.codes,
     )
     insert(rating)
@@ -191,12 +204,19 @@ def seal_of(rating: Rating) -> str:
     """The ledger must give away no outcome and no dispute. The item's random id is the salt."""
     assert rating.item_id
     codes = Assessment(
-        rating.outcome, rating.drift, rating.error, rating.other_errors, rating.fact_id
+        rating.outcome,
+        rating.drift,
+        rating.error,
+        rating.other_errors,
+        rating.fact_id,
+        levels=read(rating.levels),
     ).codes
     return digest([rating.observation.code, codes, rating.digest], rating.item_id.hex)
 
 
 def _validate(assessment: Assessment, observation: Observation, *, needs_reason: bool) -> None:
+    if faults := level_faults(observation.audit.rubric, assessment.levels, assessment.outcome):
+        raise ValidationError(faults)
     enforce(RATING_RULES, vars(assessment) | {"needs_reason": needs_reason})
     if assessment.fact and not occasion_of(observation).may_cite(assessment.fact):
         raise ValidationError({"fact": _("Choose a fact that holds for this answer.")})

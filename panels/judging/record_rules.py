@@ -1,5 +1,8 @@
 """What every new rating must satisfy, whether a judge sends it or a file brings it."""
 
+from django.utils.translation import gettext as _
+
+from panels.audits.criteria.rubric import Levels, Rubric
 from panels.core.record_rules import Rule, text_rules
 from panels.judging.verdicts import FAULTY, JUDGED_OUTCOMES
 from panels.method.vocabulary import Drift, ErrorKind, Outcome
@@ -15,6 +18,7 @@ DRAW_COMES_FIRST = N_(
     "A model labels this audit’s answers, so people’s verdicts come after the wave’s checks are"
     " drawn. Leave the verdicts out for now."
 )
+FAILS_A_CRITERION = N_("An answer that fails “%(criterion)s” cannot pass.")
 NOT_QUALIFIED = N_(
     "Only a judge who is proficient in the language and has no conflict may rate this."
 )
@@ -66,3 +70,16 @@ RATING_RULES = (
     ),
     *(rule for name in TEXTS for rule in text_rules(name, LONGEST_TEXT)),
 )
+
+
+def level_faults(rubric: Rubric, levels: Levels, outcome: str) -> dict[str, str]:
+    """A judge says something of each criterion, if only that they cannot tell."""
+    if unknown := levels.keys() - {one.key for one in rubric}:
+        return {"levels": _("The audit has no criterion “%(key)s”.") % {"key": min(unknown)[:40]}}
+    for one in rubric:
+        if levels.get(one.key) not in one.choices:
+            message = _("Give %(key)s one of these levels: %(levels)s.")
+            return {"levels": message % {"key": one.key, "levels": ", ".join(one.choices)}}
+    if outcome == Outcome.PASS and (failed := rubric.forbids_a_pass(levels)):
+        return {"outcome": _(FAILS_A_CRITERION) % {"criterion": failed.name}}
+    return {}

@@ -28,6 +28,12 @@ class LanguageProgress:
     judges: list[str]
     waiting: int
     agreement: Agreement | None
+    criteria: dict[str, Agreement | None]
+
+    @property
+    def by_criterion(self) -> list[Agreement | None]:
+        """For a template, to which a key such as `values` would hide the method."""
+        return list(self.criteria.values())
 
 
 def study_ratings(audit: Audit) -> pl.DataFrame:
@@ -36,6 +42,8 @@ def study_ratings(audit: Audit) -> pl.DataFrame:
     Each names its observation by primary `key`: the database would take longer to join the codes.
     """
     columns = {"key": "observation", "judge": "judge_label", "outcome": "outcome"}
+    if audit.criteria:
+        columns["levels"] = "levels"
     independent = Rating.objects.independent().filter(audit=audit)
     ratings = select_frame(independent, columns | {"name": "judge_key", "order": "pk"})
     team = {
@@ -78,7 +86,8 @@ def progress_by_language(
 ) -> list[LanguageProgress]:
     """Agreement is the snapshot's, as far as the reader may see it."""
     judges = judges_by_language(audit)
-    figures = languages_on(blinded_card(reader, audit, snapshot and snapshot.card))
+    card = blinded_card(reader, audit, snapshot and snapshot.card)
+    figures, criteria = languages_on(card), (card or {}).get("criteria") or {}
     agreement = {tag: row["agreement"] for tag, row in figures.items()}
     waiting = waiting_by_language(audit)
     return [
@@ -88,6 +97,10 @@ def progress_by_language(
             judges=[judge.name for judge in judges[language.tag]],
             waiting=waiting[language.tag],
             agreement=agreement.get(language.tag),
+            criteria={
+                one.key: criteria.get(one.key, {}).get("agreement", {}).get(language.tag)
+                for one in audit.rubric
+            },
         )
         for language in audit.language_set.filter(judged=True)
     ]

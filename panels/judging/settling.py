@@ -20,6 +20,7 @@ from panels.judging.judges import judges_by_language
 from panels.judging.models import (
     AppealText,
     Closure,
+    HandBackNote,
     Item,
     LabelText,
     Rating,
@@ -64,6 +65,7 @@ def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: U
     for batch in locked_batches(observations):
         RatingText.objects.filter(rating__observation__in=batch).delete()
         AppealText.objects.filter(appeal__observation__in=batch).delete()
+        HandBackNote.objects.filter(hand_back__observation__in=batch).delete()
         LabelText.objects.filter(label__observation__in=batch).delete()
         _withdraw_items(batch)
         unjudged = list(with_standing(batch.filter(awaits_judges=True)))
@@ -87,9 +89,10 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
     judges = judges_by_language(audit)[language]
     for batch in locked_batches(audit.observations.filter(language=language, awaits_judges=True)):
         readable = set(batch.filter(READABLE).values_list("pk", flat=True))
+        waiting = with_standing(batch.filter(awaits_judges=True)).prefetch_related("hand_backs")
         stranded = [
             answer
-            for answer in with_standing(batch.filter(awaits_judges=True))
+            for answer in waiting
             if answer.pk not in readable or not has_a_way_on(answer, judges)
         ]
         closure.waves.update(answer.wave for answer in stranded)

@@ -1,22 +1,25 @@
 """All that a judge is shown of an item. Pages and endpoints read nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
 from itertools import islice
 from uuid import UUID
 
-from django.db.models import prefetch_related_objects
+from django.db.models import Subquery, prefetch_related_objects
 from django.http import Http404
+from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
+from panels.audits.criteria.rubric import Rubric
 from panels.audits.facts.search import has_words
 from panels.audits.models import ReferenceFact
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.disguises import Disguise, Mask, disguise_of
 from panels.judging.drift import suggest_drift
 from panels.judging.facts import Occasion, occasion_of
+from panels.judging.markdown import readable
 from panels.judging.masking import MASK
 from panels.judging.models import AppealText, Item, Rating
 from panels.method.vocabulary import Drift
@@ -38,6 +41,7 @@ class Fact:
     valid_from: date | None
     last_day: date | None
     holds: bool
+    for_this_question: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,12 @@ class Sheet:
     suggested_drift: str
     other_language: str
     evidence: str = ""  # of an appeal
+    criteria: Rubric = field(default_factory=Rubric)
+    mask: Mask = field(default=str, compare=False, repr=False)
+
+    @property
+    def formatted_answer(self) -> SafeString | None:
+        return readable(self.answer, self.mask)
 
     @property
     def answer_language(self) -> str:
@@ -91,7 +101,9 @@ def sheet_for(
     observation: Observation, disguise: Disguise, key: UUID, cited: Sequence[int | None] = ()
 ) -> Sheet:
     """`cited` are facts that the judge found by searching, and has cited before."""
-    text = ObservationText.objects.filter(observation=observation).first()
+    language = disguise.audit.language_set.filter(tag=observation.language)
+    texts = ObservationText.objects.annotate(guide=Subquery(language.values("judging_guide")))
+    text = texts.filter(observation=observation).first()
     if text is None:
         raise Http404
     audit, mask, occasion = disguise.audit, disguise.mask_for(observation), occasion_of(observation)
@@ -112,10 +124,16 @@ def sheet_for(
         links=disguise.links(observation, text),
         facts=[_shown(fact, occasion, mask) for fact in facts.values()],
         further_facts=occasion.readable.exclude(pk__in=facts).exists(),
-        guide=mask(audit.judging_guide),
+        guide=mask(text.guide or audit.judging_guide),
         suggested_drift=suggestion.drift,
         other_language=suggestion.other_language,
+        criteria=masked_criteria(audit.rubric, mask),
+        mask=mask,
     )
+
+
+def masked_criteria(rubric: Rubric, mask: Mask) -> Rubric:
+    return Rubric(replace(one, name=mask(one.name), guide=mask(one.guide)) for one in rubric)
 
 
 def search_facts(item: Item, search: str) -> list[Fact]:
@@ -141,4 +159,5 @@ def _shown(fact: ReferenceFact, occasion: Occasion, mask: Mask) -> Fact:
         valid_from=fact.valid_from,
         last_day=fact.last_day,
         holds=occasion.holds(fact),
+        for_this_question=occasion.question in fact.questions,
     )

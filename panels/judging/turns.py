@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
+from panels.audits.criteria.rubric import Rubric
 from panels.audits.models import Role
 from panels.core.database.prepared import one_or_404, prepared
 from panels.core.errors import Refused
@@ -22,6 +23,10 @@ class Turn:
     item: Item
     plan: Plan
     standing: list[Rating]
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.item.observation.audit.rubric
 
     @property
     def own(self) -> list[Rating]:
@@ -76,7 +81,8 @@ class _Shared(Subquery):
 def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
     of_item = ("leased_until", "judge", "appeal")
     of_answer = ("code", "country", "language", "origin", "recorded_by", "awaits_judges")
-    of_audit = ("audit__ledger", "audit__seed", "audit__double_rated_share", "audit__assisted")
+    settings = ("ledger", "seed", "double_rated_share", "assisted", "criteria")
+    of_audit = (f"audit__{name}" for name in settings)
     declared = Declaration.objects.filter(audit=OuterRef("observation__audit"), judge=judge_id)
     return (
         _own_item(judge_id, item_id)

@@ -4,8 +4,10 @@ from panels.audits.web import audit_routes
 from panels.core.api.endpoints import routes
 from panels.judging.api import judge as judge_api
 from panels.judging.api import team as team_api
+from panels.judging.api.hand_backs import HandBackViewSet
 from panels.judging.coordinating import views as coordinating
 from panels.judging.views import judge, team
+from panels.judging.views.hand_backs import HandBackList, HandBackPage
 
 app_name = "judging"
 urlpatterns = [
@@ -15,6 +17,8 @@ urlpatterns = [
     path("judging/items/<uuid:item>/release/", judge.ReleaseView.as_view(), name="release"),
     path("judging/items/<uuid:item>/correct/", judge.CorrectionPage.as_view(), name="correct"),
     path("judging/items/<uuid:item>/consensus/", judge.ConsensusPage.as_view(), name="consensus"),
+    path("judging/items/<uuid:item>/hand-back/", HandBackPage.as_view(), name="hand-back"),
+    path("audits/<slug:slug>/judging/handed-back/", HandBackList.as_view(), name="hand-backs"),
     path("judging/ratings/", judge.OwnRatingsPage.as_view(), name="ratings"),
     path("coordinating/", coordinating.CoordinatingPage.as_view(), name="coordinating"),
     path("audits/<slug:slug>/judging/", team.OverviewPage.as_view(), name="overview"),
@@ -39,6 +43,7 @@ api_urlpatterns: list[URLPattern | URLResolver] = [
     *routes("judging/items", judge_api.ItemViewSet, "judging-item"),
     *routes("judging/ratings", judge_api.OwnRatingViewSet, "judging-rating"),
     *routes("judging/declarations", judge_api.DeclarationViewSet, "judging-declaration"),
+    *audit_routes("judging/hand-backs", HandBackViewSet, "judging-hand-back"),
     *audit_routes("ratings", team_api.RatingViewSet, "rating"),
     *audit_routes("judging/closures", team_api.ClosureViewSet, "judging-closure"),
 ]

@@ -1,11 +1,12 @@
 """From an answer's ratings to its verdict. Pure, so that the queue and imports share it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
 
+from panels.audits.criteria.rubric import read, written
 from panels.audits.models import Audit, Language
 from panels.method.vocabulary import Code, Drift, Outcome
 from panels.tables.faults import N_
@@ -27,12 +28,15 @@ class Mark(NamedTuple):
     error: str
     drift: str
     stage: str = Stage.FIRST
+    levels: str = ""
+    failed: str = ""
 
 
 class Verdict(NamedTuple):
     outcome: str
     error: str
     drift: str
+    levels: str = ""
 
 
 UNDECIDED = Verdict(Outcome.UNKNOWN, "", Drift.UNKNOWN)
@@ -68,20 +72,49 @@ def plans_of(audit: Audit, *tags: str) -> dict[str, Plan]:
 
 def last_word(marks: Sequence[Mark]) -> Verdict:
     """The verdict when no further rating can come: a lone one stands, a dispute stays unknown."""
-    return (_decide(marks) if marks else None) or UNDECIDED
+    return (_decide(marks) if marks else None) or _undisputed(marks)
+
+
+def _undisputed(marks: Sequence[Mark]) -> Verdict:
+    """A dispute over one criterion takes nothing from the outcome or the other criteria."""
+    if not any(mark.levels for mark in marks):
+        return UNDECIDED
+    halves = [mark for mark in marks if mark.stage == Stage.CONSENSUS]
+    last = halves if len(halves) == 2 else marks
+    verdict = _merge(last) if len({mark.outcome for mark in last}) == 1 else UNDECIDED
+    return verdict._replace(levels=_levels(last, needed=len(last)))
 
 
 def _decide(marks: Sequence[Mark]) -> Verdict | None:
     agreed = [mark for mark in marks if mark.stage == Stage.CONSENSUS]
-    if len(agreed) == 2 and agreed[0].outcome == agreed[1].outcome:
-        return _merge(agreed)
+    if len(agreed) == 2 and _alike(agreed):
+        return _merge(agreed)._replace(levels=_levels(agreed, needed=2))
     votes = [mark for mark in marks if mark.stage != Stage.CONSENSUS]
-    if agreed and len(votes) == 2:
+    if len(votes) == 2 and (agreed or not _alike(votes)):
         return None
     outcome, count = Counter(mark.outcome for mark in votes).most_common(1)[0]
-    if 2 * count > len(votes):
-        return _merge([mark for mark in votes if mark.outcome == outcome])
-    return UNDECIDED._replace(drift=_drift(votes)) if len(votes) > 2 else None
+    majority = len(votes) // 2 + 1
+    if count >= majority:
+        verdict = _merge([mark for mark in votes if mark.outcome == outcome])
+    else:
+        verdict = UNDECIDED._replace(drift=_drift(votes))
+    return verdict._replace(levels=_levels(votes, needed=majority))
+
+
+def _alike(marks: Sequence[Mark]) -> bool:
+    """In the outcome, and in whether each criterion fails."""
+    return len({(mark.outcome, mark.failed) for mark in marks}) == 1
+
+
+def _levels(marks: Sequence[Mark], *, needed: int) -> str:
+    """Where enough agree on whether a criterion fails: the level that they name most, or first."""
+    sides = defaultdict(list)
+    for mark in marks:
+        levels = read(mark.levels)
+        for key, fails in read(mark.failed).items():
+            sides[key, fails].append(levels[key])
+    carried = {key: named for (key, _fails), named in sides.items() if len(named) >= needed}
+    return written({key: max(named, key=named.count) for key, named in carried.items()})
 
 
 def _merge(marks: Sequence[Mark]) -> Verdict:

@@ -8,12 +8,15 @@ from django.db.models import Exists, F, OuterRef, Q, Subquery, TextField
 from django.db.models.functions import Cast
 from django.http import StreamingHttpResponse
 
+from panels.audits.criteria.rubric import read
 from panels.core.database.bulk import Among
 from panels.core.downloads import frames_download, table_download
 from panels.fieldwork.models import Observation, Participant
 from panels.fieldwork.tags import tags_by_observation
+from panels.judging.level_columns import spread_levels
 from panels.judging.models import Rating
 from panels.judging.verdicts import Stage
+from panels.method.study import level_column
 from panels.observations.filters import ObservationFilter
 from panels.tables.batches import batched
 
@@ -52,18 +55,25 @@ def export_observations(filters: ObservationFilter, extension: str) -> Streaming
         "links": Cast("text__links", TextField()),
     }
     schema = {name: NOT_TEXT.get(name, pl.String()) for name in columns}
-    header = [*visibility.columns, "tags"]
+    rubric = visibility.audit.rubric
+    levels = [level_column(one.key) for one in rubric]
+    header = [*(name for name in visibility.columns if name != "levels"), "tags", *levels]
     rows = Observation.objects.order_by("pk").values_list(*columns.values())
 
     def as_frame(keys: list[int]) -> pl.DataFrame:
         batch = rows.filter(Among(F("pk"), keys))
         tags = tags_by_observation(keys)
         frame = pl.DataFrame(list(zip(*batch, strict=True)), schema, orient="col")
-        return frame.with_columns(
-            pl.col("links").str.json_decode(pl.List(pl.String)).list.join("\n"),
-            pl.col("observed_at").dt.to_string(ISO_TIME),
-            tags=pl.Series(["\n".join(tags.get(key, ())) for key in keys]),
-        ).select(header)
+        return (
+            spread_levels(frame, rubric)
+            .with_columns(
+                pl.col(pl.Categorical).cast(pl.String),
+                pl.col("links").str.json_decode(pl.List(pl.String)).list.join("\n"),
+                pl.col("observed_at").dt.to_string(ISO_TIME),
+                tags=pl.Series(["\n".join(tags.get(key, ())) for key in keys]),
+            )
+            .select(header)
+        )
 
     audit = visibility.audit
     name = "answers" if audit.is_question_audit else "observations"
@@ -78,13 +88,15 @@ def export_ratings(filters: ObservationFilter, extension: str) -> StreamingHttpR
     standing = visibility.ratings & Rating.objects.standing().filter(
         ~Q(stage=Stage.CONSENSUS) | agreed
     )
-    ratings = standing.order_by("observation", "pk").values_list(*RATING_COLUMNS.values())
+    ratings = standing.order_by("observation", "pk").values_list(*RATING_COLUMNS.values(), "levels")
+    criteria = [one.key for one in visibility.audit.rubric]
     rows = (
-        (*row[:-1], ", ".join(row[-1]))
+        (*row, ", ".join(other_errors), *map(read(levels).get, criteria))
         for keys in _key_batches(filters)
-        for row in ratings.filter(Among(F("observation"), keys))
+        for *row, other_errors, levels in ratings.filter(Among(F("observation"), keys))
     )
-    return table_download(f"{visibility.audit.slug}-ratings", extension, list(RATING_COLUMNS), rows)
+    header = [*RATING_COLUMNS, *map(level_column, criteria)]
+    return table_download(f"{visibility.audit.slug}-ratings", extension, header, rows)
 
 
 def _key_batches(filters: ObservationFilter) -> Iterator[list[int]]:

@@ -78,6 +78,8 @@ def _judging(visibility: Visibility, observation: Observation) -> Iterator[Event
     ratings = visibility.ratings.filter(observation=observation).annotate(counts=counts)
     for rating in ratings.select_related("judge", "fact", "text", "recusal").order_by("pk"):
         details = _rating_details(rating)
+        for name, level in visibility.audit.rubric.in_words(rating.levels).items():
+            details[_("Criterion: %(name)s") % {"name": name}] = level
         if hasattr(rating, "recusal"):
             details[_("Standing")] = _("Set aside after a judge’s declaration.")
         elif not rating.counts:

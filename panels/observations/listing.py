@@ -7,6 +7,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
+from panels.audits.criteria.rubric import read
 from panels.core.api import paging
 from panels.fieldwork.models import Observation
 from panels.fieldwork.search import with_reuse_flags
@@ -77,6 +78,8 @@ def describe(visibility: Visibility, keys: list[int]) -> list[dict[str, Any]]:
         columns["is_open"] = "prompt__is_open"
     found = with_reuse_flags(visibility.observations.filter(pk__in=keys)).order_by("-pk")
     rows = [dict(zip(columns, row, strict=True)) for row in found.values_list(*columns.values())]
+    if "levels" in columns:
+        rows = [row | {"levels": read(row["levels"])} for row in rows]
     tags = tags_by_observation(keys)
     hidden = not visibility.sees_verdicts
     return [row | {"tags": tags[row["key"]], "verdict_hidden": hidden} for row in rows]

@@ -41,6 +41,9 @@ class ObservationSerializer(Plain):
     outcome = serializers.CharField(help_text="Empty until judged, or while `verdict_hidden`.")
     error = serializers.CharField()
     drift = serializers.CharField()
+    levels = serializers.DictField(
+        child=serializers.CharField(), required=False, help_text="Only in an audit with criteria."
+    )
     verdict_hidden = serializers.BooleanField()
     erased_at = serializers.DateTimeField(allow_null=True)
     reused_text = serializers.BooleanField()

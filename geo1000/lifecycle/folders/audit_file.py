@@ -59,6 +59,15 @@ class EntityTable(Table, kw_only=True):
     check_weight: float = 1
 
 
+class CriterionTable(Table, kw_only=True):
+    key: str
+    name: str
+    passing: list[str]
+    failing: list[str]
+    guide: str = ""
+    fails_as: str = ""
+
+
 class AuditFile(Table, kw_only=True):
     name: Name
     owner: Name
@@ -69,6 +78,7 @@ class AuditFile(Table, kw_only=True):
     entities: Annotated[list[EntityTable], Meta(min_length=1)]
     products: Annotated[list[ProductTable], Meta(min_length=1)]
     judge: JudgeTable | None = None
+    criteria: list[CriterionTable] | Literal["news"] = []
 
 
 @dataclass(frozen=True)
@@ -99,8 +109,13 @@ def _read_settings(source: Source) -> AuditFile:
         raise BadInput(Fault(SETTINGS, _in_plain_words(str(error)))) from None
     if b"\\u0000" in msgspec.json.encode(settings):
         raise BadInput(Fault(SETTINGS, "Remove the NUL character."))
-    for named in (settings, *settings.entities, *settings.products):
-        named.name = named.name.strip()
+    named: list[AuditFile | EntityTable | ProductTable] = [
+        settings,
+        *settings.entities,
+        *settings.products,
+    ]
+    for one in named:
+        one.name = " ".join(one.name.split())  # A stray space must not start another audit.
     return settings
 
 
@@ -108,7 +123,12 @@ def _in_plain_words(message: str) -> str:
     said, _, path = message.partition(" - at `$.")
     place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.rstrip("`"))
     if found := re.fullmatch("Object contains unknown field `(.*)`", said, re.DOTALL):
-        tables = {"entities": EntityTable, "products": ProductTable, "judge": JudgeTable}
+        tables = {
+            "entities": EntityTable,
+            "products": ProductTable,
+            "judge": JudgeTable,
+            "criteria": CriterionTable,
+        }
         table = Prices if place.endswith("price") else tables.get(place.split(" ")[0], AuditFile)
         known = table.__struct_fields__
         said = f"The key {found[1][:60]!r} is unknown. Use one of {', '.join(known)}."

@@ -31,6 +31,7 @@ def make_audit(folder: Folder, lead: User) -> Audit:
     """Frozen, or not at all."""
     settings, described = folder.settings, Described(folder.settings)
     values = {"name": settings.name, "owner": settings.owner, "repeats": settings.repeats}
+    values["criteria"] = described.criteria
     values["assisted"] = settings.judge is not None
     with naming():
         audit = create_audit(Audit(study_kind=StudyKind.QUESTIONS.value, **values), actor=lead)

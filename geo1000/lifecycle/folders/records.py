@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import msgspec
 from django.core.exceptions import ValidationError
 
 from geo1000.lifecycle.folders.audit_file import SETTINGS, AuditFile, ProductTable
+from panels.audits.criteria.news import news_criteria
+from panels.audits.criteria.rubric import cleaned
 from panels.audits.models import Audit, Entity, Language, Product
 from panels.audits.questions.additions import new_language
 from panels.core.errors import Refused, messages_of
@@ -46,6 +49,9 @@ class Described:
             unread = {one.tag: one for one in map(_labels_only, settings.labels_only)}
             read = [one for one in map(new_language, settings.languages) if one.tag not in unread]
         self.languages = [*read, *unread.values()]
+        with naming():
+            given = msgspec.to_builtins(settings.criteria)
+            self.criteria = cleaned(news_criteria() if given == "news" else given)
         self.products = list(map(_product, settings.products))
         self.entities = [
             Entity(
@@ -68,6 +74,10 @@ class Described:
         for key in ("owner", "repeats"):
             if (old := getattr(audit, key)) != getattr(self.settings, key):
                 yield f"{key} has changed from {old!r}."
+        # The template's words may differ from one release to the next.
+        same = _keys if self.settings.criteria == "news" else list
+        if same(audit.criteria) != same(self.criteria):
+            yield "criteria has changed."
         # A role that the file leaves out follows from the order, which may change.
         roles = dict(audit.entities.values_list("name", "role"))
         for entity, table in zip(self.entities, self.settings.entities, strict=True):
@@ -95,6 +105,10 @@ def _changes(
             yield f"{named} is missing."
         elif keys := [KEYS.get(f, f) for f in fields if getattr(old, f) != getattr(new, f)]:
             yield f"{named} has changed in: {', '.join(keys)}."
+
+
+def _keys(criteria: list[dict[str, Any]]) -> list[Any]:
+    return [one["key"] for one in criteria]
 
 
 def _name(record: Entity | Language | Product) -> str:

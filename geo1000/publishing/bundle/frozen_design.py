@@ -50,6 +50,10 @@ def _of_either_kind(study: Study, design: Design, versions: int) -> Iterator[Dif
         **{name: getattr(header, name) for name in SETTINGS},
         "format": header.method_version,
         "thresholds": thresholds,
+        "criteria": {
+            key: {"name": one.name, "scale": [list(level) for level in one.fails.items()]}
+            for key, one in study.criteria.items()
+        },
         "design_version": study.record.get("design_version"),
         "cycle_waves": study.record.get("cycle_waves"),
         "amendments": [one["version"] for one in conduct["amendments"]],
@@ -59,6 +63,15 @@ def _of_either_kind(study: Study, design: Design, versions: int) -> Iterator[Dif
         **{name: _trimmed(settings[name]) for name in SETTINGS},
         "format": settings.get("method_version", 1),
         "thresholds": {name: settings[name] for name in thresholds},
+        "criteria": {
+            one["key"]: {
+                "name": one["name"],
+                "scale": [
+                    [level, level in one["failing"]] for level in one["passing"] + one["failing"]
+                ],
+            }
+            for one in settings.get("criteria", ())
+        },
         "design_version": versions,
         "cycle_waves": len(design["wave"]),
         "amendments": list(range(2, versions + 1)),

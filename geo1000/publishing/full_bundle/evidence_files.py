@@ -23,6 +23,7 @@ from panels.core.models import User
 from panels.fieldwork import models as fieldwork
 from panels.judging import models as judging
 from panels.judging.blinding import visible_ratings
+from panels.judging.hand_backs import visible_hand_backs
 from panels.method.study import Study
 from panels.method.weights import Weights
 from panels.tables.batches import batched
@@ -46,6 +47,7 @@ LEFT_OUT = {
     *("audit", "folded", "likeness", "card_json", "design", "job", "bundle"),
     *("link_version", "link_name", "format", "secret"),
 }
+OF_CRITERIA = {"levels", "received_levels", "failed"}
 WEIGHT_COLUMNS = ["country", "language", "population", "weighted", "group", "group_population"]
 BATCH = 500
 
@@ -63,8 +65,11 @@ def add_evidence(draft: Draft, actor: User) -> None:
     tables = [model._default_manager.filter(_within(model, audit)) for model in _models()]
     if audit.is_question_audit:
         tables += _collection(audit)
+    if (handed_back := visible_hand_backs(actor, audit)).exists():
+        tables += [handed_back, judging.HandBackNote.objects.filter(hand_back__in=handed_back)]
+    left_out = LEFT_OUT if audit.criteria else LEFT_OUT | OF_CRITERIA
     for records in (*tables, ratings, judging.RatingText.objects.filter(rating__in=ratings)):
-        columns = [f.name for f in records.model._meta.concrete_fields if f.name not in LEFT_OUT]
+        columns = [f.name for f in records.model._meta.concrete_fields if f.name not in left_out]
         name = camel_case_to_spaces(records.model.__name__).replace(" ", "_")
         _write(draft, name, columns, _rows(records, columns))
     team = audit.memberships.order_by("pk").values_list("user", "user__name", "role")

@@ -126,7 +126,8 @@ def _fields_written(
 ) -> Row:
     if in_format == 1:
         return {key: value for key, value in row.items() if key not in later or value != later[key]}
-    not_in = _not_in(audit)
+    empty = {f"{name}.{key}" for key, value in row.items() if not value}
+    not_in = _not_in(audit) | (schema.IF_SET & empty)
     return {key: value for key, value in row.items() if f"{name}.{key}" not in not_in}
 
 

@@ -158,6 +158,20 @@ class GuideForm(RevisionForm):
                 choices=Language.JudgingPlan.choices,
                 initial=language.judging_plan,
             )
+            self.fields[f"guide-{language.tag}"] = forms.CharField(
+                label=gettext("Guide in %(language)s") % {"language": language},
+                initial=language.judging_guide,
+                required=False,
+                widget=lines(3, dir=language.direction, lang=language.tag),
+            )
+
+    def guide_fields(self) -> list[BoundField]:
+        return [self[f"guide-{language.tag}"] for language in self.languages]
+
+    @property
+    def guides(self) -> dict[str, str]:
+        sent = (each.tag for each in self.languages if f"guide-{each.tag}" in self.data)
+        return {tag: self.cleaned_data[f"guide-{tag}"].replace("\r\n", "\n") for tag in sent}
 
     def plan_fields(self) -> list[BoundField]:
         return [self[f"plan-{language.tag}"] for language in self.languages]

@@ -1,4 +1,4 @@
-"""The judging guide, and each language's judging plan."""
+"""The judging guide, and each language's own guide and judging plan."""
 
 from collections.abc import Mapping
 
@@ -13,15 +13,26 @@ def guide_records(audit: Audit) -> list[Editable]:
 
 
 def save_guide(
-    audit: Audit, text: str, share: float, plans: Mapping[str, str], revision: int, *, actor: User
+    audit: Audit,
+    text: str,
+    share: float,
+    plans: Mapping[str, str],
+    revision: int,
+    *,
+    guides: Mapping[str, str] | None = None,
+    actor: User,
 ) -> None:
+    """`plans` and `guides` are by language. One that they leave out stays as it is."""
     with drafts.designing(audit, "guide", actor=actor) as stored:
         drafts.require_unchanged(guide_records(stored), revision)
         if (stored.judging_guide, stored.double_rated_share) != (text, share):
             stored.judging_guide, stored.double_rated_share = text, share
             editing.save(stored, actor=actor)
-        languages = stored.language_set.filter(tag__in=plans)
-        changed = [one for one in languages if one.judging_plan != plans[one.tag]]
-        for language in changed:
-            language.judging_plan = plans[language.tag]
+        changed = []
+        for language in stored.language_set.all():
+            plan = plans.get(language.tag, language.judging_plan)
+            guide = (guides or {}).get(language.tag, language.judging_guide)
+            if (plan, guide) != (language.judging_plan, language.judging_guide):
+                language.judging_plan, language.judging_guide = plan, guide
+                changed.append(language)
         drafts.store_all(changed, actor=actor)

@@ -29,6 +29,7 @@ LATER_SETTINGS = {
     "assisted": False,
     "label_model": "",
     "label_instructions": "",
+    "criteria": [],
 }
 # The freeze guards these fields too, but they say nothing of what is measured.
 LEFT_OUT = {"id", "audit", "amendment", "revision", "ledger", "previous", "code_name"}
@@ -60,7 +61,7 @@ FIRST_SECTIONS = {
             *("instructions", "consent"),
         ),
         order=("tag",),
-        later={"country": "", "repeats": None, "judged": True, "from_wave": 1},
+        later={"country": "", "repeats": None, "judged": True, "from_wave": 1, "judging_guide": ""},
     ),
     "prompt": Section(
         "audits.Prompt",
@@ -134,6 +135,8 @@ SLOT_KEYS = ("wave", "panel", "country", "language", "people")
 # From format 2, an escalation's slots are sealed here, under the number of their version.
 ESCALATION = "escalation"
 
+# What format 2 leaves out where it is empty.
+IF_SET = {"audit.criteria", "language.judging_guide"}
 # What format 2 leaves out of each kind of design: a section, or one of a section's fields.
 NOT_IN = {
     StudyKind.POPULATION: {

@@ -1,6 +1,7 @@
 from django.db.models import QuerySet
 from rest_framework import serializers
 
+from panels.audits.criteria.serializers import CriteriaField
 from panels.audits.design import forms
 from panels.audits.design.defaults import REPEATS
 from panels.audits.models import Audit, EntityName, Prompt, PromptText, Wave
@@ -20,6 +21,8 @@ class VisibleAudit(serializers.SlugRelatedField[Audit]):
 
 
 class AuditSerializer(RecordSerializer[Audit]):
+    criteria = CriteriaField(required=False, help_text='Send "news" for the five for news.')
+
     class Meta:
         model = Audit
         read_only_fields = [
@@ -30,7 +33,7 @@ class AuditSerializer(RecordSerializer[Audit]):
             "revision",
             *forms.DetailsForm.Meta.fields,
             *forms.MethodForm.Meta.fields,
-            *("judging_guide", "double_rated_share", "study_kind", "repeats"),
+            *("judging_guide", "criteria", "double_rated_share", "study_kind", "repeats"),
             *("assisted", "label_model", "label_instructions"),
         ]
         extra_kwargs = {

@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, path
 
+from panels.audits.criteria.views import CriteriaPage
 from panels.audits.design import api, views
 from panels.audits.design.bases.pages import DesignExport, record_urls
 from panels.audits.design.wording_tables import export_wordings
@@ -32,6 +33,7 @@ urlpatterns = [
     *facts.urlpatterns,
     path("waves/", views.Waves.as_view(), name="waves"),
     path("guide/", views.Guide.as_view(), name="guide"),
+    path("guide/criteria/", CriteriaPage.as_view(), name="criteria"),
     path("method/", views.Method.as_view(for_questions=Thresholds), name="method"),
 ]
 

@@ -79,7 +79,15 @@ class Guide(DesignAction):
     def perform(self, form: forms.GuideForm) -> None:
         typed = form.cleaned_data
         text, share = typed["judging_guide"].replace("\r\n", "\n"), typed["double_rated_share"]
-        save_guide(self.audit, text, share, form.plans, typed["revision"], actor=self.actor)
+        save_guide(
+            self.audit,
+            text,
+            share,
+            form.plans,
+            typed["revision"],
+            guides=form.guides,
+            actor=self.actor,
+        )
 
 
 class Waves(DesignAction):

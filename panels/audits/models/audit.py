@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
+from panels.audits.criteria.rubric import Rubric, cleaned
 from panels.audits.guards import MESSAGE
 from panels.audits.study_source import StudySource
 from panels.core import ledger
@@ -142,6 +143,7 @@ class Audit(Editable):
     judging_guide = models.TextField(
         _("judging guide"), blank=True, validators=[MaxLengthValidator(20_000)]
     )
+    criteria = models.JSONField(_("criteria"), default=list, blank=True)
     double_rated_share = models.FloatField(
         _("share rated twice under a sampled plan"), default=0.2, validators=between(0.01, 1)
     )
@@ -180,6 +182,7 @@ class Audit(Editable):
     def clean(self) -> None:
         if not self.has_own_records:
             return  # its thresholds are what the study had
+        self.criteria = cleaned(self.criteria)
         if self.is_question_audit and (self.entity or self.product):
             raise ValidationError(_("A question audit lists its products and entities one by one."))
         if self.repeats != 1 and not self.is_question_audit:
@@ -199,6 +202,10 @@ class Audit(Editable):
     @property
     def is_question_audit(self) -> bool:
         return self.study_kind == StudyKind.QUESTIONS
+
+    @property
+    def rubric(self) -> Rubric:
+        return Rubric.of(self.criteria)
 
     @property
     def study_source(self) -> StudySource:

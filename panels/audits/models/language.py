@@ -37,6 +37,9 @@ class Language(FromWave):
     judging_plan = models.CharField(
         _("judging plan"), max_length=10, choices=JudgingPlan, default=JudgingPlan.DOUBLE
     )
+    judging_guide = models.TextField(
+        _("judging guide"), blank=True, validators=[MaxLengthValidator(20_000)]
+    )
     instructions = models.TextField(
         _("instructions for participants"), blank=True, validators=[MaxLengthValidator(10_000)]
     )

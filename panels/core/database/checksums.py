@@ -53,7 +53,7 @@ class Checksum(FirstValues):
 
     def of(self, values: Sequence[Any]) -> str:
         values = list(values)
-        while len(values) > self.always and values[-1] is None:
+        while len(values) > self.always and values[-1] in (None, ""):
             values.pop()
         # A mapping's keys come back from the database as text, and then sort differently.
         stored = [json.loads(_encode(one)) if isinstance(one, dict) else one for one in values]

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from panels.core.api.endpoints import Endpoint, started
 from panels.core.api.schema import STARTED, Method
 from panels.core.imports import base
+from panels.core.models import Upload
 from panels.tables.faults import quoted
 from panels.tables.source import ENCODINGS
 
@@ -71,8 +72,12 @@ def respond(
     data = view.sent(serializer)
     file, preview = data.pop("file"), data.pop("preview")
     layout = base.Layout(mapping=data.pop("mapping"), values=data.pop("values"))
-    _require_known_columns(kind, layout)
     upload = base.receive(kind, file, data | options, actor=view.actor)
+    try:
+        _require_known_columns(kind, upload, layout)
+    except Exception:
+        base.discard(upload)
+        raise
     if not preview:
         return started(base.start(upload, layout))
     try:
@@ -86,9 +91,11 @@ def respond(
         base.discard(upload)
 
 
-def _require_known_columns(kind: type[base.Import], layout: base.Layout) -> None:
+def _require_known_columns(kind: type[base.Import], upload: Upload, layout: base.Layout) -> None:
     """Passing over a misspelt name would import the file as if nothing had been chosen."""
-    known = [column.name for column in kind.columns]
+    if not any(layout.values()):
+        return
+    known = [column.name for column in kind(upload, layout).own_columns()]
     for part, names in (("mapping", layout["mapping"]), ("values", layout["values"])):
         if unknown := [name for name in names if name not in known]:
             message = _("This import has no column %(name)s. Its columns are: %(known)s.")

@@ -58,7 +58,7 @@ class Import(ABC):
 
     def preview(self) -> Preview | None:
         """What a person chooses the sheet, the columns and the values from."""
-        return preview_table(self.source, self.columns) if self.columns else None
+        return preview_table(self.source, self.own_columns()) if self.columns else None
 
     def code_page(self) -> CodePage | None:
         return self.source.code_page()

@@ -107,24 +107,26 @@ class Observation(models.Model):
     outcome = models.CharField(max_length=14, choices=choices(Outcome), blank=True)
     error = models.CharField(max_length=14, choices=choices(ErrorKind), blank=True)
     drift = models.CharField(max_length=27, choices=choices(Drift), blank=True)
+    levels = models.TextField(blank=True, help_text="On the audit's criteria, as JSON.")
     invalid = models.CharField(max_length=19, choices=choices(Invalidity), blank=True)
     # A correction or an amendment took a verdict back. The team may have read it all the same.
     verdict_withdrawn = models.BooleanField(default=False)
 
     received = FirstValues(covers=("outcome", "error", "drift", "invalid"))
+    received_levels = models.TextField(blank=True)
     checksum = Checksum(
         covers=(
             *("audit", "code", "participant", "slot", "wave", "panel", "country", "language"),
             *("prompt", "observed_at", "origin", "asker", "recorded_by", "received"),
         ),
-        later=("product", "entity", "repeat"),
+        later=("product", "entity", "repeat", "received_levels"),
     )
 
     guards = (
         *ADMISSION,
         *fixed_except(
             *("awaits_judges", "awaits_check", "outcome", "error", "drift", "invalid"),
-            *("verdict_withdrawn", "model_label", "plan"),
+            *("levels", "verdict_withdrawn", "model_label", "plan"),
         ),
         Guard("UPDATE", NO_UPDATE.message, when=LABEL_REWRITTEN),
     )

@@ -16,6 +16,7 @@ from panels.core.api.paging import Cursor, OnePage
 from panels.judging import judges, queue, ratings
 from panels.judging.api import serializers
 from panels.judging.disputes import disputes_of
+from panels.judging.hand_backs import hand_back
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import search_facts, sheet_of
 from panels.judging.turns import get_item
@@ -68,6 +69,13 @@ class ItemViewSet(ViewSet[Item]):
     def release(self, request: Request, item: UUID) -> Response:
         """Put the item back unrated."""
         queue.release(get_item(self.actor, item), actor=self.actor)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(request=serializers.HandingBackSerializer, responses={204: None})
+    @action(["POST"], detail=True, url_path="hand-back")
+    def hand_back(self, request: Request, item: UUID) -> Response:
+        """Leave the answer to the other judges for good, and tell the lead why."""
+        hand_back(item, **self.sent(serializers.HandingBackSerializer), actor=self.actor)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @assessing

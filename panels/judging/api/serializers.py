@@ -2,11 +2,13 @@ from typing import Any
 
 from rest_framework import serializers
 
+from panels.audits.criteria.rubric import read
+from panels.audits.criteria.serializers import CriterionSerializer
 from panels.audits.facts.search import LONGEST_SEARCH
 from panels.core.api.serializers import FlatSerializer, RecordSerializer
 from panels.core.codes import choices
 from panels.judging.forms import DeclarationForm
-from panels.judging.models import Closure, Declaration, Proficiency
+from panels.judging.models import Closure, Declaration, HandBack, Proficiency
 from panels.judging.models.rating import STAGES
 from panels.judging.record_rules import LONGEST_TEXT
 from panels.judging.verdicts import JUDGED_OUTCOMES
@@ -17,8 +19,22 @@ def _words() -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_TEXT, allow_blank=True, required=False)
 
 
+class StoredLevels(serializers.DictField):
+    child = serializers.CharField()
+
+    def to_representation(self, value: Any) -> dict[str, Any]:
+        return read(value)
+
+
 class AssessmentSerializer(FlatSerializer):
-    outcome = serializers.ChoiceField(choices(JUDGED_OUTCOMES))
+    outcome = serializers.ChoiceField(
+        choices(JUDGED_OUTCOMES), default="", help_text="Needed unless it follows from `levels`."
+    )
+    levels = serializers.DictField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="For each criterion's key: a level, NOT_APPLICABLE or UNKNOWN.",
+    )
     drift = serializers.ChoiceField(choices(Drift))
     error = serializers.ChoiceField(choices(ErrorKind), allow_blank=True, required=False)
     other_errors = serializers.ListField(
@@ -30,8 +46,22 @@ class AssessmentSerializer(FlatSerializer):
     reason = _words()
 
 
+class HandingBackSerializer(serializers.Serializer[Any]):
+    reason = serializers.ChoiceField(HandBack.Reason.choices)
+    note = _words()
+
+
+class HandBackSerializer(serializers.Serializer[Any]):
+    observation = serializers.CharField(source="observation.code")
+    judge = serializers.CharField(source="judge.name")
+    reason = serializers.ChoiceField(HandBack.Reason.choices)
+    note = serializers.CharField(source="note.text", allow_null=True)
+    made_at = serializers.DateTimeField()
+
+
 class RatedSerializer(FlatSerializer):
     outcome = serializers.CharField()
+    levels = StoredLevels(help_text="By criterion. One that the judge could not tell is missing.")
     drift = serializers.CharField()
     error = serializers.CharField()
     other_errors = serializers.ListField(child=serializers.CharField())
@@ -86,6 +116,7 @@ class SheetSerializer(serializers.Serializer[Any]):
     facts = SheetFactSerializer(many=True)
     further_facts = serializers.BooleanField(help_text="Whether there are others to search.")
     guide = serializers.CharField()
+    criteria = CriterionSerializer(many=True)
     suggested_drift = serializers.ChoiceField(choices(Drift))
     other_language = serializers.CharField(help_text="What the detector found, if it differs.")
     evidence = serializers.CharField(help_text="What someone outside the audit sent about it.")
@@ -126,6 +157,7 @@ class LanguageProgressSerializer(serializers.Serializer[Any]):
     judges = serializers.ListField(child=serializers.CharField())
     waiting = serializers.IntegerField()
     agreement = serializers.DictField(allow_null=True)
+    criteria = serializers.DictField(help_text="By key, the agreement on whether it fails.")
 
 
 class JudgingSerializer(serializers.Serializer[Any]):

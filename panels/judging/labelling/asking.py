@@ -5,9 +5,12 @@ import re
 from collections.abc import Collection
 from functools import cache
 from itertools import islice
+from typing import Any
 
 import msgspec
+from django.db.models import OuterRef, Subquery
 
+from panels.audits.criteria.rubric import Rubric, written
 from panels.audits.models import Audit, ReferenceFact
 from panels.collecting.adapters.interface import Reply, Request, State
 from panels.fieldwork.models import Observation
@@ -15,7 +18,7 @@ from panels.judging.disguises import Mask, disguise_of
 from panels.judging.facts import OCCASION, Occasion
 from panels.judging.labels.plan import instructions_of
 from panels.judging.labels.storing import NewLabel
-from panels.judging.sheet import MOST_SHOWN
+from panels.judging.sheet import MOST_SHOWN, masked_criteria
 from panels.judging.verdicts import JUDGED_OUTCOMES
 from panels.method.vocabulary import ErrorKind
 
@@ -30,12 +33,10 @@ FIELDS = {
     "gloss": {"type": "string", "description": "The quote in English, or empty."},
     "language": {"type": "string", "description": "The answer's, as a BCP 47 tag such as tr."},
 }
-SCHEMA = {
-    "type": "object",
-    "properties": FIELDS,
-    "required": list(FIELDS),
-    "additionalProperties": False,
-}
+ON_CRITERIA = (
+    "Give a level on each of these criteria: NOT_APPLICABLE if it does not apply, and UNKNOWN if"
+    " you cannot tell. An answer with a failing level on one that has fails_as cannot PASS."
+)
 # A label is kept for good, so no words of the model's own may come in through its language.
 TAG = re.compile(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-\d{3})?", re.ASCII)
 
@@ -47,15 +48,34 @@ class Said(msgspec.Struct):
     quote: str | None = None
     gloss: str | None = None
     language: str | None = None
+    levels: dict[str, Any] | None = None
 
 
-def briefing(audit: Audit, mask: Mask = str) -> str:
+def schema_of(rubric: Rubric) -> dict[str, Any]:
+    """The levels come first, since the outcome may follow from them."""
+    levels = {one.key: {"type": "string", "enum": list(one.choices)} for one in rubric}
+    return _object({"levels": _object(levels), **FIELDS} if rubric else FIELDS)
+
+
+def _object(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
+def briefing(audit: Audit, mask: Mask = str, guide: str = "") -> str:
     """Not every server shows the model its schema, so the briefing does too."""
+    criteria = json.dumps(list(map(vars, masked_criteria(audit.rubric, mask))), ensure_ascii=False)
+    fields = json.dumps(schema_of(audit.rubric)["properties"], ensure_ascii=False)
     return "\n\n".join(
         [
             instructions_of(audit),
-            f"The judging guide:\n{mask(audit.judging_guide)}",
-            f"Reply with JSON in these fields:\n{json.dumps(FIELDS)}",
+            f"The judging guide:\n{mask(guide or audit.judging_guide)}",
+            *([f"{ON_CRITERIA}\n{criteria}"] if audit.criteria else []),
+            f"Reply with JSON in these fields:\n{fields}",
         ]
     )
 
@@ -69,9 +89,11 @@ def requests_for(audit: Audit, keys: Collection[int]) -> dict[int, Request]:
     def facts(occasion: Occasion, mask: Mask) -> list[dict[str, object]]:
         return [_shown(fact, mask) for fact in islice(occasion.facts(), MOST_SHOWN)]
 
-    brief = cache(lambda mask: briefing(audit, mask))
+    brief = cache(lambda mask, guide: briefing(audit, mask, guide))
+    guides = audit.language_set.filter(tag=OuterRef("language")).values("judging_guide")
+    schema = schema_of(audit.rubric)
     requests = {}
-    for answer in answers.select_related("text", "entity"):
+    for answer in answers.select_related("text", "entity").annotate(guide=Subquery(guides)):
         mask = disguise.mask_for(answer)
         sheet = {
             "entity": disguise.entity_names(answer),
@@ -82,7 +104,9 @@ def requests_for(audit: Audit, keys: Collection[int]) -> dict[int, Request]:
             "answer": disguise.answer(answer, answer.text),
         }
         wording = json.dumps(sheet, ensure_ascii=False)
-        requests[answer.pk] = Request(wording, instructions=brief(mask), schema=SCHEMA)
+        requests[answer.pk] = Request(
+            wording, instructions=brief(mask, answer.guide), schema=schema
+        )
     return requests
 
 
@@ -98,7 +122,7 @@ def _shown(fact: ReferenceFact, mask: Mask) -> dict[str, object]:
     }
 
 
-def label_from(reply: Reply, answer: int, occasion: Occasion) -> NewLabel:
+def label_from(reply: Reply, answer: int, occasion: Occasion, rubric: Rubric) -> NewLabel:
     """An unusable reply gives one without an outcome, whose answer then goes to people."""
     text = reply.text.strip().removeprefix("```json").strip("`")
     try:
@@ -108,6 +132,8 @@ def label_from(reply: Reply, answer: int, occasion: Occasion) -> NewLabel:
     if reply.state != State.ANSWERED or said.outcome not in OUTCOMES:
         return NewLabel(answer, served_model=reply.model)
     fact, language = said.fact or 0, said.language or ""
+    given = said.levels or {}
+    levels = {one.key: given[one.key] for one in rubric if given.get(one.key) in [*one.choices]}
     return NewLabel(
         answer,
         said.outcome,
@@ -117,4 +143,5 @@ def label_from(reply: Reply, answer: int, occasion: Occasion) -> NewLabel:
         gloss=(said.gloss or "").replace("\0", ""),
         answer_language=language if TAG.fullmatch(language) else "",
         served_model=reply.model,
+        levels=written(levels),
     )

@@ -56,7 +56,7 @@ class Labels(Work):
         keys = [int(one.subject) for one in replies]
         occasions = asking.occasions_of(keys)
         labels = [
-            asking.label_from(one.reply, key, occasions[key])
+            asking.label_from(one.reply, key, occasions[key], self.audit.rubric)
             for key, one in zip(keys, replies, strict=True)
         ]
         store_labels(self.audit, self.wave.number, labels, actor=None)
@@ -97,7 +97,9 @@ def usual_request(audit: Audit) -> Request:
     shown = general + (facts.count() - general) / max(audit.prompt_set.count(), 1)
     length = facts.aggregate(usual=Avg(Length("statement") + Length("source")))["usual"] or 0
     size = USUAL_ANSWER + round(min(shown, MOST_SHOWN) * (float(length) + 50))
-    return Request("x" * size, instructions=asking.briefing(audit), schema=asking.SCHEMA)
+    return Request(
+        "x" * size, instructions=asking.briefing(audit), schema=asking.schema_of(audit.rubric)
+    )
 
 
 def labelling_cost(audit: Audit, answers: int) -> dict[str, float | None]:

@@ -13,6 +13,7 @@ from panels.judging.blinding import visible_observations
 from panels.judging.disguises import disguise_of
 from panels.judging.queue import READABLE
 from panels.judging.sheet import sheet_for
+from panels.method.study import level_column
 
 PREFIX = "check-"
 SHOWN = ("observation", "entity", "language", "question", "answer", "links", "facts")
@@ -39,7 +40,11 @@ def checks_download(
     waiting = visible_observations(actor, audit).filter(READABLE, wave=wave, awaits_judges=True)
     rows = _rows(audit, list(waiting.order_by("language", "digest")))
     name = f"{audit.code_name}-wave-{wave}-checks"
-    return table_download(name, extension, (*SHOWN, *TO_FILL_IN), rows)
+    return table_download(name, extension, (*SHOWN, *_to_fill_in(audit)), rows)
+
+
+def _to_fill_in(audit: Audit) -> list[str]:
+    return [*TO_FILL_IN, *(level_column(one.key) for one in audit.rubric)]
 
 
 def _rows(audit: Audit, answers: list[Observation]) -> Iterator[list[str]]:
@@ -50,5 +55,5 @@ def _rows(audit: Audit, answers: list[Observation]) -> Iterator[list[str]]:
             *(blind_id(answer.digest), sheet.entity, sheet.language, sheet.prompt, sheet.answer),
             "\n".join(sheet.links),
             "\n".join(fact.statement for fact in sheet.facts),
-            *[""] * len(TO_FILL_IN),
+            *[""] * len(_to_fill_in(audit)),
         ]

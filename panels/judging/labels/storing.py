@@ -35,6 +35,7 @@ class NewLabel:
     gloss: str = ""
     answer_language: str = ""
     served_model: str = ""
+    levels: str = ""
 
 
 def labellable(audit: Audit) -> QuerySet[Observation]:
@@ -101,6 +102,7 @@ def _sealed(new: NewLabel, answer: str) -> tuple[Label, LabelText | None]:
         outcome=new.outcome,
         error=new.error if faulty else "",
         fact_id=new.fact if faulty else None,
+        levels=new.levels if new.outcome else "",
         answer_language=new.answer_language[:35],
         served_model=new.served_model[:100],
         digest=salt and digest(words, salt),

@@ -10,15 +10,18 @@ from typing import Any
 import polars as pl
 from django.db.models import QuerySet
 
+from panels.audits.criteria.rubric import Rubric
 from panels.audits.models import Audit
 from panels.core.database.bulk import select_frame
 from panels.judging.blinding import settled_waves
 from panels.judging.labels.plan import instructions_of
 from panels.judging.labels.vendors import same_vendor
+from panels.judging.level_columns import spread_levels
 from panels.judging.models import Label, Rating
 from panels.method.figures.conduct import JudgeModel, WaveDraw
-from panels.method.study import OBSERVATIONS_2
+from panels.method.study import OBSERVATIONS_2, model_level_column
 
+NO_CRITERIA = Rubric()
 LABELLED = {
     "id": "observation__code",
     "model_outcome": "outcome",
@@ -32,9 +35,12 @@ def settled_labels(audit: Audit) -> QuerySet[Label]:
     return Label.objects.filter(observation__audit=audit, observation__wave__in=waves)
 
 
-def with_labels(observations: pl.DataFrame, labels: QuerySet[Label]) -> pl.DataFrame:
+def with_labels(
+    observations: pl.DataFrame, labels: QuerySet[Label], rubric: Rubric = NO_CRITERIA
+) -> pl.DataFrame:
     """Of a completed study. Rows without one of these labels stay as they are."""
-    given = select_frame(labels, LABELLED).with_columns(
+    given = select_frame(labels, LABELLED | ({"levels": "levels"} if rubric else {}))
+    given = spread_levels(given, rubric, model_level_column).with_columns(
         pl.col("checked").str.contains("^[t1]"),  # as either database spells it
         pl.col("model_outcome").cast(OBSERVATIONS_2["model_outcome"]),
         pl.col("check_chance").cast(pl.Float64),

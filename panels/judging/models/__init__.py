@@ -1,5 +1,6 @@
 from panels.judging.models.appeals import Appeal, AppealText, UnheardAppeal
 from panels.judging.models.declaration import Declaration, Proficiency
+from panels.judging.models.hand_back import HandBack, HandBackNote
 from panels.judging.models.labels import (
     Chance,
     Draw,
@@ -22,6 +23,8 @@ __all__ = [
     "Draw",
     "DrawSecret",
     "EarlyVerdict",
+    "HandBack",
+    "HandBackNote",
     "Item",
     "Label",
     "LabelReading",

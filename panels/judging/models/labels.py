@@ -81,11 +81,14 @@ class Label(models.Model):
     fact = models.ForeignKey(
         ReferenceFact, models.PROTECT, null=True, related_name="+", db_index=False
     )
+    levels = models.TextField(blank=True, help_text="On the audit's criteria, as JSON.")
     answer_language = models.CharField(max_length=35, blank=True)
     served_model = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, blank=True, help_text="Of the text, if any, salted.")
     made_at = models.DateTimeField(default=timezone.now)
-    checksum = Checksum(covers=("observation", "outcome", "error", "fact", "digest"))
+    checksum = Checksum(
+        covers=("observation", "outcome", "error", "fact", "digest"), later=("levels",)
+    )
 
     guards = (BEFORE_THE_DRAW, *APPEND_ONLY)
 

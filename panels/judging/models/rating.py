@@ -68,7 +68,9 @@ class Ratings(models.QuerySet["Rating"]):
     def agreed(self) -> Self:
         """The two halves of each consensus that holds."""
         halves = Rating.objects.standing().filter(stage=Stage.CONSENSUS)
-        same = halves.filter(observation=OuterRef("observation"), outcome=OuterRef("outcome"))
+        same = halves.filter(
+            **{name: OuterRef(name) for name in ("observation", "outcome", "failed")}
+        )
         other = same.exclude(pk=OuterRef("pk"))
         return self.standing().filter(Exists(other), stage=Stage.CONSENSUS)
 
@@ -106,13 +108,16 @@ class Rating(models.Model):
         ReferenceFact, models.PROTECT, null=True, related_name="ratings", db_index=False
     )
     drift = models.CharField(max_length=27, choices=choices(Drift))
+    levels = models.TextField(blank=True, help_text="On the audit's criteria, as JSON.")
+    failed = models.TextField(blank=True, help_text="Whether each of those levels fails, as JSON.")
     digest = models.CharField(max_length=64, blank=True, help_text="Of the text, if any, salted.")
     made_at = models.DateTimeField(default=timezone.now)
     checksum = Checksum(
         covers=(
             *("observation", "judge", "judge_label", "judge_key", "stage", "replaces"),
             *("outcome", "error", "drift", "fact"),
-        )
+        ),
+        later=("levels", "failed"),
     )
 
     objects = Ratings.as_manager()
@@ -138,7 +143,7 @@ class Rating(models.Model):
 
     @property
     def mark(self) -> Mark:
-        return Mark(self.outcome, self.error, self.drift, self.stage)
+        return Mark(self.outcome, self.error, self.drift, self.stage, self.levels, self.failed)
 
     def is_by(self, judge: User) -> bool:
         return self.judge_key in name_keys(judge) if self.imported else self.judge_id == judge.pk

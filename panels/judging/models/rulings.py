@@ -23,6 +23,7 @@ class Reopening(models.Model):
     outcome = models.CharField(max_length=14, choices=choices(Outcome), blank=True)
     error = models.CharField(max_length=14, choices=choices(ErrorKind), blank=True)
     drift = models.CharField(max_length=27, choices=choices(Drift), blank=True)
+    levels = models.TextField(blank=True)
     made_at = models.DateTimeField(default=timezone.now)
     checksum = Checksum(covers=("observation", "last_rating"))
 

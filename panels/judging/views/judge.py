@@ -16,7 +16,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, TemplateView, View
 
-from panels.core.web import ActionView, SignedIn
+from panels.core.web import ActionView, AnyForm, SignedIn
 from panels.judging import queue, ratings
 from panels.judging.disputes import Dispute, dispute_over, disputes_of
 from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
@@ -38,10 +38,10 @@ class QueuePage(SignedIn, TemplateView):
         )
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        return redirect(_next_address(self))
+        return redirect(next_address(self))
 
 
-def _next_address(view: SignedIn) -> str:
+def next_address(view: SignedIn) -> str:
     if item := queue.next_item(actor=view.actor):
         return reverse("judging:item", args=[item.pk])
     if queue.waiting_count(view.actor):
@@ -50,17 +50,26 @@ def _next_address(view: SignedIn) -> str:
     return reverse("judging:queue")
 
 
-class SheetPage(ActionView[RatingForm]):
-    """An answer beside the form that rates it."""
-
-    template_name = "judging/item.html"
-    repeatable = True  # the actions know a rating that they have stored
-    most_found = MOST_FOUND
-    action: ClassVar[Callable[..., Rating]]
+class AboutItem(ActionView[AnyForm]):
+    repeatable = True  # the actions know what they have stored
 
     @cached_property
     def item(self) -> Item:
         return get_item(self.actor, self.kwargs["item"])
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return super().dispatch(request, *args, **kwargs)
+        except Http404:
+            return render(request, "judging/withdrawn.html", status=HTTPStatus.NOT_FOUND)
+
+
+class SheetPage(AboutItem[RatingForm]):
+    """An answer beside the form that rates it."""
+
+    template_name = "judging/item.html"
+    most_found = MOST_FOUND
+    action: ClassVar[Callable[..., Rating]]
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -70,12 +79,6 @@ class SheetPage(ActionView[RatingForm]):
     def found(self) -> list[Fact]:
         search = self.request.GET.get("q")
         return [] if search is None else search_facts(self.item, search)
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        try:
-            return super().dispatch(request, *args, **kwargs)
-        except Http404:
-            return render(request, "judging/withdrawn.html", status=HTTPStatus.NOT_FOUND)
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"sheet": self.sheet, "found": self.found}
@@ -101,10 +104,11 @@ class ItemPage(SheetPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         own = Rating.objects.filter(judge=self.actor).order_by("-pk")
         last = own.values_list("item", flat=True).first()
-        return super().get_context_data(leased=True, last_item=last, **kwargs)
+        progress = queue.progress_of(self.actor, self.item.observation.audit)
+        return super().get_context_data(leased=True, last_item=last, progress=progress, **kwargs)
 
     def get_success_url(self) -> str:
-        return _next_address(self)
+        return next_address(self)
 
 
 class RevisionPage(SheetPage):
@@ -116,6 +120,10 @@ class RevisionPage(SheetPage):
         if not own:
             raise Http404
         return list(own)
+
+    @property
+    def earlier_ratings(self) -> list[tuple[Rating, dict[str, str]]]:
+        return [(one, self.sheet.criteria.in_words(one.levels)) for one in self.history]
 
     def get_initial(self) -> dict[str, Any]:
         return asdict(ratings.Assessment.of(self.history[0])) | {"reason": ""}

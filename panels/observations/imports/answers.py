@@ -68,7 +68,8 @@ class AnswerImport(ObservationImport):
             "entity": _one_of(audit.entities.all(), N_("The design has no such entity.")),
             "language": language_column(tags).parser,
         }
-        return [replace(one, parser=read.get(one.name, one.parser)) for one in self.columns]
+        columns = super().own_columns()
+        return [replace(one, parser=read.get(one.name, one.parser)) for one in columns]
 
     def read_rows(self) -> Table:
         table = check_table(self.source, self.own_columns(), **self.layout)

@@ -93,6 +93,8 @@ def find_rated(visibility: Visibility, codes: pl.Series) -> dict[str, Rated]:
         "judge_key",
         "imported",
         "other_errors",
+        "levels",
+        "failed",
         *CODES,
         counts=counts,
         statement=F("fact__statement"),
@@ -118,7 +120,7 @@ def _by_same_judge(given: Row, ratings: Iterable[Row]) -> list[Row]:
 
 def is_repeat(given: Row, rated: Rated) -> bool:
     """What the site's judges said stays hidden until the verdict, so it is not compared before."""
-    names = (*CODES, "other_errors", *(() if rated.erased else TEXTS))
+    names = (*CODES, "other_errors", "levels", *(() if rated.erased else TEXTS))
     return any(
         not differences(given, {name: rating[name] for name in names})
         and fold(given["fact"] or "") in ("", fold(rating["statement"] or ""))
@@ -165,6 +167,8 @@ def void_consensus(rated: Rated) -> str | None:
         return N_("A consensus needs the independent ratings that came before it. Add them.")
     if len(halves) != 2 or halves[0]["outcome"] != halves[1]["outcome"]:
         return N_("A consensus is two rows with the same outcome, one for each of its judges.")
+    if (halves[0]["failed"] or "") != (halves[1]["failed"] or ""):
+        return N_("The two rows of a consensus must agree on whether each criterion fails.")
     if rated.outcome not in ("", halves[0]["outcome"]):
         return N_("This answer has another verdict, which an import never changes.")
     return None

@@ -1,7 +1,7 @@
 """Labels that a model made elsewhere. The first label of an answer is final."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import polars as pl
@@ -22,8 +22,10 @@ from panels.judging.labels.storing import (
     store_labels,
 )
 from panels.judging.models import Label
+from panels.method.study import model_level_column
 from panels.method.vocabulary import ErrorKind, Outcome
 from panels.observations.imports.base import BATCH, RecordImport
+from panels.observations.imports.levels import gather_levels, with_level_columns
 from panels.tables import parsers
 from panels.tables.batches import batched
 from panels.tables.columns import ROW, Column
@@ -42,11 +44,16 @@ class LabelImport(RecordImport):
     fills = (Label,)
     rules = ()
 
+    def own_columns(self) -> Sequence[Column]:
+        rubric = self.audit.rubric
+        return with_level_columns(self.columns, rubric, model_level_column, required=True)
+
     def read(self) -> Table:
         require_assisted(self.audit)
         if not self.audit.label_model:
             raise Refused(_("This audit’s own judge model labels its answers."))
-        table = check_table(self.source, self.columns, **self.layout)
+        table = check_table(self.source, self.own_columns(), **self.layout)
+        gather_levels(table, self.audit.rubric, model_level_column)
         self.tidy(table, dict.fromkeys(("quote", "gloss"), LONGEST_QUOTE), ("observation",))
         remedy = N_("An access failure is recorded with the observation, and is not rated.")
         table.refuse(pl.col("model_outcome") == Outcome.ACCESS_FAILURE, "model_outcome", remedy)
@@ -56,7 +63,7 @@ class LabelImport(RecordImport):
     def admit(self, visibility: Visibility) -> None:
         rows = self.table.rows.drop_nulls(["observation", "model_outcome"])
         stored = labellable(self.audit).filter(text__isnull=False)
-        fields = ("code", "pk", "wave", "label__outcome", *OCCASION)
+        fields = ("code", "pk", "wave", "label__outcome", "label__levels", *OCCASION)
         found = look_up(stored.values_list(*fields), "code", rows["observation"])
         answers = {code: rest for code, *rest in found}
         drawn, facts = set(self.audit.draws.values_list("wave", flat=True)), FactFinder(self.audit)
@@ -64,14 +71,18 @@ class LabelImport(RecordImport):
         self.languages_read: set[tuple[int, str]] = set()
         refused, fresh = defaultdict(list), []
         for row in rows.iter_rows(named=True):
-            key, wave, earlier, *where = answers.get(row["observation"], (None, 0, None))
-            if remedy := _obstacle(key, earlier, row["model_outcome"], is_drawn=wave in drawn):
+            key, wave, outcome, levels, *where = answers.get(
+                row["observation"], (None, 0, None, "")
+            )
+            earlier = None if outcome is None else (outcome, levels)
+            given = (row["model_outcome"], row["levels"] or "")
+            if remedy := _obstacle(key, earlier, given, is_drawn=wave in drawn):
                 refused[remedy].append(row[ROW])
                 continue
             occasion = Occasion(*where)
             self.languages_read.add((wave, occasion.language))
             if earlier is None:
-                words = {name: row[name] or "" for name in ("error", "quote", "gloss")}
+                words = {name: row[name] or "" for name in ("error", "quote", "gloss", "levels")}
                 fact = facts.find(row["fact"], occasion)
                 self.labels[wave].append(NewLabel(key, row["model_outcome"], fact=fact, **words))
                 fresh.append(row[ROW])
@@ -96,7 +107,7 @@ class LabelImport(RecordImport):
         return super().apply(job) | {"url": reverse("labels:latest", args=[self.audit.slug])}
 
 
-def _obstacle(key: int | None, earlier: str | None, given: str, *, is_drawn: bool) -> str | None:
+def _obstacle(key: int | None, earlier: object, given: object, *, is_drawn: bool) -> str | None:
     if key is None:
         return N_("No answer that takes a label has this id. Correct it, or remove the row.")
     if earlier not in (None, given):

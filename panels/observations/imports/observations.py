@@ -20,6 +20,7 @@ from panels.judging.blinding import Visibility
 from panels.judging.labels.drawing import undrawn_waves
 from panels.judging.record_rules import DRAW_COMES_FIRST, VERDICT_RULES
 from panels.method.names import COUNTRY, LANGUAGE
+from panels.method.study import level_column
 from panels.method.study_format.observations import (
     MOST_WAVES,
     check_observations,
@@ -29,6 +30,7 @@ from panels.method.study_format.registries import country_column, language_colum
 from panels.method.vocabulary import HOME_PANELS, SURVEY_PANELS, Outcome
 from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport
 from panels.observations.imports.drawn_prompts import refuse_undrawn
+from panels.observations.imports.levels import follow_levels, gather_levels, with_level_columns
 from panels.observations.imports.repeats import (
     lock_answered_slots,
     refuse_captures,
@@ -80,19 +82,25 @@ class ObservationImport(RecordImport):
         super().__init__(upload, layout)
         self.waves = WaveChoice(self, upload.created_at)
 
+    def own_columns(self) -> Sequence[Column]:
+        return with_level_columns(self.columns, self.audit.rubric, required=False)
+
     def read_rows(self) -> Table:
         # A file without outcomes must say so, or a column called "verdict" would be lost unseen.
         unjudged = self.layout["mapping"].get("outcome", "") is None
+        levels = self.own_columns()[len(self.columns) :]
         return check_observations(
             self.source,
             set(self.audit.country_set.values_list("code", flat=True)),
             set(self.audit.language_set.values_list("tag", flat=True)),
-            more=[*MORE_COLUMNS, OPTIONAL_OUTCOME] if unjudged else MORE_COLUMNS,
+            more=[*MORE_COLUMNS, *levels, *([OPTIONAL_OUTCOME] if unjudged else [])],
             **self.layout,
         )
 
     def read(self) -> Table:
         table = self.read_rows()
+        gather_levels(table, self.audit.rubric)
+        follow_levels(table, self.audit.rubric)
         self.tidy(table, LONGEST, prefixed=("id", "participant"))
         tag = pl.element().str.replace_all(r"\s+", " ").str.strip_chars()
         table.rows = table.rows.with_columns(
@@ -132,6 +140,12 @@ class ObservationImport(RecordImport):
             " Empty this cell, or change the outcome."
         )
         self.refuse_new(failed, "error", remedy)
+        remedy = N_("This row has a level, and so needs the outcome that a judge gave it.")
+        self.refuse_new(pl.col("levels").is_not_null() & ~JUDGED, self.columns[0].name, remedy)
+        remedy = N_("A verdict is final, so bring its levels with it. Add the column %(column)s.")
+        for column in (level_column(one.key) for one in self.audit.rubric):
+            if column not in self.table.headers:
+                self.refuse_new(JUDGED, "outcome", Phrase(remedy, column=column))
         self.waves.admit()
         self._admit_people()
 

@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -40,12 +40,14 @@ from panels.observations.imports.earlier_ratings import (
     unfit,
     void_consensus,
 )
+from panels.observations.imports.levels import follow_levels, gather_levels, with_level_columns
 from panels.tables import parsers
 from panels.tables.columns import ROW, Column
 from panels.tables.faults import N_
 from panels.tables.reading import Table, check_table
 
 STORED = ("judge_label", *CODES, "other_errors", "digest", "fact")
+OF_CRITERIA = ("levels", "failed")
 LONGEST = {"judge": 100 - len(IMPORTED)}
 
 
@@ -63,8 +65,15 @@ class RatingImport(RecordImport):
     fills = (Rating,)
     rules = RATING_RULES
 
+    def own_columns(self) -> Sequence[Column]:
+        return with_level_columns(self.columns, self.audit.rubric, required=True)
+
     def read(self) -> Table:
-        table = check_table(self.source, self.columns, **self.layout)
+        table = check_table(self.source, self.own_columns(), **self.layout)
+        gather_levels(table, self.audit.rubric)
+        follow_levels(table, self.audit.rubric)
+        unread = pl.col(ROW).is_in([fault.row for fault in table.faults if fault.row])
+        table.refuse(pl.col("outcome").is_null() & ~unread, "observation", N_("Choose an outcome."))
         self.tidy(table, LONGEST, prefixed=("observation",))
         if self.audit.assisted:
             table.rows = table.rows.with_columns(
@@ -158,13 +167,17 @@ class RatingImport(RecordImport):
                         row["error"] or "",
                         row["drift"] or Drift.UNKNOWN,
                         row["stage"],
+                        *(row[name] or "" for name in OF_CRITERIA),
                     )
                     for row in (*rated.standing, *rated.new)
                 ]
                 yield rated, plans[rated.language].verdict(code, marks)
 
     def _store_batch(self, batch: pl.DataFrame) -> list[tuple[Any, ...]]:
-        filled = batch.with_columns(pl.col(*CODES, *TEXTS).cast(pl.String).fill_null(""))
+        filled = batch.with_columns(
+            pl.col(*CODES, *TEXTS, *OF_CRITERIA).cast(pl.String).fill_null("")
+        )
+        more = OF_CRITERIA if self.audit.criteria else ()
         records: list[tuple[Any, ...]] = []
         texts = {}
         for row in filled.iter_rows(named=True):
@@ -174,12 +187,13 @@ class RatingImport(RecordImport):
             others = json.dumps(sorted(set(row["other_errors"] or ()) - {row["error"]}))
             codes = (row[name] for name in CODES)
             seal = salt and digest(words, salt)
-            records.append((code, label, *codes, others, seal, self._fact_of(row)))
+            levels = (row[name] for name in more)
+            records.append((code, label, *codes, others, seal, self._fact_of(row), *levels))
             if salt:
                 texts[seal] = (self.rated[code].key, salt, *words.values())
         insert_rows(
             Rating,
-            ["audit", "imported", "judge_key", "observation", *STORED],
+            ["audit", "imported", "judge_key", "observation", *STORED, *more],
             (
                 (self.audit.pk, True, name, self.rated[code].key, *rest)
                 for name, (code, *rest) in zip(batch["judge_key"], records, strict=True)

@@ -21,6 +21,7 @@ CODES = ("panel", "country", "language", "outcome", "error", "drift", "invalid")
 STORED = ("id", "participant", "observed_at", "wave", *CODES, *LABELS)
 # In a question audit, these follow them.
 PLACE = ("product_id", "entity_id", "prompt_id", "repeat")
+LEVELS = ("levels", "received_levels")
 FIELDS = ("audit", "origin", "recorded_by", "digest", "awaits_judges")
 
 
@@ -34,6 +35,11 @@ def store_observations(
     else:
         rows, sealed_columns = _with_prompts(audit, rows), len(STORED)
     columns = [*STORED, *(name for name in PLACE if name in rows.columns)]
+    if audit.criteria:
+        rows = rows.with_columns(
+            pl.col("levels").fill_null(""), received_levels=pl.col("levels").fill_null("")
+        )
+        columns += LEVELS
     fields = [*FIELDS, "code", *(name.removesuffix("_id") for name in columns[1:])]
     rows = rows.with_columns(
         pl.col(*CODES, *LABELS, "prompt", "answer").cast(pl.String).fill_null(""),
@@ -51,7 +57,8 @@ def store_observations(
         ):
             text, text_digest = seal(prompt, answer, links)
             texts.append(text)
-            digest.update(json_line((*record[:sealed_columns], text_digest)))
+            levels = record[-1:] if audit.criteria else ()
+            digest.update(json_line((*record[:sealed_columns], *levels, text_digest)))
             code, person, time, *rest = record
             derived = (text_digest, awaits_judges)
             yield *constant, *derived, code, people.get(person), stored_time(time), *rest

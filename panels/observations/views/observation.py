@@ -41,6 +41,10 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
     template_name = "observations/detail.html"
     form_class = ValidityForm
 
+    @property
+    def levels(self) -> dict[str, str]:
+        return self.audit.rubric.in_words(self.observation.levels)
+
     def get_initial(self) -> dict[str, Any]:
         revision = revision_of(self.observation)
         # Read after the revision, so that a check in between is a conflict.

@@ -55,7 +55,7 @@ def test_error_and_drift_come_from_the_judges_who_carried_the_outcome():
         Mark("ISSUE", "FACT", Drift.UNREQUESTED),
         Mark("ISSUE", "TIME", Drift.UNKNOWN),
     ]
-    assert DOUBLE.verdict("A1", ratings) == ("ISSUE", "FACT", Drift.UNREQUESTED)
+    assert DOUBLE.verdict("A1", ratings) == ("ISSUE", "FACT", Drift.UNREQUESTED, "")
 
 
 def test_drift_on_which_two_judges_differ_is_unknown():
@@ -64,7 +64,12 @@ def test_drift_on_which_two_judges_differ_is_unknown():
 
 
 allowed = st.builds(
-    Mark, st.sampled_from(JUDGED_OUTCOMES), st.just(""), st.sampled_from(Drift)
+    Mark,
+    st.sampled_from(JUDGED_OUTCOMES),
+    st.just(""),
+    st.sampled_from(Drift),
+    levels=st.just(""),
+    failed=st.just(""),
 ).filter(lambda mark: (mark.outcome, mark.drift) != ("PASS", Drift.UNUSABLE))
 
 

@@ -1,0 +1,1 @@
+"""The criteria on which judges rate each answer, beside its outcome."""
