@@ -14,11 +14,11 @@ from tests.panels.collecting.runs.helpers import PRICED, connected
 from tests.panels.judging.helpers import make_judge
 
 
-def scheduled_audit(url, repeats, concurrency, cap):
-    """Two products, each to be asked four wordings `repeats` times. Nothing is started."""
+def scheduled_audit(url, answers, concurrency, cap):
+    """Two products share so many answers a wave. Nothing is started."""
     lead = make_user("lead", may_create_audits=True)
     server = SimpleNamespace(address_for=lambda provider: url)
-    design = {"repeats": repeats}
+    design = {"repeats": answers // 20, "languages": ["en", "tr", "de", "fr", "es"]}
     audit = connected(lead, server, design=design, concurrency=concurrency, **PRICED)
     actions.set_cap(audit, cap, actor=lead)
     schedule.accept_schedule(audit, **schedule.largest_quote(audit).totals, actor=lead)

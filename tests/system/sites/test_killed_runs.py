@@ -27,8 +27,8 @@ def server(provider_server):
 
 
 class Lead:
-    def __init__(self, site, server, *, repeats, cap=None):
-        made = site.inside("scheduled_audit", server.url, repeats, AT_ONCE, cap, module=MODULE)
+    def __init__(self, site, server, *, answers, cap=None):
+        made = site.inside("scheduled_audit", server.url, answers, AT_ONCE, cap, module=MODULE)
         self.site, (self.api, self.token) = site, made
 
     def send(self, path, body=None):
@@ -64,7 +64,8 @@ def test_twenty_kills_of_web_workers_and_redis(new_site, server, monkeypatch):
     few = [part.replace("=8", "=2") for part in COMPOSE["worker"]["command"]]
     for worker in ("first", "second"):
         monkeypatch.setitem(COMPOSE, worker, {"command": [*few, f"--hostname={worker}"]})
-    lead = Lead(site, server, repeats=100, cap=(cap := 790 * AN_ANSWER))
+    # Enough to last through the kills, on a slow machine too.
+    lead = Lead(site, server, answers=2000, cap=(cap := 1990 * AN_ANSWER))
     site.start_healthy("redis")
     for service in ("web", "beat", "first", "second"):
         site.start(service)
@@ -99,14 +100,14 @@ def test_twenty_kills_of_web_workers_and_redis(new_site, server, monkeypatch):
     lead.send("/runs/1/resume/", {})
     done = lead.run_when("done")
     assert {cause for lane in done["connections"] for cause in lane["failures"]} == {"lost"}
-    assert_each_is_stored_once(site, server, 800, 10 * 2 * AT_ONCE)
+    assert_each_is_stored_once(site, server, 2000, 10 * 2 * AT_ONCE)
 
 
 def test_one_process_carries_on_after_a_kill_but_its_restored_copy_does_not(
     new_site, server, tmp_path
 ):
     site = new_site()
-    lead = Lead(site, server, repeats=25)
+    lead = Lead(site, server, answers=200)
     site.start("web")
     lead.start()
     for _ in range(2):

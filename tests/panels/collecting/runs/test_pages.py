@@ -15,6 +15,17 @@ from tests.panels.collecting.runs.helpers import PRICED, connected, finish, star
 from tests.providers.fixtures import KEY
 
 pytestmark = pytest.mark.usefixtures("hasty")
+# A stored format: a renamed field must not change it unnoticed.
+TABLES = {
+    "run": "id wave started_by started_at on_site",
+    "lane": """id run connection kind planned sent answered failures last_cause last_detail cost
+        unseen_cost dearest window not_before failed_in_a_row waits pause told""",
+    "pending_request": """id lane subject position state due_at sent failed failure collector
+        reserved""",
+    "receipt": """id lane observation state input_tokens output_tokens searches cost milliseconds
+        repeated digest checksum""",
+    "raw_reply": "receipt body salt",
+}
 
 
 def send(client, address, page=None, **typed):
@@ -105,5 +116,8 @@ def test_the_raw_reply_is_with_its_answer_and_in_the_full_bundle(
 
     with ZipFile(export(audit, actor=lead)) as bundle:
         table = bundle.read("data/evidence/raw_reply.csv").decode("utf-8-sig")
+        for name, columns in TABLES.items():
+            first_line = bundle.read(f"data/evidence/{name}.csv").decode("utf-8-sig").split()[0]
+            assert next(csv.reader([first_line])) == columns.split()
         assert not any(KEY.encode() in bundle.read(name) for name in bundle.namelist())
     assert reply["raw"] in [row["body"] for row in csv.DictReader(io.StringIO(table))]
