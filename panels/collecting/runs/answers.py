@@ -18,6 +18,8 @@ ANSWERS = "answers"
 
 def receipt_of(answer: Observation) -> Receipt | None:
     """Never a judge model's, whose raw reply would give its label away."""
+    if answer.origin != Observation.Origin.API:
+        return None
     return answer.receipts.filter(lane__kind=ANSWERS).select_related("raw").first()
 
 

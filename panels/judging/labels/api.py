@@ -19,7 +19,7 @@ from panels.judging.labels.budgets import budgets
 from panels.judging.labels.outside_checks import checks_download
 from panels.judging.labels.summary import wave_labels
 from panels.judging.labels.views import InWave
-from panels.judging.models import Label
+from panels.judging.models import Draw, Label
 
 
 class LabelSerializer(serializers.ModelSerializer[Label]):
@@ -128,6 +128,7 @@ class ReferralView(WaveEndpoint):
 
 
 class DrawView(WaveEndpoint):
+    queryset = Draw.objects.none()
     permission = Permission.MANAGE
 
     @extend_schema(responses=BudgetSerializer(many=True))

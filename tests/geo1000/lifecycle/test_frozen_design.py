@@ -13,7 +13,16 @@ from django.urls import reverse
 from geo1000.lifecycle.freezing.actions import freeze
 from panels.audits.design import drafts
 from panels.audits.design.versions import design_models
-from panels.audits.models import Audit, DesignVersion, EntityName, Language, ReferenceFact
+from panels.audits.models import (
+    Audit,
+    DesignVersion,
+    Entity,
+    EntityName,
+    Language,
+    Product,
+    ReferenceFact,
+)
+from panels.collecting.models import ModelChoice
 from panels.core.errors import Refused
 from panels.countries.models import Country
 from panels.fieldwork.models import Slot
@@ -29,6 +38,9 @@ def whole(draft, lead):
     """Frozen, with a row in every table of the design."""
     EntityName.objects.create(audit=draft, name="Example Instruments", script="Latn")
     Priority.objects.create(audit=draft, country="MT", factors={"MARKET": 1})
+    product = Product.objects.create(audit=draft, name="Orion AI")
+    Entity.objects.create(audit=draft, name="Example Instruments")
+    ModelChoice.objects.create(audit=draft, product=product, provider="openai", model="orion-1")
     freeze(draft, actor=lead)
     raise_frequency(draft, "MT", "SF-3", reason="A new office", actor=lead)
     return draft

@@ -80,7 +80,7 @@ def test_the_confirmation_shows_whose_data_goes(frozen, lead, client, changed_ha
         key = known_as(frozen, vendor_id).pk
         page = client.get(reverse("lifecycle:erase", args=[frozen.slug, key])).text
         assert (vendor_id in page, other in page) == (True, False)
-        assert f"Observations</dt><dd>{count}" in page
+        assert f"Answers</dt><dd>{count}" in page
         assert f"Screenshots</dt><dd>{count}" in page
 
 
