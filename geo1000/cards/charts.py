@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards.groups import is_sampled
 from geo1000.cards.numbers import apart, count, counts
-from geo1000.cards.plots import Axis, Dot, Dots, Figure
+from geo1000.cards.plots import Axis, Dot, Dots, Figure, Link, no_link
 from geo1000.cards.words import meaning, meanings
 from panels.core.names import by_name, country_name, language_name
 from panels.countries.world_map import Mark, world_map
@@ -15,7 +15,7 @@ from panels.method.card import Card
 from panels.method.vocabulary import RESPONSES, Eligibility, Ladder
 
 
-def language_chart(card: Card) -> dict[str, Any]:
+def language_chart(card: Card, link: Link = no_link) -> dict[str, Any]:
     """Only compared languages are ordered by score: the others are in no ranking."""
     languages, score = card["languages"], card["population_score"]
     rows, overall = languages["rows"], score["value"] if score else None
@@ -36,6 +36,7 @@ def language_chart(card: Card) -> dict[str, Any]:
             aside=counts(rows[tag]["critical_rate"]),
             why=meanings(rows[tag]["obstacles"], "Obstacle"),
             css_class="is-floor" if is_floor else "",
+            address=link(language=tag),
         )
 
     compared = languages["compared"] if languages["floor"] else []
@@ -54,6 +55,7 @@ def language_chart(card: Card) -> dict[str, Any]:
         "unscored": [
             {
                 "tag": tag,
+                "address": link(language=tag),
                 "row": rows[tag],
                 "judged": sum(rows[tag]["outcomes"][code] for code in RESPONSES),
             }
@@ -63,9 +65,12 @@ def language_chart(card: Card) -> dict[str, Any]:
     }
 
 
-def prompt_plot(card: Card) -> Dots:
+def prompt_plot(card: Card, link: Link = no_link) -> Dots:
     """In the order of their keys, since no difference between prompts is tested."""
-    rows = [{**one, "name": one["wording"] or key} for key, one in sorted(card["prompts"].items())]
+    rows = [
+        {**one, "name": one["wording"] or key, "address": link(question=key)}
+        for key, one in sorted(card["prompts"].items())
+    ]
     return population_plot(_("Prompt"), rows)
 
 
@@ -92,6 +97,7 @@ def population_plot(title: str, rows: Iterable[Mapping[str, Any]]) -> Dots:
             row["score"] or row["unknown_range"],
             aside=count(row["scored_people"]),
             why=why(row),
+            address=row.get("address", ""),
         )
         for row in rows
     ]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 
 from geo1000.cards import assisted, charts, criteria, groups, headline, kinds, numbers, words
 from geo1000.cards.conformance import rules_standing
+from geo1000.cards.plots import direction
 from geo1000.cards.questions import boards, changes, languages, league, results
 from geo1000.cards.questions.headline import board_headline, entity_finding
 from panels.core.names import country_name, language_name
@@ -65,12 +66,18 @@ def entries(named: Mapping[str, Any]) -> list[tuple[str, Any]]:
     return list(named.items())
 
 
+def alone(one: object) -> list[object]:
+    """For a template that takes several."""
+    return [one]
+
+
 def total(counts: Mapping[str, int]) -> int:
     return sum(counts.values())
 
 
 FILTERS: list[Callable[..., Any]] = [
     *(rules_standing, rate, level, folded, bar_width, coefficient, entries, total),
+    *(alone, direction),
     *(numbers.points, numbers.percent, numbers.limit, numbers.interval),
     *(numbers.count, numbers.counts, numbers.people),
     *(words.languages, words.countries, words.day),

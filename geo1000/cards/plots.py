@@ -5,12 +5,14 @@ Places are percentages, so a chart fits any width and its text keeps its size.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 Figure = Mapping[str, Any]  # `low` and `high`, and `value` unless it is only a range
+# Gives the address of the answers about a `product`, `language` and so on, or else nothing.
+Link = Callable[..., str]
 
 TICK = 10
 # Dots need no zero, but an axis shorter than this would blow small differences up.
@@ -18,6 +20,11 @@ LATEST_AXIS_START = 50
 # How far from zero an axis of differences may reach. Each gives round ticks.
 REACHES = (20, 40, 60, 80, 100)
 MOST_WAVE_LABELS = 6
+SPARK_WIDTH, SPARK_HEIGHT = 96, 24
+
+
+def no_link(**_place: object) -> str:
+    return ""
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,7 @@ class Dot:
     aside: str = ""
     why: str = ""
     css_class: str = ""
+    address: str = ""
 
 
 @dataclass(frozen=True)
@@ -99,6 +107,8 @@ class Dots:
 class Cell:
     score: Figure | None
     notes: Sequence[str] = ()  # counts, where there is no score
+    address: str = ""
+    pips: Sequence[bool] = ()  # of a few verdicts, whether each passed
 
     @property
     def shade(self) -> str:
@@ -136,6 +146,8 @@ class Point:
     score: Figure | None
     change: Figure | None = None  # since the wave before
     event: str = ""  # such as another model
+    caution: str = ""
+    address: str = ""
 
 
 @dataclass(frozen=True)
@@ -143,6 +155,16 @@ class Trend:
     """A small chart for each series, on one pair of axes. Each has a point for each wave."""
 
     series: Mapping[str, Sequence[Point]]
+    fixes: Mapping[int, Sequence[str]] = field(default_factory=dict)  # by the first wave after
+
+    @property
+    def axis(self) -> Axis:
+        return Axis.of_scores(p.score["low"] for ps in self.series.values() for p in ps if p.score)
+
+    @property
+    def marked_fixes(self) -> list[tuple[int, Sequence[str]]]:
+        waves = (points[0].wave for points in self.by_wave)
+        return [(wave, self.fixes[wave]) for wave in waves if self.fixes.get(wave)]
 
     @property
     def has_events(self) -> bool:
@@ -154,7 +176,7 @@ class Trend:
 
     @property
     def panels(self) -> Iterator[dict[str, Any]]:
-        axis = Axis.of_scores(p.score["low"] for ps in self.series.values() for p in ps if p.score)
+        axis = self.axis
         ticks = [axis.start, (axis.start + axis.end) // 2, axis.end]
         for name, points in self.series.items():
             every = math.ceil(len(points) / MOST_WAVE_LABELS)
@@ -166,6 +188,7 @@ class Trend:
                     "y": axis.down(point.score),
                     "labelled": (len(points) - 1 - place) % every == 0,
                     "direction": direction(point.change),
+                    "fixed": bool(self.fixes.get(point.wave)),
                 }
                 for place, point in enumerate(points)
             ]
@@ -175,6 +198,25 @@ class Trend:
                 "marks": marks,
                 "steps": [pair for pair in pairwise(marks) if pair[0]["y"] and pair[1]["y"]],
             }
+
+    @property
+    def sparks(self) -> Iterator[dict[str, Any]]:
+        """Each series at the size of a word, as the data of SVG paths."""
+        axis = self.axis
+        for name, points in self.series.items():
+            paths = dict.fromkeys(("whiskers", "dots", "unsure", "up", "down"), "")
+            last = ""
+            for place, point in enumerate(points):
+                here, x = "", round((place + 0.5) / len(points) * SPARK_WIDTH)
+                if ends := _ends(point.score).values():
+                    low, value, high = (round((1 - axis.place(end)) * SPARK_HEIGHT) for end in ends)
+                    here = f"{x} {value}"
+                    paths["whiskers"] += f"M{x} {low}V{high}"
+                    paths["dots"] += f"M{here}h0"
+                if last and here:
+                    paths[direction(point.change) or "unsure"] += f"M{last}L{here}"
+                last = here
+            yield {"name": name, "last": points[-1], **paths}
 
 
 def direction(difference: Figure | None) -> str:

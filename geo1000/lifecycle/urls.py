@@ -10,7 +10,8 @@ from geo1000.lifecycle.erasure.api import AnswerErasure, ParticipantViewSet
 from geo1000.lifecycle.erasure.views import AnswerErasurePage, ErasurePage, FindParticipantPage
 from geo1000.lifecycle.freezing.api import Planning
 from geo1000.lifecycle.freezing.views import Freeze, Planner, QuestionPlanner, Review
-from geo1000.lifecycle.home.views import Home, QuestionHome
+from geo1000.lifecycle.home.audit_list import AuditList
+from geo1000.lifecycle.home.views import Home, QuestionHome, Steps
 from geo1000.lifecycle.starting import views as starting
 from geo1000.lifecycle.starting.api import AuditDetail, Audits
 from geo1000.lifecycle.waves.api import WaveViewSet
@@ -35,6 +36,7 @@ question_amendments = [
 ]
 in_audit: list[URLPattern | URLResolver] = [
     path("", Home.as_view(for_questions=QuestionHome), name="home"),
+    *only_for(StudyKind.POPULATION, [path("steps/", Steps.as_view(), name="steps")]),
     path(
         "copy/", starting.CopyAudit.as_view(for_questions=starting.CopyQuestionAudit), name="copy"
     ),
@@ -65,7 +67,7 @@ in_audit: list[URLPattern | URLResolver] = [
 
 app_name = "lifecycle"
 urlpatterns = [
-    path("", starting.AuditList.as_view(), name="audits"),
+    path("", AuditList.as_view(), name="audits"),
     path("audits/new/", starting.NewAudit.as_view(), name="new"),
     path("audits/upload/", starting.UploadStudy.as_view(), name="upload"),
     path("audits/<slug:slug>/", include(in_audit)),

@@ -4,11 +4,13 @@ import json
 import logging
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from completion_eval.answers.observations import observed_report
 from geo1000.results.identical import identical_by_wave
+from geo1000.results.parts import NewParts
 from geo1000.results.studies import study_of
 from languages.findings.answers import count_findings
 from panels.audits.models import Audit, Snapshot
@@ -47,13 +49,15 @@ def recompute(audit: Audit) -> Snapshot:
     }
     if not audit.is_question_audit:
         figures["funnel_file"] = as_file(funnel(audit, study.observations))
-    finished = timezone.now()
-    Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(
-        ledger_length=length,
-        computed_at=started,
-        due_at=finished + (finished - started) * REST,
-        **figures,
-    )
+    parts, finished = NewParts(audit, study, card, waves), timezone.now()
+    with transaction.atomic():
+        if Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(
+            ledger_length=length,
+            computed_at=started,
+            due_at=finished + (finished - started) * REST,
+            **figures,
+        ):
+            parts.keep()
     return Snapshot.objects.of(audit).get()
 
 

@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from completion_eval.answers.observations import observed_report
 from completion_eval.reports import remembered
 from geo1000.cards.headline import ignored_languages
+from geo1000.results import parts
 from geo1000.results.recompute import recompute
 from geo1000.results.studies import study_of
-from panels.audits.models import DesignVersion, Snapshot
+from panels.audits.models import DesignVersion, Snapshot, SnapshotPart
 from panels.audits.study_source import Figures, StudySource
 from panels.core.errors import messages_of
 from panels.core.storage import stored_file
@@ -55,6 +56,9 @@ class OwnRecords(StudySource):
         kept = Snapshot.objects.of(self.audit, "card_json").first()
         return Figures(kept.card, kept.computed_at, kept.stale) if kept else Figures()
 
+    def part(self, name: str, wave: int = 0, key: str = "") -> bytes | None:
+        return SnapshotPart.objects.file(self.audit, name, wave, key)
+
     def wave_scores(self) -> dict[str, WaveScores]:
         kept = Snapshot.objects.of(self.audit, "waves").first()
         return kept.waves if kept else {}
@@ -90,6 +94,16 @@ class LoadedFiles(StudySource):
 
     def figures(self) -> Figures:
         return Figures(self._card_and_waves()[0], self.audit.loaded_study.loaded_at)
+
+    def part(self, name: str, wave: int = 0, key: str = "") -> bytes | None:
+        def compute() -> bytes | None:
+            if name == parts.CELLS:
+                return parts.cell_files(self.study(), [wave]).get((wave, key))
+            return parts.card_parts(*self._card_and_waves())[name].get((wave, key))
+
+        audit = self.audit
+        study = [audit.slug, audit.loaded_study.digest, audit.cards.exists()]
+        return remembered([name, wave, key, *study], compute)
 
     def wave_scores(self) -> dict[str, WaveScores]:
         return self._card_and_waves()[1]

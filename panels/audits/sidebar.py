@@ -1,4 +1,4 @@
-"""An audit's pages by stage. Only the stage at hand, and that of the page shown, are unfolded."""
+"""An audit's pages by stage: results first, then the work, and the standard's machinery last."""
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -11,7 +11,11 @@ from panels.method.vocabulary import StudyKind
 Pages = dict[str, StrOrPromise]  # labels by URL name
 Stage = tuple[StrOrPromise, Pages]
 
-ALWAYS_SHOWN: Pages = {"lifecycle:home": _("Tasks"), "audits:team": _("Team")}
+MOST_LINKS = 12  # that show at first
+
+# A draft opens on what its lead must do next.
+TOP_OF_A_DRAFT: Pages = {"lifecycle:home": _("Tasks"), "audits:team": _("Team")}
+TOP: Pages = {"lifecycle:home": _("Overview")}
 RECORD: Stage = (
     _("Record"),
     {
@@ -22,27 +26,16 @@ RECORD: Stage = (
         "webhooks:webhooks": _("Webhooks"),
     },
 )
+SHARING: Stage = (_("Sharing"), {"publishing:publish": _("Publish")})
+# A stage must fit beside the top links: in a draft, that leaves it ten.
 OF_A_POPULATION_AUDIT: dict[str, Stage] = {
-    "design": (
-        _("Design"),
+    "results": (
+        _("Results"),
         {
-            "audits:details": _("Entity and product"),
-            "audits:names": _("Names"),
-            "countries:registry": _("Countries"),
-            "languages:registry": _("Languages"),
-            "countries:frame": _("Frame"),
-            "audits:prompts": _("Prompts"),
-            "audits:facts": _("Reference facts"),
-            "audits:waves": _("Waves"),
-            "audits:guide": _("Judging guide"),
-            "labels:plan": _("Assisted judging"),
-            "connections:list": _("Connections"),
-            "audits:method": _("Sample and thresholds"),
-            "sentinels:cycle": _("Sentinel cycle"),
-            "lifecycle:planner": _("Planner"),
-            "lifecycle:freeze": _("Freeze"),
-            "lifecycle:versions": _("Versions"),
-            "lifecycle:copy": _("Copy"),
+            "results:questions": _("Results by prompt"),
+            "languages:findings": _("Findings"),
+            "comparisons:compare": _("Compare"),
+            "results:figures": _("Figures"),
         },
     ),
     "fieldwork": (
@@ -54,8 +47,6 @@ OF_A_POPULATION_AUDIT: dict[str, Stage] = {
             "fieldwork:entry-links": _("Vendors’ entry links"),
             "observations:list": _("Observations"),
             "collecting:run": _("Collection"),
-            "observations:funnel": _("Funnel"),
-            "lifecycle:erasure": _("Erasure"),
         },
     ),
     "review": (
@@ -66,35 +57,57 @@ OF_A_POPULATION_AUDIT: dict[str, Stage] = {
             "observations:removals": _("Removals"),
             "sentinels:alarms": _("Alarms"),
             "languages:gates": _("Language gates"),
-            "languages:findings": _("Findings"),
         },
     ),
-    "results": (
-        _("Results"),
+    "sharing": SHARING,
+    "design": (
+        _("Design"),
         {
-            "results:figures": _("Figures"),
+            "audits:details": _("Entity and product"),
+            "audits:names": _("Names"),
+            "countries:registry": _("Countries"),
+            "languages:registry": _("Languages"),
+            "countries:frame": _("Frame"),
+            "audits:prompts": _("Prompts"),
+            "audits:facts": _("Reference facts"),
+            "audits:waves": _("Waves"),
+            "lifecycle:planner": _("Planner"),
+            "lifecycle:freeze": _("Freeze"),
+            "lifecycle:versions": _("Versions"),
+        },
+    ),
+    "settings": (
+        _("Settings"),
+        {
+            "audits:team": _("Team"),
+            "audits:guide": _("Judging guide"),
+            "labels:plan": _("Assisted judging"),
+            "connections:list": _("Connections"),
+            "audits:method": _("Sample and thresholds"),
+            "sentinels:cycle": _("Sentinel cycle"),
+            "lifecycle:copy": _("Copy"),
+            "lifecycle:erasure": _("Erasure"),
+        },
+    ),
+    "standard": (
+        _("The standard"),
+        {
+            "lifecycle:steps": _("The sixteen steps"),
+            "observations:funnel": _("Funnel"),
             "results:conformance": _("Conformance"),
             "languages:crossings": _("Countries by language"),
-            "comparisons:compare": _("Compare"),
             "results:answer-coverage": _("Answer coverage"),
-            "publishing:publish": _("Publish"),
         },
     ),
     "record": RECORD,
 }
-# Keep these short: at most twelve links show at first.
 OF_A_QUESTION_AUDIT: dict[str, Stage] = {
-    "design": (
-        _("Design"),
+    "results": (
+        _("Results"),
         {
-            "audits:who": _("Who"),
-            "languages:registry": _("Where"),
-            "audits:what": _("What to ask"),
-            "connections:list": _("Connections"),
-            "audits:facts": _("Reference facts"),
-            "lifecycle:planner": _("Planner"),
-            "lifecycle:freeze": _("Review and freeze"),
-            "lifecycle:versions": _("Versions"),
+            "results:questions": _("Questions"),
+            "languages:findings": _("Findings"),
+            "results:figures": _("Figures"),
         },
     ),
     "fieldwork": (
@@ -113,19 +126,26 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
             "judging:overview": _("Judges and agreement"),
             "observations:removals": _("Removals"),
             "languages:gates": _("Language gates"),
-            "languages:findings": _("Findings"),
         },
     ),
-    "results": (
-        _("Results"),
+    "sharing": SHARING,
+    "design": (
+        _("Design"),
         {
-            "results:figures": _("Figures"),
-            "publishing:publish": _("Publish"),
+            "audits:who": _("Who"),
+            "languages:registry": _("Where"),
+            "audits:what": _("What to ask"),
+            "connections:list": _("Connections"),
+            "audits:facts": _("Reference facts"),
+            "lifecycle:planner": _("Planner"),
+            "lifecycle:freeze": _("Review and freeze"),
+            "lifecycle:versions": _("Versions"),
         },
     ),
     "settings": (
         _("Settings"),
         {
+            "audits:team": _("Team"),
             "audits:details": _("Name and owner"),
             "audits:waves": _("Waves"),
             "audits:guide": _("Judging guide"),
@@ -147,10 +167,12 @@ def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
     """By stage, the pages that an audit has in its present state, and that this user could use."""
     if not audit.has_own_records:
         absent = {"design", "fieldwork", "review", "settings"}
+        absent |= {"lifecycle:steps", "observations:funnel"}
     elif audit.frozen:
         absent = {"lifecycle:freeze"}
     else:
-        absent = {"fieldwork", "review", "lifecycle:versions", "lifecycle:erasure"}
+        absent = {"results", "fieldwork", "review", "sharing", "standard"}
+        absent |= {"audits:team", "lifecycle:versions", "lifecycle:erasure"}
     if not audit.assisted:
         absent.add("labels:latest")
     if not audit.is_question_audit and (audit.label_model or not audit.assisted):
@@ -164,13 +186,21 @@ def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
     }
 
 
-def stages_at_hand(audit: Audit, granted: set[Permission]) -> set[str]:
-    """Where the work of someone with these permissions lies now."""
+def top_of(audit: Audit) -> Pages:
+    if audit.is_draft:
+        return TOP_OF_A_DRAFT
+    return TOP if audit.has_own_records else TOP | {"audits:team": _("Team")}
+
+
+def stages_at_hand(audit: Audit, granted: set[Permission]) -> list[str]:
+    """What someone with these permissions needs now, the most needed first."""
     if not audit.frozen:
-        return {"design" if audit.is_draft else "results"}
-    stages = {"review"} if Permission.REVIEW in granted else set()
+        return ["design"] if audit.is_draft else ["results", "sharing"]
+    stages = ["results"]
+    if Permission.REVIEW in granted:
+        stages.append("review")
     if Permission.CAPTURE in granted:
-        stages.add("fieldwork")
+        stages.append("fieldwork")
     if Permission.MANAGE in granted:
-        stages.add("fieldwork" if audit.wave_set.filter(closed_at=None).exists() else "results")
-    return stages or {"results"}
+        stages.append("fieldwork" if audit.wave_set.filter(closed_at=None).exists() else "sharing")
+    return stages

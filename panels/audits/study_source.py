@@ -48,6 +48,10 @@ class StudySource(ABC):
     def figures(self) -> Figures: ...
 
     @abstractmethod
+    def part(self, name: str, wave: int = 0, key: str = "") -> bytes | None:
+        """What a page of results reads in place of the whole card. See `SnapshotPart`."""
+
+    @abstractmethod
     def wave_scores(self) -> "dict[str, WaveScores]":
         """Empty until two waves have observations."""
 

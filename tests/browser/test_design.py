@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from panels.audits.models import Audit
 from panels.core.accounts.links import setup_link
+from tests.sidebar import go_to
 
 PASSWORD = "seven green telescopes"
 
@@ -107,7 +108,7 @@ def test_from_an_empty_site_to_a_frozen_design(visit, files):
     page.get_by_label("True as of").fill("2026-12-01")
     press(page, "Save")
 
-    follow(page, "Sentinel cycle")
+    go_to(page, "Sentinel cycle")
     page.get_by_label("Fallback language").select_option("en")
     press(page, "Save and continue")
     follow(page, "Go on to the freeze")

@@ -74,7 +74,7 @@ def import_and_close(page, answers):
     page.get_by_label("Spanish: 1 waiting").check()
     page.get_by_role("textbox").fill("The source has no label for it.")
     press(page, "Finish these answers")
-    go_to(page, "Tasks")
+    go_to(page, "Overview")
     follow(page, "Close the wave")
     press(page, "Close the wave")
 

@@ -26,7 +26,7 @@ def test_a_critical_event_in_a_small_country_is_confirmed_and_earns_it_no_score(
 
     page = visit(f"/audits/{audit.slug}/", reviewer)
     page.get_by_role("link", name="Review alarms").click()
-    expect(page.get_by_role("row", name="Malta")).to_contain_text("SA-5 Critical incident")
+    expect(page.get_by_role("row", name="Malta")).to_contain_text("candidate (SA-5)")
     page.get_by_label("Tick every alarm").check()
     page.get_by_role("button", name="Escalate the chosen alarms").click()
     expect(page.get_by_text(LAW_FIRM)).to_be_visible()

@@ -1,14 +1,14 @@
 """A board is what one wave found about one entity. The card shows each entity's latest."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from geo1000.cards import words
 from geo1000.cards.numbers import count
-from geo1000.cards.plots import Cell, HeatMap, Row
+from geo1000.cards.plots import Cell, HeatMap, Link, Row, no_link
 from panels.core.names import alphabetical
 from panels.method.estimator import Score
 from panels.method.questions.shapes import Figure, ProductFigures, QuestionCard
@@ -20,6 +20,12 @@ class Board:
     card: QuestionCard
     entity: str
     wave: int
+    # A page of results adds what a card does not hold.
+    link: Link = no_link
+    fixes: Mapping[int, Sequence[str]] = field(default_factory=dict)
+
+    def address(self, **place: object) -> str:
+        return self.link(**{"wave": self.wave, "entity": self.entity, **place})
 
     @cached_property
     def products(self) -> dict[str, ProductFigures]:
@@ -46,7 +52,7 @@ class Board:
     @cached_property
     def last_scored(self) -> "Board | None":
         """While this wave has no score, as when it has just opened: the last one that has."""
-        earlier = (Board(self.card, self.entity, wave) for wave in reversed(self.history))
+        earlier = (replace(self, wave=wave) for wave in reversed(self.history))
         return None if self.scores else next((one for one in earlier if one.scores), None)
 
     @property
@@ -125,10 +131,11 @@ def unknowns(figures: ProductFigures) -> str:
     return " · ".join(f"{reason} {count(number)}" for reason, number in reasons if number)
 
 
-def cell(figure: Figure | None) -> Cell:
+def cell(figure: Figure | None, address: str = "") -> Cell:
     if figure is None:
         return Cell(None, [_("Not asked")])
-    return Cell(figure["score"], [] if figure["score"] else in_counts(figure))
+    notes = [] if figure["score"] else in_counts(figure)
+    return Cell(figure["score"], notes, address if figure["counts"]["answers"] else "")
 
 
 def in_counts(figure: Figure) -> list[str]:
@@ -144,7 +151,7 @@ def in_counts(figure: Figure) -> list[str]:
         said.append(verdicts % {"part": count(counts["passes"]), "whole": count(counts["judged"])})
     if critical := criticals(figure):
         said.append(_("%(number)s Critical") % {"number": count(critical)})
-    if model and (unchecked(figure) or not counts["judged"]):
+    if model and (unchecked(figure) or counts["judged"] < sum(model["labels"].values())):
         labels = {
             "part": count(model["labels"][Outcome.PASS]),
             "whole": count(sum(model["labels"].values())),

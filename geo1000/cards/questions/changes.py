@@ -69,6 +69,7 @@ def change_plot(board: Board) -> Dots | None:
             aside=change_verdict(change),
             why=models.get((board.wave, name), ""),
             css_class=direction(change) or "unsure",
+            address=board.address(product=name),
         )
         if (change := one["change"])
         else Dot(name, None, why=_("No score in one of the two waves"))
@@ -94,11 +95,16 @@ def trend(board: Board) -> Trend:
     def point(wave: int, name: str) -> Point:
         figures: Any = board.history[wave].get(name, {})
         return Point(
-            wave, figures.get("score"), figures.get("change"), models.get((wave, name), "")
+            wave,
+            figures.get("score"),
+            figures.get("change"),
+            models.get((wave, name), ""),
+            address=board.address(wave=wave, product=name) if figures else "",
         )
 
     names = dict.fromkeys([*board.products, *earlier])
-    return Trend({name: [point(wave, name) for wave in board.history] for name in names})
+    series = {name: [point(wave, name) for wave in board.history] for name in names}
+    return Trend(series, board.fixes)
 
 
 def trend_finding(shown: Trend) -> str:

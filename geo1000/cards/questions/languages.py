@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.cards import words
 from geo1000.cards.numbers import apart
-from geo1000.cards.plots import HeatMap, Row
+from geo1000.cards.plots import Cell, HeatMap, Row
 from geo1000.cards.questions.boards import Board, cell
 from panels.core.names import by_name, language_name
 from panels.method.vocabulary import Gate, GateState, Obstacle
@@ -23,11 +23,13 @@ def language_map(board: Board) -> HeatMap:
         failed = languages[tag]["gates"][Gate.PROMPT] == GateState.FAILED
         return words.meaning(Obstacle.PROMPT_GATE, "Obstacle") if failed else ""
 
-    products = board.products.values()
-    rows = [
-        Row(language_name(tag), [cell(one["languages"][tag]) for one in products], note(tag))
-        for tag in tags
-    ]
+    def cells(tag: str) -> list[Cell]:
+        return [
+            cell(one["languages"][tag], board.address(product=name, language=tag))
+            for name, one in board.products.items()
+        ]
+
+    rows = [Row(language_name(tag), cells(tag), note(tag)) for tag in tags]
     return HeatMap(_("Language"), list(board.products), rows)
 
 

@@ -98,6 +98,7 @@ def league_plot(board: Board) -> Dots:
             one["across_questions"],
             aside=place(one),
             why=why_unscored(one),
+            address=board.address(product=name),
         )
         for name, one in board.products.items()
     ]

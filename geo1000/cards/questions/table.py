@@ -20,35 +20,38 @@ def score_rows(card: QuestionCard) -> Iterator[Sequence[Any]]:
                 about = {"wave": int(wave), "entity": entity, "product": product}
                 about["synthetic"] = card["header"]["synthetic"]
                 criteria = (
-                    _score("criterion", one["waves"][wave][entity][product], key, one["name"])
+                    score_row("criterion", one["waves"][wave][entity][product], key, one["name"])
                     for key, one in card["criteria"].items()
                 )
-                for row in (*_rows(card, figures), *criteria):
+                for row in (*product_rows(card, figures), *criteria):
                     yield [row.get(column, about.get(column)) for column in COLUMNS]
 
 
-def _rows(card: QuestionCard, figures: ProductFigures) -> Iterator[dict[str, Any]]:
-    yield _score("product", figures)
+def product_rows(card: QuestionCard, figures: ProductFigures) -> Iterator[dict[str, Any]]:
+    yield score_row("product", figures)
     for other, difference in figures["against"].items():
-        yield _difference("difference", difference) | {"code": other}
+        yield difference_row("difference", difference) | {"code": other}
     if figures["change"]:
-        yield _difference("change", figures["change"])
+        yield difference_row("change", figures["change"])
     if figures["floor"] and figures["gap"]:
         yield {"figure": "language_floor", "code": figures["lowest"], **figures["floor"]}
-        yield _difference("language_gap", figures["gap"])
+        yield difference_row("language_gap", figures["gap"])
     reasons = {one["language"]: one["reasons"] for one in figures["uncompared"]}
     for tag, one in figures["languages"].items():
         cautions = {"cautions": " ".join(reasons[tag])} if tag in reasons else {}
-        yield _score("language", one, tag, language_name(tag)) | cautions
+        yield score_row("language", one, tag, language_name(tag)) | cautions
     for topic, one in figures["topics"].items():
-        yield _score("topic", one, topic)
+        yield score_row("topic", one, topic)
     for key, one in figures["questions"].items():
-        yield _score("question", one, key, card["questions"][key]["wording"])
+        yield score_row("question", one, key, card["questions"][key]["wording"])
 
 
-def _score(figure: str, one: Mapping[str, Any], code: str = "", name: str = "") -> dict[str, Any]:
-    # A model's labels are in no column, and checks alone give no pass rate.
+def score_row(
+    figure: str, one: Mapping[str, Any], code: str = "", name: str = ""
+) -> dict[str, Any]:
+    # A model's labels are in no column of the card, and checks alone give no pass rate.
     sampled = one["counts"]["judged"] < one["counts"]["scored"]
+    labels = one["model"]["labels"] if one["model"] else {}
     rank = one["rank"] if one.get("against") else {}
     return {
         "figure": figure,
@@ -57,13 +60,15 @@ def _score(figure: str, one: Mapping[str, Any], code: str = "", name: str = "") 
         "size": one["size"],
         **(one["score"] or {}),
         **one["counts"],
+        "model_labels": sum(labels.values()) or None,
+        "model_passes": labels.get("PASS"),
         **_across(one),
         **{f"{end}_place": place for end, place in rank.items()},
         "cautions": " ".join(filter(None, [one["withheld"], sampled and "SAMPLE_CHECKED"])),
     }
 
 
-def _difference(figure: str, difference: Mapping[str, Any]) -> dict[str, Any]:
+def difference_row(figure: str, difference: Mapping[str, Any]) -> dict[str, Any]:
     cautions = "" if difference["established"] else "NOT_ESTABLISHED"
     return {"figure": figure, **difference, **_across(difference), "cautions": cautions}
 

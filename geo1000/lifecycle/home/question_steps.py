@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from geo1000.cards.numbers import count
 from geo1000.lifecycle.freezing.checklist import Gap
+from geo1000.lifecycle.home.queues import waves_to_draw
 from geo1000.lifecycle.home.steps import Standing, State, Step
 from geo1000.publishing.actions import last_published_wave
 from panels.audits.models import Audit, Wave
@@ -64,6 +65,8 @@ def _judging(audit: Audit, wave: Wave) -> Standing:
     if waiting:
         number = f"{MOST_COUNTED}+" if waiting >= MOST_COUNTED else waiting
         return State.UNDER_WAY, gettext("Waiting for judges: %(number)s") % {"number": number}
+    if waves_to_draw(audit):
+        return State.TO_DO, gettext("The checks are not drawn yet.")
     return NOT_YET if wave.is_open else (State.DONE, "")
 
 

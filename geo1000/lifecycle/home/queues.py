@@ -16,6 +16,7 @@ from panels.core.models import User
 from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import unchecked
 from panels.judging.blinding import Visibility
+from panels.judging.labels.drawing import undrawn_waves
 from panels.judging.queue import MOST_COUNTED, waiting_count
 from panels.method.vocabulary import Panel
 from sentinels.alarms.access import open_count
@@ -47,9 +48,8 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
         yield Queue(_("Check participants’ captures"), address, unchecked_count(user, audit))
     if Permission.CAPTURE in granted or Permission.MANAGE in granted:
         yield from _escalations_samples(audit)
-    if Permission.MANAGE in granted and audit.is_question_audit:
-        stalled = stalled_lanes().filter(run__audit=audit).count()
-        yield Queue(_("Resume collecting"), reverse("collecting:run", args=[audit.slug]), stalled)
+    if Permission.MANAGE in granted:
+        yield from _collecting_and_drawing(audit)
     if Permission.REVIEW in granted:
         address = reverse("observations:removals", args=[audit.slug])
         yield Queue(_("Decide on removals"), address, removals_count(user, audit))
@@ -63,6 +63,15 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
     if Permission.MANAGE in granted and audit.kind == Audit.Kind.LIVE:
         address = reverse("publishing:publish", args=[audit.slug])
         yield Queue(_("Publish the closed waves"), address, _unpublished_waves(audit))
+
+
+def _collecting_and_drawing(audit: Audit) -> Iterator[Queue]:
+    if audit.is_question_audit or audit.assisted:
+        stalled = stalled_lanes().filter(run__audit=audit).count()
+        yield Queue(_("Resume collecting"), reverse("collecting:run", args=[audit.slug]), stalled)
+    if undrawn := waves_to_draw(audit):
+        address = reverse("labels:wave", args=[audit.slug, undrawn[0]])
+        yield Queue(_("Draw the checks"), address, len(undrawn))
 
 
 def _escalations_samples(audit: Audit) -> Iterator[Queue]:
@@ -79,7 +88,17 @@ def _escalations_samples(audit: Audit) -> Iterator[Queue]:
 
 
 def _unpublished_waves(audit: Audit) -> int:
-    return 0 if waiting(audit).exists() else closed_waves(audit) - last_published_wave(audit)
+    if waiting(audit).exists() or waves_to_draw(audit):
+        return 0
+    return closed_waves(audit) - last_published_wave(audit)
+
+
+def waves_to_draw(audit: Audit) -> list[int]:
+    """Closed ones, whose checks wait for the lead."""
+    if not (undrawn := undrawn_waves(audit)):
+        return []
+    closed = audit.wave_set.filter(number__in=undrawn, closed_at__isnull=False)
+    return list(closed.values_list("number", flat=True))
 
 
 def unchecked_count(user: User, audit: Audit) -> int:

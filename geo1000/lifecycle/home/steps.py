@@ -13,6 +13,7 @@ from django_stubs_ext import StrOrPromise
 
 from geo1000.cards.numbers import count
 from geo1000.lifecycle.freezing.checklist import Gap
+from geo1000.lifecycle.home.queues import waves_to_draw
 from panels.audits.models import Audit, Snapshot, Wave
 from panels.fieldwork.funnel import kept_funnel
 from panels.method.vocabulary import Panel
@@ -84,7 +85,7 @@ class Progress:
         self.outdated = outdated
         self.audit, self.to_do, self.funnel = audit, snapshot.to_do, kept_funnel(snapshot)
         self.opened = sum(wave.opened_at is not None for wave in waves)
-        self.over = all(wave.closed_at for wave in waves)
+        self.over = all(wave.closed_at for wave in waves) and not waves_to_draw(audit)
 
     def steps(self, *, with_results: bool) -> list[Step]:
         standings = dict.fromkeys(DESIGN_STEPS, (State.DONE, ""))

@@ -1,5 +1,6 @@
-"""An audit's home page: what is done, what blocks, and what to do next."""
+"""An audit's home page: what was found, and then what waits. A draft's says what to do next."""
 
+from functools import cached_property
 from typing import Any
 
 from django.views.generic import TemplateView
@@ -9,44 +10,58 @@ from geo1000.lifecycle.home import question_steps
 from geo1000.lifecycle.home.queues import queues_of
 from geo1000.lifecycle.home.steps import Progress, Step, draft_steps
 from geo1000.publishing.outdated import reasons_to_correct
+from geo1000.results.pages import WithResults
 from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.judging.blinding import sees_verdicts
+from panels.judging.blinding import sees_verdicts, settled_waves
 from panels.judging.judges import languages_without_judge
 
 
-class Home(AuditPage, TemplateView):
+class AboutProgress(AuditPage, TemplateView):
     permission = Permission.READ_DESIGN
+
+    @cached_property
+    def waves(self) -> list[Wave]:
+        return list(self.audit.wave_set.all())
+
+    @cached_property
+    def reasons_to_correct(self) -> list[str]:
+        return reasons_to_correct(self.audit) if Permission.READ_RESULTS in self.granted else []
+
+
+class Home(WithResults, AboutProgress):
     template_name = "lifecycle/home.html"
     draft_steps = staticmethod(draft_steps)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        context = super().get_context_data(**kwargs)
-        if Permission.READ_RESULTS in self.granted:
-            context["reasons_to_correct"] = reasons_to_correct(self.audit)
+        context = super().get_context_data(reasons_to_correct=self.reasons_to_correct, **kwargs)
         if self.audit.is_draft:
             checklist = checklist_of(self.audit)
-            context |= {"checklist": checklist, "steps": self.draft_steps(checklist.blockers)}
-        elif self.audit.frozen:
-            context |= self._fieldwork(outdated=bool(context.get("reasons_to_correct")))
-        return context
+            return context | {"checklist": checklist, "steps": self.draft_steps(checklist.blockers)}
+        if Permission.READ_RESULTS in self.granted and sees_verdicts(self.actor, self.audit):
+            context |= {"results": self.results, "labelled_wave": self._labelled_wave()}
+        return context | self._fieldwork() if self.audit.frozen else context
 
-    def _fieldwork(self, outdated: bool) -> dict[str, Any]:
-        waves = list(self.audit.wave_set.all())
-        with_results = sees_verdicts(self.actor, self.audit)
+    def _fieldwork(self) -> dict[str, Any]:
         return {
-            "wave": next((wave for wave in waves if not wave.closed_at), None),
-            "waves": len(waves),
-            "with_results": with_results and Permission.READ_RESULTS in self.granted,
+            "wave": next((wave for wave in self.waves if not wave.closed_at), None),
+            "waves": len(self.waves),
             "queues": queues_of(self.actor, self.audit),
             "unjudged": languages_without_judge(self.audit),
-            "steps": self.steps(waves, outdated=outdated, with_results=with_results),
+            "steps": self.steps(),
         }
 
-    def steps(self, waves: list[Wave], *, outdated: bool, with_results: bool) -> list[Step]:
-        assert self.snapshot
-        return Progress(self.audit, self.snapshot, waves, outdated).steps(with_results=with_results)
+    def _labelled_wave(self) -> int | None:
+        """The latest whose labels are in no figure yet."""
+        if not self.audit.assisted:
+            return None
+        waiting = self.audit.drawsecrets.exclude(wave__in=settled_waves(self.audit))
+        return waiting.order_by("wave").values_list("wave", flat=True).last()
+
+    def steps(self) -> list[Step]:
+        """The standard's sixteen have a page of their own."""
+        return []
 
 
 class QuestionHome(Home):
@@ -57,5 +72,24 @@ class QuestionHome(Home):
         arrivals = set(self.audit.products.values_list("arrival", flat=True))
         return super().get_context_data(arrivals=arrivals, **kwargs)
 
-    def steps(self, waves: list[Wave], *, outdated: bool, with_results: bool) -> list[Step]:
-        return question_steps.wave_steps(self.audit, waves, outdated=outdated)
+    def steps(self) -> list[Step]:
+        """A client has no part in them."""
+        if Permission.READ_FIELDWORK not in self.granted:
+            return []
+        outdated = bool(self.reasons_to_correct)
+        return question_steps.wave_steps(self.audit, self.waves, outdated=outdated)
+
+
+class Steps(AboutProgress):
+    template_name = "lifecycle/steps.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        steps = []
+        if self.audit.is_draft:
+            steps = draft_steps(checklist_of(self.audit).blockers)
+        elif self.snapshot:
+            progress = Progress(
+                self.audit, self.snapshot, self.waves, bool(self.reasons_to_correct)
+            )
+            steps = progress.steps(with_results=sees_verdicts(self.actor, self.audit))
+        return super().get_context_data(steps=steps, **kwargs)

@@ -1,17 +1,15 @@
-"""The list of a person's audits, and the ways to start one."""
+"""The ways to start an audit."""
 
 from typing import Any
 
 from django import forms
-from django.db.models import Prefetch, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
-from django.views.generic import ListView, View
+from django.views.generic import View
 
 from geo1000.lifecycle.starting.actions import Purpose, new_audit, start_audit, start_copy
 from geo1000.lifecycle.starting.imports import StudyImport, correctable
@@ -19,7 +17,7 @@ from panels.audits import policies
 from panels.audits.creation import require_may_create
 from panels.audits.design.forms import DetailsForm
 from panels.audits.models import Audit
-from panels.audits.permissions import Permission, audits_for
+from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.codes import meaning
 from panels.core.forms import lines
@@ -35,22 +33,6 @@ NOT_INHERITED = _(
     "If you leave this empty, a copy for the same product takes it from the original, and a copy"
     " for another product has none."
 )
-
-
-class AuditList(SignedIn, ListView[Audit]):
-    template_name = "lifecycle/audits.html"
-    paginate_by = 50
-
-    def get_queryset(self) -> QuerySet[Audit]:
-        own = Prefetch("memberships", self.actor.memberships.order_by("pk"))
-        return audits_for(self.actor).prefetch_related(own, "entities", "products").order_by("-pk")
-
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        judges = audits_for(self.actor, Permission.JUDGE).exists()
-        if judges and not self.actor.may_create_audits and not audits_for(self.actor).exists():
-            return redirect("judging:queue")
-        self.extra_context = {"judges": judges}
-        return super().get(request, *args, **kwargs)
 
 
 class ForCreators(SignedIn, View):

@@ -8,7 +8,7 @@ from django.urls import resolve, reverse
 from django.utils.html import format_html
 
 from panels.audits.in_audit import serves
-from panels.audits.sidebar import ALWAYS_SHOWN, STAGES, Pages, pages_of, stages_at_hand
+from panels.audits.sidebar import MOST_LINKS, STAGES, Pages, pages_of, stages_at_hand, top_of
 
 register = template.Library()
 
@@ -20,7 +20,7 @@ def sidebar(context: template.Context) -> dict[str, Any]:
     def links(pages: Pages) -> dict[str, Any]:
         return {found: pages[route] for route in pages if (found := _address(context, route))}
 
-    top = links(ALWAYS_SHOWN)
+    top = links(top_of(audit))
     stages = {
         stage: links(pages) for stage, pages in pages_of(audit, context["request"].user).items()
     }
@@ -28,13 +28,17 @@ def sidebar(context: template.Context) -> dict[str, Any]:
     # Every page lies under the home page, so that is current only by itself.
     above = [one for one in listed - {audit.get_absolute_url()} if here.startswith(one)]
     current = max(above, key=len, default=here)
-    at_hand = stages_at_hand(audit, context["view"].granted)
+    unfolded = {stage for stage, found in stages.items() if current in found}
+    for stage in stages_at_hand(audit, context["view"].granted):
+        shown = sum(len(stages.get(one, ())) for one in {*unfolded, stage})
+        if len(top) + shown <= MOST_LINKS:
+            unfolded.add(stage)
     return {
         "audit": audit,
         "current": current,
         "top": top,
         "stages": [
-            (STAGES[audit.study_kind][stage][0], found, stage in at_hand or current in found)
+            (STAGES[audit.study_kind][stage][0], found, stage in unfolded)
             for stage, found in stages.items()
             if found
         ],

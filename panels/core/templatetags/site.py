@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -9,11 +10,19 @@ from django.utils.html import format_html
 from panels.core.names import alphabetical, country_name, language_name, script_name
 from panels.method.names import text_direction
 
+CODE_FIRST = re.compile(r"^([A-Z]+-\d) (.+)")
+
 register = template.Library()
 register.filter(country_name)
 register.filter(language_name)
 register.filter(script_name)
 register.filter(text_direction)
+
+
+@register.filter
+def code_last(choice: object) -> str:
+    """A list of choices is in the order of its codes. Elsewhere the meaning comes first."""
+    return CODE_FIRST.sub(r"\2 (\1)", str(choice))
 
 
 @register.filter

@@ -70,12 +70,12 @@ def design(lead):
     lead.save({"Wording in English": "What does Example Instruments make?"})
     lead.follow("Reference facts", "Add a fact")
     lead.save({"Statement": "It makes telescopes.", "Source": "Mine", "True as of": "2026-12-01"})
-    lead.follow("Judging guide")
+    lead.go_to("Judging guide")
     lead.page.get_by_label("English").select_option(label="One judge alone")
     lead.save()
-    lead.follow("Sample and thresholds")
+    lead.go_to("Sample and thresholds")
     lead.save({"People in each wave": "3", "Respondents to top a language up to": "0"})
-    lead.follow("Planner")
+    lead.go_to("Planner")
     lead.sees("Too few people")
     lead.follow("Freeze")
     lead.press("Freeze the design")
@@ -83,7 +83,7 @@ def design(lead):
 
 
 def collect(lead, window):
-    lead.follow("Tasks", "Open the wave")
+    lead.follow("Overview", "Open the wave")
     lead.press("Open the wave")
     lead.follow("Participants’ links")
     lead.press("Make links")
@@ -98,7 +98,8 @@ def collect(lead, window):
 
 
 def judge(lead):
-    lead.follow("Team", "Change roles")
+    lead.go_to("Team")
+    lead.follow("Change roles")
     lead.tick("Judge", "Reviewer")
     lead.save()
     audit = lead.page.url
@@ -123,7 +124,7 @@ def publish(lead):
     lead.page.get_by_role("radio", name="Passed").check()
     lead.page.get_by_role("textbox").fill("I wrote and judged it all in English.")
     lead.press("Save the assessment")
-    lead.follow("Tasks", "Close the wave")
+    lead.follow("Overview", "Close the wave")
     lead.page.get_by_role("textbox").fill("Tutorial")
     lead.press("Close the wave")
     lead.go_to("Publish")

@@ -34,7 +34,7 @@ def test_a_page_is_small_whole_and_needs_nothing_else(folder, monkeypatch):
     page = page_of(given)
     assert "[missing]" not in page
     assert len(page.encode()) < 250_000
-    assert not re.search(r"<script|<details| style=| src=|https?:", page)
+    assert not re.search(r"<script| style=| src=|https?:", page)
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r' id="([^"]+)"', page))
 
 

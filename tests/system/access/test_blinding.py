@@ -157,7 +157,7 @@ def test_a_judge_cannot_tell_a_question_audits_products_apart(world, also):
 
 
 @pytest.mark.parametrize("role", ["auditor", "viewer"])
-def test_a_question_audit_keeps_verdicts_from_auditors_and_answers_from_viewers(world, role):
+def test_a_question_audit_keeps_verdicts_from_auditors_and_records_from_viewers(world, role):
     audit, crawls = world.questions, []
     rows = [row for row in PRIVATE if row.names & {"audit", "questions"}]
     answer = audit.observations.get(pk=world.ids["answer"])
@@ -168,7 +168,8 @@ def test_a_question_audit_keeps_verdicts_from_auditors_and_answers_from_viewers(
             recompute(audit)
             ids = {"audit": audit.slug, "observation": answer.pk, "cited_fact": 0}
             crawls.append(crawl(world, world.callers[role], rows, **ids))
-    assert bool(showing(crawls[0], [answer.code, answer.text.answer])) == (role == "auditor")
+    assert showing(crawls[0], [answer.text.answer])
+    assert bool(showing(crawls[0], [answer.code, answer.digest])) == (role == "auditor")
     assert_alike(crawls[0], crawls[-1])
 
 
