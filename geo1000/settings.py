@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "sentinels",
     "completion_eval",
     "geo1000.publishing",
+    "geo1000.publishing.replies",
     "geo1000.webhooks",
     "geo1000.operations",
     "allauth",

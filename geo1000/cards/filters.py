@@ -12,6 +12,7 @@ from geo1000.cards.conformance import rules_standing
 from geo1000.cards.plots import direction
 from geo1000.cards.questions import boards, changes, languages, league, results
 from geo1000.cards.questions.headline import board_headline, entity_finding
+from geo1000.cards.replies import reply_section, upheld_disputes
 from panels.core.names import country_name, language_name
 from panels.method.estimator import Interval
 from panels.method.ratios import Ratio
@@ -91,7 +92,7 @@ FILTERS: list[Callable[..., Any]] = [
     *(groups.main_population, headline.unattributed),
     *(groups.traced_rows, groups.gate_change_groups, numbers.signed),
     *(numbers.signed_interval, groups.judged_languages, groups.agreement_table, groups.is_sampled),
-    *(assisted.check_finding, assisted.check_tables),
+    *(assisted.check_finding, assisted.check_tables, reply_section, upheld_disputes),
     *(criteria.criterion_map, criteria.criterion_plot),
     *(criteria.criterion_finding, criteria.criterion_scales),
     *(

@@ -10,6 +10,7 @@ from geo1000.cards import assisted, charts, criteria, groups, headline, numbers,
 from geo1000.cards.console import heading, plain_table, printable, score_text
 from geo1000.cards.plots import Dot, Dots
 from geo1000.cards.questions import terminal as questions
+from geo1000.cards.replies import reply_summary
 from panels.core.names import language_name
 from panels.method.card import AnyCard, Card, is_question_card
 from panels.method.ratios import Ratio
@@ -25,7 +26,7 @@ def print_summary(card: AnyCard) -> None:
     console.print(printable(f"{card['header']['name']}: {subject}"))
     if card["header"]["synthetic"]:
         console.print("Synthetic data: not a real audit", style="yellow")
-    for part in parts:
+    for part in (*parts, *reply_summary(card)):
         console.print(part)
     if checks := card.get("checks"):
         console.print(assisted.check_finding(checks))

@@ -21,6 +21,7 @@ from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.bag import open_bag
 from geo1000.publishing.bundle.verifying import Checks, Report
 from geo1000.publishing.models import LoadedStudy, PublishedCard
+from geo1000.publishing.replies.records import reply_texts
 from panels.audits.models import Audit
 from panels.core.database.bulk import Among, row_batches
 from panels.core.database.guards import require_guards
@@ -45,7 +46,13 @@ def faults() -> Iterator[str]:
     yield from _guards()
     checks = (_ledger, _designs, _captures, _texts_and_files, _ratings, _cards)
     for audit in Audit.objects.order_by("pk"):
-        for check in (*checks, receipts_and_raw_replies, labels_and_draws, *figure_inputs.CHECKS):
+        for check in (
+            *checks,
+            receipts_and_raw_replies,
+            labels_and_draws,
+            *figure_inputs.CHECKS,
+            reply_texts,
+        ):
             yield from (f"{audit.slug}: {fault}" for fault in check(audit))
     yield from _files()
 

@@ -18,6 +18,7 @@ from geo1000.publishing import versions
 from geo1000.publishing.bundle.writing import Draft
 from geo1000.publishing.models import PublicationRequest, PublishedCard
 from geo1000.publishing.outdated import reasons_to_correct
+from geo1000.publishing.replies.waiting import require_replies_ended
 from geo1000.publishing.requests import (
     Result,
     end_request,
@@ -27,6 +28,7 @@ from geo1000.publishing.requests import (
     require_waiting,
     waiting,
 )
+from geo1000.results.replies import reply_record
 from geo1000.results.studies import unjudged_rows
 from languages.models import GateAssessment
 from panels.audits import policies
@@ -81,6 +83,7 @@ def grounds(audit: Audit, asker: User) -> Shown:
         _("The design"): audit.versions.count(),
         _("The verdicts of the closed waves"): verdicts,
         _("Gates"): GateAssessment.objects.filter(audit=audit).only("revision"),
+        _("Right of reply"): reply_record(audit, closed_waves(audit)),
     }
 
 
@@ -219,6 +222,7 @@ def settled_up_to(audit: Audit, last_wave: int | None) -> int | None:
         message = _("Wave %(number)s is model-labelled and not checked. Draw its checks first.")
         raise Refused(message % {"number": undrawn[0]})
     _require_judged(sum(unjudged_by_wave(audit, last_wave).values()))
+    require_replies_ended(audit, last_wave)
     return last_wave
 
 

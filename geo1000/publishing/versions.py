@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.writing import Draft
 from geo1000.publishing.models import PublicationRequest, PublishedCard, Withdrawal
+from geo1000.publishing.replies.waiting import require_replies_in
 from geo1000.publishing.requests import Result, end_request, require_reason
 from panels.audits import policies
 from panels.audits.models import Audit
@@ -62,6 +63,8 @@ def store_version(
     )
     with transaction.atomic():
         end_request(request, Result.APPROVED if reviewer else Result.UNREVIEWED, actor=actor)
+        if request.last_wave:
+            require_replies_in(draft.study, audit, request.last_wave)
         said = statement_of(request, approved=reviewer is not None)
         entry = draft.seal(layout.PUBLISHED, said, actor=actor)
         published.seal, published.fingerprint = entry.details, entry.hash

@@ -15,6 +15,7 @@ from django_stubs_ext import StrOrPromise
 from geo1000.publishing import actions, versions
 from geo1000.publishing.models import PublicationRequest, PublishedCard
 from geo1000.publishing.outdated import reasons_to_correct
+from geo1000.publishing.replies.waiting import reasons_to_wait
 from geo1000.publishing.requests import (
     LONGEST_REASON,
     Result,
@@ -105,6 +106,7 @@ class Publish(PublicationPage):
             reasons_to_correct=reasons_to_correct(self.audit),
             seals_texts=self.audit.versions.filter(format__gt=1).exists(),
             unjudged=self.unjudged,
+            awaited_replies=reasons_to_wait(self.audit, self.closed),
             ready=bool(self.last_waves) or not self.unjudged,
             requests=self.requests.defer("card_json").order_by("-pk"),
             waiting=waiting(self.audit).first(),

@@ -9,6 +9,7 @@ from django.db.models import Max, Min, Q, QuerySet
 
 from geo1000.results.conduct import conduct_record
 from geo1000.results.question_rows import question_rows, scored_answers
+from geo1000.results.replies import reply_record
 from languages.reporting import with_review
 from panels.audits.design.scope import study_languages
 from panels.audits.models import Audit, Prompt, Wave
@@ -54,7 +55,9 @@ def study_of(audit: Audit, last_wave: int | None = None) -> Study:
         study,
         observations=study.observations.drop("key"),
         ratings=ratings.drop("key").select(*RATINGS, pl.exclude(RATINGS)),
-        record=conduct_record(audit, last_wave) | dict(study.record),
+        record=conduct_record(audit, last_wave)
+        | dict(study.record)
+        | reply_record(audit, last_wave),
     )
     reviewed = with_review(audit, whole)
     return reviewed if audit.is_question_audit else with_unweighted_named(reviewed)

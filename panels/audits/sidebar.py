@@ -26,7 +26,10 @@ RECORD: Stage = (
         "webhooks:webhooks": _("Webhooks"),
     },
 )
-SHARING: Stage = (_("Sharing"), {"publishing:publish": _("Publish")})
+SHARING: Stage = (
+    _("Sharing"),
+    {"replies:list": _("Right of reply"), "publishing:publish": _("Publish")},
+)
 # A stage must fit beside the top links: in a draft, that leaves it ten.
 OF_A_POPULATION_AUDIT: dict[str, Stage] = {
     "results": (
@@ -173,6 +176,8 @@ def pages_of(audit: Audit, user: User) -> dict[str, Pages]:
     else:
         absent = {"results", "fieldwork", "review", "sharing", "standard"}
         absent |= {"audits:team", "lifecycle:versions", "lifecycle:erasure"}
+    if audit.kind != Audit.Kind.LIVE:
+        absent.add("replies:list")
     if not audit.assisted:
         absent.add("labels:latest")
     if not audit.is_question_audit and (audit.label_model or not audit.assisted):

@@ -20,24 +20,10 @@ from panels.method.questions.figures import parts_by
 from panels.method.record import Count, Part, damaged, read_part
 from panels.method.study import Study
 from panels.method.tally import Tally
-from panels.method.vocabulary import SCORED, Code, Outcome
-from panels.tables.faults import N_
+from panels.method.vocabulary import SCORED, DisputeState, Outcome
 
 REPLIES = "right_of_reply"  # in the record, and on the card
 FAILURES = tuple(outcome for outcome in SCORED if outcome != Outcome.PASS)
-
-
-class Party(Code):
-    PRODUCT = "product", N_("The product’s vendor")
-    ENTITY = "entity", N_("The entity")
-
-
-class DisputeState(Code):
-    UPHELD = "upheld", N_("Upheld")
-    REJECTED = "rejected", N_("Not upheld")
-    UNHEARD = "unheard", N_("Not heard, for lack of a fresh judge")
-    LAPSED = "lapsed", N_("Lapsed")
-    WAITING = "waiting", N_("Waits for a judge")
 
 
 class Dispute(Part):

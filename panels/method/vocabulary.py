@@ -151,6 +151,19 @@ class Outcome(Code):
     ACCESS_FAILURE = "ACCESS_FAILURE", N_("Access failure")
 
 
+class Party(Code):
+    PRODUCT = "product", N_("The product’s vendor")
+    ENTITY = "entity", N_("The entity")
+
+
+class DisputeState(Code):
+    UPHELD = "upheld", N_("Upheld")
+    REJECTED = "rejected", N_("Not upheld")
+    UNHEARD = "unheard", N_("Not heard, for lack of a fresh judge")
+    LAPSED = "lapsed", N_("Lapsed")
+    WAITING = "waiting", N_("Waits for a judge")
+
+
 class ErrorKind(Code):
     IDENTITY = "IDENTITY", N_("Identity")
     FACT = "FACT", N_("Fact")

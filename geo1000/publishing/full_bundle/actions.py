@@ -26,7 +26,7 @@ from panels.core.models import Job, Ledger, User
 from panels.judging.blinding import has_unopened_labels, sees_verdicts, unsettled_languages
 
 FOLDER = "full-bundles/"
-ERASURES = ("participant.erased", "answer.erased")
+ERASURES = ("participant.erased", "answer.erased", "reply.erased")
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from geo1000.publishing.models import (
     PublishedCard,
     Withdrawal,
 )
+from geo1000.publishing.replies.records import reply_tables
 from panels.audits.models import Audit, DesignRecord, DesignVersion, Wave
 from panels.collecting import models as collecting
 from panels.collecting.runs.answers import ANSWERS
@@ -72,6 +73,8 @@ def add_evidence(draft: Draft, actor: User) -> None:
         columns = [f.name for f in records.model._meta.concrete_fields if f.name not in left_out]
         name = camel_case_to_spaces(records.model.__name__).replace(" ", "_")
         _write(draft, name, columns, _rows(records, columns))
+    for table in reply_tables(audit):
+        _write(draft, *table)
     team = audit.memberships.order_by("pk").values_list("user", "user__name", "role")
     _write(draft, "team", ["user", "name", "role"], team)
     screenshots = fieldwork.Evidence.objects.filter(audit=audit)

@@ -14,8 +14,8 @@ from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.models.rating import Rating
 from panels.judging.models.rulings import Reopening
-from panels.method.replies import FAILURES, DisputeState, Party
-from panels.method.vocabulary import Outcome
+from panels.method.replies import FAILURES
+from panels.method.vocabulary import DisputeState, Outcome, Party
 
 
 class Appeals(models.QuerySet["Appeal"]):

@@ -291,6 +291,13 @@ FORMS = {
     AUDIT + "publish/": form(with_no_request_waiting, **WHY),
     AUDIT + "publish/requests/{request}/": form(decision="approve"),
     AUDIT + "publish/v{card}/withdraw/": form(**WHY),
+    "/audits/{replying}/replies/new/": form(name="entity:Example Instruments"),
+    "/audits/{replying}/replies/unheard/": form(),
+    "/audits/{replying}/replies/{reply}/revoke/": form(),
+    "/audits/{replying}/replies/{reply}/erase-statement/": form(**WHY),
+    "/reply/dispute/{failure}/?key={reply_key}": form(**EVIDENCE),
+    "/reply/statement/?key={reply_key}": form(statement="We disagree."),
+    "/reply/finish/?key={reply_key}": form(),
     AUDIT + "timestamps/": form(design=1),
     AUDIT + "full-bundle/": form(),
     QUESTION_DRAFT + "connections/judge/": form(

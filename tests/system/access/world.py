@@ -10,6 +10,7 @@ from geo1000.demo.story import build_demo
 from geo1000.publishing.actions import ask
 from geo1000.publishing.full_bundle import actions as full_bundle
 from geo1000.publishing.models import Timestamp
+from geo1000.publishing.replies.replying import give_statement
 from geo1000.results.recompute import recompute
 from geo1000.webhooks.events import collect
 from geo1000.webhooks.models import Delivery, Event, Webhook
@@ -33,6 +34,7 @@ from sentinels.alarms import escalating
 from sentinels.alarms.raising import raise_alarms
 from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.geo1000.publishing.helpers import close
+from tests.geo1000.publishing.replies.helpers import disputed, failures, judged_audit, offer
 from tests.panels.collecting.runs.helpers import PRICED, connected, finish, start
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import rate_as
@@ -55,6 +57,7 @@ class World:
         self.ids |= _answers(self)
         self.ids |= _connections(self)
         self.ids |= _runs(self)
+        self.ids |= _replies(self)
         for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
             self.ids |= records(self)
         recompute(self.audit)
@@ -161,6 +164,22 @@ def _labels(world):
     return {"assisted": audit.slug, "drawn_wave": 1, "labelled_wave": 2, "labelled": labelled.code}
 
 
+def _replies(world):
+    """One vendor has given a statement, and the other's dispute has no judge."""
+    audit = judged_audit(world.team.lead, name="Open for replies")
+    for member in world.audit.memberships.exclude(user=world.team.lead):
+        audit.memberships.create(user=member.user, role=member.role)
+    link, stated = offer(audit), offer(audit, "Vega Chat")
+    disputed(link, failures(audit)[0])
+    give_statement(stated, "We have corrected this.")
+    return {
+        "replying": audit.slug,
+        "reply": stated.pk,
+        "reply_key": link.key,
+        "failure": failures(audit)[1].pk,
+    }
+
+
 def _design(world):
     draft = world.draft
     name = EntityName.objects.create(audit=draft, name="Егзампл", script="Cyrl")
@@ -223,14 +242,14 @@ def _fieldwork(world):
 
 def _judging(world):
     first, second = world.team.judges
-    disputed = observe(world.audit, language="sw")
-    rate_as(first, disputed, "PASS")
-    rate_as(second, disputed, "ISSUE")
+    differing = observe(world.audit, language="sw")
+    rate_as(first, differing, "PASS")
+    rate_as(second, differing, "ISSUE")
     return {
         "code_name": world.audit.code_name,
         "item": next_item(actor=first).pk,
         "rated_item": Item.objects.get(judge=first, observation=world.ids["observation"]).pk,
-        "disputed_item": Item.objects.get(judge=first, observation=disputed).pk,
+        "disputed_item": Item.objects.get(judge=first, observation=differing).pk,
     }
 
 
