@@ -14,7 +14,16 @@ from panels.collecting.models import Receipt
 from panels.core.database.bulk import Among, row_batches
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.judging.labels.drawing import held_back
-from panels.judging.models import Chance, EarlyVerdict, HandBack, Label, Rating, Recusal, Reopening
+from panels.judging.models import (
+    Chance,
+    EarlyVerdict,
+    HandBack,
+    Label,
+    Rating,
+    Recusal,
+    Referral,
+    Reopening,
+)
 from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
 from panels.tables.faults import quoted
 from sentinels.models import Step
@@ -94,6 +103,7 @@ def counts(audit: Audit) -> Iterator[str]:
         (Label.objects.filter(observation__audit=audit), ["labels.stored"]),
         (Chance.objects.filter(observation__audit=audit), ["checks.drawn"]),
         (audit.labelreadings.all(), ["labels.opened"]),
+        (Referral.objects.filter(observation__audit=audit), ["labels.referred"]),
         (HandBack.objects.filter(observation__audit=audit), ["answer.handed_back"]),
     ]
     for records, kinds in expected:

@@ -8,6 +8,7 @@ import msgspec
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from languages.assessments.model_made import model_made_languages
 from panels.audits.models import Audit, Language, Wave
 from panels.collecting.runs.reporting import collection_record
 from panels.fieldwork.askers import unattributed
@@ -68,6 +69,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
         partly_double_rated=[tag for tag in plans if plans[tag] == Language.JudgingPlan.SAMPLED],
         collection=[Collection(**row) for row in collection_record(audit, last_wave)]
         or msgspec.UNSET,
+        model_made=model_made_languages(audit, last_wave) or msgspec.UNSET,
         **further,
     )
     record: dict[str, Any] = msgspec.to_builtins(ConductRecord(len(versions), len(waves), conduct))

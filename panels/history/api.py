@@ -102,7 +102,7 @@ class HistoryViewSet(RevealsVerdicts, AuditViewSet[Audit]):
     def record(self, request: Request, slug: str, model: str, record: str) -> Response:
         """The changes of one record, named as in any change."""
         page = self.paginate_queryset(versions_of(self.audit, model, record)) or []
-        changes = describe(page)
+        changes = describe(self.audit, page)
         return self.get_paginated_response(HistoryChangeSerializer(changes, many=True).data)
 
     def _linked(self, results: Sequence[Any], older: datetime | None) -> dict[str, Any]:

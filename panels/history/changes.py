@@ -15,12 +15,14 @@ from django.http import Http404
 from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from panels.audits.models import Audit
 from panels.core.models import Editable, Ledger
 from panels.core.templatetags.site import written_time
 
 OPERATIONS = {"+": "added", "~": "changed", "-": "removed"}
+IN_A_QUESTION_AUDIT = {"prompt": gettext_lazy("Question"), "prompttext": gettext_lazy("Wording")}
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,14 @@ def versions_of(audit: Audit, label: str, record: str) -> QuerySet[Any]:
     return versions
 
 
-def changes_by_key(model: type[Editable], keys: Collection[int]) -> dict[int, Change]:
+def called(audit: Audit, part: Any) -> str:
+    """What this kind of audit calls a field, or a model given as its `_meta`."""
+    name = getattr(part, "model_name", None) or part.name
+    own = IN_A_QUESTION_AUDIT.get(name) if audit.is_question_audit else None
+    return str(own or capfirst(part.verbose_name))
+
+
+def changes_by_key(audit: Audit, model: type[Editable], keys: Collection[int]) -> dict[int, Change]:
     """These versions of a model's records, by `history_id`."""
     record = model._meta.pk.attname
     earlier = model.history.filter(**{record: OuterRef(record)}, pk__lt=OuterRef("pk"))
@@ -101,18 +110,18 @@ def changes_by_key(model: type[Editable], keys: Collection[int]) -> dict[int, Ch
         .in_bulk(keys)
     )
     preceding = model.history.in_bulk([v.preceding for v in versions.values() if v.preceding])
-    return {key: _change(one, preceding.get(one.preceding)) for key, one in versions.items()}
+    return {key: _change(audit, one, preceding.get(one.preceding)) for key, one in versions.items()}
 
 
-def describe(versions: Sequence[Any]) -> list[Change]:
+def describe(audit: Audit, versions: Sequence[Any]) -> list[Change]:
     """Versions of one model, in their order."""
     if not versions:
         return []
-    found = changes_by_key(versions[0].instance_type, [one.pk for one in versions])
+    found = changes_by_key(audit, versions[0].instance_type, [one.pk for one in versions])
     return [found[one.pk] for one in versions]
 
 
-def _change(version: Any, preceding: Any) -> Change:
+def _change(audit: Audit, version: Any, preceding: Any) -> Change:
     model, operation = version.instance_type, OPERATIONS[version.history_type]
     before = {"added": None, "changed": preceding, "removed": version}[operation]
     after = None if operation == "removed" else version
@@ -123,13 +132,13 @@ def _change(version: Any, preceding: Any) -> Change:
         reason=version.history_change_reason or "",
         operation=operation,
         model=model._meta.label_lower,
-        subject=str(capfirst(model._meta.verbose_name)),
+        subject=called(audit, model._meta),
         record=str(record.pk),
         name=_name(lambda: record, record.pk),
         differences=[
             Difference(
                 field.name,
-                str(capfirst(field.verbose_name)),
+                called(audit, field),
                 _shown(before, field),
                 _shown(after, field),
             )

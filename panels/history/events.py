@@ -8,12 +8,17 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.utils.text import capfirst
-
 from panels.audits.models import Audit, DesignVersion
 from panels.core.database.bulk import row_batches
 from panels.core.models import Editable
-from panels.history.changes import OPERATIONS, Change, changes_by_key, shown_models, versions_in
+from panels.history.changes import (
+    OPERATIONS,
+    Change,
+    called,
+    changes_by_key,
+    shown_models,
+    versions_in,
+)
 from panels.history.reserves import reserves_by_key, versions_adding_reserves
 
 # One person's changes for one reason are one event, until a pause as long as this.
@@ -58,8 +63,8 @@ def events(audit: Audit, *, until: datetime | None = None) -> tuple[list[Event],
     """A page of events, and the `until` of the next page."""
     runs = _runs(_stamps(audit, None, until))
     page = [run[::-1] for run in islice(runs, EVENTS_ON_A_PAGE)]
-    found = _described([stamp for run in page for stamp in run[:CHANGES_IN_AN_EVENT]])
-    return [_event(run, found) for run in page], next((run[0].at for run in runs), None)
+    found = _described(audit, [stamp for run in page for stamp in run[:CHANGES_IN_AN_EVENT]])
+    return [_event(audit, run, found) for run in page], next((run[0].at for run in runs), None)
 
 
 def changes(
@@ -70,9 +75,9 @@ def changes(
     for stamp in _stamps(audit, since, until):
         # A page never ends among changes of one instant, or the next would repeat them.
         if len(page) >= CHANGES_ON_A_PAGE and stamp.at < page[-1].at:
-            return list(_described(page).values()), stamp.at
+            return list(_described(audit, page).values()), stamp.at
         page.append(stamp)
-    return list(_described(page).values()), None
+    return list(_described(audit, page).values()), None
 
 
 def _stamps(audit: Audit, since: datetime | None, until: datetime | None) -> Iterator[Stamp]:
@@ -113,7 +118,7 @@ def _together(earlier: Stamp, later: Stamp) -> bool:
     return alike and later.at - earlier.at < PAUSE
 
 
-def _event(run: list[Stamp], found: dict[Stamp, Change]) -> Event:
+def _event(audit: Audit, run: list[Stamp], found: dict[Stamp, Change]) -> Event:
     first = [found[stamp] for stamp in run[:CHANGES_IN_AN_EVENT]]
     counts = Counter((stamp.model, stamp.operation) for stamp in run)
     return Event(
@@ -123,18 +128,20 @@ def _event(run: list[Stamp], found: dict[Stamp, Change]) -> Event:
         reason=first[0].reason,
         size=len(run),
         tallies=[
-            Tally(str(capfirst(model._meta.verbose_name)), OPERATIONS[operation], records)
+            Tally(called(audit, model._meta), OPERATIONS[operation], records)
             for (model, operation), records in counts.items()
         ],
         changes=first,
     )
 
 
-def _described(stamps: list[Stamp]) -> dict[Stamp, Change]:
+def _described(audit: Audit, stamps: list[Stamp]) -> dict[Stamp, Change]:
     found: dict[type, dict[Any, Change]] = {}
     for model in {stamp.model for stamp in stamps}:
         keys = [stamp.version for stamp in stamps if stamp.model is model]
         found[model] = (
-            changes_by_key(model, keys) if issubclass(model, Editable) else reserves_by_key(keys)
+            changes_by_key(audit, model, keys)
+            if issubclass(model, Editable)
+            else reserves_by_key(keys)
         )
     return {stamp: found[stamp.model][stamp.version] for stamp in stamps}

@@ -62,7 +62,7 @@ class RecordHistory(HistoryPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         versions = versions_of(self.audit, kwargs["model"], kwargs["record"])
         page = page_of(self.request, versions, events.CHANGES_ON_A_PAGE)
-        return super().get_context_data(changes=describe(list(page)), page_obj=page)
+        return super().get_context_data(changes=describe(self.audit, list(page)), page_obj=page)
 
 
 def _rows(audit: Audit, entries: Sequence[LedgerEntry]) -> list[tuple[Any, ...]]:

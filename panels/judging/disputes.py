@@ -1,6 +1,6 @@
 """What happens to an answer when its language runs out of judges."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.judges import judges_by_audit
-from panels.judging.models import Item, Rating
+from panels.judging.models import Item, LabelReading, Rating, Waiver
 from panels.judging.models.rating import with_standing
 from panels.judging.verdicts import Stage
 
@@ -21,6 +21,23 @@ class Dispute(NamedTuple):
     language: str
     partner: str
     your_turn: bool
+
+
+class Bench:
+    """These audits' judges. One who has read a wave's labels is none for it, unless waived."""
+
+    def __init__(self, audits: Collection[int]) -> None:
+        self._qualified = judges_by_audit(audits)
+        waived = Waiver.objects.filter(audit=OuterRef("audit"), wave=OuterRef("wave"))
+        readings = LabelReading.objects.filter(~Exists(waived), audit__in=audits)
+        self._barred = set(readings.values_list("audit", "wave", "language", "reader"))
+
+    def of(self, answer: Observation) -> list[User]:
+        return [
+            judge
+            for judge in self._qualified[answer.audit_id][answer.language]
+            if (answer.audit_id, answer.wave, answer.language, judge.pk) not in self._barred
+        ]
 
 
 def disputes_of(judge: User) -> list[Dispute]:
@@ -37,11 +54,11 @@ def _disputes(judge: User, own: QuerySet[Rating]) -> list[Dispute]:
     rated = Observation.objects.filter(pk__in=own.values("observation"), awaits_judges=True)
     unsettled = rated.filter(Exists(others)).annotate(code_name=F("audit__code_name"))
     answers: list[Any] = list(with_standing(unsettled).prefetch_related("hand_backs"))
-    judges = judges_by_audit({answer.audit_id for answer in answers})
+    bench = Bench({answer.audit_id for answer in answers})
     disputes = []
     for answer in answers:
-        standing, qualified = list(answer.ratings.all()), judges[answer.audit_id][answer.language]
-        if partner := partner_in_consensus(answer, standing, qualified, judge):
+        standing = list(answer.ratings.all())
+        if partner := partner_in_consensus(answer, standing, bench.of(answer), judge):
             items = {rating.judge_id: rating.item_id for rating in standing}
             last = standing[-1]
             disputes.append(

@@ -20,9 +20,8 @@ from panels.core.models import User
 from panels.core.record_rules import enforce
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.appeals import is_waiting
-from panels.judging.disputes import partner_in_consensus
+from panels.judging.disputes import Bench, partner_in_consensus
 from panels.judging.facts import occasion_of
-from panels.judging.judges import judges_by_language
 from panels.judging.models import EarlyVerdict, Rating, RatingText
 from panels.judging.models.rating import RULING, Ratings
 from panels.judging.queue import has_seat
@@ -124,7 +123,7 @@ def agree(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
     earlier = latest if latest.stage == Stage.CONSENSUS else None
     if earlier and _says(earlier, assessment):
         return earlier
-    judges = judges_by_language(observation.audit)[observation.language]
+    judges = Bench([observation.audit_id]).of(observation)
     if not partner_in_consensus(observation, turn.standing, judges, actor):
         raise Refused(_("This answer needs no consensus."))
     return _revise(turn, assessment, Stage.CONSENSUS, earlier)

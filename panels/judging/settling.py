@@ -14,9 +14,8 @@ from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
-from panels.judging.disputes import has_a_way_on
+from panels.judging.disputes import Bench, has_a_way_on
 from panels.judging.facts import answers_under
-from panels.judging.judges import judges_by_language
 from panels.judging.models import (
     AppealText,
     Closure,
@@ -86,14 +85,14 @@ def close_judging(audit: Audit, language: str, reason: str, *, actor: User) -> C
     closure = Closure(audit=audit, language=language, reason=reason.strip(), made_by=actor)
     closure.full_clean(exclude=["waves"])
     closure.waves = Counter()
-    judges = judges_by_language(audit)[language]
+    bench = Bench([audit.pk])
     for batch in locked_batches(audit.observations.filter(language=language, awaits_judges=True)):
         readable = set(batch.filter(READABLE).values_list("pk", flat=True))
         waiting = with_standing(batch.filter(awaits_judges=True)).prefetch_related("hand_backs")
         stranded = [
             answer
             for answer in waiting
-            if answer.pk not in readable or not has_a_way_on(answer, judges)
+            if answer.pk not in readable or not has_a_way_on(answer, bench.of(answer))
         ]
         closure.waves.update(answer.wave for answer in stranded)
         _give_last_word(stranded)

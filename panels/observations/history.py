@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from panels.core.codes import meaning
 from panels.fieldwork.models import Observation, ValidityCheck
-from panels.judging.blinding import Visibility
+from panels.judging.blinding import Visibility, visible_labels
 from panels.judging.models import Rating
 from panels.method.vocabulary import ErrorKind, Invalidity
 
@@ -36,6 +36,7 @@ def history(visibility: Visibility, observation: Observation) -> list[Event]:
             observation.recorded_at, "recorded", origin, recorder.name if recorder else "", asker
         ),
         *_validity(observation),
+        *_labelling(visibility, observation),
         *_judging(visibility, observation),
     ]
     if erased_at := observation.erased_at:
@@ -70,6 +71,24 @@ def _validity_title(check: ValidityCheck) -> str:
     if check.result == Result.CONFIRMED:
         return _("Checked, and still invalid") if check.reason else _("Checked, and found valid")
     return _("Marked invalid") if check.reason else _("Marked valid again")
+
+
+def _labelling(visibility: Visibility, observation: Observation) -> Iterator[Event]:
+    if not visibility.audit.assisted:
+        return
+    labels = visible_labels(visibility.user, visibility.audit).filter(pk=observation.pk)
+    for label in labels.exclude(outcome="").select_related("fact", "text"):
+        text = getattr(label, "text", None)
+        details = {
+            _("Label"): label.get_outcome_display(),
+            _("Main error"): label.get_error_display(),
+            _("Quoted claim"): text and text.quote,
+            _("In English"): text and text.gloss,
+            _("Contradicted fact"): label.fact and label.fact.statement,
+        }
+        title = _("A model’s label, which is no verdict")
+        model = label.served_model or visibility.audit.label_model
+        yield Event(label.made_at, "label", title, model, _filled(details))
 
 
 def _judging(visibility: Visibility, observation: Observation) -> Iterator[Event]:

@@ -3,11 +3,13 @@
 from time import monotonic
 from typing import Any
 
+from django.db.models import Case, Q, Value, When
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import Cursor
 from rest_framework.request import Request
 
 from panels.audits.criteria.rubric import read
+from panels.audits.models import Audit
 from panels.core.api import paging
 from panels.fieldwork.models import Observation
 from panels.fieldwork.search import with_reuse_flags
@@ -73,6 +75,7 @@ def describe(visibility: Visibility, keys: list[int]) -> list[dict[str, Any]]:
         "erased_at": Observation.ERASED_AT,
         "reused_text": "reused_text",
         "reused_screenshot": "reused_screenshot",
+        "kept_from_judges": _kept_from_judges(visibility.audit),
     }
     if visibility.audit.is_question_audit:
         columns["is_open"] = "prompt__is_open"
@@ -83,3 +86,15 @@ def describe(visibility: Visibility, keys: list[int]) -> list[dict[str, Any]]:
     tags = tags_by_observation(keys)
     hidden = not visibility.sees_verdicts
     return [row | {"tags": tags[row["key"]], "verdict_hidden": hidden} for row in rows]
+
+
+def _kept_from_judges(audit: Audit) -> Case:
+    unread = audit.language_set.filter(judged=False).values("tag")
+    reasons = [When(language__in=unread, then=Value("labels_only"))]
+    if audit.assisted:
+        held = Q(awaits_judges=False, outcome="") & ~Q(prompt__is_open=True)
+        reasons += [
+            When(held & Q(lot__checked=False), then=Value("not_drawn")),
+            When(held, then=Value("awaits_draw")),
+        ]
+    return Case(*reasons, default=Value(""))

@@ -45,6 +45,9 @@ class ObservationSerializer(Plain):
         child=serializers.CharField(), required=False, help_text="Only in an audit with criteria."
     )
     verdict_hidden = serializers.BooleanField()
+    kept_from_judges = serializers.CharField(
+        help_text="labels_only, awaits_draw, not_drawn or empty."
+    )
     erased_at = serializers.DateTimeField(allow_null=True)
     reused_text = serializers.BooleanField()
     reused_screenshot = serializers.BooleanField()

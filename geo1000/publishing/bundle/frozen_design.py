@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from geo1000.publishing.bundle.draws import unfrozen_judge_models
 from geo1000.publishing.bundle.planned_rows import in_force, repeats_by_language, unplanned_rows
 from geo1000.publishing.bundle.sealed_texts import Design, with_names_as_read
 from panels.method.card_format import Difference, differences
@@ -31,7 +32,9 @@ def departures(study: Study, designs: Sequence[Design], last_wave: int) -> Itera
     kind = frozen["audit"].get("study_kind", StudyKind.POPULATION.value)
     if study.header.study_kind != kind:
         yield Difference("kind", study.header.study_kind.value, kind)
-    elif study.header.is_question_audit:
+        return
+    yield from unfrozen_judge_models(study, amended)
+    if study.header.is_question_audit:
         yield from _of_either_kind(study, amended, len(designs))
         yield from _of_questions(study, amended, max(last_wave, 1))
         yield from unplanned_rows(study, amended, last_wave)

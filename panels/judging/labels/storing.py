@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
@@ -90,12 +91,16 @@ def store_labels(audit: Audit, wave: int, labels: Sequence[NewLabel], *, actor: 
     return len(sealed)
 
 
+def _plain(text: str) -> str:
+    return " ".join(normalize("NFC", text).split())
+
+
 def _sealed(new: NewLabel, answer: str) -> tuple[Label, LabelText | None]:
     """A quote that is not in the answer is dropped, with its gloss."""
     faulty = new.outcome in FAULTY
-    quote = " ".join(new.quote.split())[:LONGEST_QUOTE]
+    quote = _plain(new.quote)[:LONGEST_QUOTE]
     words: dict[str, Any] = {"quote": quote, "gloss": new.gloss.strip()[:LONGEST_QUOTE]}
-    is_quoted = faulty and quote and quote in " ".join(answer.split())
+    is_quoted = faulty and quote and quote in _plain(answer)
     salt = secrets.token_hex(16) if is_quoted else ""
     label = Label(
         observation_id=new.observation,

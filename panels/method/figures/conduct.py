@@ -100,6 +100,7 @@ class Conduct(Part):
     arrivals: list[Arrival] | UnsetType = UNSET
     open_answers: Count | UnsetType = UNSET
     collection: list[Collection] | UnsetType = UNSET
+    model_made: list[str] | UnsetType = UNSET  # languages whose drafted wordings nobody passed
     # Where a model labelled the answers, in either kind.
     judge_models: list[JudgeModel] | UnsetType = UNSET
     draws: list[WaveDraw] | UnsetType = UNSET
@@ -116,7 +117,12 @@ class ConductRecord(msgspec.Struct):
 
 def read_conduct(study: Study) -> Conduct | None:
     conduct = read_part(study.record, ConductRecord).conduct
-    if conduct and {*conduct.single_rated, *conduct.partly_double_rated} - study.languages.keys():
+    named = conduct and {
+        *conduct.single_rated,
+        *conduct.partly_double_rated,
+        *(conduct.model_made or ()),
+    }
+    if named and named - study.languages.keys():
         raise damaged("a language is not in scope")
     return conduct
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from panels.core.database.bulk import look_up
 from panels.core.errors import Refused
 from panels.core.models import Job
-from panels.judging.blinding import Visibility
+from panels.judging.blinding import Visibility, visible_labels
 from panels.judging.facts import OCCASION, FactFinder, Occasion
 from panels.judging.labels.reading import record_reading
 from panels.judging.labels.storing import (
@@ -31,6 +31,8 @@ from panels.tables.batches import batched
 from panels.tables.columns import ROW, Column
 from panels.tables.faults import N_
 from panels.tables.reading import Table, check_table
+
+UNOPENED = N_("This answer has a label that you have not opened. Open it, or remove the row.")
 
 
 class LabelImport(RecordImport):
@@ -70,13 +72,16 @@ class LabelImport(RecordImport):
         self.labels: dict[int, list[NewLabel]] = defaultdict(list)
         self.languages_read: set[tuple[int, str]] = set()
         refused, fresh = defaultdict(list), []
+        # Whether a row repeats a stored label would tell that label to someone who may not see it.
+        opened = set(visible_labels(self.actor, self.audit).values_list("pk", flat=True))
         for row in rows.iter_rows(named=True):
             key, wave, outcome, levels, *where = answers.get(
                 row["observation"], (None, 0, None, "")
             )
             earlier = None if outcome is None else (outcome, levels)
             given = (row["model_outcome"], row["levels"] or "")
-            if remedy := _obstacle(key, earlier, given, is_drawn=wave in drawn):
+            hidden = UNOPENED if earlier and key not in opened else None
+            if remedy := hidden or _obstacle(key, earlier, given, is_drawn=wave in drawn):
                 refused[remedy].append(row[ROW])
                 continue
             occasion = Occasion(*where)

@@ -68,7 +68,7 @@ class ObservationPage(AboutObservation, ActionView[ValidityForm]):
     def perform(self, form: ValidityForm) -> str:
         check = check_validity(self.observation, **form.cleaned_data, actor=self.actor)
         if check.result == ValidityCheck.Result.REQUESTED:
-            done = gettext("%(id)s has a verdict, so the change waits for a reviewer.")
+            done = gettext("%(id)s has a verdict or a label, so the change waits for a reviewer.")
         elif form.cleaned_data["reason"]:
             done = gettext("%(id)s is invalid.")
         else:

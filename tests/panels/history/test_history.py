@@ -155,3 +155,8 @@ def test_the_link_is_for_those_who_may_follow_it(draft, lead):
 
 def test_no_plural_in_the_admin_is_made_by_adding_an_s():
     assert [m for m in site._registry if "verbose_name_plural" not in m._meta.original_attrs] == []
+
+
+def test_a_question_audits_history_speaks_of_questions(question_draft):
+    subjects = {change.subject for change in events.changes(question_draft)[0]}
+    assert ("Question" in subjects, "prompt" in str(subjects).lower()) == (True, False)

@@ -99,7 +99,14 @@ def test_pages_skip_and_repeat_nothing_while_rows_arrive(frozen, lead, api):
 def test_the_list_gives_what_its_schema_says(frozen):
     observe(frozen)
     fields = set(ObservationSerializer().fields)
-    assert set(listed(frozen)[0]) == fields - {"product", "entity", "question", "is_open", "repeat"}
+    assert set(listed(frozen)[0]) == fields - {
+        "product",
+        "entity",
+        "question",
+        "is_open",
+        "repeat",
+        "levels",
+    }
 
 
 def test_a_slow_search_is_cut_short_and_goes_on_in_either_direction(

@@ -5,7 +5,13 @@ from geo1000.results.recompute import recompute
 from panels.judging.labels.drawing import draw
 from tests.factories import make_frozen
 from tests.geo1000.publishing.helpers import close, publish
-from tests.geo1000.publishing.tampering import replace, run_verify, unpack
+from tests.geo1000.publishing.tampering import (
+    replace,
+    rewrite_card,
+    rewrite_ledger,
+    run_verify,
+    unpack,
+)
 from tests.panels.fieldwork.helpers import observe
 from tests.panels.judging.helpers import judge
 from tests.panels.judging.labels.helpers import ASSISTED, label_all
@@ -47,3 +53,10 @@ def test_from_the_freeze_to_a_verified_card(lead, tmp_path):
     rows = bag / "data/observations.csv"
     replace(rows, '"no"', '"yes"')
     assert "are not those that its secret draws" in run_verify(bag).output
+
+    for number, frozen in enumerate(("vega-2", "Judge the answer.")):
+        bag = unpack(Path(published.bundle.path), tmp_path / str(number))
+        replace(bag / "data/record.json", frozen, "Another")
+        rewrite_card(bag)
+        rewrite_ledger(bag)
+        assert "judge_models.1" in run_verify(bag).output
