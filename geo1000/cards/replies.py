@@ -87,11 +87,12 @@ def _who(party: str, name: str) -> str:
 
 
 def _entry(reply: Mapping[str, Any]) -> Entry:
-    waves = dict.fromkeys([reply["first_wave"], reply["last_wave"]])
-    terms = _("Link made on %(sent)s, with the deadline %(deadline)s. Waves: %(waves)s.") % {
+    showed = _("It showed waves %(first_wave)s to %(last_wave)s.")
+    if reply["first_wave"] == reply["last_wave"]:
+        showed = _("It showed wave %(last_wave)s.")
+    terms = _("Link made on %(sent)s, with the deadline %(deadline)s.") % {
         "sent": day(reply["sent_on"]),
         "deadline": day(reply["deadline"]),
-        "waves": "–".join(map(str, waves)),
     }
     cut_short, instead = "", _("No statement has come.")
     if revoked := reply["revoked_on"]:
@@ -101,7 +102,7 @@ def _entry(reply: Mapping[str, Any]) -> Entry:
         message = _("A statement came, and the lead erased it. The reason given: %(reason)s")
         instead = message % {"reason": reason}
     who, disputes = _who(reply["party"], reply["name"]), _disputes(reply["disputes"])
-    return Entry(who, terms, cut_short, disputes, reply["statement"], instead)
+    return Entry(who, f"{terms} {showed % reply}", cut_short, disputes, reply["statement"], instead)
 
 
 def _disputes(counts: Mapping[str, int]) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
+from geo1000.publishing.replies.records import reply_records
 from geo1000.results.identical import identical_by_wave, identical_keys
 from languages.models import GateAssessment, LocalDifference, Tracing
 from panels.audits.design.versions import altered_sections
@@ -81,6 +82,7 @@ def checksums(audit: Audit) -> Iterator[str]:
         Receipt.objects.filter(lane__run__audit=audit),
         *(model.objects.filter(observation__audit=audit) for model in (Label, Chance)),
         *(audit.drawsecrets.all(), audit.draws.all(), audit.labelreadings.all()),
+        *(records for records, _kinds in reply_records(audit)),
     ):
         options = records.model._meta
         field = options.get_field("checksum")
@@ -105,6 +107,7 @@ def counts(audit: Audit) -> Iterator[str]:
         (audit.labelreadings.all(), ["labels.opened"]),
         (Referral.objects.filter(observation__audit=audit), ["labels.referred"]),
         (HandBack.objects.filter(observation__audit=audit), ["answer.handed_back"]),
+        *reply_records(audit),
     ]
     for records, kinds in expected:
         entries = audit.ledger.entries.filter(kind__in=kinds).values_list("details", flat=True)

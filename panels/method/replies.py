@@ -76,7 +76,7 @@ def reply_figures(study: Study) -> ReplyFigures:
 
 def with_other_ids(record: Mapping[str, Any], old: pl.Series, new: pl.Series) -> Mapping[str, Any]:
     """For a study whose observations are numbered anew."""
-    if REPLIES not in record:
+    if not record.get(REPLIES):
         return record
     replies = read_part(record, ReplyRecord).right_of_reply
     disputed = old.is_in([one.observation for reply in replies for one in reply.disputes])

@@ -44,6 +44,7 @@ def test_a_vendor_disputes_a_verdict_and_the_card_shows_both_scores(lead, visit)
     vendor.get_by_role("button", name="Finish the reply").click()
     expect(vendor.get_by_text("Upheld", exact=True)).to_be_visible()
     team.get_by_role("link", name="The vendor of Orion AI").click()
+    expect(team.get_by_role("link", name="Erase this statement")).to_be_visible()
     inspect(team)
 
     card = publish(audit)

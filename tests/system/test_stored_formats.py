@@ -16,6 +16,7 @@ from panels.audits.design.versions import design_models
 from panels.method.figures.alarms import AlarmRecord
 from panels.method.figures.conduct import ConductRecord
 from panels.method.figures.language_review import ReviewRecord
+from panels.method.replies import ReplyRecord
 from panels.method.study_format import read_study, study_files, write_study
 from tests.paths import ROOT
 
@@ -60,7 +61,7 @@ def test_the_keys_of_a_record():
         if isinstance(kind, inspect.ListType):
             walk(kind.item_type, place)
 
-    for part in (ConductRecord, AlarmRecord, ReviewRecord):
+    for part in (ConductRecord, AlarmRecord, ReviewRecord, ReplyRecord):
         walk(inspect.type_info(part), "")
     assert found == pinned("record")
 

@@ -15,6 +15,7 @@ from panels.collecting.runs.progress import stalled_lanes
 from panels.core.models import User
 from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import unchecked
+from panels.judging.appeals import without_a_judge
 from panels.judging.blinding import Visibility
 from panels.judging.labels.drawing import undrawn_waves
 from panels.judging.queue import MOST_COUNTED, waiting_count
@@ -63,6 +64,8 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
     if Permission.MANAGE in granted and audit.kind == Audit.Kind.LIVE:
         address = reverse("publishing:publish", args=[audit.slug])
         yield Queue(_("Publish the closed waves"), address, _unpublished_waves(audit))
+        address = reverse("replies:list", args=[audit.slug])
+        yield Queue(_("Find a judge for disputed verdicts"), address, len(without_a_judge(audit)))
 
 
 def _collecting_and_drawing(audit: Audit) -> Iterator[Queue]:

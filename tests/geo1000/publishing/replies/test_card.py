@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from itertools import chain, repeat
 from zipfile import ZipFile
 
 import pytest
@@ -82,13 +83,16 @@ def test_an_upheld_dispute_stands_beside_the_score_on_a_card_that_verifies(lead,
     rewrite_ledger(bag)
     assert "right_of_reply" in str(verify(bag).faults)
     with ZipFile(export(audit, actor=lead)) as full:
-        assert b"price list" in full.read("data/evidence/reply_dispute.csv")
+        header, row = full.read("data/evidence/reply_dispute.csv").decode("utf-8-sig").splitlines()
+    assert header == "id,link,observation,outcome,made_at,state,ruling,digest,evidence,salt"
+    assert all(words in row for words in ("upheld,PASS", "price list"))
 
 
 def test_a_population_card_gives_its_score_with_the_disputes_applied(lead):
     audit = make_frozen(lead, exploratory=2)
     slots = audit.slots.filter(panel="POPULATION", wave__number=1)[:8]
-    answers = [observe(audit, slot=slot, asker="auditor") for slot in slots]
+    askers = chain(["auditor"], repeat("participant"))
+    answers = [observe(audit, slot=slot, asker=next(askers)) for slot in slots]
     for answer in answers:
         judge(answer, "ISSUE" if answer == answers[0] else "PASS")
     close(audit)
