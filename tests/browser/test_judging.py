@@ -4,6 +4,7 @@ from geo1000.lifecycle.freezing.actions import freeze
 from panels.audits.criteria.news import news_criteria
 from panels.audits.models import Role
 from panels.audits.waves import open_wave
+from tests.browser.accessibility.checks import faults_of
 from tests.chromium import PHONE
 from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.panels.fieldwork.helpers import observe
@@ -107,6 +108,7 @@ def test_five_criteria_are_rated_by_keyboard_on_a_small_laptop(visit, lead):
     expect(page.locator("#id_error").get_by_label("Source")).to_be_checked()
     expect(page.get_by_role("button", name="Save and go")).to_be_in_viewport(ratio=1)
     assert page.locator("#rating").evaluate("form => form.scrollHeight <= form.clientHeight")
+    assert faults_of(page) == []
     page.keyboard.type("0113\n")
     expect(page.get_by_role("alert")).to_contain_text("which language the answer is in.")
     page.wait_for_load_state()

@@ -28,7 +28,9 @@ class StoredLevels(serializers.DictField):
 
 class AssessmentSerializer(FlatSerializer):
     outcome = serializers.ChoiceField(
-        choices(JUDGED_OUTCOMES), default="", help_text="Needed unless it follows from `levels`."
+        choices(JUDGED_OUTCOMES),
+        required=False,
+        help_text="Needed unless it follows from `levels`.",
     )
     levels = serializers.DictField(
         child=serializers.CharField(),

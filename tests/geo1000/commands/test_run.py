@@ -178,6 +178,16 @@ def refusals(folder, cases):
     return wrong
 
 
+def test_the_folders_criteria_are_frozen_with_it(folder, provider_server):
+    own = '\n[[criteria]]\nkey = "tone"\nname = "Tone"\npassing = ["Calm"]\nfailing = ["Rude"]\n'
+    assert refusals(folder, [("audit.toml", "", own.replace('"Rude"', ""), "one that fails")]) == []
+    edit(folder / "audit.toml", "", own)
+    for _again in range(2):
+        geo1000("run", folder, "--yes")
+    assert Audit.objects.get().rubric[0].scale == ["Calm", "Rude"]
+    assert refusals(folder, [("audit.toml", "Rude", "Harsh", "criteria has changed")]) == []
+
+
 def test_mistakes_and_changes_are_refused_by_name(folder, provider_server):
     assert refusals(folder, MISTAKES) == []
     assert not Audit.objects.exists()
