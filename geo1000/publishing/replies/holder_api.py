@@ -16,6 +16,7 @@ from geo1000.publishing.replies.models import ReplyLink
 from geo1000.publishing.replies.team_api import ReplySerializer
 from panels.core.codes import choices
 from panels.fieldwork.api.participants import ByLink, with_key
+from panels.fieldwork.models import Observation
 from panels.method.vocabulary import DisputeState
 
 
@@ -97,6 +98,8 @@ class OwnReply(ByReplyLink):
 
 @with_key
 class OwnAnswers(ByReplyLink):
+    queryset = Observation.objects.none()
+
     @extend_schema(parameters=[OwnAnswerChoiceSerializer], responses=OwnAnswerSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Your own answers, with people's verdicts and your disputes."""

@@ -1,5 +1,6 @@
 """From a reply to a card that verifies."""
 
+import csv
 import json
 from datetime import timedelta
 from itertools import chain, repeat
@@ -28,6 +29,7 @@ from panels.judging.models import AppealText
 from tests.factories import make_frozen, make_member
 from tests.geo1000.publishing.helpers import close, publish
 from tests.geo1000.publishing.replies.helpers import (
+    EVIDENCE,
     STATEMENT,
     disputed,
     failures,
@@ -83,9 +85,9 @@ def test_an_upheld_dispute_stands_beside_the_score_on_a_card_that_verifies(lead,
     rewrite_ledger(bag)
     assert "right_of_reply" in str(verify(bag).faults)
     with ZipFile(export(audit, actor=lead)) as full:
-        header, row = full.read("data/evidence/reply_dispute.csv").decode("utf-8-sig").splitlines()
-    assert header == "id,link,observation,outcome,made_at,state,ruling,digest,evidence,salt"
-    assert all(words in row for words in ("upheld,PASS", "price list"))
+        table = full.read("data/evidence/reply_dispute.csv").decode("utf-8-sig")
+    [row] = csv.DictReader(table.splitlines())
+    assert (row["state"], row["ruling"], row["evidence"]) == ("upheld", "PASS", EVIDENCE)
 
 
 def test_a_population_card_gives_its_score_with_the_disputes_applied(lead):
