@@ -30,7 +30,7 @@ class RunStartSerializer(AcceptedQuoteSerializer):
     wave = serializers.IntegerField(min_value=1, max_value=MOST_WAVES)
 
 
-class ScheduleSerializer(AcceptedQuoteSerializer):
+class AcceptedScheduleSerializer(AcceptedQuoteSerializer):
     checks = serializers.IntegerField(
         min_value=1, max_value=MOST_CHECKS, required=False, help_text="To draw in each wave."
     )
@@ -165,11 +165,13 @@ class CollectionPlanViewSet(AuditViewSet[CollectionPlan]):
         actions.set_cap(self.audit, **self.sent(CapSerializer), actor=self.actor)
         return self.retrieve(request, slug)
 
-    @extend_schema(request=ScheduleSerializer)
+    @extend_schema(request=AcceptedScheduleSerializer)
     @action(["POST"], detail=False)
     def schedule(self, request: Request, slug: str) -> Response:
         """Let each wave start by itself. Send the figures of the last wave's quote."""
-        schedule.accept_schedule(self.audit, **self.sent(ScheduleSerializer), actor=self.actor)
+        schedule.accept_schedule(
+            self.audit, **self.sent(AcceptedScheduleSerializer), actor=self.actor
+        )
         return self.retrieve(request, slug)
 
     @extend_schema(request=None)
