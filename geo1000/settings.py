@@ -104,6 +104,8 @@ CACHES = {
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
+    # For `{% cache %}`. Each process has its own, so that reading a page writes nothing.
+    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 STORAGES = {
     "default": env.file_storage(),

@@ -21,12 +21,12 @@ from tests.panels.judging.helpers import make_judge
 
 
 def empty_audit() -> dict[str, Any]:
-    lead = _lead()
+    lead = new_lead()
     return {"slug": make_frozen(lead).slug, "token": _token(lead)}
 
 
 def audit_in_the_field(slots: int, auditors: int) -> dict[str, Any]:
-    audit = make_frozen(_lead(), people_per_wave=slots)
+    audit = make_frozen(new_lead(), people_per_wave=slots)
     team = [make_member(audit, Role.AUDITOR, f"auditor-{n}") for n in range(auditors)]
     numbers = audit.slots.filter(wave__number=1).order_by("number").values_list("number", flat=True)
     return {"slug": audit.slug, "tokens": list(map(_token, team)), "slots": list(numbers[:slots])}
@@ -51,29 +51,32 @@ def stored() -> list[int]:
 
 
 def stored_study(folder: str, count: int) -> dict[str, Any]:
-    lead, browser = _lead(), Client()
+    lead = new_lead()
     audit = store_study(Path(folder), count, lead)
     judge = make_judge(audit)
-    _recompute_and_rest(audit)
-    browser.force_login(lead)
-    name = settings.SESSION_COOKIE_NAME
-    cookie = f"{name}={browser.cookies[name].value}"
-    return {"slug": audit.slug, "token": _token(judge), "cookie": cookie}
+    recompute_and_rest(audit)
+    return {"slug": audit.slug, "token": _token(judge), "cookie": cookie_of(lead)}
+
+
+def cookie_of(user: User) -> str:
+    browser, name = Client(), settings.SESSION_COOKIE_NAME
+    browser.force_login(user)
+    return f"{name}={browser.cookies[name].value}"
 
 
 def timed_recompute(repeats: int) -> tuple[float, str]:
     audit = Audit.objects.get()
-    seconds = min(seconds_for(lambda: _recompute_and_rest(audit)) for _ in range(repeats))
+    seconds = min(seconds_for(lambda: recompute_and_rest(audit)) for _ in range(repeats))
     return seconds, Snapshot.objects.get().card_json
 
 
-def _recompute_and_rest(audit: Audit) -> None:
+def recompute_and_rest(audit: Audit) -> None:
     """No further one starts while pages are timed."""
     recompute(audit)
     Snapshot.objects.update(due_at=timezone.now() + timedelta(days=1))
 
 
-def _lead() -> User:
+def new_lead() -> User:
     lead: User = make_user("lead", may_create_audits=True)
     return lead
 

@@ -80,7 +80,7 @@ FILTERS: list[Callable[..., Any]] = [
     *(rules_standing, rate, level, folded, bar_width, coefficient, entries, total),
     *(alone, direction),
     *(numbers.points, numbers.percent, numbers.limit, numbers.interval),
-    *(numbers.count, numbers.counts, numbers.people),
+    *(numbers.count, numbers.counts, numbers.change, numbers.people),
     *(words.languages, words.countries, words.day),
     *(words.meaning, words.meanings, words.fix_owner, words.seen, words.period, words.listed),
     *(kinds.card_template, kinds.subject, kinds.headline, kinds.summary),

@@ -99,6 +99,11 @@ def difference(figure: Mapping[str, Any]) -> str:
     return f"{signed(figure['value'])} ({signed_interval(figure)})"
 
 
+def change(figure: Mapping[str, Any]) -> str:
+    said = {"change": signed(figure["value"]), "interval": signed_interval(figure)}
+    return _("Change %(change)s (%(interval)s)") % said
+
+
 def counts(ratio: Ratio) -> str:
     part, whole = ratio["numerator"], ratio["denominator"]
     if part % 1 or whole % 1:  # estimated from a sample of checks

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import polars as pl
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -15,7 +15,6 @@ from geo1000.cards.plots import HeatMap, Row
 from geo1000.cards.questions.boards import cell
 from geo1000.results.of_questions import QuestionResults
 from geo1000.results.reading import known
-from panels.core.database.bulk import Among
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.blinding import readable_answers, readable_claims, visible_labels
 from panels.judging.models import Label
@@ -176,12 +175,12 @@ class Behind:
         observations = list(observations)
         keys = [one.pk for one in observations]
         claims = readable_claims(self.results.user, self.results.audit)
-        cited = claims.filter(Among(F("observation"), keys), outcome__in=NOT_PASSED)
+        cited = claims.filter(observation__in=keys, outcome__in=NOT_PASSED)
         said: dict[int, tuple[str, str]] = {}
         for key, claim, fact in cited.values_list("observation", "text__claim", "fact__statement"):
             first = said.get(key, ("", ""))
             said[key] = max(first, (claim or "", fact or ""), key=_told)
-        labels = self._labels.filter(Among(F("pk"), keys))
+        labels = self._labels.filter(pk__in=keys)
         lots = labels.values_list("pk", "outcome", "observation__lot__checked")
         labelled = {key: (outcome, drawn) for key, outcome, drawn in lots}
 

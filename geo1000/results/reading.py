@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
@@ -47,6 +48,10 @@ class Results(ABC):
     def outline(self) -> Any:
         """None until the first figures are computed."""
         return self.read(parts.OUTLINE)
+
+    @property
+    def outline_digest(self) -> str:
+        return sha256(msgspec.json.encode(self.outline)).hexdigest()
 
     @cached_property
     def freshness(self) -> tuple[datetime | None, bool]:

@@ -8,6 +8,7 @@ from tests.chromium import DESKTOP
 
 NARROWEST = {"width": 320, "height": 700}  # at which WCAG asks a page to reflow
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+COLOURS = ["color-contrast", "link-in-text-block"]
 RULES_OF_LAYOUT = ["target-size", "scrollable-region-focusable"]
 
 VIOLATIONS = """async runOnly => (await axe.run({runOnly, resultTypes: ['violations']}))
@@ -30,7 +31,7 @@ KINDS_OF_ELEMENT = """[...new Set([...document.querySelectorAll('main *')].map(
     element => element.localName + '.' + element.getAttribute('class')))].sort().join()"""
 
 
-def faults_of(page):
+def faults_of(page, *, also_dark=True):
     """Breaches of WCAG 2.2 AA, hidden focus and scrolling sideways, with every folded part open."""
     page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     page.evaluate(Axe().axe_script)
@@ -43,20 +44,30 @@ def faults_of(page):
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append("scrolls sideways")
         faults += [f"{path} at {viewport['width']} px: {fault}" for fault in found]
+    if also_dark:  # Only the colours differ.
+        page.emulate_media(color_scheme="dark")
+        faults += [f"{path} in dark mode: {one}" for one in page.evaluate(VIOLATIONS, COLOURS)]
+        page.emulate_media(color_scheme="light")
     return faults
 
 
 class Inspection:
-    """Roles and states share most pages. One is checked again only where it has other parts."""
+    """Roles and states share most pages. One is checked again only where it has other parts.
+
+    Cards and results are checked in dark mode too, and any other page that has a new kind of part.
+    """
 
     def __init__(self):
-        self.looks, self.faults = set(), []
+        self.looks, self.seen_dark, self.faults = set(), set(), []
 
     def check(self, page, route):
         look = (route, page.evaluate(KINDS_OF_ELEMENT))
         if look not in self.looks:
             self.looks.add(look)
-            self.faults += faults_of(page)
+            kinds = set(look[1].split(","))
+            has_results = any(kind.startswith("article.card") for kind in kinds)
+            self.faults += faults_of(page, also_dark=has_results or not kinds <= self.seen_dark)
+            self.seen_dark |= kinds
 
     def assert_clean(self, *, least_routes):
         assert not self.faults, "\n".join(self.faults)

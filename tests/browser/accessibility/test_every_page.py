@@ -37,6 +37,7 @@ def crawl(page):
     ("html", "fault"),
     [
         ('<p style="color: #ccc">Faint</p>', "color-contrast in"),
+        ("<style>@media (prefers-color-scheme:dark){p{color:#ccc}}</style><p>Faint", "in dark"),
         ("<input>", "label in"),
         ('<p style="width: 500px">Wide</p>', "320 px: scrolls sideways"),
         ('<a href="#x">X</a>', "nothing is at #x"),

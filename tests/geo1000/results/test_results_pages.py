@@ -9,8 +9,11 @@ import pytest
 from django.db import transaction
 from django.urls import reverse
 
+from geo1000.cards.kinds import headline
 from geo1000.lifecycle.erasure.actions import start_erasing_answer
+from geo1000.lifecycle.starting.loading import load_study
 from geo1000.results import parts
+from geo1000.results.reading import TABLES
 from geo1000.results.recompute import recompute
 from panels.audits.models import SnapshotPart
 from panels.audits.waves import open_wave
@@ -22,6 +25,7 @@ from tests.geo1000.publishing.helpers import close
 from tests.panels.fieldwork.helpers import observe
 from tests.panels.judging.helpers import judge, make_judge
 from tests.panels.judging.labels.helpers import check_all, labelled_audit
+from tests.paths import SECOND_STUDIES, STUDIES
 from tests.question_audits import make_question_audit
 from tests.reading import words_of
 
@@ -214,3 +218,20 @@ def test_a_population_audits_numbers_lead_to_observations_but_not_for_a_viewer(
     client.force_login(make_member(frozen, "viewer"))
     for page in (overview, prompts):
         assert "/observations/?" not in client.get(page.request["PATH_INFO"]).text
+
+
+@pytest.mark.parametrize(
+    "folder", [STUDIES / "five-languages", SECOND_STUDIES / "two-waves-assisted"]
+)
+def test_a_loaded_study_has_results_and_no_links_to_answers(folder, lead, client):
+    audit = load_study(folder, actor=lead).audit
+    client.force_login(lead)
+    first = html.escape(headline(audit.loaded_study.card)[0])
+    assert first in client.get("/").text
+    overview = client.get(audit.get_absolute_url())
+    assert first in overview.text
+    questions = client.get(reverse("results:questions", args=[audit.slug]))
+    assert ('class="heat-map"' in questions.text) == audit.is_question_audit
+    assert not re.search("/answers/|/observations/", overview.text + questions.text)
+    files = {name: client.get(f"{audit.get_absolute_url()}results/{name}.csv") for name in TABLES}
+    assert {name for name in TABLES if rows_of(files[name])} >= {"scores", "languages", "trend"}

@@ -5,7 +5,7 @@ from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.utils import timezone
 
 from geo1000 import admin
-from geo1000.demo import script
+from geo1000.demo import monitor, script
 from geo1000.demo.story import build_demo
 from geo1000.publishing.actions import ask
 from geo1000.publishing.full_bundle import actions as full_bundle
@@ -52,7 +52,7 @@ class World:
         self.outsider = make_user("outsider", may_create_audits=True)
         self.neighbour = make_frozen(self.outsider)
         self.administrator = User.objects.create_superuser("admin@example.org", "Admin", None)
-        self.ids = {"audit": self.audit.slug, "draft": self.draft.slug}
+        self.ids = {"audit": self.audit.slug, "draft": self.draft.slug, "monitor": monitor.SLUG}
         self.ids |= _labels(self) | _questions(self)
         self.ids |= _answers(self)
         self.ids |= _connections(self)

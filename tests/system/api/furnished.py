@@ -33,7 +33,7 @@ DESIGN = re.compile(
 )
 AUDITS = {
     "question_draft": re.compile(r"audits/{slug}/(products|entities|questions|connections)/"),
-    "questions": re.compile(r"audits/{slug}/versions/(additions|questions)/"),
+    "questions": re.compile(r"audits/{slug}/(versions/(additions|questions)|results/answers)/"),
     "draft": DESIGN,
 }
 
@@ -98,6 +98,7 @@ def furnish():
         "version": 1,
         "wave": 2,
         "extension": "csv",
+        "table": "languages",
         "countries": "TR",
         "country": "US",
         "tag": "tr",

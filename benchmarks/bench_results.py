@@ -1,0 +1,39 @@
+"""The pages of results, which must not slow as a monthly audit's waves add up."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from benchmarks.harness import Comparison, Settings, Target, medians
+from benchmarks.sites import DATABASE, new_site
+
+WAVES, QUESTIONS, ROUNDS = 12, 25, 15
+PAGES = {
+    "Audits": "/",
+    "Overview": "/audits/{slug}/",
+    "Questions": "/audits/{slug}/results/questions/",
+    "A cell's answers": "/audits/{slug}/results/questions/answers/?question=q0&language=de",
+    "A product's answers": "/audits/{slug}/results/questions/answers/?product=Product+0",
+    "Findings": "/audits/{slug}/findings/",
+}
+
+
+def run(settings: Settings) -> Iterator[Comparison]:
+    questions = max(1, settings.scaled(QUESTIONS))
+    with ExitStack() as stack:
+        sites = [stack.enter_context(new_site(settings.folder)) for _ in range(2)]
+        audits = [
+            site.prepare("monitor:stored_monitor", waves, questions)
+            for site, waves in zip(sites, (WAVES, 1), strict=True)
+        ]
+        viewers = [
+            stack.enter_context(site.serving()).sending({"Cookie": audit["cookie"]})
+            for site, audit in zip(sites, audits, strict=True)
+        ]
+        after = f"after {WAVES} waves ({audits[0]['answers']:,} answers) on {DATABASE}"
+        for name, path in PAGES.items():
+            timers = [
+                viewer.timer(path.format(**audit))
+                for viewer, audit in zip(viewers, audits, strict=True)
+            ]
+            many, one = medians(timers, ROUNDS)
+            yield Comparison(f"{name} {after}", many, "after one", one, Target(most_time=1.5))

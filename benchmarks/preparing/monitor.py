@@ -1,0 +1,104 @@
+"""A stored question audit that people judged in full: 18,000 scored answers a wave."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+import polars as pl
+from django.db import transaction
+
+from benchmarks.answers import judged_answers
+from benchmarks.preparing.filling import analyze
+from benchmarks.preparing.steps import cookie_of, new_lead, recompute_and_rest
+from benchmarks.studies import LANGUAGES
+from geo1000.lifecycle.freezing.actions import freeze
+from panels.audits.models import Audit, ReferenceFact
+from panels.audits.waves import close_wave, open_wave
+from panels.core.database.bulk import insert_rows
+from panels.core.models import Job, User
+from panels.fieldwork.questions.planned import planned_answers
+from panels.judging.models import Rating
+from panels.judging.models.rating import RatingText
+from panels.observations.imports.storing import store_observations
+from tests.factories import make_member
+from tests.question_audits import make_question_draft
+
+ENTITIES = [f"Entity {number}" for number in range(3)]
+PRODUCTS = [f"Product {number}" for number in range(5)]
+FAILING = 0.15
+TEXTS = [answer.answer for answer in judged_answers(1_000)]
+
+
+def stored_monitor(waves: int, questions: int) -> dict[str, Any]:
+    lead = new_lead()
+    wordings = {f"q{number}": f"Question {number} about {{entity}}?" for number in range(questions)}
+    audit = make_question_draft(
+        lead,
+        products=PRODUCTS,
+        entities=ENTITIES,
+        languages=LANGUAGES[:12],
+        questions=wordings | {"open": "Which should I choose?"},
+        repeats=4,
+        waves=waves,
+    )
+    for entity in audit.entities.all():
+        for key in wordings:
+            audit.referencefact_set.create(
+                statement=f"Fact {key} of {entity}", source="A", entity=entity, questions=[key]
+            )
+    freeze(audit, actor=lead)
+    for wave in audit.wave_set.all():
+        with transaction.atomic():
+            open_wave(wave, actor=lead)
+            _fill(audit, wave.number, lead)
+            close_wave(wave, reason="It is full.", actor=lead)
+    viewer = make_member(audit, "viewer")
+    analyze()
+    recompute_and_rest(audit)
+    return {"slug": audit.slug, "cookie": cookie_of(viewer), "answers": audit.observations.count()}
+
+
+def _fill(audit: Audit, wave: int, lead: User) -> None:
+    """Each answer that fails has a rating, which quotes it and cites a fact."""
+    empty = dict.fromkeys(("participant", "observed_at", "country", "invalid", "plan", "tags"))
+    rows = pl.DataFrame(_answers(audit, wave), infer_schema_length=None).with_columns(**empty)
+    store_observations(audit, rows.cast({"participant": pl.String}), {}, lead, Job())
+    facts = {
+        (entity, keys[0]): fact
+        for fact, entity, keys in ReferenceFact.objects.values_list("pk", "entity", "questions")
+        if keys
+    }
+    failed = audit.observations.filter(wave=wave, outcome="ISSUE")
+    alike = (audit.pk, True, "first", "ISSUE", "FACT", "MATCHED_LANGUAGE", "0")
+    insert_rows(
+        Rating,
+        "audit imported judge_label outcome error drift digest observation fact".split(),  # noqa: SIM905
+        [
+            (*alike, key, facts[entity, question])
+            for key, entity, question in failed.values_list("pk", "entity", "prompt__name")
+        ],
+    )
+    rated = audit.ratings.filter(observation__wave=wave)
+    claims = [
+        (key, text[:60]) for key, text in rated.values_list("pk", "observation__text__answer")
+    ]
+    insert_rows(RatingText, ["rating", "claim"], claims)
+
+
+def _answers(audit: Audit, wave: int) -> Iterator[dict[str, Any]]:
+    random = Random(wave)
+    for planned in planned_answers(audit, wave):
+        scored = planned.asking.entity is not None
+        wrong = scored and random.random() < FAILING
+        yield {
+            **planned.place._asdict(),
+            "id": planned.code,
+            "outcome": ("ISSUE" if wrong else "PASS") if scored else "",
+            "error": "FACT" if wrong else "",
+            "drift": "MATCHED_LANGUAGE" if scored else "",
+            "awaits_judges": False,
+            "model_label": f"{planned.product} {wave // 5}",
+            "prompt": planned.asking.wording,
+            "answer": f"{random.choice(TEXTS)} {random.choice(ENTITIES)} {planned.code}",
+            "links": [f"https://site{random.randrange(30)}.example/{random.randrange(20)}"],
+        }
