@@ -9,6 +9,7 @@ import msgspec
 import polars as pl
 import polars.selectors as cs
 
+from completion_eval.reports import RELEASE
 from geo1000.results.gists import gist_of
 from panels.audits.models import Audit, SnapshotPart
 from panels.audits.models.snapshot import WHOLE_AUDIT
@@ -69,7 +70,9 @@ def fingerprints(study: Study) -> dict[int, str]:
     hashes = pl.DataFrame({"wave": rows["wave"], "hash": rows.hash_rows()})
     design = {tag: [one.judged, study.repeats_in(tag)] for tag, one in study.languages.items()}
     sums = hashes.group_by("wave").agg(pl.col("hash").sum().cast(pl.String))
-    return {wave: digest([total, design, rows.columns]) for wave, total in sums.iter_rows()}
+    return {
+        wave: digest([total, design, rows.columns, RELEASE]) for wave, total in sums.iter_rows()
+    }
 
 
 def cell_files(study: Study, waves: Collection[int]) -> Files:
