@@ -15,6 +15,7 @@ from panels.fieldwork.askers import unattributed
 from panels.fieldwork.models import Observation, ValidityCheck
 from panels.fieldwork.personal_details import PEOPLE_FOR_A_LABEL
 from panels.judging.labels.study import labelling_record
+from panels.judging.quality.pausing import sent_back_record
 from panels.judging.reports import settled_without_a_third
 from panels.method.figures.conduct import (
     Amendment,
@@ -44,6 +45,7 @@ def conduct_record(audit: Audit, last_wave: int) -> dict[str, Any]:
     of_its_kind = _of_questions if audit.is_question_audit else _of_a_population
     further: dict[str, Any] = {
         **settled_without_a_third(audit, last_wave),
+        **sent_back_record(audit, last_wave),
         **labelling_record(audit, last_wave),
         **of_its_kind(observations),
         **removals.exclude(reason="").aggregate(

@@ -12,7 +12,7 @@ from panels.audits.models.language import require_in_scope
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.names import language_name, some_names
-from panels.judging.judges import serving
+from panels.judging.judges import serving, with_practice
 from panels.judging.models import Declaration
 from panels.method.figures.gates import GATE_RULES
 from panels.method.vocabulary import RESPONSES, Gate, GateState
@@ -75,9 +75,9 @@ def reopen_prompt_gate(audit: Audit, tag: str, reason: str, *, actor: User) -> N
 def qualified_judges(audit: Audit) -> list[Declaration]:
     """Judges of today, and those who rated here before they left the team."""
     present = Q(pk__in=serving().filter(audit=audit).values("pk"))
-    rated = Exists(audit.ratings.filter(judge=OuterRef("judge")))
+    rated = Exists(audit.ratings.filter(judge=OuterRef("judge"), recusal=None))
     declarations = audit.declarations.filter(present | rated).order_by("pk")
-    return [declaration for declaration in declarations if declaration.qualified_for]
+    return [declaration for declaration in with_practice(declarations) if declaration.qualified_for]
 
 
 def _require_judges(audit: Audit, tags: list[str], rated_by_speakers: bool) -> None:

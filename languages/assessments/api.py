@@ -11,6 +11,7 @@ from languages.models import GateAssessment
 from languages.web import ReviewViewSet, StatementSerializer
 from panels.audits.design.drafts import joint_revision
 from panels.core.codes import choices
+from panels.judging.quality.api import JudgeShareSerializer
 from panels.method.vocabulary import Gate, GateState
 
 
@@ -27,8 +28,16 @@ class GateStandingSerializer(serializers.Serializer[Any]):
     outdated = serializers.BooleanField(help_text="The prompt was amended after its assessment.")
 
 
+class JudgesEvidenceSerializer(serializers.Serializer[Any]):
+    qualified = serializers.IntegerField(help_text="By practice.")
+    gold_accuracy = JudgeShareSerializer(allow_null=True)
+    flagged = serializers.IntegerField()
+    paused = serializers.IntegerField()
+
+
 class LanguageGatesSerializer(serializers.Serializer[Any]):
     language = serializers.CharField()
+    judges = JudgesEvidenceSerializer(allow_null=True, help_text="For leads and reviewers.")
     gates = GateStandingSerializer(many=True)
     native_judges = serializers.IntegerField()
     proficient_judges = serializers.IntegerField()

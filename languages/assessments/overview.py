@@ -10,10 +10,12 @@ from django.db.models import Max
 from languages.assessments.actions import qualified_judges
 from languages.models import GateAssessment
 from panels.audits.models import Audit, PromptText
+from panels.audits.permissions import Permission, permissions_of
 from panels.core.models import User
 from panels.core.names import language_name, named_choices
-from panels.judging.blinding import blinded_card, languages_on
+from panels.judging.blinding import blinded_card, languages_on, sees_verdicts
 from panels.judging.models import Proficiency
+from panels.judging.quality.report import LanguageEvidence, Quality
 from panels.method.figures.agreement import Agreement
 from panels.method.vocabulary import Gate, GateState
 
@@ -35,6 +37,7 @@ class LanguageGates:
     native_judges: int
     proficient_judges: int
     agreement: Agreement | None
+    judges: LanguageEvidence | None
 
 
 def gate_overview(
@@ -44,7 +47,11 @@ def gate_overview(
     figures = languages_on(blinded_card(reader, audit, card))
     own = audit.has_own_records
     tags = audit.language_set.values_list("tag", flat=True) if own else figures
-    judges = Counter(pair for one in qualified_judges(audit) for pair in one.languages.items())
+    judges = Counter(
+        (tag, one.languages[tag]) for one in qualified_judges(audit) for tag in one.qualified_for
+    )
+    oversees = Permission.READ_HISTORY in permissions_of(reader, audit)
+    quality = Quality(audit, reader) if own and oversees and sees_verdicts(reader, audit) else None
     wordings = PromptText.objects.filter(audit=audit, amendment__isnull=False)
     amended = dict(wordings.values_list("language").annotate(Max("amendment__made_at")))
 
@@ -62,6 +69,7 @@ def gate_overview(
             judges[tag, Proficiency.NATIVE],
             judges[tag, Proficiency.HIGH],
             figures.get(tag, {}).get("agreement"),
+            quality.evidence(tag) if quality else None,
         )
         for tag, _name in named_choices(tags, language_name)
     ]

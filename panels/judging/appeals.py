@@ -13,7 +13,7 @@ from panels.audits.models import Audit, Membership, Role
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.judges import judges_by_language
-from panels.judging.models import Appeal, HandBack, Item, Rating
+from panels.judging.models import Appeal, HandBack, Item, Rating, Trial
 
 
 def has_appeals(judge: User) -> bool:
@@ -63,9 +63,10 @@ def _fresh_to(judge: User) -> QuerySet[Any]:
     rated = Rating.objects.by(judge).filter(observation=answer)
     handed = Item.objects.filter(judge=judge, observation=answer).exclude(appeal=OuterRef("pk"))
     roles = Membership.history.filter(user=judge, audit=OuterRef("audit")).exclude(role=Role.JUDGE)
+    tried = Trial.objects.filter(judge=judge, known__source=answer)
     declined = HandBack.objects.filter(judge=judge, observation=answer)
     return Appeal.objects.waiting().filter(
-        *(~Exists(one) for one in (rated, handed, declined, roles))
+        *(~Exists(one) for one in (rated, handed, declined, tried, roles))
     )
 
 

@@ -65,6 +65,11 @@ OCCASION: tuple[Any, ...] = ("audit", "entity", "prompt__name", "country", "lang
 
 
 def occasion_of(observation: Observation) -> Occasion:
+    if observation._state.adding:  # it stands in for a practice or gold item
+        assert observation.observed_at
+        question = observation.prompt.name if observation.prompt else None
+        place = observation.country, observation.language, observation.observed_at.date()
+        return Occasion(observation.audit_id, observation.entity_id, question, *place)
     return Occasion(*Observation.objects.values_list(*OCCASION).get(pk=observation.pk))
 
 

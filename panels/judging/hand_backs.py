@@ -17,7 +17,8 @@ from panels.core.errors import Refused
 from panels.core.models import User
 from panels.core.record_rules import enforce, text_rules
 from panels.judging.blinding import sees_verdicts, visible_observations
-from panels.judging.models import HandBack, HandBackNote, Item
+from panels.judging.known_answers.stand_ins import finish, gold_done
+from panels.judging.models import HandBack, HandBackNote, Item, Trial
 from panels.judging.record_rules import LONGEST_TEXT
 from panels.judging.turns import take_turn
 
@@ -37,8 +38,13 @@ def hand_back(item_id: UUID, reason: str, note: str = "", *, actor: User) -> Non
         raise ValidationError({"reason": _("Give the reason.")})
     if reason == HandBack.Reason.OTHER and not note.strip():
         raise ValidationError({"note": _("Give the reason.")})
+    if item.trial:
+        finish(item.trial, handed_back=reason)
+        if note.strip():
+            item.trial.texts.create(note=note.strip())
+        item.observation.audit.log("gold.handed_back", actor=actor, reason=reason)
     # Nothing is left to delete if it was rated, withdrawn or handed back while this waited.
-    if Item.objects.filter(pk=item_id, leased_until__isnull=False).delete()[0]:
+    elif Item.objects.filter(pk=item_id, leased_until__isnull=False).delete()[0]:
         made = HandBack.objects.create(
             id=item_id, observation=item.observation, judge=actor, reason=reason
         )
@@ -48,7 +54,8 @@ def hand_back(item_id: UUID, reason: str, note: str = "", *, actor: User) -> Non
 
 
 def is_handed_back(item_id: UUID, judge: User) -> bool:
-    return HandBack.objects.filter(pk=item_id, judge=judge).exists()
+    gold = Trial.objects.filter(pk=item_id, judge=judge).exclude(handed_back="")
+    return HandBack.objects.filter(pk=item_id, judge=judge).exists() or gold.exists()
 
 
 def require_returnable(item: Item) -> None:
@@ -57,7 +64,9 @@ def require_returnable(item: Item) -> None:
     audit = item.observation.audit
     rated = audit.ratings.filter(judge=item.judge_id, replaces=None).values("item").distinct()
     given_back = HandBack.objects.filter(judge=item.judge_id, observation__audit=audit)
-    if given_back.count() >= ALLOWED_AT_FIRST + rated.count() // RATINGS_FOR_ANOTHER:
+    gold = list(gold_done(item.judge_id, audit).values_list("handed_back", flat=True))
+    allowed = ALLOWED_AT_FIRST + (rated.count() + gold.count("")) // RATINGS_FOR_ANOTHER
+    if given_back.count() + len(gold) - gold.count("") >= allowed:
         message = _(
             "You can hand back %(first)s answers of an audit, and one more for every %(each)s that"
             " you rate. Rate this one, as Unknown if you must, or talk to the audit’s lead."

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -16,14 +16,53 @@ from panels.audits.permissions import Permission, audits_for, require
 from panels.audits.team.organisations import affiliation_of
 from panels.core import editing
 from panels.core.models import User
-from panels.judging.models import Declaration, Proficiency
+from panels.judging.models import Declaration, KnownAnswer, PracticeRound, Proficiency
+from panels.judging.models.known_answers import Use
 from panels.judging.recusal import recuse
+
+HAS_KNOWN_ANSWERS = Exists(KnownAnswer.objects.filter(audit=OuterRef("audit")))
+
+
+class Remit(NamedTuple):
+    """The audits and languages that a judge may rate, and the audits that may test them."""
+
+    places: set[tuple[int, str]]
+    tested_in: set[int]
+
+
+def remit_of(judge: User, audit: Audit | None = None) -> Remit:
+    own = (
+        serving().filter(judge=judge).only("audit", "judge", "languages", "has_conflict", "paused")
+    )
+    declarations: list[Any] = with_practice(own.filter(audit=audit) if audit else own)
+    return Remit(
+        {(one.audit_id, tag) for one in declarations for tag in one.qualified_for},
+        {one.audit_id for one in declarations if one.has_known_answers},
+    )
+
+
+def with_practice(stored: QuerySet[Declaration]) -> list[Declaration]:
+    """With `practised` filled in. That costs no further query where no audit has such items."""
+    declarations = list(stored.annotate(has_known_answers=HAS_KNOWN_ANSWERS))
+    if tested := [one for one in declarations if one.has_known_answers]:
+        audits = {one.audit_id for one in tested}
+        items = KnownAnswer.objects.in_use().filter(audit__in=audits, use=Use.PRACTICE)
+        asked = set(items.values_list("audit", "language").distinct())
+        rounds = PracticeRound.objects.filter(
+            audit__in=audits, judge__in={one.judge_id for one in tested}, passed=True
+        )
+        passed = set(rounds.values_list("audit", "judge", "language"))
+        for one in tested:
+            one.practised = {
+                tag: False for tag in one.languages if (one.audit_id, tag) in asked
+            } | {tag: True for tag in one.languages if (one.audit_id, one.judge_id, tag) in passed}
+    return list(declarations)
 
 
 def declaration_of(judge: User, audit: Audit) -> Declaration:
     """The stored one, or an empty one to fill in."""
-    stored = Declaration.objects.filter(audit=audit, judge=judge).first()
-    return stored or Declaration(audit=audit, judge=judge)
+    stored = with_practice(Declaration.objects.filter(audit=audit, judge=judge))
+    return stored[0] if stored else Declaration(audit=audit, judge=judge)
 
 
 def declared_before(judge: User, audit: Audit) -> dict[str, Any]:
@@ -45,14 +84,17 @@ def declared_before(judge: User, audit: Audit) -> dict[str, Any]:
 
 
 def declarations_of(judge: User) -> list[Declaration]:
-    stored = {one.audit_id: one for one in judge.declarations.select_related("audit", "judge")}
+    own = with_practice(judge.declarations.select_related("audit", "judge"))
+    stored = {one.audit_id: one for one in own}
     judged = audits_for(judge, Permission.JUDGE).order_by("code_name")
     return [stored.get(audit.pk) or Declaration(audit=audit, judge=judge) for audit in judged]
 
 
 def declarations_in(audit: Audit) -> list[tuple[Declaration, list[Any]]]:
     """Each judge's declaration, or an empty one, with its versions from the newest on."""
-    stored = {one.judge_id: one for one in audit.declarations.select_related("judge")}
+    stored = {
+        one.judge_id: one for one in with_practice(audit.declarations.select_related("judge"))
+    }
     versions = defaultdict(list)
     for version in Declaration.history.filter(audit=audit):
         versions[version.judge_id].append(version)
@@ -99,9 +141,10 @@ def serving() -> QuerySet[Declaration]:
 
 
 def judges_by_audit(audits: Iterable[int]) -> dict[int, dict[str, list[User]]]:
-    """By language, the qualified judges without a conflict. One with none gives an empty list."""
+    """By language, the judges who may rate it today. One with none gives an empty list."""
     judges: dict[int, dict[str, list[User]]] = defaultdict(lambda: defaultdict(list))
-    for declaration in serving().filter(audit__in=audits).select_related("judge").order_by("pk"):
+    declarations = serving().filter(audit__in=audits).select_related("judge").order_by("pk")
+    for declaration in with_practice(declarations):
         for tag in declaration.qualified_for:
             judges[declaration.audit_id][tag].append(declaration.judge)
     return judges

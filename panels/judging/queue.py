@@ -6,7 +6,7 @@ from random import SystemRandom
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from panels.audits.models import Audit, Language
@@ -17,7 +17,9 @@ from panels.fieldwork.models.observation import SCATTERED
 from panels.judging.appeals import appeals_for, has_appeals, next_appeal
 from panels.judging.blinding import barred_for, open_to
 from panels.judging.judge_names import name_keys
-from panels.judging.judges import serving
+from panels.judging.judges import Remit, remit_of
+from panels.judging.known_answers.gold import Gold, Place
+from panels.judging.known_answers.stand_ins import gold_done
 from panels.judging.models import HandBack, Item, Rating
 from panels.judging.turns import standing_ratings
 from panels.judging.verdicts import Plan, Stage, plans_of
@@ -36,24 +38,31 @@ READABLE = Q(text__isnull=False) & (~Q(text__answer="") | Q(origin=Observation.O
 
 def waiting_count(judge: User, audit: Audit | None = None) -> int:
     """How many answers the judge could rate now. Counting stops at `MOST_COUNTED`."""
-    qualified = _qualified(judge, audit)
-    appeals = appeals_for(judge, qualified) if qualified else []
-    return min(_waiting_answers(judge, qualified) + len(appeals), MOST_COUNTED)
+    return _count(judge, remit_of(judge, audit))
 
 
-def _waiting_answers(judge: User, qualified: set[tuple[int, str]]) -> int:
+def _count(judge: User, remit: Remit) -> int:
+    answers, gold = _waiting_answers(judge, remit.places), Gold(judge, remit)
+    count = answers[:MOST_COUNTED].count()
+    if count < MOST_COUNTED and not gold.is_spent:
+        by_place = answers.values_list("audit", "language").annotate(Count("pk"))
+        count += gold.among({(audit, tag): n for audit, tag, n in by_place})
+    appeals = appeals_for(judge, remit.places) if remit.places else []
+    return min(count + len(appeals), MOST_COUNTED)
+
+
+def _waiting_answers(judge: User, qualified: set[Place]) -> QuerySet[Observation]:
     languages = _busy_languages(judge, qualified)
     if not languages:
-        return 0
+        return Observation.objects.none()
     ids, audits, tags, _kinds = map(list, zip(*languages, strict=True))
     chosen = Language.objects.filter(Among(F("pk"), ids), audit=OuterRef("audit"))
-    answers = _waiting(judge).filter(
+    return _waiting(judge).filter(
         # The two lists lead into the index, and the subquery keeps only their right pairs.
         Exists(chosen.filter(tag=OuterRef("language"))),
         audit__in=set(audits),
         language__in=set(tags),
     )
-    return answers[:MOST_COUNTED].count()
 
 
 class Progress(NamedTuple):
@@ -67,15 +76,21 @@ class Progress(NamedTuple):
 
 def progress_of(judge: User, audit: Audit) -> Progress:
     rated = audit.ratings.filter(judge=judge, replaces=None).exclude(stage=Stage.CONSENSUS)
-    return Progress(rated.count(), waiting_count(judge, audit))
+    remit = remit_of(judge, audit)
+    gold = gold_done(judge, audit).filter(handed_back="").count() if remit.tested_in else 0
+    return Progress(rated.count() + gold, _count(judge, remit))
 
 
 def next_item(*, actor: User) -> Item | None:
     """The item that the judge has open, or a newly leased one."""
-    if has_appeals(actor) and (appealed := next_appeal(actor, _qualified(actor), LEASE)):
+    remit = remit_of(actor)
+    gold = Gold(actor, remit)
+    if held := gold.held(LEASE):
+        return held
+    if has_appeals(actor) and (appealed := next_appeal(actor, remit.places, LEASE)):
         return appealed
-    for observation_id in _candidates(actor):
-        if item := _lease(observation_id, actor):
+    for observation_id, place in _candidates(actor, remit.places):
+        if item := (place and gold.lease_if_due(place, LEASE)) or _lease(observation_id, actor):
             return item
     return None
 
@@ -105,17 +120,7 @@ def _waiting(judge: User) -> QuerySet[Observation]:
     return Observation.objects.filter(theirs, ~Exists(handed_back), READABLE)
 
 
-def _qualified(judge: User, audit: Audit | None = None) -> set[tuple[int, str]]:
-    """The audits and languages that the judge may rate."""
-    declarations = serving().filter(judge=judge).only("audit", "languages", "has_conflict")
-    return {
-        (declaration.audit_id, tag)
-        for declaration in (declarations.filter(audit=audit) if audit else declarations)
-        for tag in declaration.qualified_for
-    }
-
-
-def _busy_languages(judge: User, qualified: set[tuple[int, str]]) -> list[Any]:
+def _busy_languages(judge: User, qualified: set[Place]) -> list[Any]:
     """Those in which an answer waits. For each, the database walks an index to its first one."""
     waiting = _waiting(judge).filter(audit=OuterRef("audit"), language=OuterRef("tag"))
     languages = Language.objects.alias(first=Subquery(waiting.order_by("pk").values("pk")[:1]))
@@ -128,12 +133,13 @@ def _busy_languages(judge: User, qualified: set[tuple[int, str]]) -> list[Any]:
     return [row for row in rows if (row.audit, row.tag) in qualified]
 
 
-def _candidates(judge: User) -> Iterator[int]:
-    qualified, waiting = _qualified(judge), _waiting(judge)
+def _candidates(judge: User, qualified: set[Place]) -> Iterator[tuple[int, Place | None]]:
+    """Each with its place, unless the judge has it open."""
+    waiting = _waiting(judge)
     unrated = Item.objects.filter(judge=judge, leased_until__isnull=False)
     for held in unrated.order_by("-leased_until").values_list("observation", flat=True)[:1]:
         if waiting.filter(pk=held).values_list("audit", "language").first() in qualified:
-            yield held
+            yield held, None
     languages = _busy_languages(judge, qualified)
     SystemRandom().shuffle(languages)
     for language in languages:
@@ -144,7 +150,8 @@ def _candidates(judge: User) -> Iterator[int]:
         taken = Exists(_leases().filter(observation=OuterRef("pk")))
         window = list(answers.values_list("pk", taken)[:WINDOW])
         SystemRandom().shuffle(window)
-        yield from (pk for pk, _ in sorted(window, key=lambda row: row[1]))
+        place = language.audit, language.tag
+        yield from ((pk, place) for pk, _ in sorted(window, key=lambda row: row[1]))
 
 
 @transaction.atomic

@@ -22,6 +22,7 @@ from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.appeals import is_waiting
 from panels.judging.disputes import Bench, partner_in_consensus
 from panels.judging.facts import occasion_of
+from panels.judging.known_answers.stand_ins import keep
 from panels.judging.models import EarlyVerdict, Rating, RatingText
 from panels.judging.models.rating import RULING, Ratings
 from panels.judging.queue import has_seat
@@ -97,6 +98,8 @@ def rate(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
         raise Refused(_("You have already rated this answer. Correct it under Your ratings."))
     if not _is_wanted(turn):
         raise Refused(_("This answer no longer needs your rating."))
+    if turn.item.trial:
+        return _store(turn, assessment, Stage.FIRST)
     if not update(turn.item, leased_until=None):
         raise Http404  # an erasure or an amendment withdrew it while this waited for the lock
     if turn.item.appeal_id:
@@ -132,6 +135,8 @@ def agree(item_id: UUID, assessment: Assessment, *, actor: User) -> Rating:
 def _is_wanted(turn: Turn) -> bool:
     """A lease keeps the judge's seat. Once it has run out, the seat may still be free."""
     item = turn.item
+    if item.trial:
+        return bool(item.leased_until)
     if item.appeal_id:
         return bool(item.leased_until) and is_waiting(item.appeal_id)
     if item.leased_until is None or not item.observation.awaits_judges:
@@ -154,7 +159,9 @@ def _says(rating: Rating, assessment: Assessment) -> bool:
 
 
 def _revise(turn: Turn, assessment: Assessment, stage: str, replaces: Rating | None) -> Rating:
-    if not ObservationText.objects.filter(observation=turn.item.observation).exists():
+    answer = turn.item.observation
+    stored = ObservationText.objects.filter(observation=answer.pk)
+    if not (hasattr(answer, "text") if turn.item.trial else stored.exists()):
         raise Refused(_("This answer was erased, so its ratings can no longer change."))
     return _store(turn, assessment, stage, replaces)
 
@@ -163,7 +170,9 @@ def _store(
     turn: Turn, assessment: Assessment, stage: str, replaces: Rating | None = None
 ) -> Rating:
     item, observation = turn.item, turn.item.observation
-    _validate(assessment, observation, needs_reason=bool(replaces) or stage == Stage.CONSENSUS)
+    validate(assessment, observation, needs_reason=bool(replaces) or stage == Stage.CONSENSUS)
+    if item.trial:
+        return keep(item.trial, assessment.codes, assessment.texts)
     salt = secrets.token_hex(16) if any(assessment.texts.values()) else ""
     rating = Rating(
         audit=observation.audit,
@@ -213,7 +222,7 @@ def seal_of(rating: Rating) -> str:
     return digest([rating.observation.code, codes, rating.digest], rating.item_id.hex)
 
 
-def _validate(assessment: Assessment, observation: Observation, *, needs_reason: bool) -> None:
+def validate(assessment: Assessment, observation: Observation, *, needs_reason: bool) -> None:
     if faults := level_faults(observation.audit.rubric, assessment.levels, assessment.outcome):
         raise ValidationError(faults)
     enforce(RATING_RULES, vars(assessment) | {"needs_reason": needs_reason})

@@ -1,5 +1,6 @@
 """A judge who turns out to be unfit leaves no rating behind that still counts (N24)."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from panels.audits import policies
 from panels.audits.models import Audit
 from panels.core.models import Job, User
 from panels.fieldwork.models import Observation
+from panels.judging.known_answers.endings import set_gold_aside
 from panels.judging.models import Declaration, Item, Rating, Recusal, Reopening
 from panels.judging.models.rating import with_standing
 from panels.judging.stored_verdicts import locked_batches, write_verdicts
@@ -17,11 +19,17 @@ from panels.judging.verdicts import Stage, Verdict, last_word, plans_of
 
 
 def recuse(declaration: Declaration, *, actor: User | None) -> None:
-    """Set aside what the declaration rules out, in a transaction that has locked its audit.
+    """Set aside what the declaration rules out, in a transaction that has locked its audit."""
+    touched = set_aside(declaration, declaration.unfit_for)
+    release_items(declaration, declaration.unfit_for)
+    if touched:
+        user = declaration.judge_id
+        declaration.audit.log("ratings.set_aside", actor=actor, user=user, answers=touched)
 
-    Other judges' independent ratings of the same answers stand.
-    """
-    audit, unfit = declaration.audit, declaration.unfit_for
+
+def set_aside(declaration: Declaration, unfit: Collection[str]) -> int:
+    """The judge's ratings in these languages. Other judges' independent ones stand."""
+    audit = declaration.audit
     theirs = Rating.objects.in_force().by(declaration.judge).filter(audit=audit)
     answers = audit.observations.filter(language__in=unfit, pk__in=theirs.values("observation"))
     touched = 0
@@ -34,13 +42,16 @@ def recuse(declaration: Declaration, *, actor: User | None) -> None:
         touched += batch.count()
     rulings = audit.ratings.rulings().by(declaration.judge).filter(observation__language__in=unfit)
     touched += len(Recusal.objects.bulk_create(Recusal(rating=ruling) for ruling in rulings))
-    now = timezone.now()
+    set_gold_aside(audit, declaration.judge, unfit)
+    return touched
+
+
+def release_items(declaration: Declaration, languages: Collection[str]) -> None:
+    audit, now = declaration.audit, timezone.now()
     open_items = Item.objects.filter(judge=declaration.judge, leased_until__gt=now)
-    open_items.filter(observation__audit=audit, observation__language__in=unfit).update(
+    open_items.filter(observation__audit=audit, observation__language__in=languages).update(
         leased_until=now
     )
-    if touched:
-        audit.log("ratings.set_aside", actor=actor, user=declaration.judge_id, answers=touched)
 
 
 @transaction.atomic

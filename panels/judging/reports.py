@@ -15,7 +15,7 @@ from panels.core.models import User
 from panels.judging.blinding import blinded_card, languages_on
 from panels.judging.judge_names import name_keys
 from panels.judging.judges import judges_by_language
-from panels.judging.models import EarlyVerdict, Rating
+from panels.judging.models import EarlyVerdict, Rating, Trial
 from panels.judging.verdicts import Stage
 from panels.method.figures.agreement import Agreement
 from panels.method.study import RATINGS
@@ -114,11 +114,14 @@ class Workload(NamedTuple):
 
 
 def workloads(audit: Audit) -> list[Workload]:
-    """A third rating counts like any other; corrections do not count."""
+    """A third rating or a gold item counts like any other; corrections and practice do not."""
     rated = audit.ratings.exclude(stage=Stage.CONSENSUS).filter(imported=False, replaces=None)
-    columns = ("judge__name", "judge__email", "observation__language")
-    counts = rated.values_list(*columns).annotate(Count("pk")).order_by(*columns)
-    return [Workload(*row) for row in counts]
+    gold = Trial.objects.filter(known__audit=audit, round=None).exclude(outcome="")
+    counts = Counter[tuple[str, str, str]]()
+    for done, language in ((rated, "observation__language"), (gold, "known__language")):
+        rows = done.values_list("judge__name", "judge__email", language).annotate(Count("pk"))
+        counts.update({(name, email, tag): count for name, email, tag, count in rows})
+    return [Workload(*place, counts[place]) for place in sorted(counts)]
 
 
 def workload_download(audit: Audit, extension: str) -> StreamingHttpResponse:

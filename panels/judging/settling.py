@@ -16,6 +16,7 @@ from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.judging.disputes import Bench, has_a_way_on
 from panels.judging.facts import answers_under
+from panels.judging.known_answers.endings import end_known_under, erase_known
 from panels.judging.models import (
     AppealText,
     Closure,
@@ -42,6 +43,7 @@ def judged_under(fact: ReferenceFact) -> QuerySet[Observation]:
 def reopen_answers(fact: ReferenceFact, *, since: date | None = None, actor: User) -> int:
     """Send back the answers that `fact` applied to, inside the amendment that ends it."""
     require(actor, Permission.MANAGE, fact.audit)
+    end_known_under(fact, since)
     reopened = 0
     for batch in locked_batches(_judgeable(answers_under(fact, since))):
         _withdraw_items(batch)  # an open one shows the old fact
@@ -62,6 +64,7 @@ def erase_ratings(audit: Audit, observations: QuerySet[Observation], *, actor: U
     """Part of an erasure, which checks the actor and logs. Unjudged answers get a last word."""
     ended: dict[str, Counter[int]] = defaultdict(Counter)
     for batch in locked_batches(observations):
+        erase_known(batch)
         RatingText.objects.filter(rating__observation__in=batch).delete()
         AppealText.objects.filter(appeal__observation__in=batch).delete()
         HandBackNote.objects.filter(hand_back__observation__in=batch).delete()

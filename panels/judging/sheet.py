@@ -14,7 +14,7 @@ from django.utils.text import Truncator
 
 from panels.audits.criteria.rubric import Rubric
 from panels.audits.facts.search import has_words
-from panels.audits.models import ReferenceFact
+from panels.audits.models import Audit, ReferenceFact
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.disguises import Disguise, Mask, disguise_of
 from panels.judging.drift import suggest_drift
@@ -79,7 +79,9 @@ def excerpts_of(ratings: Sequence[Rating]) -> dict[int, str]:
     prefetch_related_objects([one.audit for one in ratings], "entityname_set")
     disguise, rated = cache(disguise_of), {one.observation_id: one for one in ratings}
     excerpts = {}
-    for text in ObservationText.objects.filter(pk__in=rated).only("answer", "links"):
+    gold = [one.observation for one in ratings if one.observation._state.adding]
+    texts = ObservationText.objects.filter(pk__in=rated).only("answer", "links")
+    for text in (*texts, *(answer.text for answer in gold if hasattr(answer, "text"))):
         rating = rated[text.pk]
         # Cut after masking: half a name would not be recognised.
         answer = disguise(rating.audit).answer(rating.observation, text)
@@ -89,7 +91,7 @@ def excerpts_of(ratings: Sequence[Rating]) -> dict[int, str]:
 
 def sheet_of(item: Item) -> Sheet:
     observation = item.observation
-    cited = [] if item.leased_until else list(item.ratings.values_list("fact", flat=True))
+    cited = [] if item.leased_until else _cited_in(item)
     disguise = disguise_of(observation.audit)
     sheet = sheet_for(observation, disguise, item.pk, cited)
     if item.appeal_id and (text := AppealText.objects.filter(pk=item.appeal_id).first()):
@@ -97,15 +99,17 @@ def sheet_of(item: Item) -> Sheet:
     return sheet
 
 
+def _cited_in(item: Item) -> list[int | None]:
+    if item.trial:
+        return [rating.codes["fact_id"] for rating in item.trial.ratings.all()]
+    return list(item.ratings.values_list("fact", flat=True))
+
+
 def sheet_for(
     observation: Observation, disguise: Disguise, key: UUID, cited: Sequence[int | None] = ()
 ) -> Sheet:
     """`cited` are facts that the judge found by searching, and has cited before."""
-    language = disguise.audit.language_set.filter(tag=observation.language)
-    texts = ObservationText.objects.annotate(guide=Subquery(language.values("judging_guide")))
-    text = texts.filter(observation=observation).first()
-    if text is None:
-        raise Http404
+    text, guide = _text_and_guide(observation, disguise.audit)
     audit, mask, occasion = disguise.audit, disguise.mask_for(observation), occasion_of(observation)
     entity, *other_names = disguise.entity_names(observation)
     answer = disguise.answer(observation, text)
@@ -124,12 +128,22 @@ def sheet_for(
         links=disguise.links(observation, text),
         facts=[_shown(fact, occasion, mask) for fact in facts.values()],
         further_facts=occasion.readable.exclude(pk__in=facts).exists(),
-        guide=mask(text.guide or audit.judging_guide),
+        guide=mask(guide or audit.judging_guide),
         suggested_drift=suggestion.drift,
         other_language=suggestion.other_language,
         criteria=masked_criteria(audit.rubric, mask),
         mask=mask,
     )
+
+
+def _text_and_guide(observation: Observation, audit: Audit) -> tuple[ObservationText, str]:
+    guide = audit.language_set.filter(tag=observation.language).values_list("judging_guide")
+    if observation._state.adding and hasattr(observation, "text"):
+        return observation.text, guide.get()[0]
+    texts = ObservationText.objects.annotate(guide=Subquery(guide))
+    if text := texts.filter(observation=observation.pk).first():
+        return text, text.guide
+    raise Http404
 
 
 def masked_criteria(rubric: Rubric, mask: Mask) -> Rubric:

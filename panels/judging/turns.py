@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 
 from panels.audits.criteria.rubric import Rubric
 from panels.audits.models import Role
-from panels.core.database.prepared import one_or_404, prepared
+from panels.core.database.prepared import prepared
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.judging.blinding import barred_for
+from panels.judging.known_answers.stand_ins import as_rating, gold_item, gold_ratings
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.record_rules import HAS_READ_LABELS, NOT_QUALIFIED
-from panels.judging.verdicts import Plan
+from panels.judging.verdicts import Plan, plans_of
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,18 @@ class Turn:
 
 
 def get_item(judge: User, item_id: UUID) -> Item:
-    return one_or_404(_item(judge.pk, item_id))
+    return next(iter(_item(judge.pk, item_id)), None) or gold_item(judge, item_id)
 
 
 def take_turn(judge: User, item_id: UUID) -> Turn:
     """Call this first in a transaction. The answer's row is the lock for all its judging."""
-    item = one_or_404(_item_to_write(judge.pk, item_id))
+    if (item := next(iter(_item_to_write(judge.pk, item_id)), None)) is None:
+        return _gold_turn(judge, item_id)
     item.judge, observation, audit = judge, item.observation, item.observation.audit
-    declared = Declaration(languages=item.languages or {}, has_conflict=item.has_conflict)
-    if observation.language not in declared.qualified_for:
-        raise Refused(_(NOT_QUALIFIED), rule="N24")
+    declared = Declaration(
+        languages=item.languages or {}, has_conflict=item.has_conflict, paused=item.paused
+    )
+    _require_fit(declared, observation.language)
     if audit.assisted and audit.observations.filter(barred_for(judge.pk), pk=observation.pk):
         raise Refused(_(HAS_READ_LABELS))
     plan = Plan(item.plan, audit.seed, audit.double_rated_share)
@@ -51,6 +54,26 @@ def take_turn(judge: User, item_id: UUID) -> Turn:
         return Turn(item, plan, list(item.ratings.rulings()))
     # A query of its own: one that waited for a lock does not see the rows added meanwhile.
     return Turn(item, plan, standing_ratings(observation.pk))
+
+
+def _gold_turn(judge: User, item_id: UUID) -> Turn:
+    """It locks the declaration against other requests, and the item against an erasure."""
+    trial = gold_item(judge, item_id).trial
+    assert trial
+    audit, language = trial.known.audit, trial.known.language
+    _require_fit(audit.declarations.select_for_update(no_key=True).get(judge=judge), language)
+    audit.known_answers.select_for_update(no_key=True).get(pk=trial.known_id)
+    latest = gold_ratings(judge).filter(trial=trial, trial__set_aside=False).order_by("-pk")[:1]
+    plan = plans_of(audit, language)[language]
+    return Turn(gold_item(judge, item_id), plan, list(map(as_rating, latest)))
+
+
+def _require_fit(declaration: Declaration, language: str) -> None:
+    """Practice is not asked for here: whoever has an item may finish and correct it."""
+    if declaration.paused:
+        raise Refused(_("The audit’s lead has paused your judging."))
+    if language not in declaration.qualified_for:
+        raise Refused(_(NOT_QUALIFIED), rule="N24")
 
 
 @prepared
@@ -71,7 +94,7 @@ _item = prepared(_own_item)
 
 
 class _Shared(Subquery):
-    """The lock puts a rating wholly before or wholly after a conflict that its judge declares."""
+    """The lock puts a rating wholly before or wholly after a conflict or a pause."""
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         return self.as_sql(compiler, connection, template="(%(subquery)s FOR SHARE)")
@@ -90,6 +113,7 @@ def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
         .annotate(
             languages=_Shared(declared.values("languages")),
             has_conflict=_Shared(declared.values("has_conflict")),
+            paused=_Shared(declared.values("paused")),
             plan=F("observation__audit__language__judging_plan"),
         )
         .only(*of_item, *(f"observation__{f}" for f in (*of_answer, *of_audit)))

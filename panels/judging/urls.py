@@ -6,11 +6,15 @@ from panels.judging.api import judge as judge_api
 from panels.judging.api import team as team_api
 from panels.judging.api.hand_backs import HandBackViewSet
 from panels.judging.coordinating import views as coordinating
+from panels.judging.known_answers import urls as known_answers
+from panels.judging.quality import urls as quality
 from panels.judging.views import judge, team
 from panels.judging.views.hand_backs import HandBackList, HandBackPage
 
 app_name = "judging"
 urlpatterns = [
+    *known_answers.urlpatterns,
+    *quality.urlpatterns,
     path("judging/", judge.QueuePage.as_view(), name="queue"),
     path("judging/declarations/<slug:code>/", judge.DeclarationPage.as_view(), name="declare"),
     path("judging/items/<uuid:item>/", judge.ItemPage.as_view(), name="item"),
@@ -32,6 +36,8 @@ urlpatterns = [
 
 
 api_urlpatterns: list[URLPattern | URLResolver] = [
+    *known_answers.api_urlpatterns,
+    *quality.api_urlpatterns,
     path("judging/", judge_api.QueueView.as_view(), name="judging-queue"),
     path("coordinating/", coordinating.CoordinatingView.as_view(), name="coordinating"),
     path("audits/<slug:slug>/judging/", team_api.JudgingView.as_view(), name="judging-overview"),

@@ -27,9 +27,11 @@ class AuditList(SignedIn, ListView[Audit]):
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         judges = audits_for(self.actor, Permission.JUDGE).exists()
-        if judges and not self.actor.may_create_audits and not audits_for(self.actor).exists():
-            return redirect("judging:queue")
-        self.extra_context = {"judges": judges}
+        coordinates = audits_for(self.actor, Permission.COORDINATE).exists()
+        has_one_job = judges != coordinates and not self.actor.may_create_audits
+        if has_one_job and not audits_for(self.actor).exists():
+            return redirect("judging:queue" if judges else "judging:coordinating")
+        self.extra_context = {"judges": judges, "coordinates": coordinates}
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

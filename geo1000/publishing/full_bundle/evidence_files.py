@@ -17,7 +17,7 @@ from geo1000.publishing.models import (
     Withdrawal,
 )
 from geo1000.publishing.replies.records import reply_tables
-from panels.audits.models import Audit, DesignRecord, DesignVersion, Wave
+from panels.audits.models import Affiliation, Audit, DesignRecord, DesignVersion, Organisation, Wave
 from panels.collecting import models as collecting
 from panels.collecting.runs.answers import ANSWERS
 from panels.core.models import User
@@ -32,12 +32,14 @@ from panels.tables.writing import write_table
 
 # Named one by one: contact details, vendors' ids and keys lie beside these, and stay on the site.
 NAMED: tuple[type[Model], ...] = (
-    *(Wave, DesignVersion),
+    *(Wave, DesignVersion, Organisation, Affiliation),
     *(fieldwork.Slot, fieldwork.Assignment, fieldwork.Replacement, fieldwork.Participant),
     *(fieldwork.Observation, fieldwork.ObservationText, fieldwork.Evidence, fieldwork.Tag),
     *(fieldwork.ValidityCheck, fieldwork.ValidityNote, fieldwork.ErasedAnswer),
     *(judging.Declaration, judging.Reopening, judging.Closure),
-    *(judging.Recusal, judging.EarlyVerdict),
+    *(judging.Recusal, judging.EarlyVerdict, judging.SendingBack),
+    *(judging.KnownAnswer, judging.KnownText, judging.PracticeRound),
+    *(judging.Trial, judging.GoldRating, judging.TrialText),
     *(judging.Draw, judging.Waiver, judging.LabelReading, judging.Referral),
     *(judging.Label, judging.LabelText, judging.Chance),
     *(PublicationRequest, PublicationDecision, PublishedCard, Withdrawal),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
@@ -17,6 +17,7 @@ from panels.judging import judges, queue, ratings
 from panels.judging.api import serializers
 from panels.judging.disputes import disputes_of
 from panels.judging.hand_backs import hand_back
+from panels.judging.known_answers.stand_ins import gold_ratings, with_gold
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import search_facts, sheet_of
 from panels.judging.turns import get_item
@@ -115,8 +116,8 @@ class OwnRatingViewSet(mixins.ListModelMixin, ViewSet[Rating]):
     serializer_class = serializers.OwnRatingSerializer
     pagination_class = ByTime
 
-    def get_queryset(self) -> QuerySet[Rating]:
-        return ratings.ratings_by(self.actor)
+    def get_queryset(self) -> Any:
+        return with_gold(ratings.ratings_by(self.actor), gold_ratings(self.actor))
 
 
 class DeclarationViewSet(mixins.RetrieveModelMixin, ViewSet[Declaration]):

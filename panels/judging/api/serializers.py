@@ -143,11 +143,17 @@ class DeclarationSerializer(RecordSerializer[Declaration]):
     entity = serializers.CharField(read_only=True, help_text="Or several, parted by commas.")
     judge = serializers.CharField(source="judge.name", read_only=True)
     languages = serializers.DictField(child=serializers.ChoiceField(Proficiency.choices))
+    paused = serializers.BooleanField(read_only=True)
+    practised = serializers.DictField(
+        child=serializers.BooleanField(),
+        read_only=True,
+        help_text="For each language that has practice, whether it is passed.",
+    )
 
     class Meta:
         model = Declaration
         fields = [
-            *("audit", "entity", "judge", "languages_in_scope", "languages"),
+            *("audit", "entity", "judge", "languages_in_scope", "languages", "paused", "practised"),
             *DeclarationForm.Meta.fields,
             "revision",
         ]

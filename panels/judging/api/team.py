@@ -30,7 +30,9 @@ class JudgingView(InAudit, Endpoint[Any]):
         declarations = judges.serving().filter(audit=self.audit).select_related("judge")
         overview = {
             "languages": reports.progress_by_language(self.audit, self.actor, self.snapshot),
-            "declarations": declarations.prefetch_related("audit__language_set").order_by("pk"),
+            "declarations": judges.with_practice(
+                declarations.prefetch_related("audit__language_set").order_by("pk")
+            ),
         }
         return Response(serializers.JudgingSerializer(overview).data)
 

@@ -12,6 +12,7 @@ from panels.audits.team.members import members_of
 from panels.core.models import User
 from panels.fieldwork.models import Observation
 from panels.fieldwork.questions.finding import plan_of
+from panels.judging.judges import with_practice
 from panels.judging.models import Declaration
 from panels.judging.reports import workloads
 
@@ -59,7 +60,9 @@ def _progress_of(organisation: Organisation) -> OrganisationProgress:
     rated = Counter[str]()
     for workload in workloads(audit):
         rated[workload.email] += workload.ratings
-    declared = {one.judge_id: one for one in audit.declarations.filter(judge__in=users)}
+    declared = {
+        one.judge_id: one for one in with_practice(audit.declarations.filter(judge__in=users))
+    }
     people = [
         Colleague(
             user.name,

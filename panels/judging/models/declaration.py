@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -27,6 +29,10 @@ class Declaration(Editable):
     interests = models.TextField(_("interests"), blank=True, validators=[MaxLengthValidator(2_000)])
     # Only ever grows: dropping a language for a moment must not uncover its answers.
     blind_to = models.JSONField(_("languages ever offered"), default=list, blank=True)
+    paused = models.BooleanField(_("paused"), default=False, db_default=False)
+
+    # For each language with practice, whether they passed it. `with_practice` fills it in.
+    practised: Mapping[str, bool] = {}
 
     guards = (NO_DELETE,)
 
@@ -68,7 +74,20 @@ class Declaration(Editable):
 
     @property
     def qualified_for(self) -> list[str]:
-        return [] if self.has_conflict else self.proficient_in
+        """Where they may rate. Without practice items, their own word is enough."""
+        return [tag for tag in self._offered if self.practised.get(tag, True)]
+
+    @property
+    def to_practise(self) -> list[str]:
+        return [tag for tag in self._offered if not self.practised.get(tag, True)]
+
+    @property
+    def is_proven(self) -> bool:
+        return all(self.practised.get(tag) for tag in self.proficient_in)
+
+    @property
+    def _offered(self) -> list[str]:
+        return [] if self.has_conflict or self.paused else self.proficient_in
 
     @property
     def unfit_for(self) -> list[str]:

@@ -1,4 +1,4 @@
-from typing import Self
+from typing import TYPE_CHECKING, Self
 from uuid import uuid4
 
 from django.db import models
@@ -17,6 +17,9 @@ from panels.judging.models.rulings import Reopening
 from panels.judging.verdicts import Mark, Stage
 from panels.method.vocabulary import Drift, ErrorKind, Outcome
 
+if TYPE_CHECKING:
+    from panels.judging.models.known_answers import Trial
+
 # A ruling on an appeal is no stage on the way to a verdict, and no file can bring one.
 RULING = "ruling"
 STAGES = [*choices(Stage), (RULING, _("Ruling on a dispute"))]
@@ -32,6 +35,8 @@ class Item(models.Model):
     appeal = models.ForeignKey(
         "judging.Appeal", models.PROTECT, null=True, related_name="items", db_index=False
     )
+    # Set where this only stands in for a practice or gold item, and is never saved.
+    trial: "Trial | None" = None
 
     class Meta:
         indexes = [
@@ -155,7 +160,7 @@ def with_standing(observations: models.QuerySet[Observation]) -> models.QuerySet
 
 
 class Recusal(models.Model):
-    """A rating was set aside, because a judge with a part in it declared themselves unfit."""
+    """A rating was set aside, because a judge with a part in it was found unfit."""
 
     rating = models.OneToOneField(Rating, models.PROTECT, primary_key=True, related_name="recusal")
     made_at = models.DateTimeField(default=timezone.now)

@@ -54,6 +54,31 @@ class Closure(models.Model):
         return sum(self.waves.values())
 
 
+class SendingBack(models.Model):
+    """The lead set aside every rating that one judge had made."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="sendings_back")
+    judge = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    reason = models.TextField()
+    waves = models.JSONField(help_text="How many ratings, by wave.")
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    made_at = models.DateTimeField(default=timezone.now)
+    checksum = Checksum(covers=("judge", "reason", "waves"))
+
+    guards = APPEND_ONLY
+
+    class Meta:
+        verbose_name = "sending back"
+        verbose_name_plural = "sendings back"
+
+    def __str__(self) -> str:
+        return str(self.judge)
+
+    @property
+    def ratings(self) -> int:
+        return sum(self.waves.values())
+
+
 class EarlyVerdict(models.Model):
     """Marks an answer whose present verdict is a last word: its ratings were not complete."""
 

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any, ClassVar
 
 from django.contrib import messages
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -21,6 +21,7 @@ from panels.judging import queue, ratings
 from panels.judging.disputes import Dispute, dispute_over, disputes_of
 from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
 from panels.judging.judges import declarations_of, declare, get_declaration
+from panels.judging.known_answers import stand_ins
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import MOST_FOUND, Fact, Sheet, excerpts_of, search_facts, sheet_of
 from panels.judging.turns import get_item
@@ -102,8 +103,7 @@ class ItemPage(SheetPage):
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        own = Rating.objects.filter(judge=self.actor).order_by("-pk")
-        last = own.values_list("item", flat=True).first()
+        last = stand_ins.last_item_of(self.actor)
         progress = queue.progress_of(self.actor, self.item.observation.audit)
         return super().get_context_data(leased=True, last_item=last, progress=progress, **kwargs)
 
@@ -116,10 +116,14 @@ class RevisionPage(SheetPage):
 
     @cached_property
     def history(self) -> list[Rating]:
-        own = ratings.ratings_by(self.actor).filter(item=self.item).order_by("-pk")
+        if trial := self.item.trial:
+            gold = stand_ins.gold_ratings(self.actor).filter(trial=trial).order_by("-pk")
+            own = list(map(stand_ins.as_rating, gold))
+        else:
+            own = list(ratings.ratings_by(self.actor).filter(item=self.item).order_by("-pk"))
         if not own:
             raise Http404
-        return list(own)
+        return own
 
     @property
     def earlier_ratings(self) -> list[tuple[Rating, dict[str, str]]]:
@@ -146,7 +150,7 @@ class ConsensusPage(RevisionPage):
 
     @cached_property
     def dispute(self) -> Dispute | None:
-        return dispute_over(self.item)
+        return None if self.item.trial else dispute_over(self.item)
 
 
 class ReleaseView(SignedIn, View):
@@ -159,11 +163,12 @@ class OwnRatingsPage(SignedIn, ListView[Rating]):
     template_name = "judging/own_ratings.html"
     paginate_by = 50
 
-    def get_queryset(self) -> QuerySet[Rating]:
+    def get_queryset(self) -> Any:
         same = Rating.objects.filter(pk=OuterRef("pk"))
         counts = Exists(same.in_force()) | Exists(same.rulings())
         own = ratings.ratings_by(self.actor).filter(replaced_by=None)
-        return own.annotate(counts=counts).order_by("-pk")
+        gold = stand_ins.latest_gold_ratings(self.actor)
+        return stand_ins.with_gold(own.annotate(counts=counts).order_by("-pk"), gold)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)

@@ -105,6 +105,9 @@ class Conduct(Part):
     judge_models: list[JudgeModel] | UnsetType = UNSET
     draws: list[WaveDraw] | UnsetType = UNSET
     checks_not_blind: Count | UnsetType = UNSET
+    # Where the lead set aside all of a judge's ratings, in either kind.
+    judges_sent_back: Count | UnsetType = UNSET
+    ratings_sent_back: Count | UnsetType = UNSET
 
 
 class ConductRecord(msgspec.Struct):

@@ -151,6 +151,8 @@ def obstacle(given: Row, rated: Rated | None) -> str | None:
 def unfit(rated: Rated, namesakes: Iterable[Declaration]) -> str | None:
     """A member of the team is held to the same rules in a file as in the queue."""
     for declared in namesakes:
+        if declared.paused or rated.language in declared.to_practise:
+            return N_("This judge is paused, or has yet to pass the practice in this language.")
         if rated.language not in declared.qualified_for:
             return NOT_QUALIFIED
         if declared.judge_id == rated.captured_by:

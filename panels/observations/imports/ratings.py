@@ -18,6 +18,7 @@ from panels.core.models import Job
 from panels.judging.blinding import Visibility
 from panels.judging.facts import FactFinder
 from panels.judging.judge_names import name_key, name_keys
+from panels.judging.judges import with_practice
 from panels.judging.labels.outside_checks import ids_behind
 from panels.judging.labels.reading import barred_names
 from panels.judging.models import Declaration, Rating, RatingText
@@ -208,7 +209,7 @@ class RatingImport(RecordImport):
 
 def _declarations_by_name(audit: Audit) -> dict[str, list[Declaration]]:
     team = defaultdict(list)
-    for declaration in audit.declarations.select_related("judge"):
+    for declaration in with_practice(audit.declarations.select_related("judge")):
         for name in name_keys(declaration.judge):
             team[name].append(declaration)
     return team

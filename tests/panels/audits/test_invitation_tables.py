@@ -127,7 +127,7 @@ def test_organisations_ask_their_own_repeats_and_see_their_own_people(api, clien
     assert progress["invited"] == ["late@example.org"]
     assert progress["repeats"] == [{"language": "en", "repeat": 2, "stored": 4, "planned": 4}]
     client.force_login(north)
-    page = words_of(client.get("/coordinating/").text)
+    page = words_of(client.get("/", follow=True).text)
     assert "4 of 4 asked" in page
     assert not [word for word in ("Orion", "Critical", "south", audit.name) if word in page]
     assert client.get(audit.get_absolute_url()).status_code == 404

@@ -34,6 +34,7 @@ BODIES = {
     "/publish/$": {"last_wave": 2, "reason": "A correction."},
     r"/publish/requests/\d+/$": {"decision": "reject", "reason": "Not yet."},
     "/timestamps/$": {"design": 1},
+    "/hand-back/$": {"reason": "tie"},
     "/removals/$": {"request": "{removal}", "decision": "reject", "note": "It is valid."},
 }
 

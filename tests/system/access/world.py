@@ -27,8 +27,13 @@ from panels.fieldwork.questions.holds import take_next
 from panels.fieldwork.validity import check_validity, waiting_requests
 from panels.fieldwork.vendors import make_entry_links
 from panels.history.checking import check_ledger
+from panels.judging.judges import declaration_of
+from panels.judging.known_answers.drafts import Written
+from panels.judging.known_answers.making import write
+from panels.judging.known_answers.practice import next_practice
 from panels.judging.labels.reading import open_labels
 from panels.judging.models import Item
+from panels.judging.quality.pausing import pause
 from panels.judging.queue import next_item
 from sentinels.alarms import escalating
 from sentinels.alarms.raising import raise_alarms
@@ -37,7 +42,7 @@ from tests.geo1000.publishing.helpers import close
 from tests.geo1000.publishing.replies.helpers import disputed, failures, judged_audit, offer
 from tests.panels.collecting.runs.helpers import PRICED, connected, finish, start
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
-from tests.panels.judging.helpers import rate_as
+from tests.panels.judging.helpers import make_judge, rate_as
 from tests.panels.judging.labels.helpers import check_all, label_all, labelled_audit
 from tests.providers.fixtures import make_connection
 from tests.providers.server import ProviderServer
@@ -60,6 +65,7 @@ class World:
         self.ids |= _replies(self)
         for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
             self.ids |= records(self)
+        self.ids |= _quality(self)
         recompute(self.audit)
         recompute(self.neighbour)
         people = {
@@ -250,6 +256,19 @@ def _judging(world):
         "item": next_item(actor=first).pk,
         "rated_item": Item.objects.get(judge=first, observation=world.ids["observation"]).pk,
         "disputed_item": Item.objects.get(judge=first, observation=differing).pk,
+    }
+
+
+def _quality(world):
+    """A judge with practice to do in one language, and another who is paused."""
+    audit, lead = world.audit, world.team.lead
+    known = write(audit, Written("practice", "ur", "Yes.", "ISSUE", "It is not so."), actor=lead)
+    paused = make_judge(audit, "paused-judge", ["en"])
+    pause(declaration_of(paused, audit), "On leave.", actor=lead)
+    return {
+        "known": known.pk,
+        "practice": next_practice(audit, "ur", actor=world.team.first_judge).pk,
+        "paused": paused.pk,
     }
 
 

@@ -16,6 +16,9 @@ from panels.core.models import Job
 from panels.fieldwork.models import EntryLink
 from panels.fieldwork.validity import check_validity
 from panels.fieldwork.vendors import make_entry_links
+from panels.judging.known_answers.drafts import Written
+from panels.judging.known_answers.making import write
+from panels.judging.known_answers.practice import next_practice
 from panels.judging.queue import next_item
 from sentinels.models import Priority
 from tests.factories import make_draft, make_frozen, make_member, make_user
@@ -60,6 +63,8 @@ class Furnished:
             known["slug"] = self.slugs[
                 next((n for n, at in AUDITS.items() if at.search(path)), "frozen")
             ]
+        if "/judges/" in path:
+            known["user"] = self.users["judge"].pk
         if "labels/" in path:
             known |= {"slug": self.slugs["assisted"]} | dict.fromkeys(known.keys() & {"wave"}, 1)
         return {name: str(value) for name, value in known.items() if value is not None}
@@ -117,6 +122,8 @@ def furnish():
         "invitations": invite(audit, "guest@example.org", roles=["viewer"], actor=lead)[0].pk,
         "item": next_item(actor=rater).pk,
         "job": Job.objects.create(arguments={}, actor=lead, state="done").pk,
+        "known-answers": write(audit, Written("practice", "tr", "A.", "PASS", "B."), actor=lead).pk,
+        "trial": next_practice(audit, "tr", actor=rater).pk,
         "message": Delivery.objects.first().message,
         "names": EntityName.objects.create(audit=draft, name="Example", script="Latn").pk,
         "observations": observation.pk,
