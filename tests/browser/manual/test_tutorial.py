@@ -71,7 +71,7 @@ def design(lead):
     lead.follow("Reference facts", "Add a fact")
     lead.save({"Statement": "It makes telescopes.", "Source": "Mine", "True as of": "2026-12-01"})
     lead.go_to("Judging guide")
-    lead.page.get_by_label("English").select_option(label="One judge alone")
+    lead.page.get_by_label("English", exact=True).select_option(label="One judge alone")
     lead.save()
     lead.go_to("Sample and thresholds")
     lead.save({"People in each wave": "3", "Respondents to top a language up to": "0"})
@@ -105,7 +105,7 @@ def judge(lead):
     audit = lead.page.url
     lead.follow("Judging")
     lead.page.get_by_role("link", name="Declaration for audit").click()
-    lead.page.get_by_label("English").select_option("native")
+    lead.page.get_by_label("English", exact=True).select_option("native")
     lead.save()
     lead.press("Start rating")
     for _answer in range(3):
