@@ -13,6 +13,7 @@ handler500 = server_error
 WITH_ENDPOINTS = [
     "geo1000.lifecycle.urls",
     "geo1000.results.urls",
+    "geo1000.results.mentions.urls",
     "geo1000.comparisons.urls",
     "geo1000.publishing.urls",
     "geo1000.publishing.replies.urls",
@@ -63,6 +64,7 @@ urlpatterns = [
     path("", include("geo1000.publishing.public.urls")),
     path("", include("geo1000.lifecycle.urls")),
     path("", include("geo1000.results.urls")),
+    path("", include("geo1000.results.mentions.urls")),
     path("", include("geo1000.comparisons.urls")),
     path("", include("geo1000.publishing.urls")),
     path("", include("geo1000.publishing.replies.urls")),

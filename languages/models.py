@@ -14,6 +14,7 @@ from panels.core.names import language_name, pair_name
 from panels.method.vocabulary import FixOwner, Gate, GateState
 
 LONGEST_EVIDENCE = 2_000
+LONGEST_OWNER = 200
 
 
 class StatementNote(models.Model):
@@ -26,6 +27,13 @@ class StatementNote(models.Model):
 
     def __str__(self) -> str:
         return self.evidence
+
+
+def _text_of(record: "Statement | Fix") -> str | None:
+    try:
+        return record.note.evidence if record.note else None
+    except StatementNote.DoesNotExist:
+        return None
 
 
 class Statement(Editable):
@@ -49,10 +57,7 @@ class Statement(Editable):
     @property
     def evidence(self) -> str | None:
         """None once it has been erased."""
-        try:
-            return self.note.evidence if self.note else None
-        except StatementNote.DoesNotExist:
-            return None
+        return _text_of(self)
 
     def sign(self, note: StatementNote, actor: User) -> None:
         self.note, self.made_by, self.made_at = note, actor, timezone.now()
@@ -114,6 +119,47 @@ class Tracing(Statement):
     def __str__(self) -> str:
         wave = _("Wave %(number)s") % {"number": self.wave}
         return f"{language_name(self.language)}, {wave}"
+
+
+class Fix(Editable):
+    """What someone does about a finding. One that comes back can have a second fix."""
+
+    audit = models.ForeignKey(Audit, models.PROTECT, related_name="fixes")
+    fact = models.ForeignKey(
+        ReferenceFact,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("reference fact"),
+    )
+    entity = models.ForeignKey(
+        Entity, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("entity")
+    )
+    owner = models.CharField(_("who does it"), max_length=LONGEST_OWNER)
+    note = models.ForeignKey(
+        StatementNote,
+        models.DO_NOTHING,
+        db_constraint=False,
+        null=True,
+        related_name="+",
+        verbose_name=_("action"),
+    )
+    fixed_on = models.DateField(_("fixed on"), null=True, blank=True)
+    dated_at = models.DateTimeField(null=True, editable=False, help_text="When that was entered.")
+
+    class Meta:
+        verbose_name = _("fix")
+        verbose_name_plural = _("fixes")
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.owner
+
+    @property
+    def action(self) -> str | None:
+        """None once it has been erased."""
+        return _text_of(self)
 
 
 class LocalDifference(Statement):

@@ -5,10 +5,14 @@ from languages.assessments.views import GatesPage
 from languages.crossings.api import CrossingViewSet
 from languages.crossings.views import CrossingPage, CrossingsPage, ReopenPage
 from languages.findings.api import FindingViewSet
-from languages.findings.views import FindingPage, FindingsPage
+from languages.findings.fix_api import FixViewSet
+from languages.findings.fix_views import AddFix, EditFix, RemoveFix
+from languages.findings.views import FindingPage, FindingsFile, FindingsPage, ReferralPage
 from languages.registry import views
 from languages.registry.api import LanguageViewSet
 from languages.registry.where import EditAskedLanguage, Where
+from languages.sources.api import SourceViewSet
+from languages.sources.views import SourcePage, SourcesFile, SourcesPage
 from panels.audits.design.bases.pages import RecordDelete, RecordEdit
 from panels.audits.web import audit_routes, only_for
 from panels.method.vocabulary import StudyKind
@@ -27,6 +31,14 @@ review = [
     path("gates/", GatesPage.as_view(), name="gates"),
     path("findings/", FindingsPage.as_view(), name="findings"),
     path("findings/<int:key>/", FindingPage.as_view(), name="finding"),
+    path("findings.<slug:extension>", FindingsFile.as_view(), name="findings-file"),
+    path("findings/<int:key>/refer/", ReferralPage.as_view(), name="refer"),
+    path("findings/<int:key>/fix/", AddFix.as_view(), name="add-fix"),
+    path("fixes/<int:pk>/", EditFix.as_view(), name="fix"),
+    path("fixes/<int:pk>/remove/", RemoveFix.as_view(), name="remove-fix"),
+    path("sources/", SourcesPage.as_view(), name="sources"),
+    path("sources.<slug:extension>", SourcesFile.as_view(), name="sources-file"),
+    path("sources/<int:page>/", SourcePage.as_view(), name="source"),
 ]
 crossing_pages = [
     path("crossings/", CrossingsPage.as_view(), name="crossings"),
@@ -50,5 +62,7 @@ api_urlpatterns: list[URLPattern | URLResolver] = [
     *audit_routes("languages", LanguageViewSet, "language"),
     *audit_routes("gates", GateViewSet, "gate"),
     *audit_routes("findings", FindingViewSet, "finding"),
+    *audit_routes("fixes", FixViewSet, "fix"),
+    *audit_routes("sources", SourceViewSet, "source"),
     path("audits/<slug:slug>/crossings/", include(only_for(StudyKind.POPULATION, crossings))),
 ]

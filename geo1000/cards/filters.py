@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 
 from geo1000.cards import assisted, charts, criteria, groups, headline, kinds, numbers, words
 from geo1000.cards.conformance import rules_standing
+from geo1000.cards.findings import finding_plot
 from geo1000.cards.plots import direction
 from geo1000.cards.questions import boards, changes, languages, league, results
 from geo1000.cards.questions.headline import board_headline, entity_finding
@@ -88,7 +89,7 @@ FILTERS: list[Callable[..., Any]] = [
     *(charts.language_chart, charts.ladder_map, charts.prompt_plot, charts.prompt_finding),
     *(groups.language_tables, groups.country_tables, groups.gate_groups),
     *(groups.alarm_groups, groups.ending_groups, groups.escalation_rows),
-    groups.confirmed_critical,
+    *(groups.confirmed_critical, finding_plot),
     *(groups.main_population, headline.unattributed),
     *(groups.traced_rows, groups.gate_change_groups, numbers.signed),
     *(numbers.signed_interval, groups.judged_languages, groups.agreement_table, groups.is_sampled),

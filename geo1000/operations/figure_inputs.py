@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 
 from geo1000.publishing.replies.records import reply_records
 from geo1000.results.identical import identical_by_wave, identical_keys
-from languages.models import GateAssessment, LocalDifference, Tracing
+from languages.models import Fix, GateAssessment, LocalDifference, Tracing
 from panels.audits.design.versions import altered_sections
 from panels.audits.models import Audit, Wave
 from panels.collecting.models import Receipt
@@ -55,7 +55,7 @@ def frozen_design(audit: Audit) -> Iterator[str]:
 
 def revised_records(audit: Audit) -> Iterator[str]:
     """What people may revise is as its history last saw it."""
-    for model in (Wave, GateAssessment, Tracing, LocalDifference):
+    for model in (Wave, GateAssessment, Tracing, LocalDifference, Fix):
         names = [field.attname for field in model._meta.concrete_fields]
         # Of a change that comes between the two reads, the history is read after it too.
         stored = {row["id"]: row for row in model.objects.filter(audit=audit).values(*names)}

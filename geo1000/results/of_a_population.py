@@ -7,8 +7,9 @@ from typing import Any
 from geo1000.cards import charts, groups, headline, table
 from geo1000.cards.plots import Dots, Link, Trend, no_link
 from geo1000.cards.waves import population_trend, wave_finding
-from geo1000.results.findings import fixes_by_wave, worst_findings
 from geo1000.results.reading import Results, Table
+from languages.findings.fixes import fixes_by_wave
+from languages.findings.reading import worst_findings
 from panels.audits.permissions import Permission, permissions_of
 
 FIGURES = {

@@ -12,8 +12,9 @@ from django.http import Http404
 from geo1000.cards.questions.boards import Board, boards
 from geo1000.cards.questions.headline import board_headline
 from geo1000.results import parts, question_tables
-from geo1000.results.findings import fixes_by_wave, worst_findings
 from geo1000.results.reading import Results, Table, known
+from languages.findings.fixes import fixes_by_wave
+from languages.findings.reading import worst_findings
 from panels.audits.models import Entity
 from panels.judging.blinding import settled_waves, visible_labels
 from panels.method.figures.mistakes import LABEL_COUNTS, model_figures

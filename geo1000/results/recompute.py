@@ -9,11 +9,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from completion_eval.answers.observations import observed_report
+from geo1000.results.evidence import evidence_parts
 from geo1000.results.identical import identical_by_wave
 from geo1000.results.parts import NewParts
 from geo1000.results.studies import study_of
-from languages.findings.answers import count_findings
-from panels.audits.models import Audit, Snapshot
+from panels.audits.models import Audit, Snapshot, SnapshotPart
 from panels.core.models import Ledger
 from panels.fieldwork.funnel import as_file, funnel
 from panels.method.card import AnyCard, card_and_waves, compute_card, is_question_card
@@ -43,12 +43,12 @@ def recompute(audit: Audit) -> Snapshot:
     figures: dict[str, object] = {
         "card_json": json.dumps(card),
         "answer_coverage_json": json.dumps(observed_report(study)),
-        "findings": count_findings(audit, study),
         "to_do": to_do(card) | {"outdated": outdated_version(audit, card)},
         "waves": waves,
     }
     if not audit.is_question_audit:
         figures["funnel_file"] = as_file(funnel(audit, study.observations))
+    evidence = evidence_parts(audit, study)
     parts, finished = NewParts(audit, study, card, waves), timezone.now()
     with transaction.atomic():
         if Snapshot.objects.filter(audit=audit, ledger_length__lte=length).update(
@@ -58,6 +58,8 @@ def recompute(audit: Audit) -> Snapshot:
             **figures,
         ):
             parts.keep()
+            for part in evidence:
+                SnapshotPart.objects.keep(audit, *part)
     return Snapshot.objects.of(audit).get()
 
 

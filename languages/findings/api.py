@@ -1,79 +1,27 @@
-from typing import Any
-
+from django.http import StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from languages.findings.actions import trace, tracings_of
-from languages.findings.reading import Course, Finding, findings_of, get_finding
+from languages.findings.actions import trace
+from languages.findings.detail import Detail
+from languages.findings.exports import findings_download
+from languages.findings.finding import Finding
+from languages.findings.reading import findings_in, get_finding, quoted
+from languages.findings.scope import Scoped
+from languages.findings.serializers import FindingDetailSerializer, FindingSerializer
 from languages.models import Tracing
 from languages.web import ReviewViewSet, StatementSerializer
-from panels.audits.design.drafts import joint_revision
 from panels.core.api.paging import OnePage
+from panels.core.api.schema import export_schema
 from panels.core.codes import choices
 from panels.method.vocabulary import FixOwner
 
 KEY = OpenApiParameter("key", int, "path", description="The fact's id, or 0 for no fact.")
 ENTITY = OpenApiParameter("entity", int, description="In a question audit, the entity's id.")
-
-
-class FindingPlaceSerializer(serializers.Serializer[Any]):
-    country = serializers.CharField(help_text="Empty in a question audit.")
-    product = serializers.CharField(help_text="Empty in a population audit.")
-    language = serializers.CharField()
-    answers = serializers.IntegerField()
-    critical = serializers.IntegerField()
-
-
-class FindingWaveSerializer(serializers.Serializer[Any]):
-    wave = serializers.IntegerField()
-    answers = serializers.IntegerField()
-    scored = serializers.IntegerField(help_text="All scored answers in the finding's places.")
-
-
-class TracingSerializer(serializers.ModelSerializer[Tracing]):
-    class Meta:
-        model = Tracing
-        fields = ["id", "owner", "evidence", "made_at"]
-
-
-class FindingShareSerializer(serializers.Serializer[Any]):
-    language = serializers.CharField()
-    wave = serializers.IntegerField()
-    answers = serializers.IntegerField()
-    tracing = TracingSerializer(allow_null=True)
-    owner = serializers.CharField(allow_null=True, help_text="Null unless the gates allow it.")
-
-
-class CitedLinkSerializer(serializers.Serializer[Any]):
-    link = serializers.CharField()
-    answers = serializers.IntegerField()
-
-
-class FindingSerializer(serializers.Serializer[Any]):
-    key = serializers.IntegerField(help_text="The id of the fact, or 0 where none was cited.")
-    statement = serializers.CharField(source="fact.statement", allow_null=True)
-    entity = serializers.IntegerField(source="entity.pk", allow_null=True)
-    entity_name = serializers.CharField(source="entity.name", allow_null=True)
-    answers = serializers.IntegerField()
-    critical = serializers.IntegerField()
-    products = serializers.DictField(child=serializers.IntegerField(), help_text="Its answers.")
-    waves = FindingWaveSerializer(many=True)
-    course = serializers.ChoiceField(choices(Course))
-    owners = serializers.DictField(child=serializers.IntegerField())
-    not_traced = serializers.IntegerField()
-
-
-class FindingDetailSerializer(FindingSerializer):
-    places = FindingPlaceSerializer(many=True)
-    shares = FindingShareSerializer(many=True)
-    links = CitedLinkSerializer(many=True, help_text="Counted in its latest 1,000 answers.")
-    revision = serializers.SerializerMethodField()
-
-    def get_revision(self, finding: Finding) -> int:
-        return joint_revision(tracings_of(finding.audit, finding.fact, finding.entity))
+WAVE = OpenApiParameter("wave", int, description="By default, the last that shows the finding.")
 
 
 class TraceSerializer(StatementSerializer):
@@ -87,7 +35,7 @@ class TraceSerializer(StatementSerializer):
     owner = serializers.ChoiceField(choices(FixOwner), allow_null=True, help_text="Null withdraws.")
 
 
-class FindingViewSet(ReviewViewSet):
+class FindingViewSet(Scoped, ReviewViewSet):
     """Answers that did not pass, by the reference fact they contradict."""
 
     queryset = Tracing.objects.all()
@@ -97,14 +45,22 @@ class FindingViewSet(ReviewViewSet):
 
     @property
     def finding(self) -> Finding:
-        return get_finding(self.audit, self.kwargs["key"], self.request.query_params.get("entity"))
+        return get_finding(self.sight, self.kwargs["key"], self.request.query_params.get("entity"))
 
     def list(self, request: Request, slug: str) -> Response:
-        return self.listed(findings_of(self.audit))
+        return self.listed(quoted(findings_in(self.sight), self.sight))
 
-    @extend_schema(responses=FindingDetailSerializer, parameters=[KEY, ENTITY])
+    @export_schema()
+    @action(detail=False, url_path="export/<extension>")
+    def export(self, request: Request, slug: str, extension: str) -> StreamingHttpResponse:
+        """A row for each finding and wave."""
+        return findings_download(self.sight, extension)
+
+    @extend_schema(responses=FindingDetailSerializer, parameters=[KEY, ENTITY, WAVE])
     def retrieve(self, request: Request, slug: str, key: int) -> Response:
-        return Response(FindingDetailSerializer(self.finding).data)
+        [finding] = quoted([self.finding], self.sight)
+        detail = Detail(finding, self.sight, request.query_params.get("wave"))
+        return Response(FindingDetailSerializer(finding, context={"detail": detail}).data)
 
     @extend_schema(
         request=TraceSerializer, responses=FindingDetailSerializer, parameters=[KEY, ENTITY]

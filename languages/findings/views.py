@@ -1,27 +1,31 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import TemplateView
 
-from languages.findings.actions import trace, tracings_of
-from languages.findings.reading import LATEST, Finding, Share, findings_of, get_finding
+from languages.findings.actions import trace
+from languages.findings.counting import Course
+from languages.findings.detail import Detail
+from languages.findings.exports import findings_download
+from languages.findings.finding import Finding, Share
+from languages.findings.frames import PLACE, Sight
+from languages.findings.reading import findings_in, get_finding, quoted
+from languages.findings.scope import Scoped
 from languages.models import Tracing
 from languages.web import ReviewPage, ShowsFigures, StatementForm, boxes
-from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.forms import offer
 from panels.core.names import language_name, named_choices
 from panels.core.templatetags.site import by_language
-from panels.core.web import page_of
-from panels.fieldwork.models import Observation
+from panels.core.web import ActionView, page_of
+from panels.judging.labels.reading import refer
 from panels.method.vocabulary import FixOwner
 
-EXAMPLES = 20
-FINDINGS, PLACES = 100, 25  # on a page
+FINDINGS, PLACES, EXAMPLES = 20, 50, 8  # on a page
 NOBODY = "NOBODY"
 OWNERS = [
     (FixOwner.ENTITY.value, _("The entity: its own source is wrong or missing in this language")),
@@ -42,51 +46,84 @@ class TracingForm(StatementForm):
     def __init__(self, finding: Finding, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         waves = [one.wave for one in finding.waves if one.answers]
-        offer(self, languages=named_choices(finding.languages, language_name))
+        languages = sorted({share.language for share in finding.shares})
+        offer(self, languages=named_choices(languages, language_name))
         offer(self, waves=[(wave, _("Wave %(number)s") % {"number": wave}) for wave in waves])
         self.initial["waves"] = waves
-        if len(finding.languages) == 1:
-            self.initial["languages"] = finding.languages
+        if len(languages) == 1:
+            self.initial["languages"] = languages
 
     def clean_owner(self) -> str | None:
         owner: str = self.cleaned_data["owner"]
         return None if owner == NOBODY else owner
 
 
-class FindingsPage(ShowsFigures, AuditPage, TemplateView):
-    template_name = "languages/findings.html"
+class ReferralForm(forms.Form):
+    answers = forms.Field(widget=forms.MultipleHiddenInput)
+
+
+class FindingsPage(Scoped, ShowsFigures, AuditPage, TemplateView):
+    template_name = "findings/list.html"
     title = _("Findings")
+    scope_fields = ("entity",)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = page_of(self.request, findings_of(self.audit), FINDINGS)
-        return super().get_context_data(page_obj=page, **kwargs)
+        findings = [
+            one for one in findings_in(self.sight) if self.scope.entity in (None, one.entity)
+        ]
+        courses, chosen = Counter(one.course for one in findings), self.request.GET.get("course")
+        shown = [one for one in findings if one.course.name == chosen] or findings
+        page = page_of(self.request, shown, FINDINGS)
+        return super().get_context_data(
+            page_obj=page,
+            findings=quoted(list(page), self.sight),
+            courses=[(course, courses[course]) for course in Course if courses[course]],
+            seen=sum(bool(one.now.shown) for one in findings),
+            gone=courses[Course.GONE],
+            **kwargs,
+        )
 
 
-class FindingPage(ReviewPage):
-    template_name = "languages/finding.html"
+class FindingsFile(ShowsFigures, AuditPage):
+    def get(self, request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+        return findings_download(Sight.of(self.audit, self.actor), extension)
+
+
+class OfFinding(Scoped):
+    @cached_property
+    def finding(self) -> Finding:
+        return get_finding(self.sight, self.kwargs["key"], self.request.GET.get("entity"))
+
+
+class FindingPage(OfFinding, ReviewPage):
+    template_name = "findings/finding.html"
     form_class = TracingForm
     title = _("Finding")
 
-    @cached_property
-    def finding(self) -> Finding:
-        return get_finding(self.audit, self.kwargs["key"], self.request.GET.get("entity"))
-
     @property
     def statements(self) -> list[Tracing]:
-        return list(tracings_of(self.audit, self.finding.fact, self.finding.entity))
-
-    @cached_property
-    def examples(self) -> QuerySet[Observation]:
-        """An observation leads to its participant, so a viewer gets none."""
-        latest = Observation.objects.filter(pk__in=self.finding.latest[:EXAMPLES])
-        answers = latest.select_related("product", "prompt").order_by("-pk")
-        return answers if Permission.READ_FIELDWORK in self.granted else answers.none()
+        return list(self.finding.tracings.values())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        query = self.request.GET
+        [finding] = quoted([self.finding], self.sight)
+        detail = Detail(finding, self.sight, query.get("wave"))
+        place = {name: query[name] for name in PLACE if name in query}
+        page = page_of(self.request, detail.codes(**place), EXAMPLES)
+        examples = detail.examples(list(page))
+        parts = ["language", "product" if finding.entity else "country"]
+        if len(finding.questions) > 1:
+            parts.append("question")
+        judged = set(self.audit.language_set.filter(judged=True).values_list("tag", flat=True))
         return super().get_context_data(
-            owners=_by_owner(self.finding.shares),
-            page_obj=page_of(self.request, self.finding.places, PLACES),
-            latest=LATEST,
+            finding=finding,
+            detail=detail,
+            places={part: detail.by(part)[:PLACES] for part in parts},
+            narrowed=bool(place),
+            page_obj=page,
+            examples=examples,
+            referable=[one for one in examples if one.can_be_referred and one.language in judged],
+            owners=_by_owner(finding.shares),
             **kwargs,
         )
 
@@ -99,6 +136,22 @@ class FindingPage(ReviewPage):
             self.audit, finding.fact, entity=finding.entity, actor=self.actor, **form.cleaned_data
         )
         return finding.get_absolute_url()
+
+
+class ReferralPage(OfFinding, ShowsFigures, AuditPage, ActionView[ReferralForm]):
+    http_method_names = ["post"]
+    form_class = ReferralForm
+    title = button = _("Send to a judge")
+    done = _("A judge will rate these answers. Their verdicts enter no score.")
+
+    @property
+    def back(self) -> str:
+        return self.finding.get_absolute_url()
+
+    def perform(self, form: ReferralForm) -> str:
+        back = self.back
+        refer(self.audit, form.cleaned_data["answers"], actor=self.actor)
+        return back
 
 
 def _by_owner(shares: list[Share]) -> list[dict[str, Any]]:

@@ -20,6 +20,7 @@ class Permission(Enum):
     CAPTURE = "capture"
     JUDGE = "judge"
     REVIEW = "review"
+    PLAN_FIXES = "plan fixes"
     COORDINATE = "coordinate"
 
 
@@ -33,6 +34,7 @@ GRANTS = {
     Permission.CAPTURE: {Role.AUDITOR},
     Permission.JUDGE: {Role.JUDGE},
     Permission.REVIEW: {Role.REVIEWER},
+    Permission.PLAN_FIXES: {Role.LEAD, Role.REVIEWER},
     Permission.COORDINATE: {Role.COORDINATOR},
 }
 

@@ -37,6 +37,7 @@ OF_A_POPULATION_AUDIT: dict[str, Stage] = {
         {
             "results:questions": _("Results by prompt"),
             "languages:findings": _("Findings"),
+            "languages:sources": _("Sources"),
             "comparisons:compare": _("Compare"),
             "results:figures": _("Figures"),
         },
@@ -110,6 +111,8 @@ OF_A_QUESTION_AUDIT: dict[str, Stage] = {
         {
             "results:questions": _("Questions"),
             "languages:findings": _("Findings"),
+            "languages:sources": _("Sources"),
+            "mentions:mentions": _("Mentions"),
             "results:figures": _("Figures"),
         },
     ),

@@ -30,6 +30,8 @@ KINDS = {
     "escalation.stepped": _("Escalation step taken"),
     "evidence.exported": _("Full bundle built"),
     "finding.traced": _("Finding traced"),
+    "fix.removed": _("Fix removed"),
+    "fix.saved": _("Fix recorded"),
     "gates.assessed": _("Gates assessed"),
     "gold.handed_back": _("Gold item handed back"),
     "gold.rated": _("Gold item rated"),

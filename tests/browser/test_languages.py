@@ -29,6 +29,7 @@ def test_a_reviewer_assesses_traces_explains_and_compares(transactional_db, audi
 
     go_to(page, "Findings")
     page.get_by_role("link", name="makes telescopes").click()
+    page.get_by_text("Trace this finding").click()
     page.get_by_label("Turkish").check()
     page.get_by_label("The AI provider:").check()
     page.get_by_label("Evidence", exact=True).fill("Our judges misread the price list.")

@@ -29,11 +29,11 @@ def set_gates(audit, *tags, **states):
         assess_gates(audit, tags, [gate], state, "Checked.", actor=reviewer_of(audit))
 
 
-def wrong(audit, language, outcome="ISSUE", *, fact=True, **capture):
+def wrong(audit, language, outcome="ISSUE", *, fact=True, claim="", **capture):
     """An answer that contradicts `fact`: by default the audit's first, with None no fact."""
     fact = audit.referencefact_set.first() if fact is True else fact
     answer = observe(audit, "It is a law firm.", language=language, **capture)
-    return judge(answer, outcome, fact=fact and fact.pk)
+    return judge(answer, outcome, fact=fact and fact.pk, claim=claim)
 
 
 def add_fact(audit, statement="Telescopes are not sold here.", **fields):

@@ -5,21 +5,25 @@ from django.core.exceptions import ValidationError
 from django.urls import reverse
 
 from geo1000.lifecycle.erasure.actions import erase
+from geo1000.lifecycle.freezing.actions import freeze
 from geo1000.results.recompute import recompute
 from geo1000.results.studies import study_of
 from languages.findings import reading
 from languages.findings.actions import trace
+from languages.findings.counting import Course
 from languages.models import Tracing
-from panels.audits.models import Role
+from panels.audits.models import Prompt, PromptText, Role
+from panels.audits.waves import open_wave
 from panels.core.errors import Refused
 from panels.fieldwork.validity import check_validity
 from panels.judging.ratings import agree
 from panels.method.card import compute_card
 from panels.method.study_format import read_study, write_study
-from tests.factories import make_member
+from tests.factories import make_draft, make_member
 from tests.languages.reviewing import add_fact, next_wave, set_gates, text_of, wrong
 from tests.panels.fieldwork.helpers import auditor_of, observe
 from tests.panels.judging.helpers import assessment, judge, make_judge, rate_as
+from tests.panels.observations.helpers import imported, row
 
 OLD_PRICES = "https://example.org/tr/prices"
 
@@ -102,11 +106,12 @@ def test_a_tracing_lapses_when_its_gate_no_longer_passes(audit, fact, reviewer):
 
 def test_a_later_wave_is_watched_and_needs_its_own_tracing(audit, fact, reviewer):
     wrong(audit, "tr", country="TR")
+    judge(observe(audit, country="TR"))
     trace(audit, fact, ["tr"], "ENTITY", "Checked.", actor=reviewer)
     next_wave(audit)
     judge(observe(audit, language="en"))
-    assert findings_of(audit)[0].course == "NOT_RECHECKED"
-    for course in ("TOO_FEW", "TOO_FEW", "NOT_SEEN_SINCE"):
+    assert findings_of(audit)[0].course == Course.NEW
+    for course in (Course.TOO_FEW, Course.GONE):
         judge(observe(audit, country="TR"))
         assert findings_of(audit)[0].course == course
     wrong(audit, "tr", country="TR")
@@ -129,20 +134,23 @@ def test_only_valid_answers_and_ratings_behind_the_verdict_make_a_finding(audit,
 
 
 def test_a_viewer_reads_a_finding_and_sees_no_participant(audit, fact, lead, client, api):
-    answer = wrong(audit, "tr", "CRITICAL", country="DE", links=[OLD_PRICES])
+    answer = wrong(audit, "tr", "CRITICAL", country="DE", links=[OLD_PRICES], claim="a law firm")
     viewer = make_member(audit, Role.VIEWER)
     recompute(audit)
     client.force_login(viewer)
     page = client.get(reverse("languages:finding", args=[audit.slug, fact.pk]))
     endpoint = api(viewer).get(reverse("api:finding-detail", args=[audit.slug, fact.pk]))
-    assert "Germany × Turkish 1 1" in text_of(page)
+    assert "Germany 1 of 1" in text_of(page)
     for shown in (page.text, endpoint.text):
-        assert OLD_PRICES in shown
+        assert "example.org/tr/prices" in shown
         for private in (answer.code, answer.participant.pseudonym, "law firm", "/observations/"):
             assert private not in shown
     assert client.post(page.request["PATH_INFO"]).status_code == 403
+    client.force_login(lead)
+    assert "a law firm" in client.get(page.request["PATH_INFO"]).text
     erase(answer.participant, actor=lead)
-    assert findings_of(audit)[0].links == []
+    for erased in ("law firm", "example.org/tr"):  # at once, before any figure is computed again
+        assert erased not in client.get(page.request["PATH_INFO"]).text
 
 
 def test_the_api_traces_and_withdraws_with_history(audit, reviewer, api):
@@ -162,12 +170,28 @@ def test_the_api_traces_and_withdraws_with_history(audit, reviewer, api):
     assert [one.history_type for one in Tracing.history.order_by("history_id")] == ["+", "-"]
 
 
-def test_links_are_counted_in_the_latest_answers_only(audit, monkeypatch):
-    monkeypatch.setattr(reading, "LATEST", 2)
-    for link in ("https://example.org/first", OLD_PRICES, OLD_PRICES):
-        wrong(audit, "tr", links=[link, link])
+def test_a_finding_is_counted_among_the_answers_to_its_own_prompt(lead):
+    audit = make_draft(lead)
+    other = Prompt.objects.create(audit=audit, name="prices", position=2)
+    for tag in audit.language_set.values_list("tag", flat=True):
+        PromptText.objects.create(audit=audit, prompt=other, language=tag, text=f"Prices? ({tag})")
+    freeze(audit, actor=lead)
+    open_wave(audit.wave_set.get(number=1), actor=lead)
+    first, fact = audit.prompt_set.first(), audit.referencefact_set.get()
+    rows = [
+        row(
+            f"o{at}",
+            participant=f"p{at // 2}",
+            prompt=prompt.texts.get(language="en").text,
+        )
+        for at, prompt in enumerate([first, other] * 3)
+    ]
+    imported(audit, rows)
+    for answer in audit.observations.all():
+        fails = answer.code in ("o0", "o2")
+        judge(answer, "ISSUE" if fails else "PASS", fact=fact.pk if fails else None)
     [finding] = findings_of(audit)
-    assert (finding.answers, finding.links) == (3, [(OLD_PRICES, 2)])
+    assert (finding.now.answers, finding.now.scored, finding.now.rate) == (2, 3, None)
 
 
 @pytest.mark.parametrize("cited", [True, False])
@@ -182,7 +206,7 @@ def test_a_consensus_gives_up_the_facts_that_were_cited_before_it(audit, fact, c
     for user, item in items.items():
         agree(item, assessment("ISSUE", fact=agreed_on, reason="We talked."), actor=user)
     [finding] = findings_of(audit)
-    assert (finding.key, finding.latest) == (agreed_on or 0, [answer.pk])
+    assert (finding.key, finding.candidates) == (agreed_on or 0, [answer.code])
 
 
 def test_half_a_consensus_that_a_third_judge_overtook_cites_nothing(audit, fact):

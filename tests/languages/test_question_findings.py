@@ -2,7 +2,8 @@
 
 from geo1000.lifecycle.amendments.facts import add_fact
 from geo1000.results.recompute import recompute
-from languages.findings.reading import Course, findings_of
+from languages.findings.counting import Course
+from languages.findings.reading import findings_of
 from panels.audits.models import ReferenceFact
 from sentinels.alarms.raising import raise_alarms
 from tests.languages.reviewing import next_wave, reviewer_of, set_gates, text_of
@@ -31,11 +32,14 @@ def test_a_finding_is_about_one_entity_and_counts_by_product(lead, api, client):
     ours, theirs = rest.get(f"{root}findings/").json()["results"]
     assert (ours["entity_name"], ours["products"]) == (CLIENT, {"Vega Chat": 2, "Orion AI": 1})
     assert (theirs["entity_name"], theirs["products"]) == (RIVAL, {"Orion AI": 2})
-    assert ours["waves"] == [{"wave": 1, "answers": 3, "scored": 4}]
+    [wave] = ours["waves"]
+    assert (wave["answers"], wave["scored"], wave["rate"]) == (3, 4, None)
     assert rest.get(f"{root}findings/{fact.pk}/").status_code == 404
 
     tracing = {"languages": ["en"], "owner": "PROVIDER", "evidence": "Read."}
-    tracing["revision"] = rest.get(f"{root}findings/{fact.pk}/", ours).json()["revision"]
+    tracing["revision"] = rest.get(f"{root}findings/{fact.pk}/?entity={ours['entity']}").json()[
+        "revision"
+    ]
     address = f"{root}findings/{fact.pk}/tracing/?entity={ours['entity']}"
     assert rest.post(address, tracing).status_code == 409
     set_gates(audit, "en")
@@ -49,8 +53,8 @@ def test_a_finding_is_about_one_entity_and_counts_by_product(lead, api, client):
     listed, gates, judging, detail = (
         text_of(client.get(page)) for page in (*pages, findings_of(audit)[0].get_absolute_url())
     )
-    assert "Vega Chat: 2" in listed
-    assert "Vega Chat × English" in detail
+    assert "3 of 4 judged answers" in listed
+    assert "Vega Chat 2 of 2 Orion AI 1 of 2" in detail
     assert ("Single-rated" in gates, "First judge" in judging) == (True, True)
     assert "Country" not in listed + detail
 
@@ -64,7 +68,7 @@ def test_a_finding_is_not_called_gone_because_its_fact_has_ended(lead, run_jobs)
     for answer in answer_all(audit, 2):
         judge(answer, "PASS")
     recompute(audit)
-    assert findings_of(audit)[0].course == Course.NOT_SEEN_SINCE
+    assert findings_of(audit)[0].course == Course.GONE
 
     changed = ReferenceFact(statement="It offers legal services.", source="Register")
     changed.valid_from = audit.wave_set.get(number=2).starts_on

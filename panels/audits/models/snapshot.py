@@ -11,7 +11,7 @@ from panels.audits.models.audit import Audit
 from panels.core.database.bulk import Among
 
 # These grow with the audit, so a page that does not show them leaves them unread.
-LARGE = {"card_json", "answer_coverage_json", "waves", "findings", "identical"}
+LARGE = {"card_json", "answer_coverage_json", "waves", "identical"}
 WHOLE_AUDIT = 0  # stands for the wave of a part that belongs to none
 PARTS_AT_ONCE = 100
 
@@ -35,7 +35,6 @@ class Snapshot(models.Model):
     card_json = models.TextField(default="null")
     answer_coverage_json = models.TextField(default="null")
     waves = models.JSONField(default=dict, help_text="The scores of each wave alone.")
-    findings = models.JSONField(default=list, help_text="The counts of each finding.")
     identical = models.JSONField(default=dict, help_text="By wave, answers that repeat a text.")
     # The little that the home page needs of the card, which can run to megabytes.
     to_do = models.JSONField(default=dict)

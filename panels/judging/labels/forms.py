@@ -50,7 +50,3 @@ class BudgetForm(forms.Form):
         super().__init__(**kwargs)
         if not is_labelling:
             del self.fields["end_labelling"]
-
-
-class ReferralForm(forms.Form):
-    answers = forms.Field(widget=forms.MultipleHiddenInput)

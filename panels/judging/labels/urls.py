@@ -10,7 +10,6 @@ of_a_wave = [
     path("open/", views.OpeningPage.as_view(), name="open"),
     path("draw/", views.DrawPage.as_view(), name="draw"),
     path("waive/", views.WaiverPage.as_view(), name="waive"),
-    path("refer/", views.ReferralPage.as_view(), name="refer"),
     path("checks.<slug:extension>", views.ChecksDownload.as_view(), name="checks"),
 ]
 urlpatterns = [

@@ -11,17 +11,15 @@ from panels.audits.design.bases.pages import DesignAction
 from panels.audits.in_audit import InAudit
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.core.web import ActionView, page_of
+from panels.core.web import ActionView
 from panels.judging.blinding import ShowsResults, blind_languages
 from panels.judging.labelling.standing import labels_to_come
 from panels.judging.labels import drawing, forms, reading
 from panels.judging.labels.budgets import budgets
 from panels.judging.labels.outside_checks import checks_download
 from panels.judging.labels.plan import INSTRUCTIONS
-from panels.judging.labels.summary import Suspects, wave_labels
+from panels.judging.labels.summary import labels_by_product, wave_labels
 from panels.judging.workload import MINUTES_A_RATING
-
-SUSPECTS_A_PAGE = 20
 
 
 class PlanPage(DesignAction):
@@ -65,15 +63,11 @@ class LabelsPage(InWave, ShowsResults, AuditPage, TemplateView):
         if not self.waves and "wave" not in self.kwargs:
             return super().get_context_data()
         totals = wave_labels(self.audit, self.wave, self.actor)
-        suspects = Suspects(self.audit, self.wave, self.actor)
-        page = page_of(self.request, suspects.groups, SUSPECTS_A_PAGE)
         return super().get_context_data(
             totals=totals,
             waves=self.waves,
             unopened=self.audit.language_set.exclude(tag__in=totals.opened).exists(),
-            products=suspects.by_product(),
-            page=page,
-            suspects=suspects.described(list(page)),
+            products=labels_by_product(self.audit, self.wave, self.actor),
         )
 
 
@@ -140,16 +134,6 @@ class WaiverPage(WaveAction):
 
     def perform(self, form: Any) -> None:
         reading.waive_blinding(self.audit, self.wave, actor=self.actor)
-
-
-class ReferralPage(WaveAction):
-    http_method_names = ["post"]
-    form_class = forms.ReferralForm
-    title = button = _("Send to a judge")
-    done = _("A judge will rate these answers. Their verdicts enter no score.")
-
-    def perform(self, form: forms.ReferralForm) -> None:
-        reading.refer(self.audit, form.cleaned_data["answers"], actor=self.actor)
 
 
 class ChecksDownload(InWave, AuditPage):

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from geo1000.results.recompute import recompute
+from languages.findings.reading import findings_of
 from panels.core.errors import Refused
 from panels.judging.queue import next_item, waiting_count
 from panels.judging.ratings import rate
@@ -142,7 +143,8 @@ def test_an_imported_rating_cites_a_fact_by_its_statement(frozen):
     rows = [rating("a", name, "ISSUE", error="FACT", fact=fact.statement.upper()) for name in "xy"]
     assert imported(frozen, rows, RATINGS) == (2, 0)
     assert imported(frozen, rows, RATINGS) == (0, 2)
-    assert [finding["key"] for finding in recompute(frozen).findings] == [fact.pk]
+    recompute(frozen)
+    assert [finding.fact for finding in findings_of(frozen)] == [fact]
 
 
 @pytest.mark.parametrize("other", ["ayse", "AYŞE", "Ａｙｓｅ"])

@@ -126,6 +126,7 @@ def third_wave(page):
     return page.context["audit"].wave_set.get(number=3).pk
 
 
+SUSPECTED = "/audits/{assisted}/findings/0/"
 LABELS = "/audits/{assisted}/labels/{labelled_wave}/"
 FORMS = {
     "/take-part/?key={private_key}": form(**ANSWER),
@@ -274,12 +275,15 @@ FORMS = {
     "/audits/{question_draft}/assisted-judging/": form(assisted="on", label_model="vega-2"),
     "/audits/{assisted}/observations/import-labels/": form(file=File("id,label\n1,PASS")),
     LABELS + "open/": form(languages="tr"),
-    LABELS + "refer/": form(None, LABELS, answers="{labelled}"),
+    SUSPECTED + "refer/": form(None, SUSPECTED, answers="{labelled}"),
     LABELS + "draw/": form(budget=5),
     LABELS + "waive/": form(),
     AUDIT + "judging/finish/": form(with_one_judge_left, language="sw", **WHY),
     AUDIT + "gates/": form(languages="en", gates="prompt", state="FAILED", **EVIDENCE),
     AUDIT + "findings/{cited_fact}/": form(languages="am", owner="AUDIT", **EVIDENCE),
+    AUDIT + "findings/{cited_fact}/fix/": form(owner="Web team", action="Correct the page."),
+    AUDIT + "fixes/{fix}/": form(owner="Press office"),
+    AUDIT + "fixes/{fix}/remove/": form(),
     AUDIT + "crossings/US/en/": form(with_a_local_fact, fact="{fact}", **EVIDENCE),
     AUDIT + "crossings/US/en/reopen/": form(),
     AUDIT + "alarms/raise/": form(with_an_answer, observation="{code}", kind="SA-6", **EVIDENCE),

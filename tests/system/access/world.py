@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from geo1000 import admin
 from geo1000.demo import monitor, script
+from geo1000.demo.answers import OLD_PAGE
 from geo1000.demo.story import build_demo
 from geo1000.publishing.actions import ask
 from geo1000.publishing.full_bundle import actions as full_bundle
@@ -14,6 +15,8 @@ from geo1000.publishing.replies.replying import give_statement
 from geo1000.results.recompute import recompute
 from geo1000.webhooks.events import collect
 from geo1000.webhooks.models import Delivery, Event, Webhook
+from languages.findings.fixes import save_fix
+from languages.models import Fix
 from panels.audits.models import Audit, EntityName
 from panels.audits.team.invitations import invite
 from panels.audits.tokens.actions import create_token
@@ -35,6 +38,7 @@ from panels.judging.labels.reading import open_labels
 from panels.judging.models import Item
 from panels.judging.quality.pausing import pause
 from panels.judging.queue import next_item
+from panels.method.links import address_of, number_of
 from sentinels.alarms import escalating
 from sentinels.alarms.raising import raise_alarms
 from tests.factories import make_draft, make_frozen, make_member, make_user
@@ -66,6 +70,7 @@ class World:
         for records in (_design, _review, _fieldwork, _judging, _publishing, _webhook, _accounts):
             self.ids |= records(self)
         self.ids |= _quality(self)
+        self.ids |= _findings(self)
         recompute(self.audit)
         recompute(self.neighbour)
         people = {
@@ -203,6 +208,13 @@ def _design(world):
         "history": "audits.referencefact",
         "cited_fact": world.audit.referencefact_set.get(statement=script.MAKES).pk,
     }
+
+
+def _findings(world):
+    fix = Fix(audit=world.audit, fact_id=world.ids["cited_fact"])
+    done = {"owner": "Web team", "action": "Correct the page.", "fixed_on": timezone.localdate()}
+    save_fix(fix, **done, actor=world.team.lead)
+    return {"fix": fix.pk, "source": number_of(address_of(OLD_PAGE).page)}
 
 
 def _review(world):

@@ -8,6 +8,8 @@ from completion_eval.models import Evaluation
 from geo1000.results.recompute import recompute
 from geo1000.webhooks.events import collect
 from geo1000.webhooks.models import Delivery, Event, Webhook
+from languages.findings.fixes import save_fix
+from languages.models import Fix
 from panels.audits.models import EntityName, Membership
 from panels.audits.team.invitations import invite
 from panels.audits.tokens.actions import create_token
@@ -20,6 +22,7 @@ from panels.judging.known_answers.drafts import Written
 from panels.judging.known_answers.making import write
 from panels.judging.known_answers.practice import next_practice
 from panels.judging.queue import next_item
+from panels.method.links import number_of
 from sentinels.models import Priority
 from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.geo1000.publishing.helpers import close, publish
@@ -36,7 +39,7 @@ DESIGN = re.compile(
 )
 AUDITS = {
     "question_draft": re.compile(r"audits/{slug}/(products|entities|questions|connections)/"),
-    "questions": re.compile(r"audits/{slug}/(versions/(additions|questions)|results/answers)/"),
+    "questions": re.compile(r"audits/{slug}/(versions/(additions|questions)|results/answers|mentions)/"),
     "draft": DESIGN,
 }
 
@@ -79,13 +82,15 @@ def furnish():
     )
     fact = audit.referencefact_set.get()
     observation = judge(observe(audit, screenshots=[screenshot()]), "ISSUE", fact=fact.pk)
+    fix = Fix(audit=audit, fact=fact)
+    save_fix(fix, owner="Web team", action="Correct the page.", fixed_on=None, actor=lead)
     seen(audit)
     close(audit)
     card = publish(audit)
     open_wave(audit.wave_set.get(number=2), actor=lead)
     escalate(audit, lead)
     collect()
-    observe(audit)
+    observe(audit, links=["https://example.org/"])
     rater = make_judge(audit, "rater")
     link_key = consenting(audit)
     make_entry_links(audit, audit.slots.filter(wave__number=2), actor=lead)
@@ -119,6 +124,8 @@ def furnish():
         "evaluations": evaluation.pk,
         "facts": draft.referencefact_set.get().pk,
         "findings": fact.pk,
+        "fixes": fix.pk,
+        "sources": number_of("example.org"),
         "invitations": invite(audit, "guest@example.org", roles=["viewer"], actor=lead)[0].pk,
         "item": next_item(actor=rater).pk,
         "job": Job.objects.create(arguments={}, actor=lead, state="done").pk,
@@ -147,6 +154,7 @@ def furnish():
         "observation": observation.code,
         "alarms": [1],
         "fact": fact.pk,
+        "key": fact.pk,
         "cursor": "",
     }
     users = {"lead": lead, "judge": rater, "auditor": auditor_of(audit)}

@@ -1,0 +1,1 @@
+"""How often the answers to open questions name each entity."""

@@ -1,0 +1,1 @@
+"""The domains and pages that answers cite, and how often those answers were wrong."""
