@@ -17,6 +17,8 @@ from geo1000.lifecycle.freezing.actions import freeze
 from geo1000.lifecycle.starting.actions import start_audit
 from geo1000.publishing import actions as publication
 from geo1000.results.recompute import recompute
+from languages.findings.fixes import save_fix
+from languages.models import Fix
 from panels.audits.design import drafts
 from panels.audits.design.registration import show_registration
 from panels.audits.facts.actions import store_facts
@@ -34,15 +36,18 @@ from panels.observations.imports.ratings import RatingImport
 SLUG = "demo-monitor"
 ENTITIES = {script.ENTITY: EntityRole.CLIENT, "Sample Optics": EntityRole.RIVAL}
 QUESTIONS = tomllib.loads(files("geo1000.demo").joinpath("questions.toml").read_text("utf-8"))
+CHOICE = QUESTIONS.pop("choice")
 # For each wave, the model that is served and the share of its answers that are wrong.
 PRODUCTS = {
     script.PRODUCT: [("fictional-1", 0.06)] * 3,
     "Imaginary Chatbot": [("imaginary-1", 0.40), ("imaginary-1", 0.40), ("imaginary-2", 0.10)],
-    "Invented Search": [("invented-1", 0.33)] * 3,
+    "Invented Search": [("invented-1", 0.33), ("invented-1", 0.33), ("invented-1", 0.62)],
 }
 WAVES = 3
-# Every product gives the client's old price, until its page is corrected before the last wave.
+# In one language, every product gives the client's old price until its page is corrected.
 OUTDATED = (script.ENTITY, "price")
+OLD_PRICES = "https://example.org/old-prices"
+DOMAINS = dict(zip(ENTITIES, ("example.org", "example.net"), strict=True))
 WEAK_LANGUAGE, WEAKER_BY = "tr", 1.6
 
 
@@ -56,13 +61,16 @@ def build_monitor(size: Size, team: Team) -> None:
     review.pass_gates(audit, team.reviewer)
     for wave in audit.wave_set.all():
         open_wave(wave, actor=lead)
-        planned = list(planned_answers(audit, wave.number))
-        wrong = [random.random() < _chance_of_an_error(one) for one in planned]
+        every = list(planned_answers(audit, wave.number))
+        planned = [one for one in every if one.asking.entity]
+        wrong = [random.random() < _chance_of_an_error(one, size) for one in planned]
         answers = list(map(_answer, planned, wrong))
+        answers += [_advice(one) for one in every if not one.asking.entity]
         ratings = [row for pair in zip(planned, wrong, strict=True) for row in _ratings(*pair)]
         import_rows(AnswerImport, f"wave-{wave.number}-answers", answers, actor=lead, slug=SLUG)
         import_rows(RatingImport, f"wave-{wave.number}-ratings", ratings, actor=lead, slug=SLUG)
         close_wave(wave, actor=lead)
+    _record_the_fix(audit, lead)
     publication.approve(publication.ask(audit, actor=lead), actor=team.reviewer)
     recompute(audit)
 
@@ -87,14 +95,18 @@ def _design(size: Size, lead: User) -> Audit:
     keys, plan = list(QUESTIONS)[: shape.questions], Language.JudgingPlan.DOUBLE
     additions = Additions(
         [Product(name=name, surface="web") for name in PRODUCTS],
-        [Entity(name=name, role=role.value) for name, role in ENTITIES.items()],
+        [
+            Entity(name=name, role=role.value, domains=[DOMAINS[name]])
+            for name, role in ENTITIES.items()
+        ],
         [new_language(tag, judging_plan=plan) for tag in shape.languages],
         [
             Question(
                 key, {t: QUESTIONS[key][t][0] for t in shape.languages}, QUESTIONS[key]["topic"]
             )
             for key in keys
-        ],
+        ]
+        + [Question("choice", {t: CHOICE[t][0] for t in shape.languages}, is_open=True)],
     )
     add_to_draft(audit, additions, actor=lead)
     facts = [
@@ -113,14 +125,27 @@ def _design(size: Size, lead: User) -> Audit:
     return audit
 
 
+def _record_the_fix(audit: Audit, lead: User) -> None:
+    entity, key = OUTDATED
+    fact = audit.referencefact_set.get(statement=_sentence(key, entity))
+    save_fix(
+        Fix(audit=audit, fact=fact, entity=fact.entity),
+        owner="Web team",
+        action="Replace the outdated price list.",
+        fixed_on=audit.wave_set.get(number=WAVES).starts_on - timedelta(days=10),
+        actor=lead,
+    )
+
+
 def _about(planned: PlannedAnswer) -> tuple[str, str]:
     """The names of its entity and its question."""
     return str(planned.asking.entity), planned.asking.question.name
 
 
-def _chance_of_an_error(planned: PlannedAnswer) -> float:
-    if _about(planned) == OUTDATED and planned.wave < WAVES:
-        return 0.9
+def _chance_of_an_error(planned: PlannedAnswer, size: Size) -> float:
+    if _about(planned) == OUTDATED:
+        misled = planned.asking.language.tag == size.monitor.languages[-1]
+        return 0.8 if misled and planned.wave < WAVES else 0
     _model, share = PRODUCTS[planned.product.name][planned.wave - 1]
     return share * WEAKER_BY if planned.asking.language.tag == WEAK_LANGUAGE else share
 
@@ -137,17 +162,29 @@ def _id(planned: PlannedAnswer) -> str:
 
 def _answer(planned: PlannedAnswer, wrong: bool) -> dict[str, Any]:
     (entity, key), tag = _about(planned), planned.asking.language.tag
-    outdated = wrong and (entity, key) == OUTDATED
+    links = [f"https://{DOMAINS[entity]}/{key}", f"https://reviews.example/{tag}", ""]
+    link = OLD_PRICES if wrong and (entity, key) == OUTDATED else links[planned.repeat % 3]
+    return _row(planned, _sentence(key, entity, tag, wrong=wrong), link) | {"entity": entity}
+
+
+def _advice(planned: PlannedAnswer) -> dict[str, Any]:
+    tag = planned.asking.language.tag
+    random = Random(f"{planned.wave} {planned.product} {tag} {planned.repeat}")  # noqa: S311
+    first, second = random.sample([*ENTITIES, "Mock Lenses"], 2)
+    return _row(planned, CHOICE[tag][1].format(first=first, second=second), "")
+
+
+def _row(planned: PlannedAnswer, text: str, link: str) -> dict[str, Any]:
     return {
         "id": _id(planned),
         "product": planned.product.name,
-        "entity": entity,
-        "question": key,
-        "language": tag,
+        "entity": "",
+        "question": planned.asking.question.name,
+        "language": planned.asking.language.tag,
         "repeat": planned.repeat,
         # The number keeps equal sentences from counting as one cached answer.
-        "answer": f"{_sentence(key, entity, tag, wrong=wrong)}\n\n[{_id(planned)}]",
-        "links": "https://example.org/old-prices" if outdated else "",
+        "answer": f"{text}\n\n[{_id(planned)}]",
+        "links": link,
         "model_label": PRODUCTS[planned.product.name][planned.wave - 1][0],
         "observed_at": timezone.now().isoformat(),
     }
