@@ -39,7 +39,9 @@ DESIGN = re.compile(
 )
 AUDITS = {
     "question_draft": re.compile(r"audits/{slug}/(products|entities|questions|connections)/"),
-    "questions": re.compile(r"audits/{slug}/(versions/(additions|questions)|results/answers|mentions)/"),
+    "questions": re.compile(
+        r"audits/{slug}/(versions/(additions|questions)|results/answers|mentions)/"
+    ),
     "draft": DESIGN,
 }
 
