@@ -21,6 +21,8 @@ JOBS = {
     "import": "panels.core.imports.base.carry_out",
     "links": "panels.fieldwork.private_links.invite_job",
     "mail": "panels.core.mail.deliver",
+    "report.prepare": "geo1000.publishing.reports.preparing.prepare_job",
+    "report.seal": "geo1000.publishing.reports.sealing.seal_job",
     "timestamp": "geo1000.publishing.timestamps.actions.stamp_job",
     "upgrade.recusal": "panels.judging.recusal.recuse_stored",
     "upgrade.spares": "panels.fieldwork.validity.set_spares_aside",

@@ -22,7 +22,7 @@ from geo1000.installation import connect, require_writable
 @click.option(
     "--keep-tokens",
     is_flag=True,
-    help="For a move of a stopped site: API tokens and invitations go on working.",
+    help="For a move of a stopped site: API tokens, invitations and guests’ links go on working.",
 )
 @click.option(
     "--erasures",

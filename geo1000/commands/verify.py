@@ -52,7 +52,8 @@ def command(
             click.echo(f"- {fault}")
         sys.exit(CHECK_FAILED)
     if report.fingerprint_matches:
-        click.echo("VERIFIED: this is the bundle of the card with that fingerprint.")
+        kind = "report" if report.excerpts else "card"
+        click.echo(f"VERIFIED: this is the bundle of the {kind} with that fingerprint.")
     else:
         click.echo("The bundle is self-consistent, which a wholly rewritten one would be too.")
         click.echo("To rule that out, give the fingerprint on the card's page with --fingerprint.")
@@ -67,10 +68,14 @@ def _findings(report: "Report") -> Iterator[str]:
     if seal["version"]:
         yield f"It says that it is version {seal['version']} of {quoted(seal['slug'])}"
         yield f"  at {quoted(seal['site'])}, where you can see whether it is still current."
-        if seal["independently_approved"]:
-            yield "It says that a second person approved it."
-        else:
-            yield "Not independently approved."
+        yield _approval(seal["independently_approved"])
+    elif report.excerpts:
+        yield f"It says that it is a private report of {quoted(seal['slug'])}."
+        yield _approval(seal["independently_approved"])
+        yield "Its fix list is sealed, but cannot be computed again without the answers."
+        given, sealed = report.excerpts
+        if sealed:
+            yield f"Of the {sealed} excerpts that it sealed, {given} came with it, each unchanged."
     else:
         yield "It is a team's export of evidence, and no published card."
     yield "The checksums and the ledger hold, and the study gives every figure of the card."
@@ -90,6 +95,12 @@ def _findings(report: "Report") -> Iterator[str]:
     if beside := report.unchecked_files:
         names = ", ".join(map(quoted, beside[:MOST_NAMED]))
         yield f"Files that are no part of it were passed over ({len(beside)}), such as {names}."
+
+
+def _approval(approved: bool) -> str:
+    return (
+        "It says that a second person approved it." if approved else "Not independently approved."
+    )
 
 
 def _moment(at: datetime) -> str:

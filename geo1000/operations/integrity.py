@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from hashlib import sha256
 from itertools import chain
 from typing import Any
@@ -14,12 +13,12 @@ from django.db.models import F, QuerySet
 
 from completion_eval.models import ResultsFile
 from geo1000.operations import figure_inputs
+from geo1000.operations.bundles import bundle_holds
 from geo1000.operations.files import digest_of_file, field_names
 from geo1000.operations.labels import labels_and_draws
 from geo1000.operations.replies import receipts_and_raw_replies
+from geo1000.operations.reports import report_links, sealed_reports
 from geo1000.publishing.bundle import layout
-from geo1000.publishing.bundle.bag import open_bag
-from geo1000.publishing.bundle.verifying import Checks, Report
 from geo1000.publishing.models import LoadedStudy, PublishedCard
 from geo1000.publishing.replies.records import reply_texts
 from panels.audits.models import Audit
@@ -28,12 +27,11 @@ from panels.core.database.guards import require_guards
 from panels.core.database.primary_keys import PRIMARY_KEY
 from panels.core.ledger import first_altered
 from panels.core.models import LedgerEntry
-from panels.core.storage import stored_file
 from panels.fieldwork.models import Evidence, Observation, ObservationText
 from panels.fieldwork.texts import seal
 from panels.judging.ratings import Assessment, seal_of
 from panels.method.digests import digest
-from panels.tables.faults import BadInput, quoted
+from panels.tables.faults import quoted
 
 BATCH = 1000
 ENTRIES = 100
@@ -48,6 +46,8 @@ def faults() -> Iterator[str]:
     for audit in Audit.objects.order_by("pk"):
         for check in (
             *checks,
+            sealed_reports,
+            report_links,
             receipts_and_raw_replies,
             labels_and_draws,
             *figure_inputs.CHECKS,
@@ -161,25 +161,14 @@ def _cards(audit: Audit) -> Iterator[str]:
     for card in cards:
         if card.fingerprint not in {entry.hash for entry in entries}:
             yield f"Card version {card.version} is not in the ledger."
-        if default_storage.exists(str(card.bundle)) and not _bundle_holds(card):
+        name = str(card.bundle)
+        if default_storage.exists(name) and not bundle_holds(name, card.fingerprint):
             yield f"The file {card.bundle} was altered."
 
 
 def _is_published_as(card: PublishedCard, details: Any) -> bool:
     stored = (str(card.version), sha256(card.card_json.encode()).hexdigest(), card.seal)
     return stored == (_detail(details, "version"), _detail(details, "card"), details)
-
-
-def _bundle_holds(card: PublishedCard) -> bool:
-    """The figures are not computed again, since a later release may have another method."""
-    source, report = stored_file(str(card.bundle)), Report()
-    try:
-        with open_bag(source) as bag:
-            checks = Checks(source, bag, report)
-            checks.run(bag.faults, checks.files, partial(checks.fingerprint, card.fingerprint))
-    except BadInput:
-        return False
-    return not report.faults
 
 
 def _files() -> Iterator[str]:

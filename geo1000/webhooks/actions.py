@@ -81,7 +81,7 @@ def visible_deliveries(user: User, webhook: Webhook) -> QuerySet[Delivery]:
     if Permission.MANAGE not in permissions_of(user, audit):
         return webhook.deliveries.none()
     return webhook.deliveries.filter(
-        Q(event__in=[Event.CARD, Event.WAVE])
+        Q(event__in=[Event.CARD, Event.REPORT, Event.WAVE])
         | Q(event=Event.ALARM, number__in=visible_alarms(user, audit).values("number"))
         | Q(event=Event.DECISION, number__in=visible_escalations(user, audit).values("number"))
     )

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from geo1000.publishing.bundle.layout import PUBLISHED
+from geo1000.publishing.models import ReportDecision
 from geo1000.webhooks.models import Delivery, Event, Webhook
 from panels.core.keys import site_link
 from panels.core.models import LedgerEntry
@@ -28,7 +29,7 @@ def _collect(webhook: Webhook) -> None:
     # One entry stands for all the alarms of a recompute, so they are told by their numbers.
     alarms = list(_alarms(webhook))
     found = [*alarms, *_decisions(webhook, entries), *_cards(webhook, entries)]
-    found += _waves(webhook, entries)
+    found += [*_reports(webhook, entries), *_waves(webhook, entries)]
     last_alarm = alarms[-1].number if alarms else webhook.last_alarm
     unmoved = Webhook.objects.filter(pk=webhook.pk, last_entry=webhook.last_entry, ended_at=None)
     with transaction.atomic():
@@ -59,6 +60,13 @@ def _cards(webhook: Webhook, entries: QuerySet[LedgerEntry]) -> Iterator[Deliver
         version = entry.details["version"]
         url = site_link("api:card-version-detail", webhook.audit.slug, version)
         yield _delivery(webhook, Event.CARD, version, entry.at, fingerprint=entry.hash, url=url)
+
+
+def _reports(webhook: Webhook, entries: QuerySet[LedgerEntry]) -> Iterator[Delivery]:
+    for entry in entries.filter(kind=Event.REPORT).order_by("sequence"):
+        key = ReportDecision.objects.get(fingerprint=entry.hash).report_id
+        url = site_link("api:report-detail", webhook.audit.slug, key)
+        yield _delivery(webhook, Event.REPORT, key, entry.at, fingerprint=entry.hash, url=url)
 
 
 def _waves(webhook: Webhook, entries: QuerySet[LedgerEntry]) -> Iterator[Delivery]:

@@ -14,12 +14,13 @@ class Event(models.TextChoices):
     ALARM = "alarm.raised", _("An alarm is raised")
     DECISION = "escalation.decided", _("An escalation is decided")
     CARD = "card.published", _("A card is published")
+    REPORT = "report.sealed", _("A private report is sealed")
     WAVE = "wave.closed", _("A wave closes")
 
 
 def events_of(audit: Audit) -> list[Event]:
     """A question audit raises no alarms."""
-    return [Event.CARD, Event.WAVE] if audit.is_question_audit else list(Event)
+    return [Event.CARD, Event.REPORT, Event.WAVE] if audit.is_question_audit else list(Event)
 
 
 def new_salt() -> str:

@@ -28,7 +28,11 @@ RECORD: Stage = (
 )
 SHARING: Stage = (
     _("Sharing"),
-    {"replies:list": _("Right of reply"), "publishing:publish": _("Publish")},
+    {
+        "reports:list": _("Reports"),
+        "replies:list": _("Right of reply"),
+        "publishing:publish": _("Publish"),
+    },
 )
 # A stage must fit beside the top links: in a draft, that leaves it ten.
 OF_A_POPULATION_AUDIT: dict[str, Stage] = {

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from geo1000.lifecycle.erasure.erasure_log import answers_brought_back, brought_back, log_erasures
 from geo1000.publishing.full_bundle.actions import discard_full_bundles
+from geo1000.publishing.models import ReportExcerpt
 from languages.erasure import erase_quoting_evidence
 from panels.audits import policies
 from panels.audits.models import Audit, Membership
@@ -167,5 +168,6 @@ def _erase_words_about(
     erase_ratings(audit, answers, actor=actor)
     erase_notes(answers)
     RawReply.objects.filter(receipt__observation__in=answers).delete()
+    ReportExcerpt.objects.filter(observation__in=answers).delete()
     erase_quoting_evidence(audit, answers, person)
     erase_replies(User.objects.filter(pk__in=Membership.history.filter(audit=audit).values("user")))

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from geo1000.publishing.actions import closed_waves, last_published_wave
+from geo1000.publishing.reports.sealing import drafts_to_review
 from geo1000.publishing.requests import awaiting_approval, waiting
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, permissions_of
@@ -59,6 +60,10 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
         yield Queue(_("Review alarms"), alarms, open_count(user, audit))
         if request := awaiting_approval(user, audit):
             yield Queue(_("Approve or reject a card"), request.get_absolute_url(), 1)
+        drafts = drafts_to_review(user, audit).count()
+        yield Queue(
+            _("Approve or reject a report"), reverse("reports:list", args=[audit.slug]), drafts
+        )
     if Permission.MANAGE in granted and audit.wave_set.filter(opened_at=None).exists():
         yield Queue(_("Accept incident monitoring"), alarms, len(visible_proposals(user, audit)))
     if Permission.MANAGE in granted and audit.kind == Audit.Kind.LIVE:

@@ -39,12 +39,13 @@ def digest_of(source: Source) -> str:
 class Bag:
     """Files by their path in the bag.
 
-    RFC 8493 allows others `beside` the payload, such as a file manager's. Nothing reads them.
+    RFC 8493 allows others `beside` the payload, such as a file manager's. No manifest has them.
     """
 
     def __init__(self, files: Mapping[str, Source]) -> None:
         self.files = {name: source for name, source in files.items() if _counts(name)}
         self.beside = sorted(files.keys() - self.files.keys())
+        self._sources = files
 
     @cached_property
     def digests(self) -> Digests:
@@ -60,14 +61,14 @@ class Bag:
 
     @contextmanager
     def open(self, name: str) -> Iterator[IO[bytes]]:
-        if name not in self.files:
+        if name not in self._sources:
             raise BadInput(Fault(name, N_("This file is missing from the bundle.")))
-        with damage_reported(name), self.files[name].opener() as stream:
+        with damage_reported(name), self._sources[name].opener() as stream:
             yield stream
 
     def read(self, name: str) -> bytes:
         with self.open(name) as stream:
-            limits.check_size(name, self.files[name].size, DOCUMENT_BYTES)
+            limits.check_size(name, self._sources[name].size, DOCUMENT_BYTES)
             return stream.read()
 
     def faults(self) -> Iterator[Fault]:

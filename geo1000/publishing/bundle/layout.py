@@ -11,9 +11,14 @@ LEDGER = "ledger.jsonl"
 DESIGN = "design/v{}.json"
 TEXTS = "design/texts.json"
 TIMESTAMPS = "timestamps/"
+REPORT = "report/content.json"
+LOGO = "report/logo.{}"
+EXCERPTS = "excerpts.json"  # beside the payload, since an erasure takes from it
 
 PUBLISHED = "card.published"
 EXPORTED = "evidence.exported"
+REPORTED = "report.sealed"
+SEALS = (PUBLISHED, EXPORTED, REPORTED)
 DESIGN_ENTRIES = ("design.frozen", "design.amended")
 SECRET_SEALED = "labels.begun"  # noqa: S105
 # The entries whose details a bundle discloses, besides its own.
@@ -21,7 +26,7 @@ DISCLOSED = (*DESIGN_ENTRIES, SECRET_SEALED)
 
 
 class Statement(TypedDict):
-    """What a card's page says beside its figures. An export has version 0."""
+    """What a card's page says beside its figures. An export or a report has version 0."""
 
     site: str
     slug: str

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from geo1000.publishing.bundle import layout, sealed_texts
+from geo1000.publishing.bundle import layout, report_format, sealed_texts
 from geo1000.publishing.bundle.bag import PAYLOAD, Bag, open_bag
 from geo1000.publishing.bundle.draws import misdrawn_waves
 from geo1000.publishing.bundle.frozen_design import departures, only_adds
@@ -32,6 +32,7 @@ from panels.tables.source import Source
 
 CARD, LEDGER = PAYLOAD + layout.CARD, PAYLOAD + layout.LEDGER
 FROZEN, TEXTS = PAYLOAD + layout.DESIGN.format(1), PAYLOAD + layout.TEXTS
+REPORT = PAYLOAD + layout.REPORT
 LINE_BYTES = 1_000_000
 FAULTS_OF_A_CHECK = 5
 NOT_AS_SEALED = N_("This is not the file that the ledger's last entry recorded.")
@@ -48,6 +49,8 @@ class Report:
     card_stamped_at: datetime | None = None
     designs_stamped_at: dict[int, datetime] = field(default_factory=dict)
     texts_checked: int = 0
+    # Of a private report only: how many excerpts came with it, and how many it sealed.
+    excerpts: tuple[int, int] | None = None
     unchecked_timestamps: int = 0
     unchecked_files: list[str] = field(default_factory=list)
 
@@ -84,12 +87,13 @@ def verify(
     report = Report()
     try:
         with open_bag(place) as bag:
-            report.unchecked_files = bag.beside
+            report.unchecked_files = list(bag.beside)
             checks = Checks(place, bag, report)
             checks.run(bag.faults, checks.files, checks.statement, checks.figures, checks.design)
             checks.run(
                 checks.draws, checks.texts, partial(checks.timestamps, authority, tokens or {})
             )
+            checks.run(checks.private_report)
             if fingerprint:
                 checks.run(partial(checks.fingerprint, fingerprint))
     except BadInput as error:
@@ -124,7 +128,7 @@ class Checks:
     @cached_property
     def seal(self) -> layout.Seal:
         last = self.chain.last
-        if not last or last["kind"] not in (layout.PUBLISHED, layout.EXPORTED):
+        if not last or last["kind"] not in layout.SEALS:
             raise BadInput(Fault(LEDGER, N_("The ledger does not end with this bundle's entry.")))
         with _well_formed(LEDGER):
             seal = msgspec.convert(last["details"], layout.Seal)
@@ -228,6 +232,25 @@ class Checks:
                 problem = N_("The card gives this question a wording that the design does not.")
                 yield Fault(PAYLOAD + RECORD, problem, value=question)
             self.report.texts_checked = len(texts)
+
+    def private_report(self) -> Iterator[Fault]:
+        if (self.chain.last or {}).get("kind") != layout.REPORTED:
+            return
+        with _well_formed(REPORT):
+            content = self._document(REPORT)
+            sealed, waves = set(report_format.excerpts_of(content)), content["waves"]
+            problem = N_("The report's %(place)s is %(found)s, but its study gives %(expected)s.")
+            for one in differences(waves, report_format.wave_scores(self.study)):
+                yield _fault(REPORT, problem, one)
+        given = set()
+        if layout.EXCERPTS in self.bag.beside:
+            self.report.unchecked_files.remove(layout.EXCERPTS)
+            with _well_formed(layout.EXCERPTS):
+                excerpts = self._document(layout.EXCERPTS)
+                given = {digest(one["words"], one["salt"]) for one in excerpts}
+        if given - sealed:
+            yield Fault(layout.EXCERPTS, N_("This has words that the report did not seal."))
+        self.report.excerpts = len(given), len(sealed)
 
     def fingerprint(self, expected: str) -> Iterator[Fault]:
         self.report.fingerprint_matches = (self.chain.last or {}).get("hash") == expected

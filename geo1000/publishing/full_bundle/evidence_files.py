@@ -11,9 +11,13 @@ from django.utils.text import camel_case_to_spaces
 from geo1000.publishing.bundle.writing import Draft
 from geo1000.publishing.full_bundle.evidence_index import items_of
 from geo1000.publishing.models import (
+    PrivateReport,
     PublicationDecision,
     PublicationRequest,
+    PublicReport,
     PublishedCard,
+    ReportDecision,
+    ReportExcerpt,
     Withdrawal,
 )
 from geo1000.publishing.replies.records import reply_tables
@@ -43,6 +47,7 @@ NAMED: tuple[type[Model], ...] = (
     *(judging.Draw, judging.Waiver, judging.LabelReading, judging.Referral),
     *(judging.Label, judging.LabelText, judging.Chance),
     *(PublicationRequest, PublicationDecision, PublishedCard, Withdrawal),
+    *(PrivateReport, ReportDecision, ReportExcerpt, PublicReport),
 )
 # All that these apps record beside the design is review: alarms, escalations, gates, findings.
 REVIEW_APPS = ("sentinels", "languages")

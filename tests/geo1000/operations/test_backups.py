@@ -98,7 +98,7 @@ def test_a_restore_brings_back_no_erased_person_and_no_token(new_site, site_afte
     assert "now erased again: 1." in said
     log = shutil.move(old.folder / "files" / "erasures", file.parent / "copied")
     assert "erased again: 1." in moved.geo1000("restore", file, "--keep-tokens", "--erasures", log)
-    assert moved.inside("live_keys") == 2
+    assert moved.inside("live_keys") == 3
 
 
 def stopping_at(step):

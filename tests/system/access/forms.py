@@ -302,6 +302,12 @@ FORMS = {
     "/reply/dispute/{failure}/?key={reply_key}": form(**EVIDENCE),
     "/reply/statement/?key={reply_key}": form(statement="We disagree."),
     "/reply/finish/?key={reply_key}": form(),
+    AUDIT + "reports/": form(client="Example Instruments"),
+    AUDIT + "reports/{draft_report}/": form(decision="seal"),
+    AUDIT + "reports/{report}/links/new/": form(recipient="The board"),
+    AUDIT + "reports/{report}/links/{report_link}/revoke/": form(),
+    AUDIT + "reports/{report}/make-public/": form(with_quotes="on"),
+    AUDIT + "reports/{report}/make-private/": form(),
     AUDIT + "timestamps/": form(design=1),
     AUDIT + "full-bundle/": form(),
     QUESTION_DRAFT + "connections/judge/": form(

@@ -12,6 +12,8 @@ from geo1000.publishing.actions import ask
 from geo1000.publishing.full_bundle import actions as full_bundle
 from geo1000.publishing.models import Timestamp
 from geo1000.publishing.replies.replying import give_statement
+from geo1000.publishing.reports import sharing
+from geo1000.publishing.reports.preparing import prepare
 from geo1000.results.recompute import recompute
 from geo1000.webhooks.events import collect
 from geo1000.webhooks.models import Delivery, Event, Webhook
@@ -44,6 +46,7 @@ from sentinels.alarms.raising import raise_alarms
 from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.geo1000.publishing.helpers import close
 from tests.geo1000.publishing.replies.helpers import disputed, failures, judged_audit, offer
+from tests.geo1000.publishing.reporting import sealed_report
 from tests.panels.collecting.runs.helpers import PRICED, connected, finish, start
 from tests.panels.fieldwork.helpers import consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import make_judge, rate_as
@@ -63,6 +66,7 @@ class World:
         self.administrator = User.objects.create_superuser("admin@example.org", "Admin", None)
         self.ids = {"audit": self.audit.slug, "draft": self.draft.slug, "monitor": monitor.SLUG}
         self.ids |= _labels(self) | _questions(self)
+        self.ids |= _reports(self)
         self.ids |= _answers(self)
         self.ids |= _connections(self)
         self.ids |= _runs(self)
@@ -300,6 +304,22 @@ def _publishing(world):
         "timestamp": of_design.pk,
         "evaluation": world.evaluation.pk,
         "file": world.evaluation.files.get().pk,
+    }
+
+
+def _reports(world):
+    """Made while the published card still has the audit's figures."""
+    lead, report = world.team.lead, sealed_report(world.audit, client="Example Instruments")
+    sharing.make_public(report, with_quotes=True, actor=lead)
+    (link, address), (revoked, dead) = (sharing.make_link(report, n, actor=lead) for n in "AB")
+    sharing.revoke_link(revoked, actor=lead)
+    return {
+        "report": report.pk,
+        "draft_report": prepare(world.audit, actor=lead).pk,
+        "fingerprint": report.sealing.fingerprint,
+        "report_link": link.pk,
+        "report_key": address.partition("key=")[2],
+        "revoked_key": dead.partition("key=")[2],
     }
 
 

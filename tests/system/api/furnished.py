@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from completion_eval.actions import create_evaluation
 from completion_eval.models import Evaluation
+from geo1000.publishing.reports.sharing import make_link
 from geo1000.results.recompute import recompute
 from geo1000.webhooks.events import collect
 from geo1000.webhooks.models import Delivery, Event, Webhook
@@ -26,6 +27,7 @@ from panels.method.links import number_of
 from sentinels.models import Priority
 from tests.factories import make_draft, make_frozen, make_member, make_user
 from tests.geo1000.publishing.helpers import close, publish
+from tests.geo1000.publishing.reporting import sealed_report
 from tests.panels.fieldwork.helpers import auditor_of, consenting, observe, open_slot, screenshot
 from tests.panels.judging.helpers import judge, make_judge
 from tests.panels.judging.labels.helpers import labelled_audit
@@ -88,7 +90,7 @@ def furnish():
     save_fix(fix, owner="Web team", action="Correct the page.", fixed_on=None, actor=lead)
     seen(audit)
     close(audit)
-    card = publish(audit)
+    card, report = publish(audit), sealed_report(audit)
     open_wave(audit.wave_set.get(number=2), actor=lead)
     escalate(audit, lead)
     collect()
@@ -142,6 +144,8 @@ def furnish():
         "prompts": draft.prompt_set.get().pk,
         "publications": card.request_id,
         "removals": check_validity(observation, "WRONG_PROMPT", actor=auditor_of(audit)).pk,
+        "report": report.pk,
+        "link": make_link(report, "The client", actor=lead)[0].pk,
         "slots": open_slot(audit).number,
         "tokens": create_token(name="Script", actor=lead)[0].pk,
         "webhook": webhook.pk,

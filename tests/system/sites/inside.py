@@ -17,6 +17,7 @@ from geo1000.lifecycle.erasure.actions import erase
 from geo1000.lifecycle.starting.loading import load_study
 from geo1000.operations.backups import LEFT_OUT
 from geo1000.publishing.full_bundle.actions import export
+from geo1000.publishing.models import ReportLink
 from geo1000.results.recompute import recompute
 from panels.audits.models import ApiToken, Audit, Invitation, Prompt
 from panels.audits.team.invitations import invite
@@ -28,7 +29,8 @@ from panels.fieldwork.models import Evidence, Observation
 from panels.judging.models import Rating
 from tests.factories import lead_of, make_draft, make_frozen, make_user
 from tests.geo1000.publishing.helpers import close, publish
-from tests.panels.fieldwork.helpers import auditor_of, invited, observe, screenshot
+from tests.geo1000.publishing.reporting import link_to, sealed_report
+from tests.panels.fieldwork.helpers import auditor_of, invited, observe, picture, screenshot
 from tests.panels.judging.helpers import judge, make_judge
 from tests.paths import STUDIES
 
@@ -60,7 +62,7 @@ def written():
 
 
 def furnish():
-    """Two published cards, evidence, an erasure and a deleted record. Returns a private key."""
+    """Two cards, a report, evidence, an erasure and a deleted record. Returns a private key."""
     lead = make_user("lead", may_create_audits=True)
     audit = make_frozen(lead)
     answers = {"navy": "Teleskop üretir.\r\n\t\\N ", "red": "تصنع التلسكوبات 🔭", "green": "Erased"}
@@ -71,6 +73,7 @@ def furnish():
     key = invited(audit)
     close(audit)
     publish(audit)
+    sealed_report(audit, logo=audit.logos.create(content=picture(), media_type="image/png"))
     recompute(audit)
     publish(load_study(STUDY, actor=lead).audit)
     Prompt.objects.create(audit=make_draft(lead, name="Draft"), name="Gone", position=2).delete()
@@ -164,10 +167,11 @@ def erase_and_revoke():
 
 
 def live_keys():
-    return ApiToken.live().count() + Invitation.live().count()
+    return sum(kind.live().count() for kind in (ApiToken, Invitation, ReportLink))
 
 
 def issue_keys():
     audit = Audit.objects.earliest("pk")
     create_token(name="Script", scope="write", actor=lead_of(audit))
+    link_to(audit.private_reports.get())
     invite(audit, "invited@example.org", roles=["viewer"], actor=lead_of(audit))

@@ -1,0 +1,1 @@
+"""Private reports: sealed like a card, and shown only to whoever holds a link."""
