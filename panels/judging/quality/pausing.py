@@ -24,9 +24,9 @@ def declaration_in(audit: Audit, judge_id: int) -> Declaration:
 
 
 def counting_ratings(declaration: Declaration) -> QuerySet[Rating]:
-    """One for each answer that a verdict would lose. Those imported under their name count too."""
-    theirs = Rating.objects.standing().by(declaration.judge).filter(audit=declaration.audit)
-    return theirs.exclude(stage=Stage.CONSENSUS)
+    """One for each answer, with rulings on disputes and those imported under their name."""
+    theirs = declaration.audit.ratings.by(declaration.judge)
+    return theirs.standing().exclude(stage=Stage.CONSENSUS) | theirs.rulings()
 
 
 @transaction.atomic

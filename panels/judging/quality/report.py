@@ -80,8 +80,6 @@ class Quality:
             declaration = self._declarations.get(label)
             user = declaration.judge_id if declaration else 0
             tallies = self._by_language if language else self._overall
-            pace = self._paces.get(user)
-            flags = self._flags(label, language) + [Flag.HURRIED] * judge_quality.is_hurried(pace)
             rows.append(
                 JudgeQuality(
                     name=declaration.judge.name if declaration else label.removeprefix("file:"),
@@ -89,8 +87,8 @@ class Quality:
                     declaration=declaration,
                     on_the_team=user in team,
                     tally=tallies.get((label, language) if language else (label,), Tally()),
-                    pace=pace,
-                    flags=flags,
+                    pace=self._paces.get(label),
+                    flags=self._flags(label, language),
                     rounds=[one for one in rounds[user] if language in ("", one.language)],
                     sent_back=sent_back[user],
                 )
@@ -118,7 +116,8 @@ class Quality:
 
     def _flags(self, label: str, language: str) -> list[Flag]:
         tallies = self._overall.get((label,)), self._by_language.get((label, language))
-        return sorted({flag for tally in tallies if tally for flag in tally.flags})
+        flags = sorted({flag for tally in tallies if tally for flag in tally.flags})
+        return [*flags, Flag.HURRIED] if judge_quality.is_hurried(self._paces.get(label)) else flags
 
     @cached_property
     def _declarations(self) -> dict[str, Declaration]:
@@ -179,7 +178,7 @@ class Quality:
         return pl.concat([once, gold.with_columns(stands=True)], how="diagonal")
 
     @cached_property
-    def _paces(self) -> dict[int, Interval | None]:
+    def _paces(self) -> dict[str, Interval | None]:
         """From one saved rating to the next. A longer gap than an item is kept for is a break."""
         made = Rating.objects.filter(audit=self.audit, pk__gt=self._since, replaces=None)
         real = list(made.exclude(judge=None).values_list("judge", "made_at"))
@@ -188,7 +187,7 @@ class Quality:
         for judge, at in (*real, *gold.values_list("judge", "done_at")):
             times[judge].append(at)
         return {
-            judge: judge_quality.pace(
+            f"user:{judge}": judge_quality.pace(
                 [(b - a).total_seconds() for a, b in pairwise(sorted(own)) if b - a < LEASE]
             )
             for judge, own in times.items()
