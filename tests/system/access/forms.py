@@ -95,7 +95,8 @@ def with_one_judge_left(world, client):
 
 
 def with_a_prompt(world, client):
-    return {"prompt": world.audit.prompt_set.get().pk}
+    prompt = world.audit.prompt_set.get()
+    return {"prompt": prompt.pk, "name": prompt.name}
 
 
 def with_a_local_fact(world, client):
@@ -278,6 +279,20 @@ FORMS = {
     SUSPECTED + "refer/": form(None, SUSPECTED, answers="{labelled}"),
     LABELS + "draw/": form(budget=5),
     LABELS + "waive/": form(),
+    "/judging/declarations/{code_name}/practice/": form(None, "/judging/", language="ur"),
+    "/judging/practice/{practice}/": form(**RATING),
+    AUDIT + "judging/judges/{member}/pause/": form(**WHY),
+    AUDIT + "judging/judges/{paused}/resume/": form(**WHY),
+    AUDIT + "judging/known-answers/write/": form(
+        with_a_prompt, use="gold", language="en", question="{name}", answer="Yes.", outcome="PASS"
+    ),
+    AUDIT + "judging/known-answers/settled/": form(
+        with_an_answer, use="gold", observation="{code}"
+    ),
+    AUDIT + "judging/known-answers/import/": form(
+        file=File("use,language,answer,outcome\ngold,en,Yes.,PASS")
+    ),
+    AUDIT + "judging/known-answers/{known}/withdraw/": form(),
     AUDIT + "judging/finish/": form(with_one_judge_left, language="sw", **WHY),
     AUDIT + "gates/": form(languages="en", gates="prompt", state="FAILED", **EVIDENCE),
     AUDIT + "findings/{cited_fact}/": form(languages="am", owner="AUDIT", **EVIDENCE),
@@ -329,5 +344,5 @@ FORMS = {
     "/evaluations/{evaluation}/files/add/": form(file=File("id,outcome\n1,PASS")),
     "/evaluations/{evaluation}/files/{file}/withdraw/": form(**WHY),
 }
-# A search is posted only to keep it out of logs, and this judge holds their next answer already.
-WRITE_NOTHING = {AUDIT + "erasure/", "/judging/"}
+# A search is posted only to keep it out of logs, and this judge holds their next items already.
+WRITE_NOTHING = {"/judging/declarations/{code_name}/practice/", AUDIT + "erasure/", "/judging/"}
