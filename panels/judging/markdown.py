@@ -12,6 +12,7 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
 LONGEST = 30_000
+MOST_CELLS = 10_000  # A table's short rows are filled up to its header's width.
 NUMBERED = re.compile(r'<li value="(\d+)">')
 
 
@@ -38,7 +39,7 @@ class _Inert(RendererHTML):
     def heading_close(self, tokens: Sequence[Token], at: int, *_rest: Any) -> str:
         return "</p>"
 
-    def fence(self, tokens: Sequence[Token], at: int, *_rest: Any) -> str:  # type: ignore[override]
+    def fence(self, tokens: Sequence[Token], at: int, *_rest: Any) -> str:
         text = f"{tokens[at].info}\n{tokens[at].content}".strip("\n")
         return format_html('<pre dir="auto">{}</pre>', text)
 
@@ -58,9 +59,11 @@ _PARSER = (
 
 def readable(answer: str, mask: Callable[[str], str]) -> SafeString | None:
     """Of a masked answer. None where it has no formatting, or is better read as it is."""
-    if len(answer) > LONGEST:
+    lines = answer.splitlines()
+    width = max((line.count("|") for line in lines), default=0)
+    if len(answer) > LONGEST or width * len(lines) > MOST_CELLS:
         return None
-    html = _PARSER.render(answer)
+    html: str = _PARSER.render(answer)
     seen = unescape(strip_tags(html))
     unformatted = seen.split() == answer.split()
     # A table drops the cells beyond its header, and dropping a sign can put a name together.

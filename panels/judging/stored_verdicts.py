@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from panels.core.database.bulk import Among, key_batches
 from panels.fieldwork.models import Observation
 from panels.judging.models import EarlyVerdict
-from panels.judging.verdicts import Verdict
+from panels.judging.verdicts import VERDICT_FIELDS, Verdict
 
 BATCH = 900
 
@@ -16,8 +16,12 @@ BATCH = 900
 def verdict_fields(verdict: Verdict | None) -> dict[str, object]:
     """With None, an observation loses the verdict that it has, and awaits judges again."""
     if verdict is None:
-        return {"awaits_judges": True, "verdict_withdrawn": True, **Verdict("", "", "")._asdict()}
-    return {"awaits_judges": False, **verdict._asdict()}
+        return {
+            "awaits_judges": True,
+            "verdict_withdrawn": True,
+            **dict.fromkeys(VERDICT_FIELDS, ""),
+        }
+    return {"awaits_judges": False, **dict(zip(VERDICT_FIELDS, verdict, strict=True))}
 
 
 def write_verdict(observations: QuerySet[Observation], verdict: Verdict | None) -> None:

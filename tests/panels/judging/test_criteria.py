@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from geo1000.lifecycle.starting.actions import Purpose, copy_audit
@@ -27,6 +28,7 @@ from panels.judging.reports import settled_without_a_third
 from panels.judging.verdicts import Mark, Plan, Stage, last_word
 from panels.method.card import compute_card
 from panels.method.study_format import read_study
+from panels.tables.writing import write_table
 from tests.factories import make_frozen
 from tests.geo1000.publishing.helpers import close, publish
 from tests.pages import untouched_form
@@ -243,6 +245,24 @@ def test_levels_are_imported_exported_and_checked(lead):
 
     audit.observations.filter(code__in="ab").update(levels=written(levels()))
     assert len(list(figure_inputs.verdicts_and_validity(audit))) == 2
+
+
+def test_a_workbooks_numbered_levels_are_mapped_on_the_page(client, lead, run_jobs):
+    stars = {"key": "stars", "name": "Stars", "passing": ["3", "2"], "failing": ["1"]}
+    audit = make_frozen(lead, criteria=[stars])
+    imported(audit, [row()])
+    header = ["observation", "judge", "outcome", "drift", "STARS"]
+    rows = [["a", "one", "PASS", "UNKNOWN", 2.0], ["a", "two", "PASS", "UNKNOWN", "top"]]
+    file = SimpleUploadedFile("ratings.xlsx", b"".join(write_table("xlsx", header, rows)))
+    client.force_login(lead)
+    address = f"/audits/{audit.slug}/observations/import-ratings/"
+    preview = client.post(address, {"file": file}, follow=True)
+    address = preview.redirect_chain[-1][0]
+    [asked] = preview.context["form"].unread
+    preview = client.post(address, untouched_form(preview, address) | {asked: "3"})
+    client.post(address, untouched_form(preview, address) | {"import": ""})
+    run_jobs()
+    assert [read(one.levels)["stars"] for one in audit.ratings.order_by("pk")] == ["2", "3"]
 
 
 def test_a_model_labels_each_criterion_and_outside_judges_check_it(api, lead):

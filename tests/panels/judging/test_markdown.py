@@ -35,8 +35,9 @@ def test_formatting_is_shown_and_links_lead_nowhere():
         "a|b\n-|-\n1|2|but it is closed",
         "> " * 30 + "deep",
         "*a* " * 10_000,
+        "|a" * 200 + "\n" + "|-" * 200 + "\nb" * 200,
     ],
-    ids=["plain", "a name in pieces", "a dropped cell", "nested too deep", "too long"],
+    ids=["plain", "a name in pieces", "a dropped cell", "nested too deep", "too long", "too wide"],
 )
 def test_some_answers_are_shown_only_as_they_are(answer):
     assert readable(answer, mask) is None
