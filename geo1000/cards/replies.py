@@ -11,7 +11,7 @@ from geo1000.cards.console import heading, plain_table, printable, score_text
 from geo1000.cards.numbers import count
 from geo1000.cards.words import day, listed, meaning
 from panels.method.card import AnyCard, is_question_card
-from panels.method.replies import DisputedScore
+from panels.method.replies import DisputedScore, replies_on
 from panels.method.vocabulary import DisputeState, Party
 from panels.tables.spelling import as_name
 
@@ -33,7 +33,7 @@ class Section(NamedTuple):
 
 
 def reply_section(card: AnyCard) -> Section | None:
-    if not (figures := card.get("right_of_reply")):
+    if not (figures := replies_on(card)):
         return None
     replies = figures["replies"]
     return Section(
@@ -45,7 +45,8 @@ def reply_section(card: AnyCard) -> Section | None:
 
 
 def upheld_disputes(card: AnyCard) -> int:
-    return sum(one["disputes"]["upheld"] for one in card["right_of_reply"]["replies"])
+    figures = replies_on(card)
+    return sum(one["disputes"]["upheld"] for one in figures["replies"]) if figures else 0
 
 
 def reply_summary(card: AnyCard) -> Iterator[RenderableType]:
@@ -65,7 +66,8 @@ def reply_summary(card: AnyCard) -> Iterator[RenderableType]:
         words = f"Statement: “{entry.statement}”" if entry.statement else entry.instead
         for line in filter(None, [entry.terms, entry.cut_short, entry.disputes, words]):
             yield Text(f"  {printable(line)}")
-    yield from (*(Text(printable(gap)) for gap in section.gaps), "")
+    yield from (Text(printable(gap)) for gap in section.gaps)
+    yield ""
 
 
 def _finding(replies: list[dict[str, Any]]) -> str:

@@ -77,5 +77,5 @@ def _lease(key: int, judge: User, lease: timedelta) -> Item | None:
     others = Item.objects.filter(appeal=key, leased_until__gt=now).exclude(judge=judge)
     if others.exists() or not _fresh_to(judge).filter(pk=key).exists():
         return None
-    place = {"appeal_id": key, "judge": judge, "observation": answer}
-    return Item.objects.update_or_create({"leased_until": now + lease}, **place)[0]
+    leased = {"leased_until": now + lease}
+    return Item.objects.update_or_create(leased, appeal_id=key, judge=judge, observation=answer)[0]

@@ -1,6 +1,6 @@
 """The result card: a pure function of a study, by the method that the study names."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from panels.method.figures.card import Card
 from panels.method.figures.comparisons import WaveScores
@@ -28,7 +28,7 @@ def card_and_waves(study: Study) -> tuple[AnyCard, dict[str, WaveScores]]:
 def _with_replies(card: AnyCard, study: Study) -> AnyCard:
     """The record names the disputed observations, where the card only counts them."""
     if card["record"].pop(REPLIES, None):
-        card["right_of_reply"] = reply_figures(study)
+        return cast(AnyCard, {**card, REPLIES: reply_figures(study)})
     return card
 
 

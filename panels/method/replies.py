@@ -74,6 +74,11 @@ def reply_figures(study: Study) -> ReplyFigures:
     return {"replies": list(map(_counted, replies)), "scores": list(_scores(study, disputes))}
 
 
+def replies_on(card: Mapping[str, Any]) -> ReplyFigures | None:
+    """Only the card of an audit that made a link has them."""
+    return card.get(REPLIES)
+
+
 def with_other_ids(record: Mapping[str, Any], old: pl.Series, new: pl.Series) -> Mapping[str, Any]:
     """For a study whose observations are numbered anew."""
     if not record.get(REPLIES):

@@ -90,7 +90,8 @@ def counts_by_language(link: ReplyLink) -> list[Any]:
 def shown_answers(link: ReplyLink, answers: Iterable[Observation]) -> list[Answer]:
     """Of `chosen_answers`. The audit's own texts are masked, as they may name another product."""
     audit, by_key = link.audit, {answer.pk: answer for answer in answers}
-    disguise, faults = disguise_of(audit), defaultdict(list)
+    disguise = disguise_of(audit)
+    faults: dict[int, list[Fault]] = defaultdict(list)
     ratings = Rating.objects.carrying().filter(observation__in=by_key, outcome__in=FAILURES)
     for rating in ratings.select_related("text", "fact"):
         fault = _fault(rating, disguise.mask_for(by_key[rating.observation_id]))

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from datetime import date
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, TypedDict
 
 from panels.method.card_format import CARD_FORMAT
 from panels.method.figures.alarms import AlarmFigures, alarm_figures
@@ -62,7 +62,6 @@ class _EveryCard(Figures, AlarmFigures, ReviewFigures):
     latest_wave: WaveAlone | None
     conformance: dict[str, str]
     record: dict[str, Any]
-    right_of_reply: NotRequired[Any]  # `ReplyFigures`, which are computed from these
 
 
 class _SinceMethod2(TypedDict, total=False):

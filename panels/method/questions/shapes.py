@@ -1,6 +1,6 @@
 """The question card as plain JSON data. docs/card-json.md explains each key."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, TypedDict
 
 from panels.method.estimator import Difference, Interval, Score
 from panels.method.figures.agreement import Agreement
@@ -136,4 +136,3 @@ class QuestionCard(TypedDict):
     gate_changes: list[dict[str, Any]]
     tracing: dict[str, Sources]
     record: dict[str, Any]
-    right_of_reply: NotRequired[Any]  # `ReplyFigures`, which are computed from these

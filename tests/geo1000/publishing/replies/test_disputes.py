@@ -15,6 +15,7 @@ from panels.audits.design.versions import amending
 from panels.audits.models import ReferenceFact
 from panels.core.errors import Refused
 from panels.core.models import User
+from panels.judging.known_answers.making import make_from
 from panels.judging.models import AppealText
 from panels.judging.queue import next_item, release, waiting_count
 from panels.judging.ratings import correct, rate
@@ -82,6 +83,16 @@ def test_of_two_judges_who_opened_it_only_the_first_to_rate_rules(audit, answer)
 
     with pytest.raises(Refused, match="no longer needs"):
         rate(item.pk, assessment("ISSUE"), actor=slow)
+
+
+def test_a_judge_who_practised_on_the_answer_is_not_fresh(audit, lead, link):
+    answer, practising = failures(audit)[0], make_judge(audit, "practising")
+    known = make_from(audit, answer.code, "practice", "It makes no bicycles.", actor=lead)
+    known.trials.create(judge=practising)
+    disputed(link, answer)
+
+    assert next_item(actor=practising) is None
+    assert next_item(actor=make_judge(audit, "fresh")).observation == answer
 
 
 def test_each_partys_dispute_gets_its_own_judge_and_the_answer_counts_once(audit, answer):
