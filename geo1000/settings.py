@@ -1,6 +1,7 @@
 """Settings. Everything that an operator sets is an environment variable: see docs/operations.md."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -97,7 +98,7 @@ else:
     database["OPTIONS"] = defaults | database.get("OPTIONS", {})
 DATABASES = {"default": database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {
+CACHES: dict[str, dict[str, Any]] = {
     # Throttles count here, so that they hold across processes and while Redis is down.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",

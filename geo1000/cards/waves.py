@@ -9,7 +9,7 @@ from geo1000.cards.plots import Link, Point, Trend, direction, no_link
 from panels.core.names import language_name
 from panels.method.card import Card
 from panels.method.estimator import difference
-from panels.method.figures.comparisons import Side, WaveScores, card_scores
+from panels.method.figures.comparisons import Scores, Side, WaveScores, card_scores
 
 
 def population_trend(
@@ -19,9 +19,8 @@ def population_trend(
     fixes: Mapping[int, Sequence[str]] | None = None,
 ) -> Trend:
     """The population score, and that of the language that is lowest over all waves."""
-    scores = {int(wave): one for wave, one in waves.items()} or dict.fromkeys(
-        card["waves"], card_scores(card)
-    )
+    scores: dict[int, Scores] = {int(wave): one for wave, one in waves.items()}
+    scores = scores or dict.fromkeys(card["waves"], card_scores(card))
 
     def series(sides: Mapping[int, Side], **place: str) -> list[Point]:
         return [

@@ -11,7 +11,8 @@ from geo1000.results.answers import Behind
 from geo1000.results.of_questions import QuestionResults
 from geo1000.results.places import PlaceSerializer, results_for
 from geo1000.results.reading import TABLES, Results, known
-from panels.audits.web import AuditPage, InAudit
+from panels.audits.in_audit import InAudit
+from panels.audits.web import AuditPage
 from panels.core.downloads import table_download
 from panels.core.names import by_name, language_name
 from panels.core.web import page_of

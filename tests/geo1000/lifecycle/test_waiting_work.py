@@ -1,0 +1,44 @@
+"""The list of audits tells each role what waits for it."""
+
+from geo1000.lifecycle.freezing.actions import freeze
+from geo1000.lifecycle.home.waiting import waiting_work
+from geo1000.publishing.actions import approve, ask
+from panels.audits.waves import open_wave
+from tests.factories import make_member
+from tests.geo1000.publishing.helpers import judged_wave
+from tests.question_audits import make_question_draft
+from tests.sentinels.alarming import seen
+
+
+def waiting(audit, *users):
+    return [list(waiting_work(user, [audit])[audit.pk]) for user in users]
+
+
+def test_a_lead_is_led_from_the_draft_to_its_first_wave(lead):
+    audit = make_question_draft(lead)
+    viewer = make_member(audit, "viewer")
+    assert waiting(audit, lead, viewer) == [["Finish the design"], []]
+    freeze(audit, actor=lead)
+    assert waiting(audit, lead, viewer) == [["Open the wave"], []]
+    open_wave(audit.wave_set.first(), actor=lead)
+    assert waiting(audit, lead) == [[]]
+
+
+def test_a_closed_wave_waits_for_the_lead_and_then_for_the_reviewer(frozen, lead):
+    reviewer = make_member(frozen, "reviewer")
+    judged_wave(frozen)
+    assert "Publish the closed waves" in waiting(frozen, lead)[0]
+    request = ask(frozen, actor=lead)
+    assert waiting(frozen, reviewer) == [["Approve or reject a card"]]
+    assert "Publish the closed waves" not in waiting(frozen, lead)[0]
+    approve(request, actor=reviewer)
+    assert "Publish the closed waves" not in waiting(frozen, lead)[0]
+    assert waiting(frozen, reviewer) == [[]]
+
+
+def test_an_alarm_waits_for_a_reviewer_unless_they_record_answers(frozen):
+    reviewer = make_member(frozen, "reviewer")
+    seen(frozen)
+    assert waiting(frozen, reviewer) == [["Review alarms"]]
+    frozen.memberships.create(user=reviewer, role="auditor")
+    assert waiting(frozen, reviewer) == [[]]
