@@ -14,6 +14,11 @@ PAGES = {
     "A cell's answers": "/audits/{slug}/results/questions/answers/?question=q0&language=de",
     "A product's answers": "/audits/{slug}/results/questions/answers/?product=Product+0",
     "Findings": "/audits/{slug}/findings/",
+    "A finding": "/audits/{slug}/findings/{fact}/",
+    "Sources": "/audits/{slug}/sources/",
+    "A cited page": "/audits/{slug}/sources/{page}/",
+    "Mentions": "/audits/{slug}/mentions/",
+    "Matches": "/audits/{slug}/mentions/matches/",
 }
 
 

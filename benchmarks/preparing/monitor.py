@@ -19,6 +19,7 @@ from panels.core.models import Job, User
 from panels.fieldwork.questions.planned import planned_answers
 from panels.judging.models import Rating
 from panels.judging.models.rating import RatingText
+from panels.method.links import number_of
 from panels.observations.imports.storing import store_observations
 from tests.factories import make_member
 from tests.question_audits import make_question_draft
@@ -55,7 +56,13 @@ def stored_monitor(waves: int, questions: int) -> dict[str, Any]:
     viewer = make_member(audit, "viewer")
     analyze()
     recompute_and_rest(audit)
-    return {"slug": audit.slug, "cookie": cookie_of(viewer), "answers": audit.observations.count()}
+    return {
+        "slug": audit.slug,
+        "cookie": cookie_of(viewer),
+        "answers": audit.observations.count(),
+        "fact": audit.referencefact_set.latest("pk").pk,
+        "page": number_of("site0.example/0"),
+    }
 
 
 def _fill(audit: Audit, wave: int, lead: User) -> None:

@@ -1,5 +1,6 @@
 """Each finding's counts, wave by wave, among the answers to its own questions."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
@@ -17,7 +18,7 @@ from panels.tables.spelling import as_name
 
 FINDING = ["key", "entity"]
 CELL = ["entity", *PLACE]
-CANDIDATES = 12  # answers among which a finding's quote is chosen
+CANDIDATES = 16  # answers among which a finding's quote is chosen
 VERDICT, LABEL, WAVE = pl.col("verdict"), pl.col("label"), pl.col("wave")
 SHOWN = pl.col("answers") + pl.col("labels")
 READ = {"scored": VERDICT.is_not_null(), "labelled": LABEL.is_not_null()}
@@ -115,7 +116,9 @@ def count_findings(
             findings.setdefault((key, entity), {"key": key, "entity": entity})[name] = columns
     rates = _rates(cells, thresholds) if thresholds else {}
     for (key, entity), finding in findings.items():
-        waves = finding["waves"]
+        # As text, since they grow with the waves and a list of findings does not read them.
+        totals = {name: finding.pop(name, None) for name in ("places", "shares")}
+        finding["totals"], waves = json.dumps(totals), finding["waves"]
         history = zip(*map(waves.pop, ("shown", "there", "waiting")), strict=True)
         waves["course"] = [course and course.value for course in courses(history)]
         waves["rate"] = [rates.get((key, entity, wave)) for wave in waves["wave"]]
@@ -198,10 +201,10 @@ def _most_first(cells: pl.DataFrame, by: list[str]) -> pl.DataFrame:
 
 
 def _examples(seen: pl.DataFrame) -> pl.DataFrame:
-    """Of the last wave that shows it: where it is commonest, and verdicts before labels."""
-    common = pl.len().over(*FINDING, "language")
-    order = ["critical", common, "answers", "id"]
-    rows = seen.filter(pl.col("last").eq(WAVE)).sort(order, descending=[True, True, True, False])
+    """Of the last wave that shows it: verdicts before labels, and from where it is commonest."""
+    rows = seen.filter(pl.col("last").eq(WAVE))
+    common = (pl.len().over(*FINDING, name).alias(name) for name in ("language", "product"))
+    rows = rows.sort("critical", "answers", *common, "id", descending=True)
     return rows.group_by(FINDING, maintain_order=True).head(CANDIDATES).select(*FINDING, "id")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
+from django.utils.translation import get_language
 
 from languages.findings.answers import NO_FACT
 from panels.core.database.bulk import Among
@@ -103,9 +104,12 @@ class Quotes:
 
 
 def most_telling(examples: Sequence[Example]) -> Example | None:
-    """A judge's claim before a model's quote; then the commonest, and one with a gloss."""
+    """A judge's claim before a model's quote, then one that its reader can follow."""
     quoted = [one for one in examples if one.quote]
     times = Counter(one.quote for one in quoted)
-    return max(
-        quoted, key=lambda one: (not one.by_model, times[one.quote], bool(one.gloss)), default=None
-    )
+
+    def merit(one: Example) -> tuple[bool, bool, int]:
+        is_readable = bool(one.gloss) or one.language.partition("-")[0] in ("en", get_language())
+        return not one.by_model, is_readable, times[one.quote]
+
+    return max(quoted, key=merit, default=None)

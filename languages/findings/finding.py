@@ -1,5 +1,6 @@
 """A finding as pages, files and endpoints show it."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,6 @@ from languages.findings.examples import Example
 from languages.findings.fixes import first_wave_after
 from languages.models import Fix, Tracing
 from panels.audits.models import Audit, Entity, ReferenceFact, Wave
-from panels.core.names import language_name, some_names
 from panels.method.estimator import Interval
 from panels.method.figures.gates import gates_against
 from panels.method.vocabulary import FixOwner
@@ -189,10 +189,6 @@ class Finding:
         return places_in(self.counts["products"], "product") if self.entity else []
 
     @property
-    def language_names(self) -> str:
-        return some_names(self.counts["languages"]["language"], language_name)
-
-    @property
     def answers(self) -> int:
         """Its verdicts of all waves, like all that follows."""
         return sum(self.counts["waves"]["answers"])
@@ -202,8 +198,12 @@ class Finding:
         return sum(self.counts["waves"]["critical"])
 
     @cached_property
+    def _totals(self) -> Any:
+        return json.loads(self.counts["totals"])
+
+    @cached_property
     def places(self) -> list[Place]:
-        return [Place(*row) for row in _rows(self.counts.get("places"), Place._fields)]
+        return [Place(*row) for row in _rows(self._totals["places"], Place._fields)]
 
     @property
     def products(self) -> dict[str, int]:
@@ -214,7 +214,7 @@ class Finding:
 
     @cached_property
     def shares(self) -> list[Share]:
-        return [self._share(*row) for row in _rows(self.counts.get("shares"), Share._fields[:3])]
+        return [self._share(*row) for row in _rows(self._totals["shares"], Share._fields[:3])]
 
     def _share(self, tag: str, wave: int, answers: int) -> Share:
         tracing = self.tracings.get((tag, wave))

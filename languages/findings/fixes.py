@@ -77,7 +77,7 @@ def fixes_by_wave(audit: Audit, entity: Entity | None = None) -> dict[int, list[
     waves, marks = list(audit.wave_set.all()), defaultdict(list)
     for fix in done.order_by("fixed_on", "pk"):
         if fix.fixed_on and (wave := first_wave_after(fix, waves)):
-            mark = _("Fixed on %(day)s") % {"day": date_format(fix.fixed_on, "j M Y")}
+            mark = date_format(fix.fixed_on, "j M Y")
             action = Truncator(fix.action or "").chars(LONGEST_ON_A_TREND)
-            marks[wave].append(f"{mark}: {action}" if action else mark)
+            marks[wave].append(f"{action} ({mark})" if action else mark)
     return dict(marks)

@@ -78,7 +78,7 @@ class FindingsPage(Scoped, ShowsFigures, AuditPage, TemplateView):
             page_obj=page,
             findings=quoted(list(page), self.sight),
             courses=[(course, courses[course]) for course in Course if courses[course]],
-            seen=sum(bool(one.now.shown) for one in findings),
+            unresolved=sum(not one.is_over for one in findings),
             gone=courses[Course.GONE],
             **kwargs,
         )

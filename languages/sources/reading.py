@@ -13,7 +13,9 @@ from languages.findings.examples import Example, Quotes
 from languages.findings.frames import Sight
 from languages.findings.scope import Scope
 from languages.sources.citations import EXAMPLE, Kind, Source, citations_in, kind_of, sources_of
+from panels.core.database.bulk import select_frame
 from panels.core.downloads import table_download
+from panels.judging.blinding import blind_languages
 from panels.judging.verdicts import FAULTY
 from panels.method.vocabulary import Outcome
 
@@ -57,7 +59,12 @@ class Sources:
     @cached_property
     def _cited(self) -> pl.DataFrame:
         """An answer to an open question cites too, and has neither verdict nor label."""
-        cited = self.scope.narrowed(citations_in(self.sight.audit, self.scope.wave))
+        audit, reader, wave = self.sight.audit, self.sight.reader, self.scope.wave
+        cited = self.scope.narrowed(citations_in(audit, wave))
+        # A link would tell a judge which product gave an answer that they have yet to rate.
+        if reader and audit.is_question_audit and blind_languages(reader, audit):
+            readable = select_frame(self.sight.readable.filter(wave=wave), {"id": "code"})
+            cited = cited.join(readable, "id", "semi", maintain_order="left")
         return cited.join(self._answers, "id", "left", maintain_order="left").fill_null(False)
 
     @cached_property

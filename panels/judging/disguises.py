@@ -10,6 +10,7 @@ from panels.audits.models import Audit
 from panels.audits.models.content import PLACEHOLDER
 from panels.fieldwork.models import Observation, ObservationText
 from panels.judging.masking import MASK, masker
+from panels.method.mentions import NOT_A_NAME
 
 Mask = Callable[[str], str]
 MOST_LABELS = 500
@@ -69,7 +70,8 @@ class QuestionDisguise(Disguise):
 
     def entity_names(self, observation: Observation) -> list[str]:
         entity = observation.entity
-        return list(dict.fromkeys([entity.name, *entity.aliases])) if entity else [""]
+        names = dict.fromkeys([entity.name, *entity.aliases]) if entity else [""]
+        return [name for name in names if not name.startswith(NOT_A_NAME)] or list(names)
 
     def mask_for(self, observation: Observation) -> Mask:
         return self._mask

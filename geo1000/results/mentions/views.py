@@ -53,6 +53,7 @@ class MentionsPage(ShowsMentions, AuditPage, TemplateView):
             product_plot=_plot(_("Product"), products, lambda one: one.product),
             language_plot=_plot(_("Language"), languages, lambda one: language_name(one.language)),
             parts=[*products, *languages],
+            has_shares=any(one.share for one in [*products, *languages]),
         )
 
 
@@ -82,4 +83,4 @@ def _plot(title: Any, figures: Sequence[Figure], name: Callable[[Figure], str]) 
         return Dot(name(one), None, why=why)
 
     dots = list(map(dot, figures))
-    return Dots(title, dots, Axis(0), gettext("Percent"), gettext("Answers"), css_class="wordy")
+    return Dots(title, dots, Axis(0), gettext("Percent"), gettext("Answers"))

@@ -70,7 +70,11 @@ class ProductForm(RecordForm[Product]):
 
 class EntityForm(RecordForm[Entity]):
     aliases = list_field(
-        _("Other names"), _("One on each line, in any script. They count as mentions of it.")
+        _("Other names"),
+        _(
+            "One on each line, in any script. They count as mentions of it. A minus marks a phrase"
+            " that does not count, such as -orange juice."
+        ),
     )
     domains = list_field(_("Its own domains"), _("One on each line, such as example.com."))
 

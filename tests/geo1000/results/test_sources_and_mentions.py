@@ -12,7 +12,7 @@ from panels.method.questions.shares import share_across_questions, shares_by
 from panels.method.study import Thresholds
 from tests.factories import make_member
 from tests.languages.reviewing import text_of
-from tests.panels.judging.helpers import judge
+from tests.panels.judging.helpers import judge, make_judge
 from tests.question_audits import make_question_draft
 
 QUESTIONS = {"fees": "What does {entity} charge?", "choice": "Which bank should I choose?"}
@@ -84,6 +84,17 @@ def test_sources_lead_from_domains_to_answers_and_go_with_them(
     assert "news.example" not in client.get(root).text
     recompute(answered)
     assert len(listed()) == 2
+
+
+def test_a_judge_sees_no_source_of_an_answer_that_they_may_have_to_rate(question_audit, lead, api):
+    answer = Answer(next(missing_answers(question_audit, 1)), "Telescopes.", CITED[1])
+    [stored] = store_answers(question_audit, [answer], "api", actor=None)
+    make_judge(question_audit, lead.email.partition("@")[0])
+    address = f"/api/v1/audits/{question_audit.slug}/sources/"
+    recompute(question_audit)
+    assert api(lead).get(address).json()["results"] == []
+    judge(stored)
+    assert len(api(lead).get(address).json()["results"]) == 1
 
 
 def test_mentions_count_names_and_show_their_matches(answered, api, client):
