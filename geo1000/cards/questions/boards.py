@@ -158,7 +158,8 @@ def in_counts(figure: Figure) -> list[str]:
         }
         said.append(_("Model-labelled: %(part)s of %(whole)s pass") % labels)
     if counts["unknown"] and figure["withheld"] != Obstacle.LABELS_ONLY:
-        said.append(_("%(number)s unknown") % {"number": count(counts["unknown"])})
+        unknown = _("%(number)s without a verdict") if model else _("%(number)s unknown")
+        said.append(unknown % {"number": count(counts["unknown"])})
     if said:
         return said
     return [_("Not judged") if counts["answers"] else _("Not asked")]

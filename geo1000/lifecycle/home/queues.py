@@ -7,9 +7,9 @@ from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from geo1000.publishing.actions import closed_waves, last_published_wave
+from geo1000.lifecycle.home.waiting import waves_to_publish
 from geo1000.publishing.reports.sealing import drafts_to_review
-from geo1000.publishing.requests import awaiting_approval, waiting
+from geo1000.publishing.requests import awaiting_approval
 from panels.audits.models import Audit
 from panels.audits.permissions import Permission, permissions_of
 from panels.collecting.runs.progress import stalled_lanes
@@ -68,7 +68,8 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
         yield Queue(_("Accept incident monitoring"), alarms, len(visible_proposals(user, audit)))
     if Permission.MANAGE in granted and audit.kind == Audit.Kind.LIVE:
         address = reverse("publishing:publish", args=[audit.slug])
-        yield Queue(_("Publish the closed waves"), address, _unpublished_waves(audit))
+        ready = waves_to_publish().filter(audit=audit).count()
+        yield Queue(_("Publish the closed waves"), address, ready)
         address = reverse("replies:list", args=[audit.slug])
         yield Queue(_("Find a judge for disputed verdicts"), address, len(without_a_judge(audit)))
 
@@ -93,12 +94,6 @@ def _escalations_samples(audit: Audit) -> Iterator[Queue]:
     slots = reverse("fieldwork:slots", args=[audit.slug])
     for panel, left in drawn.annotate(left=Count("pk", filter=unanswered)):
         yield Queue(titles[Panel(panel)], f"{slots}?panel={panel}&state={Slot.State.OPEN}", left)
-
-
-def _unpublished_waves(audit: Audit) -> int:
-    if waiting(audit).exists() or waves_to_draw(audit):
-        return 0
-    return closed_waves(audit) - last_published_wave(audit)
 
 
 def waves_to_draw(audit: Audit) -> list[int]:

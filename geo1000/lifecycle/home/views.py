@@ -9,6 +9,7 @@ from geo1000.lifecycle.freezing.actions import checklist_of
 from geo1000.lifecycle.home import question_steps
 from geo1000.lifecycle.home.queues import queues_of
 from geo1000.lifecycle.home.steps import Progress, Step, draft_steps
+from geo1000.lifecycle.home.waiting import waves_to_publish
 from geo1000.publishing.outdated import reasons_to_correct
 from geo1000.results.pages import WithResults
 from panels.audits.models import Wave
@@ -51,6 +52,9 @@ class Home(WithResults, AboutProgress):
             "unjudged": languages_without_judge(self.audit),
             "steps": self.steps(),
         }
+
+    def can_publish(self) -> bool:
+        return waves_to_publish().filter(audit=self.audit).exists()
 
     def _labelled_wave(self) -> int | None:
         """The latest whose labels are in no figure yet."""

@@ -20,6 +20,9 @@ from panels.judging.blinding import audits_with_results
 from panels.judging.models import Draw
 from sentinels.models import Alarm
 
+_DRAWS = Draw.objects.filter(audit=OuterRef("audit"), wave=OuterRef("number"))
+_UNDRAWN = Q(~Exists(_DRAWS), audit__assisted=True)
+
 
 class Work(NamedTuple):
     title: str
@@ -40,6 +43,20 @@ def waiting_work(user: User, audits: Sequence[Audit]) -> dict[int, dict[str, str
         }
         for key, slug, *found in rows
     }
+
+
+def waves_to_publish() -> QuerySet[Wave]:
+    """Those that are closed and judged, and that no card or waiting request covers."""
+    audit, number = OuterRef("audit"), OuterRef("number")
+    unjudged = Observation.objects.filter(audit=audit, wave__lte=number, awaits_judges=True)
+    return Wave.objects.filter(
+        ~Exists(PublishedCard.objects.filter(audit=audit, request__last_wave__gte=number)),
+        ~Exists(PublicationRequest.objects.filter(audit=audit, decision=None)),
+        ~Exists(unjudged.exclude(lot__checked=False)),
+        ~_UNDRAWN,
+        audit__kind=Audit.Kind.LIVE,
+        closed_at__isnull=False,
+    )
 
 
 def _has(records: QuerySet[Any], audit: str = "audit") -> Q:
@@ -65,16 +82,11 @@ def _kinds(user: User) -> Iterator[Work]:
         _("Resume collecting"), "collecting:run", leads & _has(stalled_lanes(), "run__audit")
     )
 
-    closed = Wave.objects.filter(closed_at__isnull=False)
-    drawn = Exists(Draw.objects.filter(audit=OuterRef("audit"), wave=OuterRef("number")))
-    undrawn = Q(assisted=True) & _has(closed.filter(~drawn))
+    undrawn = _has(Wave.objects.filter(_UNDRAWN, closed_at__isnull=False))
     yield Work(_("Draw the checks"), "labels:latest", leads & undrawn)
-    covering = PublishedCard.objects.filter(
-        audit=OuterRef("audit"), request__last_wave__gte=OuterRef("number")
+    yield Work(
+        _("Publish the closed waves"), "publishing:publish", leads & _has(waves_to_publish())
     )
-    asked = PublicationRequest.objects.filter(decision=None)
-    unpublished = Q(kind=Audit.Kind.LIVE) & _has(closed.filter(~Exists(covering))) & ~_has(asked)
-    yield Work(_("Publish the closed waves"), "publishing:publish", leads & unpublished & ~undrawn)
 
     captured = _has(unchecked(Observation.objects.all()))
     yield Work(_("Check participants’ captures"), "observations:unchecked", captures & captured)
@@ -82,5 +94,5 @@ def _kinds(user: User) -> Iterator[Work]:
     yield Work(_("Decide on removals"), "observations:removals", reviews & _has(removals))
     alarms = _has(Alarm.objects.filter(ending=""))
     yield Work(_("Review alarms"), "sentinels:alarms", reviews & alarms)
-    others = _has(asked.exclude(asked_by=user))
+    others = _has(PublicationRequest.objects.filter(decision=None).exclude(asked_by=user))
     yield Work(_("Approve or reject a card"), "publishing:publish", reviews & others)

@@ -4,8 +4,11 @@ from geo1000.lifecycle.freezing.actions import freeze
 from geo1000.lifecycle.home.waiting import waiting_work
 from geo1000.publishing.actions import approve, ask
 from panels.audits.waves import open_wave
+from panels.judging.labels.drawing import draw
 from tests.factories import make_member
 from tests.geo1000.publishing.helpers import judged_wave
+from tests.panels.judging.helpers import judge
+from tests.panels.judging.labels.helpers import labelled_audit
 from tests.question_audits import make_question_draft
 from tests.sentinels.alarming import seen
 
@@ -42,3 +45,16 @@ def test_an_alarm_waits_for_a_reviewer_unless_they_record_answers(frozen):
     assert waiting(frozen, reviewer) == [["Review alarms"]]
     frozen.memberships.create(user=reviewer, role="auditor")
     assert waiting(frozen, reviewer) == [[]]
+
+
+def test_a_labelled_wave_is_offered_for_publishing_only_after_its_checks(lead, client):
+    audit = labelled_audit(lead, waves=1)
+    client.force_login(lead)
+    assert waiting(audit, lead) == [["Draw the checks"]]
+    draw(audit, 1, 8, actor=lead)
+    assert waiting(audit, lead) == [[]]
+    assert "Publish the closed waves" not in client.get(audit.get_absolute_url()).text
+    for answer in audit.observations.filter(awaits_judges=True):
+        judge(answer, "PASS")
+    assert waiting(audit, lead) == [["Publish the closed waves"]]
+    assert "Publish the closed waves" in client.get(audit.get_absolute_url()).text
