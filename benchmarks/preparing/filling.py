@@ -32,6 +32,7 @@ def add_answers(audit: Audit, rows: pl.DataFrame, actor: User) -> None:
     """Of new people. Each judged answer gets a rating, and some a second."""
     absent = dict.fromkeys(name for name in OPTIONAL if name not in rows)
     rows = rows.with_columns(**absent, links=pl.lit(None, pl.List(pl.String)))
+    rows = rows.with_columns(awaits_judges=pl.col("outcome").cast(pl.String).fill_null("") == "")
     store_observations(audit, rows, {}, actor, Job())
     newest = audit.observations.order_by("-pk").values_list("pk", "outcome", "error", "drift")
     rated = [row for row in newest[: rows.height] if row[1] not in ("", "ACCESS_FAILURE")][::-1]

@@ -83,7 +83,7 @@ def _of_people(audit: Audit, study: Study, rows: pl.DataFrame) -> pl.DataFrame:
     # A study of method 1 knows no question.
     names = {str(one.pk): as_name(one.name) for one in audit.prompt_set.all()}
     if len(names) == 1:
-        return rows.with_columns(question=pl.lit(*names.values(), pl.Categorical))
+        return rows.with_columns(question=pl.lit(min(names.values()), pl.Categorical))
     asked = select_frame(audit.observations.all(), {"id": "code", "question": "prompt"})
     named = asked.with_columns(pl.col("question").replace(names))
     return rows.drop("question").join(named, on="id", how="left", maintain_order="left")

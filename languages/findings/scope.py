@@ -1,8 +1,9 @@
 """The wave, entity, product and language to which a reader narrows a page or an endpoint."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 from django import forms
@@ -13,12 +14,13 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
 from languages.findings.frames import Sight
+from panels.audits.in_audit import InAudit
 from panels.audits.models import Audit, Entity
-from panels.audits.web import InAudit
 from panels.core.forms import offer, optional_choice
 from panels.core.names import language_name, named_choices
 from panels.tables.spelling import as_name
 
+PARTS = ("wave", "entity", "product", "language")
 SCOPE_PARAMETERS = [
     OpenApiParameter("wave", int, description="By default, the latest that has opened."),
     OpenApiParameter("entity", int, description="An entity's id."),
@@ -27,7 +29,8 @@ SCOPE_PARAMETERS = [
 ]
 
 
-class Scope(NamedTuple):
+@dataclass(frozen=True)
+class Scope:
     wave: int  # 0 before the first
     entity: Entity | None
     product: str
@@ -35,19 +38,19 @@ class Scope(NamedTuple):
 
     def narrowed(self, rows: pl.DataFrame) -> pl.DataFrame:
         """By those of its parts for which the rows have a column."""
-        chosen = self._asdict() | {"entity": self.entity and self.entity.pk}
+        chosen = vars(self) | {"entity": self.entity and self.entity.pk}
         return rows.filter(True, **{n: value for n, value in chosen.items() if value and n in rows})
 
 
 class ScopeForm(forms.Form):
-    wave = forms.TypedChoiceField(label=_("Wave"), coerce=int, required=False)
+    wave = forms.ChoiceField(label=_("Wave"), required=False)
     entity = optional_choice(_("Entity"))
     product = optional_choice(_("Product"))
     language = optional_choice(_("Language"))
 
     def __init__(self, audit: Audit, waves: list[int], names: Sequence[str], query: Any) -> None:
         super().__init__(query)
-        self.waves, self.entities = waves, {str(one.pk): one for one in audit.entities.all()}
+        self.entities = {str(one.pk): one for one in audit.entities.all()}
         offer(
             self,
             wave=[(wave, wave) for wave in reversed(waves)],
@@ -59,19 +62,14 @@ class ScopeForm(forms.Form):
 
     @property
     def choosable(self) -> list[forms.BoundField]:
-        fields: Any = self.fields
-        return [
-            one for one in self if sum(bool(value) for value, _ in fields[one.name].choices) > 1
-        ]
-
-    def scope(self) -> Scope:
-        chosen = self.cleaned_data.get
-        wave, entity = chosen("wave") or max(self.waves, default=0), chosen("entity", "")
-        return Scope(wave, self.entities.get(entity), chosen("product", ""), chosen("language", ""))
+        """The fields that leave anything to choose."""
+        fields: dict[str, Any] = self.fields
+        values = {name: dict(field.choices).keys() - {""} for name, field in fields.items()}
+        return [self[name] for name in values if len(values[name]) > 1]
 
 
 class Scoped(InAudit):
-    scope_fields: Sequence[str] = Scope._fields
+    scope_fields: Sequence[str] = PARTS
 
     @cached_property
     def sight(self) -> Sight:
@@ -84,8 +82,14 @@ class Scoped(InAudit):
     @cached_property
     def scope(self) -> Scope:
         """A choice that cannot be read must not pass for no choice."""
-        if self.scope_form.is_valid():
-            return self.scope_form.scope()
-        if isinstance(self.request, Request):
-            raise ValidationError(self.scope_form.errors.as_data())
-        raise Http404
+        form = self.scope_form
+        if not form.is_valid():
+            is_endpoint = isinstance(self.request, Request)
+            raise ValidationError(form.errors.as_data()) if is_endpoint else Http404
+        chosen: dict[str, Any] = dict.fromkeys(PARTS, "") | form.cleaned_data
+        return Scope(
+            int(chosen["wave"] or max(self.sight.waves, default=0)),
+            form.entities.get(chosen["entity"]),
+            chosen["product"],
+            chosen["language"],
+        )
