@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from functools import cached_property
 from random import SystemRandom
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
@@ -91,7 +92,7 @@ class Gold:
         return SystemRandom().choice(fitting or list(unmet))
 
     @cached_property
-    def _trials(self) -> list[tuple[object, Place, bool]]:
+    def _trials(self) -> list[tuple[UUID, Place, bool]]:
         if not self.audits:
             return []
         own = Trial.objects.filter(judge=self.judge, round=None, known__audit__in=self.audits)
@@ -99,7 +100,7 @@ class Gold:
         return [(key, (audit, tag), bool(until)) for key, audit, tag, until in rows]
 
     @cached_property
-    def _open(self) -> list[tuple[object, Place]]:
+    def _open(self) -> list[tuple[UUID, Place]]:
         return [(key, at) for key, at, is_open in self._trials if is_open and at in self.places]
 
     @cached_property
