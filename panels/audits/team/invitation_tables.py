@@ -96,7 +96,7 @@ class InvitationImport(AuditImport):
     def check(self) -> Report:
         require(self.actor, Permission.MANAGE, self.audit)
         everyone = self._read()
-        held = defaultdict(list)
+        held: dict[str, list[tuple[Any, Any]]] = defaultdict(list)
         for member in members_of(self.audit):
             held[member.user.email].append((member.roles, member.affiliation))
         for sent in filter(self._is_delivered, invitations.pending().filter(audit=self.audit)):

@@ -6,10 +6,9 @@ So no figure here, and no difference between two looks, tells them a verdict tha
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 from django.db.models import Exists, OuterRef, QuerySet
@@ -183,7 +182,7 @@ class Quality:
         made = Rating.objects.filter(audit=self.audit, pk__gt=self._since, replaces=None)
         real = list(made.exclude(judge=None).values_list("judge", "made_at"))
         gold = self._gold.filter(done_at__gte=min(at for _, at in real)) if real else self._gold
-        times: dict[int, list[datetime]] = defaultdict(list)
+        times: dict[int, list[Any]] = defaultdict(list)
         for judge, at in (*real, *gold.values_list("judge", "done_at")):
             times[judge].append(at)
         return {

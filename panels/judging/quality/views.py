@@ -74,7 +74,6 @@ class PausePage(JudgePage, ActionView[PauseForm]):
     form_class = PauseForm
     title = _("Pause this judge")
     button = _("Pause")
-    done = _("The judge is paused.")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         self.explanation = gettext(
@@ -84,9 +83,9 @@ class PausePage(JudgePage, ActionView[PauseForm]):
         return super().get_context_data(**kwargs)
 
     def perform(self, form: PauseForm) -> None:
-        if count := pausing.pause(self.subject, **form.cleaned_data, actor=self.actor):
-            message = gettext("The judge is paused. Ratings sent back: %(count)s.")
-            self.done = message % {"count": count}
+        count = pausing.pause(self.subject, **form.cleaned_data, actor=self.actor)
+        message = gettext("The judge is paused. Ratings sent back: %(count)s.")
+        self.done = message % {"count": count} if count else gettext("The judge is paused.")
 
 
 class ResumePage(JudgePage, ActionView[ReasonForm]):
