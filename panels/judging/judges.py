@@ -131,6 +131,24 @@ def declare(declaration: Declaration, *, actor: User) -> None:
     audit.log("judge.declared", actor=actor, revision=declaration.revision)
 
 
+def carry_declarations_over(audit: Audit, *, actor: User) -> None:
+    """Part of a copy's freeze. A word on conflicts says nothing of an entity that is new."""
+    copied = audit.ledger.entries.filter(kind="design.copied").first()
+    source = copied and Audit.objects.filter(slug=copied.details["source"]).first()
+    blank = Declaration(audit=audit)
+    if not source or {*blank.entities} - {*Declaration(audit=source).entities}:
+        return
+    judges = audit.memberships.filter(role=Role.JUDGE).exclude(user__declarations__audit=audit)
+    in_scope, carried = set(blank.languages_in_scope), []
+    for earlier in source.declarations.filter(judge__in=judges.values("user")).order_by("pk"):
+        kept = ("judge_id", "has_conflict", "interests", "paused")
+        twin = Declaration(audit=audit, **{name: getattr(earlier, name) for name in kept})
+        twin.languages = {tag: level for tag, level in earlier.languages.items() if tag in in_scope}
+        twin.blind_to = sorted(twin.proficient_in)
+        carried.append(twin)
+    editing.create_all(carried, actor=actor, reason=_("Carried over from the original audit"))
+
+
 def serving() -> QuerySet[Declaration]:
     """The declarations of people who are judges of their audit today."""
     return Declaration.objects.filter(

@@ -16,6 +16,7 @@ from panels.audits.permissions import Permission, require
 from panels.core import editing, jobs
 from panels.core.errors import Refused
 from panels.core.models import Job, User
+from panels.judging.judges import carry_declarations_over
 from panels.judging.labels.plan import instructions_of
 from panels.method.versions import newest_method
 from panels.method.vocabulary import StudyKind
@@ -42,6 +43,7 @@ def freeze(audit: Audit, revision: int | None = None, *, actor: User) -> DesignV
     editing.save(audit, actor=actor)
     version = store_first_version(audit, actor=actor)
     Snapshot.objects.create(audit=audit)
+    carry_declarations_over(audit, actor=actor)
     audit.log("design.frozen", actor=actor, version=version.number, design=version.digest)
     return version
 

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from panels.audits.design.versions import design_models
 from panels.audits.facts.actions import copies_of
@@ -15,7 +14,6 @@ from panels.audits.models import Amendable, Audit, FromWave, Wave
 from panels.core import editing
 from panels.core.models import Editable, User
 from panels.countries.models import Country
-from panels.judging.judges import serving
 from panels.method.vocabulary import Frequency
 from sentinels.alarms.monitoring import visible_proposals
 from sentinels.models import FrequencyRaise
@@ -69,7 +67,7 @@ def copy_design(source: Audit, audit: Audit, *, follows: bool, actor: User) -> N
 
 
 def copy_team(source: Audit, audit: Audit, *, actor: User) -> None:
-    """With its organisations, and with what its judges have declared."""
+    """With its organisations. Declarations follow at the freeze, when the entities are final."""
     own = audit.memberships.values("role")
     team = source.memberships.exclude(user=actor, role__in=own)
     editing.create_all([unsaved(held, audit=audit) for held in team], actor=actor)
@@ -80,11 +78,6 @@ def copy_team(source: Audit, audit: Audit, *, actor: User) -> None:
         for one in source.affiliations.all()
     ]
     editing.create_all(affiliations, actor=actor)
-    declarations = [
-        unsaved(one, audit=audit, blind_to=sorted(one.proficient_in))
-        for one in serving().filter(audit=source).order_by("pk")
-    ]
-    editing.create_all(declarations, actor=actor, reason=_("Carried over from the original audit"))
 
 
 def unsaved(record: Record, **changes: Any) -> Record:

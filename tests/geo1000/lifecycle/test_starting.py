@@ -78,7 +78,7 @@ def test_the_next_cycle_waits_for_the_open_wave_whose_verdicts_it_would_show(fro
     assert not Job.objects.exists()
 
 
-def test_a_judge_confirms_a_filled_in_declaration_for_each_copy(frozen, copy, client):
+def test_a_declaration_carries_over_to_a_copy_about_the_same_entity(frozen, copy, client, lead):
     ties = {"has_conflict": True, "interests": "I own shares."}
     client.force_login(make_judge(frozen, languages=["tr"], **ties))
     second, other_entity = copy("product"), copy("product")
@@ -91,6 +91,11 @@ def test_a_judge_confirms_a_filled_in_declaration_for_each_copy(frozen, copy, cl
     assert offered(second) == ["native", None, True, "I own shares."]
     assert offered(other_entity) == ["native", None, False, ""]
     assert not second.declarations.exists()
+    for audit in (second, other_entity):
+        freeze(audit, actor=lead)
+    carried = second.declarations.values("languages", *ties).get()
+    assert carried == {"languages": {"tr": "native"}, **ties}
+    assert not other_entity.declarations.exists()
 
 
 def test_a_copy_whose_job_runs_again_is_made_once(copy, run_jobs):

@@ -3,6 +3,7 @@ import csv
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from geo1000.lifecycle.freezing.actions import freeze
 from geo1000.lifecycle.starting.actions import Purpose, copy_audit
 from panels.audits.models import Invitation
 from panels.audits.team import invitations
@@ -134,6 +135,7 @@ def test_organisations_ask_their_own_repeats_and_see_their_own_people(api, clien
     assert api(south).get("/api/v1/coordinating/").json()["results"] == []
 
     copy = copy_audit(audit, Purpose.REHEARSAL, name="Again", actor=lead)
+    freeze(copy, actor=lead)
     assert judges_by_language(copy)["tr"] == [judge]
     organisation = get_member(copy, judge.pk).affiliation.organisation
     assert (organisation.audit, organisation.repeats) == (copy, {"en": 2})
