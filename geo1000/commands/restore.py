@@ -35,6 +35,7 @@ def command(file: Path, new_secret: bool, keep_tokens: bool, erasures: Path | No
     require_writable()
     from geo1000.operations.restoring import restore
     from geo1000.operations.services import require_storage
+    from panels.collecting.models import Connection
 
     require_storage()
     try:
@@ -51,6 +52,8 @@ def command(file: Path, new_secret: bool, keep_tokens: bool, erasures: Path | No
     )
     if not keep_tokens:
         click.echo("API tokens and invitations have ended. Issue them anew.")
+    if Connection.objects.exclude(key_given_at=None).exists():
+        click.echo("A backup holds no API key. Leads must give their connections' keys again.")
     if restored.stopped_spending:
         click.echo("Runs are paused and schedules stopped, until a lead starts them again.")
     report_faults()

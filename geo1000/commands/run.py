@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from geo1000.lifecycle.folders.preparing import Prepared
     from panels.collecting.models import Run
 
-PAUSED = 1
+UNFINISHED = 1
 # Start-up and each request make many objects and little garbage.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -36,7 +36,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
 def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: str | None) -> None:
     """Make or resume the question audit in FOLDER, collect a wave, and print its slug last.
 
-    Ends with status 1 if a connection is paused.
+    Ends with status 1 if a connection is paused, or failed requests wait for another run.
     """
     files = read_folder(folder)
     allow_connections()
@@ -47,6 +47,7 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
     from geo1000.lifecycle.folders.summary import summary_lines
     from panels.collecting.models import Run
     from panels.collecting.runs.progress import Progress
+    from panels.core.accounts.links import is_unclaimed
 
     if study:
         from geo1000.lifecycle.folders.study import require_room, write_study
@@ -54,11 +55,11 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
         require_room(study, files.settings.name)
     with translation.override("en"):
         prepared = _prepare(files, yes, lead_email=lead, next_wave=next_wave)
-        audit, is_paused = prepared.wave.audit, False
+        audit, is_unfinished = prepared.wave.audit, False
         if run := Run.objects.filter(wave=prepared.wave).first():
             _collect(run)
             progress = Progress(run)
-            is_paused = any(lane.pause for lane in progress.lanes)
+            is_unfinished = progress.can_resume
             click.echo("\n".join(summary_lines(progress)))
             if judge := files.settings.judge:
                 from geo1000.lifecycle.folders.checks import draw_if_due
@@ -70,10 +71,11 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
         write_study(audit, study)
         click.echo(f"Wrote the study, with its text, to {study}.")
     address = f"{settings.SITE_URL}/audits/{audit.slug}/"
-    click.echo(f"To open it, start `geo1000 serve`, and go to {address}")
+    first = "make your account with the link that it prints, " if is_unclaimed() else ""
+    click.echo(f"To open it, start `geo1000 serve`, {first}and go to {address}")
     click.echo(audit.slug)
-    if is_paused:
-        sys.exit(PAUSED)
+    if is_unfinished:
+        sys.exit(UNFINISHED)
 
 
 def _open_quickly() -> None:

@@ -62,10 +62,13 @@ def estimate(price: Price, request: Request) -> float:
 
 
 def upper_bound(price: Price, request: Request, max_tokens: int) -> float:
+    return price.of(Usage(most_input(request), max_tokens, MOST_SEARCHES * request.web_search))
+
+
+def most_input(request: Request) -> int:
     """No token is shorter than a byte. With web search, the provider decides how much is read."""
-    searches = MOST_SEARCHES * request.web_search
-    read = len(_sent(request).encode()) + FRAMING + searches * MOST_FOUND
-    return price.of(Usage(read, max_tokens, searches))
+    found = MOST_SEARCHES * request.web_search * MOST_FOUND
+    return len(_sent(request).encode()) + FRAMING + found
 
 
 def likely_input(request: Request) -> int:

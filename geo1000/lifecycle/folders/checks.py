@@ -7,6 +7,7 @@ from panels.collecting.runs.progress import Progress, Standing
 from panels.core.models import User
 from panels.judging.labelling.standing import labels_to_come
 from panels.judging.labels.drawing import draw
+from panels.judging.labels.summary import wave_labels
 
 
 @transaction.atomic
@@ -19,6 +20,10 @@ def draw_if_due(progress: Progress, budget: int | None, lead: User) -> str:
         if wave.is_open or progress.standing != Standing.DONE or labels_to_come(audit, wave.number):
             return "No checks are drawn before the wave is closed and labelled."
         if budget is None:
-            return "The labels are a model’s, and give no score. Choose the checks in the browser."
+            totals = wave_labels(audit, wave.number, lead)
+            return (
+                f"The model labelled {totals.faulty:,} of {totals.labelled:,} answers as wrong. "
+                "That is not checked, and no score. Choose the checks in the browser."
+            )
         made = draw(audit, wave.number, budget, actor=lead)
     return f"{made.checks:,} answers are drawn for people to check. Scores follow their verdicts."

@@ -1,5 +1,6 @@
 """What `geo1000 run` says before and after a wave."""
 
+import os
 from collections.abc import Iterator
 
 from panels.audits.models import Wave
@@ -15,12 +16,21 @@ def quote_lines(wave: Wave, quote: Quote) -> Iterator[str]:
     for line in quote.lines:
         cost = "no price is known" if line.likely_cost is None else in_dollars(line.likely_cost)
         yield f"  {line.connection} ({line.model}): {line.requests:,} requests, {cost}"
+        if variable := line.connection.key_variable:
+            address = line.connection.base_url or "its provider"
+            unset = "" if os.environ.get(variable) else " That variable is not set."
+            yield f"    It sends the key in {variable} to {address}.{unset}"
     cap = plan_of(wave.audit).max_cost
     yield (
         "There is no cap. Set one with max_cost."
         if cap is None
         else f"The cap is {in_dollars(cap)}."
     )
+    if cap is not None and quote.most_for_one:
+        yield (
+            f"One request could cost up to {in_dollars(quote.most_for_one)} (see max_tokens), "
+            "and is sent only while the cap has room for that."
+        )
 
 
 def progress_line(progress: Progress) -> str:
@@ -44,7 +54,7 @@ def _lane_lines(one: LaneProgress) -> Iterator[str]:
     cost = "no price is known" if one.is_unpriced else in_dollars(lane.cost)
     yield f"  {lane}: {lane.answered:,} of {lane.planned:,}, {cost}"
     if one.pause:
-        yield f"    Paused. {lane.get_pause_display()}"
+        yield f"    Paused. {one.pause_cause}"
     if one.failures:
         yield "    Failed requests. " + "; ".join(f"{kind}: {n:,}" for kind, n in one.failures)
     if one.set_aside + one.ended:

@@ -16,6 +16,7 @@ ON_A_PAGE = 100
 
 class FactList(RecordList):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        self.following = "lifecycle:freeze" if self.audit.is_question_audit else "audits:waves"
         search = self.request.GET.get("q", "").strip()
         facts = ReferenceFact.objects.filter(audit=self.audit)
         texts = facts.values_list("pk", "questions", "statement", "source", "entity__name")

@@ -54,9 +54,13 @@ class Client:
             return Reply("", state=State.REFUSED, reason="blocked", raw=block.raw)
 
     def _checked(self, reply: Reply, request: Request) -> Reply:
-        cost = self._cost_of(reply, request)
+        usage = reply.usage
+        if reply.text and not usage.output_tokens:  # Some servers count none.
+            usage = Usage(likely_input(request), likely_tokens(reply.text), usage.searches)
+        price = self.endpoint.price
+        cost = price.of(usage) if price and reply.cost is None else reply.cost
         if fault := _fault_of(reply):
-            failure = Unusable(fault, detail=reply.reason, usage=reply.usage)
+            failure = Unusable(fault, detail=reply.reason, usage=usage)
             failure.cost = cost or 0
             raise failure
         links = (self._clean(link) for link in reply.links if len(link) <= LONGEST_LINK)
@@ -70,14 +74,6 @@ class Client:
             cost=cost,
             raw=self._clean(reply.raw),
         )
-
-    def _cost_of(self, reply: Reply, request: Request) -> float | None:
-        if reply.cost is not None or self.endpoint.price is None:
-            return reply.cost
-        usage = reply.usage
-        if reply.text and not usage.output_tokens:  # or a server that counts none would be free
-            usage = Usage(likely_input(request), likely_tokens(reply.text), usage.searches)
-        return self.endpoint.price.of(usage)
 
     def _clean(self, text: str) -> str:
         if len(key := self.endpoint.key) >= SHORTEST_SECRET:

@@ -14,7 +14,7 @@ from panels.tables.faults import N_
 LONGEST_ERROR = 20_000
 LONGEST_DELAY = 3_600
 BLOCKED = re.compile(
-    r"content_filter|content filtering policy|(bio|cyber)_policy|(prompt|input) was flagged"
+    r"content_filter\b|content filtering policy|(bio|cyber)_policy|(prompt|input) was flagged"
 )
 NO_CREDIT = re.compile(
     r"insufficient[_ ](quota|credit|balance)|billing_(error|hard_limit|not_active)|credit balance"
@@ -25,6 +25,8 @@ NO_MODEL = re.compile(
     r"model_not_found|model_decommissioned|invalid[_ ]model|not a valid model|no endpoints found"
     r"|model.{0,120}(not found|does not exist|deprecated|retired|no longer available)"
 )
+# A block is an answer, and is judged. So a fault that merely names a filter must not pass for one.
+BLOCKING = (200, 400, 403, 422, 451)
 TOO_LONG = re.compile(r"context_length_exceeded|exceed_context_size|prompt is too long")
 
 
@@ -32,10 +34,11 @@ def error_of(status: int, body: str, headers: Mapping[str, str] | None = None) -
     """For an error inside a 200, the status is the one that it names, or else 500."""
     error = _error_in(body)
     said = (json.dumps(error) if error else body)[:LONGEST_ERROR].lower()
-    if status == 200:
-        status = int(error["code"]) if error.get("code") in range(400, 600) else 500
-    if BLOCKED.search(said) and status != 429:
+    if status == 200 and error.get("code") in range(400, 600):
+        status = int(error["code"])
+    if error and status in BLOCKING and BLOCKED.search(said):
         return failures.Blocked(body)
+    status = 500 if status == 200 else status
     detail = f"HTTP {status}: {error['message']}" if error.get("message") else f"HTTP {status}"
     if 300 <= status < 400:
         cause = N_("The address redirects, and no redirect is followed. Give the final address.")

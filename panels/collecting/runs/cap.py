@@ -6,8 +6,6 @@ from panels.collecting import prices
 from panels.collecting.adapters.interface import Endpoint, Request
 from panels.collecting.models import Lane
 
-# A reply is taken to cost up to this many times the dearest of its lane so far.
-MARGIN = 2
 ROUNDING = 1e-9
 
 
@@ -20,32 +18,17 @@ class Budget:
         self.taken = sum(lane.cost + lane.unseen_cost for lane in lanes) + sum(reserved)
 
     def reserve(self, lane: Lane, endpoint: Endpoint, request: Request) -> float | None:
-        """The amount that is now set aside for the request, or None if the cap has no room.
-
-        Requests fly together only while each could run to its token limit. The rest of the cap
-        is spent one request at a time, by what replies have really cost.
-        """
-        amount = usual = MARGIN * lane.dearest
+        """Set aside the most that the request could cost. None if the cap has no room for that."""
+        amount = lane.dearest  # A provider may bill more than the price that is known.
         if price := endpoint.price:
-            usual = usual or MARGIN * prices.estimate(price, request)
-            amount = max(usual, prices.upper_bound(price, request, endpoint.max_tokens))
-        if amount and not self._has_room(amount):
-            if self.in_flight or not self._has_room(usual):
-                return None
-            amount = usual
+            amount = max(amount, prices.upper_bound(price, request, endpoint.max_tokens))
+        if amount and self.cap is not None and self.taken + amount > self.cap + ROUNDING:
+            return None
         self.taken += amount
         self.in_flight |= amount > 0
         return amount
-
-    def _has_room(self, amount: float) -> bool:
-        return self.cap is None or self.taken + amount <= self.cap + ROUNDING
 
 
 def charge(lane: Lane, cost: float | None) -> None:
     lane.cost += cost or 0
     lane.dearest = max(lane.dearest, cost or 0)
-
-
-def charge_unseen(lane: Lane, reserved: float) -> None:
-    """For a request that the provider may have billed, though its reply never came."""
-    lane.unseen_cost += min(reserved, MARGIN * lane.dearest or reserved)

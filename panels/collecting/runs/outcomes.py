@@ -15,7 +15,7 @@ from panels.collecting.adapters.failures import (
 )
 from panels.collecting.adapters.interface import Reply
 from panels.collecting.models import Lane, PendingRequest, RawReply, Receipt
-from panels.collecting.runs import cap, pacing
+from panels.collecting.runs import pacing
 from panels.collecting.runs.flight import Outcome
 from panels.collecting.runs.queue import LAP
 from panels.collecting.runs.work import Replied, Work
@@ -91,7 +91,7 @@ def note_failure(lane: Lane, pending: PendingRequest, error: Exception, now: dat
     _release(lane, pending, error.kind)
     lane.last_cause, lane.last_detail = error.cause, error.detail
     if error.maybe_billed and not error.cost:
-        cap.charge_unseen(lane, pending.reserved)
+        lane.unseen_cost += pending.reserved
     if isinstance(error, RateLimited):
         pacing.note_rate_limit(lane, error.delay, now)
     elif isinstance(error, Halt) and not (isinstance(error, Rejected) and lane.answered):
@@ -120,7 +120,7 @@ def cannot_connect(lane: Lane, error: Failure, now: datetime) -> None:
 def write_off(lane: Lane, pending: PendingRequest) -> None:
     """It was in flight when its collector died, which is no failure of the provider."""
     _release(lane, pending, LOST)
-    cap.charge_unseen(lane, pending.reserved)
+    lane.unseen_cost += pending.reserved
     pending.save()
 
 

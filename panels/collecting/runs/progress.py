@@ -65,6 +65,14 @@ class LaneProgress:
         return self.lane.pause if self.standing == Standing.PAUSED else ""
 
     @property
+    def pause_cause(self) -> str:
+        """Where the site itself found no key or refused the address, no provider is to blame."""
+        of_settings = self.pause in (Lane.Pause.BAD_KEY, Lane.Pause.REJECTED)
+        if of_settings and self.pause not in self.lane.failures:
+            return gettext(self.lane.last_cause)
+        return self.pause and str(Lane.Pause(self.pause).label)
+
+    @property
     def in_flight(self) -> int:
         return self.left[State.SENT]
 
@@ -97,7 +105,7 @@ class LaneProgress:
         """Without what the cause of its pause says already."""
         cause = self.lane.last_cause and gettext(self.lane.last_cause)
         detail = self.lane.last_detail
-        if self.pause and cause == str(Lane.Pause(self.pause).label):
+        if self.pause and cause == self.pause_cause:
             return detail
         return f"{cause} ({detail})" if detail else cause
 

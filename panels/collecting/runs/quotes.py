@@ -18,6 +18,7 @@ class Line:
     model: str
     requests: int
     likely_cost: float | None
+    most_for_one: float
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class Quote:
     def likely_cost(self) -> float:
         """Of the models that have a price."""
         return sum(line.likely_cost or 0 for line in self.lines)
+
+    @property
+    def most_for_one(self) -> float:
+        """The room that a cap needs before it lets the dearest request go."""
+        return max((line.most_for_one for line in self.lines if line.requests), default=0)
 
     @property
     def unpriced(self) -> list[Line]:
@@ -54,5 +60,6 @@ def quote(wave: Wave) -> Quote:
             count, usual = work.expected(connection)
             choice, price = connection.choice_in(wave.number), price_of(connection, wave.number)
             cost = count * prices.estimate(price, usual) if price else None
-            lines.append(Line(connection, choice.model, count, cost))
+            most = prices.upper_bound(price, usual, choice.max_tokens) if price else 0
+            lines.append(Line(connection, choice.model, count, cost, most))
     return Quote(wave.number, lines)

@@ -16,7 +16,7 @@ from panels.collecting.adapters.failures import Failure
 from panels.collecting.adapters.interface import Endpoint, Reply
 from panels.collecting.connections.endpoints import endpoint_of
 from panels.collecting.models import Connection, Lane, PendingRequest, Run
-from panels.collecting.prices import FREE
+from panels.collecting.prices import FREE, most_input
 from panels.collecting.runs import cap, notices, outcomes, pacing, queue, statements
 from panels.collecting.runs.answers import ANSWERS
 from panels.collecting.runs.flight import Outcome, Sending
@@ -145,7 +145,7 @@ class Shift:
             lane.pending.filter(pk__in=void).update(state=State.ENDED)
         if not requests:
             return []
-        longest = max(requests.values(), key=lambda one: len(one.wording) + len(one.instructions))
+        longest = max(requests.values(), key=most_input)
         sendings = []
         for pk, request in requests.items():
             if (amount := budget.reserve(lane, endpoint, longest)) is None:

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from panels.audits import policies
 from panels.audits.models import Audit
 from panels.audits.models.language import require_in_scope
-from panels.audits.permissions import Permission, require
+from panels.audits.permissions import Permission, audits_for, require
 from panels.core.database.bulk import Among
 from panels.core.errors import Refused
 from panels.core.models import User
 from panels.fieldwork.models import Observation
-from panels.judging.blinding import visible_labels
+from panels.judging.blinding import barred_for, open_to, visible_labels
 from panels.judging.judge_names import name_keys
 from panels.judging.labels.storing import require_assisted
 from panels.judging.models import Item, LabelReading, Referral
@@ -42,6 +42,13 @@ def record_reading(audit: Audit, read: Iterable[tuple[int, str]], reader: User) 
         held = Item.objects.filter(judge=reader, observation__audit=audit, **of_these)
         held.filter(leased_until__isnull=False).delete()
         audit.log("labels.opened", actor=reader, wave=wave, language=tag)
+
+
+def has_barred_checks(judge: User) -> bool:
+    """Whether checks wait that this judge would get, had they not read the labels."""
+    read = LabelReading.objects.filter(reader=judge, audit__in=audits_for(judge, Permission.JUDGE))
+    answers = Observation.objects.filter(audit__in=read.values("audit"))
+    return answers.filter(open_to(judge.pk), barred_for(judge.pk)).exists()
 
 
 def barred_names(audit: Audit) -> set[tuple[str, int, str]]:

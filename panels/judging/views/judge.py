@@ -22,6 +22,7 @@ from panels.judging.disputes import Dispute, dispute_over, disputes_of
 from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
 from panels.judging.judges import declarations_of, declare, get_declaration
 from panels.judging.known_answers import stand_ins
+from panels.judging.labels.reading import has_barred_checks
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import MOST_FOUND, Fact, Sheet, excerpts_of, search_facts, sheet_of
 from panels.judging.turns import get_item
@@ -31,9 +32,11 @@ class QueuePage(SignedIn, TemplateView):
     template_name = "judging/queue.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        waiting = queue.waiting_count(self.actor)
         return super().get_context_data(
             declarations=sorted(declarations_of(self.actor), key=lambda one: bool(one.pk)),
-            waiting=queue.waiting_count(self.actor),
+            waiting=waiting,
+            is_barred=not waiting and has_barred_checks(self.actor),
             most_counted=queue.MOST_COUNTED,
             disputes=disputes_of(self.actor),
         )

@@ -90,7 +90,8 @@ def test_a_site_with_accounts_needs_a_lead(folder):
 def test_a_pause_ends_with_1_and_the_next_run_finishes(folder, provider_server, monkeypatch):
     edit(folder / "audit.toml", "# key_variable", "key_variable")
     said = geo1000("run", folder, "--yes", status=1)
-    assert "ORION_KEY" in said
+    assert f"key in ORION_KEY to {provider_server.url}. That variable is not set." in said
+    assert "Paused. The site’s environment has no key" in said
     assert said.splitlines()[-1] == Audit.objects.get().slug
     monkeypatch.setenv("ORION_KEY", "sk-from-the-environment")
     edit(
@@ -98,19 +99,27 @@ def test_a_pause_ends_with_1_and_the_next_run_finishes(folder, provider_server, 
         "# price = { input = 2.5, output = 10,",
         "price = { input = 0, output = 1000,",
     )
-    edit(folder / "audit.toml", "max_cost = 20", "max_cost = 2")
-    assert "spending cap" in geo1000("run", folder, "--yes", status=1)
+    edit(folder / "audit.toml", "max_cost = 20", "max_cost = 9.9")
+    said = geo1000("run", folder, "--yes", status=1)
+    assert ("could cost up to $8.19" in said, "spending cap" in said) == (True, True)
     assert len(provider_server.received) == 12
 
-    edit(folder / "audit.toml", "max_cost = 2 ", "max_cost = 50")
+    edit(folder / "audit.toml", "max_cost = 9.9", "max_cost = 50")
     said = geo1000("run", folder, "--yes", "--next-wave")
     assert "Wave 1 is not finished" in said
     assert len(provider_server.received) == Audit.objects.get().observations.count() == A_WAVE
 
 
+def test_requests_that_were_set_aside_end_with_1_too(folder, provider_server):
+    edit(folder / "audit.toml", "concurrency = 8", "concurrency = 1")
+    provider_server.play(None, "rejected")
+    assert "Missing for now: 1." in geo1000("run", folder, "--yes", status=1)
+    assert "Wave 1 is closed: 24 of 24" in geo1000("run", folder, "--yes")
+
+
 def test_the_site_leaves_a_stopped_command_alone(folder, provider_server, monkeypatch):
     monkeypatch.setattr(run_command, "_collect", lambda run: None)
-    geo1000("run", folder, "--yes")
+    geo1000("run", folder, "--yes", status=1)
     collector.collect()
     assert provider_server.received == []
 
@@ -204,7 +213,7 @@ def test_a_judge_model_labels_the_wave_and_its_checks_are_drawn_once(folder, pro
     provider_server.text = lambda asked: '{"outcome": "PASS"}' if asked.model == "vega-2" else "Hm."
 
     said = geo1000("run", folder, "--yes")
-    assert ("needs 40 requests" in said, "Choose the checks" in said) == (True, True)
+    assert ("needs 40 requests" in said, "0 of 16 answers as wrong" in said) == (True, True)
     audit = Audit.objects.get()
     assert audit.observations.filter(label__outcome="PASS", awaits_judges=False).count() == 16
 

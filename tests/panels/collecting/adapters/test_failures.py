@@ -127,3 +127,22 @@ def test_a_word_that_stands_in_for_a_key_stays_in_the_answer(ask):
 )
 def test_a_delay_is_read_within_bounds(headers, delay):
     assert error_of(429, "", headers).delay == delay
+
+
+FILTER = {"error": {"code": "content_filter", "message": "The prompt was filtered."}}
+NO_BLOCKS = [
+    Sent({"error": {"message": "The content_filter service timed out."}}, 503),
+    Sent(FILTER, 401),
+    Sent({"error": {"code": "content_filter_error", "message": "Nothing was filtered."}}),
+    Sent({"error": {"code": 502, "message": "No reply from content_filter."}}),
+    Sent({"choices": [{"finish_reason": "error"}], "content_filter": {"filtered": False}}),
+    Sent(b"<html>Our proxy's content filtering policy forbids this site.</html>", 403),
+]
+
+
+def test_a_fault_that_names_a_filter_is_no_refusal(ask, provider_server):
+    provider_server.play(Sent(FILTER, 400), Sent(FILTER), *NO_BLOCKS)
+    assert [ask("compatible").state for _ in range(2)] == ["refused"] * 2
+    for _ in NO_BLOCKS:
+        with pytest.raises(failures.Failure):
+            ask("compatible")

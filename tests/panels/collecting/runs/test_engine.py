@@ -7,9 +7,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from geo1000.lifecycle.amendments.additions import extend
 from geo1000.lifecycle.erasure.actions import start_erasing_answer
 from geo1000.operations.integrity import faults
 from geo1000.results.recompute import recompute
+from panels.audits.design.versions import amending
+from panels.audits.models import Entity
+from panels.audits.questions.additions import Additions
+from panels.collecting.connections.actions import save_connection
 from panels.collecting.models import Collector, Connection, PendingRequest, RawReply, Receipt
 from panels.collecting.runs import actions, closing, pacing
 from panels.collecting.runs.answers import Answers
@@ -20,9 +25,12 @@ from panels.collecting.runs.turns import Shift
 from panels.core.database.guards import drop_guards, install_guards
 from panels.core.errors import Refused
 from tests.panels.collecting.runs.helpers import PRICED, connected, finish, resume, start
+from tests.providers.shapes import Sent, answer
 
 pytestmark = pytest.mark.usefixtures("hasty")
 ONE = {"products": ["Orion AI"]}
+AT_THE_LIMIT = 1  # US dollars for a reply, if the connection is PRICED
+LONGEST = answer("compatible", "orion-1", "Long.") | {"usage": {"completion_tokens": 1000}}
 
 
 def test_each_planned_answer_is_asked_once_stored_and_sealed(lead, provider_server):
@@ -108,9 +116,12 @@ def test_what_brought_no_output_is_asked_again_and_counted(lead, provider_server
     }
 
 
-def test_output_that_cannot_be_stored_is_not_asked_again_and_stays_missing(lead, provider_server):
+@pytest.mark.parametrize("counts", [{}, {"usage": None}], ids=["counted", "uncounted"])
+def test_output_that_cannot_be_stored_is_not_asked_again_and_stays_missing(
+    lead, provider_server, counts
+):
     audit = connected(lead, provider_server, design=ONE)
-    provider_server.play("too_long")
+    provider_server.play(Sent(answer("compatible", "orion-1", "long " * 50_000) | counts))
     progress = finish(run := start(audit))
     assert (len(provider_server.received), audit.observations.count()) == (8, 7)
     assert [cause for *_, cause in progress.unanswered] == ["Unusable reply"]
@@ -178,9 +189,21 @@ def test_the_cap_holds_and_is_nearly_used_up(lead, provider_server):
     actions.set_cap(audit, cap := each * 50.5, actor=lead)
     progress = finish(run := start(audit, 2))
     assert [lane.pause for lane in progress.lanes] == ["cap", "cap"]
-    assert cap - 2 * each < progress.cost <= cap
+    assert cap - AT_THE_LIMIT < progress.cost <= cap
     actions.set_cap(audit, None, actor=lead)
     assert resume(run).answered == 80
+
+
+@pytest.mark.parametrize(("cheap", "then"), [(5, Sent(LONGEST)), (1, "drop")])
+def test_the_cap_holds_when_cheap_replies_are_followed_by_dear_ones(
+    lead, provider_server, cheap, then
+):
+    audit = connected(lead, provider_server, design=ONE, **PRICED)
+    actions.set_cap(audit, 1.7, actor=lead)
+    provider_server.play(*[None] * cheap, *[then] * 7)
+    [lane] = finish(start(audit)).lanes
+    assert (lane.pause, lane.lane.answered) == ("cap", cheap)
+    assert cheap * 0.15 + (len(provider_server.received) - cheap) * AT_THE_LIMIT <= 1.7
 
 
 def test_two_collectors_share_the_limits_and_take_over_from_the_dead(lead, provider_server):
@@ -224,6 +247,20 @@ def test_requests_in_flight_count_against_the_cap(lead, provider_server):
     one, other = (Shift(run, presence) for presence in (Presence(None), Presence(None)))
     assert len(one.take_turn() + other.take_turn()) == 3
     assert run.lanes.get().pause == ""
+
+
+def test_an_amendment_during_a_run_waits_for_the_next_wave(lead, provider_server):
+    audit = connected(lead, provider_server, design=ONE)
+    run = start(audit)
+    with amending(audit, "A rival matters now.", actor=lead) as amendment:
+        extend(amendment, Additions(entities=[Entity(name="Draco Optics", role="rival")]))
+    connection = Connection.objects.get()
+    connection.choice.model = "orion-2"
+    save_connection(connection, connection.choice, actor=lead, reason="It is retired.")
+    assert (finish(run).answered, bool(run.wave.closed_at)) == (8, True)
+    assert {asked.model for asked in provider_server.received} == {"orion-1"}
+    assert finish(start(audit, 2)).answered > 8
+    assert provider_server.received[-1].model == "orion-2"
 
 
 def test_closing_a_wave_ends_its_requests(lead, provider_server):

@@ -42,6 +42,7 @@ def test_a_lead_sees_the_cost_starts_pauses_and_resumes(client, lead, provider_s
     old_page = client.get(f"{base}1/start/")
     assert "<dd>16</dd>" in old_page.text
     assert "$12.80" in old_page.text
+    assert "could cost up to $1.00" in old_page.text
 
     Connection.objects.update(price_output=2000)
     assert "Nothing was saved" in send(client, f"{base}1/start/", old_page).text
@@ -56,7 +57,7 @@ def test_a_lead_sees_the_cost_starts_pauses_and_resumes(client, lead, provider_s
     collector.collect()
     page = client.get(base).text
     assert "could pass the spending cap" in page
-    assert "$3.60" in page
+    assert "$2.10" in page
 
     send(client, f"{base}1/resume/", max_cost="")
     collector.collect()

@@ -113,7 +113,9 @@ def test_checks_that_are_left_undone_block_the_card(labelled, lead):
         publish(labelled)
 
 
-def test_a_reader_of_the_labels_checks_only_with_a_waiver_and_the_card_counts_it(labelled, lead):
+def test_a_reader_of_the_labels_checks_only_with_a_waiver_and_the_card_counts_it(
+    labelled, lead, client
+):
     make_judge(labelled, "lead")
     drawing.draw(labelled, 1, 60, actor=lead)
     blind = next_item(actor=lead)
@@ -122,6 +124,8 @@ def test_a_reader_of_the_labels_checks_only_with_a_waiver_and_the_card_counts_it
 
     reading.open_labels(labelled, 1, ["en", "tr"], actor=lead)
     assert next_item(actor=lead) is None
+    client.force_login(lead)
+    assert "you have opened their labels" in client.get("/judging/").text
     with pytest.raises(Refused, match="opened the wave’s labels"):
         correct(blind.pk, assessment("ISSUE", reason="As the model says."), actor=lead)
     waiting = labelled.observations.filter(awaits_judges=True)
