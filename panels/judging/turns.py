@@ -15,6 +15,7 @@ from panels.core.models import User
 from panels.judging.blinding import barred_for
 from panels.judging.known_answers.stand_ins import as_rating, gold_item, gold_ratings
 from panels.judging.models import Declaration, Item, Rating
+from panels.judging.models.known_answers import GoldRating
 from panels.judging.record_rules import HAS_READ_LABELS, NOT_QUALIFIED
 from panels.judging.verdicts import Plan, plans_of
 
@@ -119,3 +120,20 @@ def _item_to_write(judge_id: int, item_id: UUID) -> QuerySet[Any]:
         .only(*of_item, *(f"observation__{f}" for f in (*of_answer, *of_audit)))
         .select_for_update(no_key=True, of=["observation"])
     )
+
+
+def last_item_of(judge: User) -> UUID | None:
+    """The one that they rated or corrected last, of either kind."""
+    latest = max([*_last_real(judge.pk), *_last_gold(judge.pk)], default=None)
+    return latest[1] if latest else None
+
+
+@prepared
+def _last_real(judge_id: int) -> QuerySet[Any, Any]:
+    return Rating.objects.filter(judge=judge_id).order_by("-pk").values_list("made_at", "item")[:1]
+
+
+@prepared
+def _last_gold(judge_id: int) -> QuerySet[Any, Any]:
+    own = GoldRating.objects.filter(trial__judge=judge_id)
+    return own.order_by("-pk").values_list("made_at", "trial")[:1]

@@ -8,10 +8,10 @@ from typing import Any, Self
 from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, QuerySet
+from django.http import Http404
 from django.utils import timezone
 
 from panels.audits.models import Audit, Role
-from panels.core.database.prepared import one_or_404, prepared
 from panels.core.models import User
 from panels.judging.models import Item, Rating, RatingText
 from panels.judging.models.known_answers import GoldRating, Trial, TrialText
@@ -34,7 +34,9 @@ def with_known(trials: QuerySet[Trial]) -> QuerySet[Trial]:
 
 def gold_item(judge: User, item_id: UUID) -> Item:
     gold = trials_of(judge).filter(round=None, handed_back="")
-    return as_item(one_or_404(list(with_known(gold).filter(pk=item_id))))
+    if (trial := with_known(gold).filter(pk=item_id).first()) is None:
+        raise Http404
+    return as_item(trial)
 
 
 def gold_done(judge: User | int, audit: Audit) -> QuerySet[Trial]:
@@ -92,23 +94,6 @@ def keep(trial: Trial, codes: dict[str, Any], texts: dict[str, str]) -> Rating:
         TrialText.objects.create(trial=trial, rating=stored, **texts)
     trial.known.audit.log("gold.rated", actor=trial.judge)
     return as_rating(stored)
-
-
-def last_item_of(judge: User) -> UUID | None:
-    """The one that they rated or corrected last, of either kind."""
-    latest = max([*_last_real(judge.pk), *_last_gold(judge.pk)], default=None)
-    return latest[1] if latest else None
-
-
-@prepared
-def _last_real(judge_id: int) -> QuerySet[Any, Any]:
-    return Rating.objects.filter(judge=judge_id).order_by("-pk").values_list("made_at", "item")[:1]
-
-
-@prepared
-def _last_gold(judge_id: int) -> QuerySet[Any, Any]:
-    own = GoldRating.objects.filter(trial__judge=judge_id)
-    return own.order_by("-pk").values_list("made_at", "trial")[:1]
 
 
 def with_gold(real: QuerySet[Rating], gold: QuerySet[GoldRating]) -> Any:

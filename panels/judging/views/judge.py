@@ -25,7 +25,7 @@ from panels.judging.known_answers import stand_ins
 from panels.judging.labels.reading import has_barred_checks
 from panels.judging.models import Declaration, Item, Rating
 from panels.judging.sheet import MOST_FOUND, Fact, Sheet, excerpts_of, search_facts, sheet_of
-from panels.judging.turns import get_item
+from panels.judging.turns import get_item, last_item_of
 
 
 class QueuePage(SignedIn, TemplateView):
@@ -106,7 +106,7 @@ class ItemPage(SheetPage):
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        last = stand_ins.last_item_of(self.actor)
+        last = last_item_of(self.actor)
         progress = queue.progress_of(self.actor, self.item.observation.audit)
         return super().get_context_data(leased=True, last_item=last, progress=progress, **kwargs)
 
