@@ -41,8 +41,8 @@ def link_after(words: str, printed: str) -> str:
     return re.findall(rf"{words}\s+(http\S+)", printed)[0]
 
 
-def save(page: Page, name: str, height: int) -> None:
-    page.set_viewport_size({"width": WIDTH, "height": height})
+def save(page: Page, name: str, height: int, width: int = WIDTH) -> None:
+    page.set_viewport_size({"width": width, "height": height})
     picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
         IMAGES / f"{name}.png", optimize=True
@@ -61,6 +61,12 @@ def main() -> None:
         page.get_by_role("button", name="Start rating").click()
         page.locator("#answer").wait_for()
         save(page, "judging", 760)
+        page.context.clear_cookies()
+        page.goto(link_after("Demo viewer", printed))
+        page.locator("main button").click()
+        page.get_by_role("link", name="and a rival, monthly").click()
+        page.locator(".heat-map").wait_for()
+        save(page, "overview", 1030, width=1280)
 
 
 if __name__ == "__main__":

@@ -23,19 +23,39 @@ def _established(board: Board) -> dict[str, float]:
     }
 
 
+def _largest(board: Board) -> dict[str, tuple[str, str]]:
+    """The product and the size of the largest change `up`, and of the largest `down`."""
+    by_size = sorted(_established(board).items(), key=lambda one: -abs(one[1]))
+    return {
+        "up" if value > 0 else "down": (product, whole_points(abs(value)))
+        for product, value in reversed(by_size)
+    }
+
+
 def largest_change(board: Board) -> str:
-    if not (changes := _established(board)):
-        return ""
-    product = max(changes, key=lambda name: abs(changes[name]))
-    if changes[product] > 0:
-        sentence = _(
-            "Since wave %(wave)s, %(product)s rose by %(points)s points on these questions."
-        )
-    else:
-        sentence = _(
-            "Since wave %(wave)s, %(product)s fell by %(points)s points on these questions."
-        )
-    size = whole_points(abs(changes[product]))
+    """In each direction, so that one product's rise never hides another's fall."""
+    match _largest(board):
+        case {"down": (product, size), "up": (other, rise)}:
+            return _(
+                "Since wave %(wave)s, %(product)s fell by %(points)s points on these questions, "
+                "and %(other)s rose by %(rise)s."
+            ) % {
+                "wave": board.wave - 1,
+                "product": product,
+                "points": size,
+                "other": other,
+                "rise": rise,
+            }
+        case {"up": (product, size)}:
+            sentence = _(
+                "Since wave %(wave)s, %(product)s rose by %(points)s points on these questions."
+            )
+        case {"down": (product, size)}:
+            sentence = _(
+                "Since wave %(wave)s, %(product)s fell by %(points)s points on these questions."
+            )
+        case _:
+            return ""
     return sentence % {"wave": board.wave - 1, "product": product, "points": size}
 
 
@@ -44,7 +64,7 @@ def change_finding(board: Board) -> str:
         return _("No product has a score both in this wave and in the one before.")
     if not (changes := _established(board)):
         return _("No change since wave %(wave)s is established.") % {"wave": board.wave - 1}
-    if not (others := len(changes) - 1):
+    if not (others := len(changes) - len(_largest(board))):
         return largest_change(board)
     more = ngettext(
         "%(number)s other product changed too.", "%(number)s other products changed too.", others

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from geo1000.cards.kinds import QUESTIONS, headline
 from geo1000.cards.questions.boards import boards
+from geo1000.cards.questions.changes import change_finding
 from geo1000.cards.questions.league import place
 from geo1000.cards.terminal import print_summary
 from geo1000.cli import main
@@ -156,3 +157,17 @@ def test_four_real_models_get_their_scores_and_the_first_two_no_rank(shared, tmp
         assert all(score in text for score in ("64.2", "57.8", "48.6", "34.5"))
         assert "First place is too close to call between" in text
         assert text.count("1 to 2") >= 2
+
+
+def test_a_larger_rise_does_not_hide_a_fall():
+    scores = {"Orion": (POOR, GOOD), "Vega": (GOOD, FAIR), "Lyra": (FAIR, GOOD)}
+    rows = [
+        row
+        for product, waves in scores.items()
+        for wave, passes in enumerate(waves, 1)
+        for row in answers(product, passes, wave=wave)
+    ]
+    card = card_of(question_study(rows))
+    both = "Since wave 1, Vega fell by 30 points on these questions, and Orion rose by 70."
+    assert headline(card)[-1] == both
+    assert change_finding(boards(card)[0]) == f"{both} 1 other product changed too."
