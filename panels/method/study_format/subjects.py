@@ -20,6 +20,8 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 MOST_CRITERIA = 20
 MOST_LEVELS = 20
 DOES_NOT_APPLY = {key(NOT_APPLICABLE), "doesnotapply", "na"}
+# R and spreadsheets write these for a missing value, which must not become a pass.
+MAY_BE_MISSING = ("NA", "#N/A")
 
 QUESTION_COLUMNS = (
     Column("question", parsers.NAME, required=True, unique=True),
@@ -124,7 +126,7 @@ def level_parser(criterion: Criterion) -> parsers.Parser:
     def read(text: str) -> str | None:
         if (level := normalize("NFC", text)) in criterion.fails:
             return level
-        if key(text) not in known:
+        if key(text) not in known or text.upper() in MAY_BE_MISSING:
             raise Unreadable(Phrase(N_("Use one of %(codes)s."), codes=codes))
         return known[key(text)]
 

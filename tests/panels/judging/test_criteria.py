@@ -217,6 +217,8 @@ def test_levels_are_imported_exported_and_checked(lead):
     )
     assert "fails “Truth” cannot pass" in refusal(audit, [row(outcome="PASS", **judged)])
     assert "Use one of 'Good'" in refusal(audit, [row(**judged | {"Truth": "Fine"})])
+    for missing in ("NA", "#N/A"):
+        assert "Use one of" in refusal(audit, [row(**judged | {"criterion_tone": missing})])
     assert "needs the outcome" in refusal(audit, [row(criterion_truth="N/A", criterion_tone="Bad")])
     assert imported(audit, [row(**judged), row("b"), row("c")]) == (3, 0)
     assert "levels" in refusal(audit, [row(**judged | {"criterion_tone": "Bad"})])
