@@ -31,7 +31,7 @@ from panels.tables import parsers
 from panels.tables.columns import Column
 from panels.tables.faults import N_, BadInput, Fault, Phrase, Unreadable
 from panels.tables.reading import check_table
-from panels.tables.spelling import fold
+from panels.tables.spelling import OPTIONAL, fold
 
 PARTS = re.compile(r"[,;|/+\n]")
 MOST_ROWS = 5_000
@@ -39,8 +39,9 @@ RoleCode = StrEnum("RoleCode", Role.values)  # type: ignore[misc]
 
 
 def _address(text: str) -> str:
+    """A pasted one may hold characters that nobody sees, and its owner would never type."""
     try:
-        validate_email(address := User.objects.normalize_email(text))
+        validate_email(address := User.objects.normalize_email(OPTIONAL.sub("", text)))
     except ValidationError:
         address = ""
     if not 0 < len(address) <= longest(Invitation, "email"):

@@ -153,3 +153,9 @@ def test_a_member_is_moved_to_an_organisation_of_this_audit_only(api, draft, fro
     assert api(lead).put(address, read | {"organisation": foreign}).status_code == 400
     assert api(lead).put(address, read | {"organisation": own}).json()["organisation"] == own
     assert api(lead).put(address, read | {"organisation": None}).status_code == 409
+
+
+def test_a_pasted_address_loses_its_unseen_characters(api, draft, lead, run_jobs):
+    send(api, draft, lead, "email,role\n\u200eone@example.org,judge\ntwo@example.org\u200b,judge")
+    run_jobs()
+    assert list(links(api(lead), draft)) == ["one@example.org", "two@example.org"]
