@@ -11,15 +11,19 @@ from django.test.utils import CaptureQueriesContext
 
 from geo1000.lifecycle.amendments.facts import add_fact
 from geo1000.lifecycle.erasure.actions import erase
+from geo1000.lifecycle.freezing.actions import freeze
 from geo1000.operations.integrity import faults
 from geo1000.results.recompute import recompute
 from panels.audits.models import Membership, ReferenceFact
+from panels.audits.waves import open_wave
 from panels.core.errors import Refused
 from panels.judging import queue
+from panels.judging.judges import declaration_of
 from panels.judging.known_answers.drafts import Written
 from panels.judging.known_answers.gold import Gold
 from panels.judging.known_answers.making import make_from, write
 from panels.judging.models import GoldRating, KnownText, Trial, TrialText
+from panels.judging.quality.pausing import pause, resume
 from panels.judging.quality.report import Quality
 from panels.judging.ratings import correct, rate
 from panels.judging.reports import workloads
@@ -27,11 +31,12 @@ from sentinels.alarms.raising import raise_alarms
 from tests.factories import lead_of, make_frozen
 from tests.panels.fieldwork.helpers import ANSWER, observe
 from tests.panels.judging.helpers import assessment, judge, make_judge
-from tests.question_audits import answer_all, make_question_audit
+from tests.question_audits import answer_all, make_question_audit, make_question_draft
 
 API, PAGES = "/api/v1/judging/", "/judging/"
 ISSUE = {"outcome": "ISSUE", "error": "FACT", "drift": "MATCHED_LANGUAGE", "note": "Wrong."}
 VARYING = re.compile(r'\b[A-Za-z0-9]{64}\b|<time.*?</time>|"made_at":"[^"]*"|(?<=<code>)\w{6}(?=<)')
+WAITING = r'\d+ answers? (is|are) waiting|"waiting":\d+'
 
 
 @pytest.fixture
@@ -56,7 +61,7 @@ def two_answers(kind, lead):
     return audit, ANSWER
 
 
-def transcript(user, client, api, *, hands_back):
+def transcript(user, client, api, *, hands_back=False, meanwhile=lambda user: None):
     """Every reply that a judge can get about their next item, but for its id and the time."""
     client.force_login(user)
     item = api(user).post(API + "items/").json()["id"]
@@ -73,7 +78,11 @@ def transcript(user, client, api, *, hands_back):
     steps += [("correction", ISSUE | why), ("consensus", ISSUE | why), ("hand-back", why)]
     requests = [("post", endpoint + end + "/", body) for end, body in steps]
     said = [f"{UUID(item).version}"]
-    for method, address, body in (*looks, *requests[:4], *looks, *requests[4:], *looks):
+    for step in (*looks, *requests[:4], None, *looks, *requests[4:], *looks):
+        if not step:
+            meanwhile(user)
+            continue
+        method, address, body = step
         reply = getattr(api(user) if API in address else client, method)(address, body)
         text = (
             f"{address} {reply.status_code} {reply.get('Location')} {[*reply.headers]}{reply.text}"
@@ -97,6 +106,27 @@ def test_a_gold_item_reads_as_a_real_one(lead, client, api, gold_comes_first, ki
     assert len(of_real) > 40
     for about_real, about_gold in zip(of_real, of_gold, strict=True):
         assert about_gold == about_real
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_gold_item_reads_as_a_real_one_once_ratings_are_sent_back(
+    lead, client, api, gold_comes_first, resumed
+):
+    audit, text = two_answers("questions", lead)
+
+    def send_back(user):
+        pause(declaration_of(user, audit), "Careless.", send_back=True, actor=lead)
+        if resumed:
+            resume(declaration_of(user, audit), "Retrained.", actor=lead)
+
+    _real, of_real = transcript(make_judge(audit, "first"), client, api, meanwhile=send_back)
+    judge(audit.observations.first())
+    write_gold(audit, text)
+    gold, of_gold = transcript(make_judge(audit, "second"), client, api, meanwhile=send_back)
+    assert Trial.objects.get(pk=gold).set_aside
+    for about_real, about_gold in zip(of_real, of_gold, strict=True):
+        # A real answer returns to the queue, and a gold item comes once.
+        assert re.sub(WAITING, "", about_gold) == re.sub(WAITING, "", about_real)
 
 
 def test_gold_is_spread_and_counted_like_real_answers_but_enters_no_figure(lead, api, client):
@@ -216,3 +246,21 @@ def test_a_table_of_items_is_checked_and_adds_nothing_twice(question_audit, lead
     assert first["prompt"] == "What does Example Instruments charge? (en)"
     assert api(lead).delete(f"{address}{first['id']}/").status_code == 204
     assert question_audit.known_answers.in_use().count() == 1
+
+
+def test_real_and_gold_items_have_their_languages_guide(lead, api, gold_comes_first):
+    audit = make_question_draft(lead)
+    audit.language_set.filter(tag="en").update(judging_guide="Be fair to Orion AI.")
+    freeze(audit, actor=lead)
+    open_wave(audit.wave_set.get(number=1), actor=lead)
+    answer_all(audit)
+
+    def guide(name, tag):
+        return api(make_judge(audit, name, [tag])).post(API + "items/").json()["guide"]
+
+    assert (guide("first", "en"), guide("second", "tr")) == (
+        "Be fair to [AI].",
+        audit.judging_guide,
+    )
+    write_gold(audit, "It is free.", question="prices")
+    assert (guide("third", "en"), Trial.objects.count()) == ("Be fair to [AI].", 1)

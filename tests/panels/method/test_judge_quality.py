@@ -10,14 +10,13 @@ TRUE_MIX = [0.7, 0.2, 0.06, 0.04, 0]
 JUDGES, ITEMS = 1000, 40
 
 
-def careful(random, right, slips=0.1):
+def careful(random, right):
     """A slip turns a pass into an Issue, and anything else into a pass: the costliest kind."""
-    return np.where(random.random(right.shape) < slips, right == 0, right)
+    return np.where(random.random(right.shape) < 0.1, right == 0, right)
 
 
 KINDS = {
     "careful": careful,
-    "sloppier": lambda random, right: careful(random, right, 0.15),
     "passes all": lambda random, right: np.zeros_like(right),
     "any outcome": lambda random, right: random.integers(5, size=right.shape),
     "tosses a coin": lambda random, right: random.integers(2, size=right.shape),
@@ -54,9 +53,11 @@ def flagged(rows, looks=(ITEMS,)):
     return len(ever) / JUDGES
 
 
-@pytest.mark.parametrize("kind", ["passes all", "any outcome", "tosses a coin"])
-def test_a_careless_judge_is_flagged_within_40_items(kind):
-    assert flagged(simulated(kind)) >= 0.97
+@pytest.mark.parametrize(
+    ("kind", "least"), [("passes all", 1), ("any outcome", 1), ("tosses a coin", 0.97)]
+)
+def test_a_careless_judge_is_flagged_within_40_items(kind, least):
+    assert flagged(simulated(kind)) >= least
 
 
 def test_gold_alone_catches_a_judge_who_passes_everything():
