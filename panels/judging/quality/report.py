@@ -100,7 +100,9 @@ class Quality:
         declared = [self._declarations[one] for one in labels if one in self._declarations]
         tallies = [self._by_language.get((one, language), Tally()) for one in labels]
         return LanguageEvidence(
-            qualified=sum(bool(one.practised.get(language)) for one in declared),
+            qualified=sum(
+                language in one.practised and language in one.qualified_for for one in declared
+            ),
             gold_accuracy=judge_quality.share(
                 sum(one.gold_right for one in tallies), sum(one.gold for one in tallies)
             ),
@@ -142,7 +144,10 @@ class Quality:
 
     @cached_property
     def _outcomes(self) -> pl.DataFrame:
-        """A rating that was sent back still speaks of its judge, unlike one under a wrong fact."""
+        """A rating that was sent back still speaks of its judge, unlike one under a wrong fact.
+
+        But only once all theirs in the language are judged anew: the outvoted ones come first.
+        """
         reopened = Reopening.objects.filter(
             observation=OuterRef("observation"), last_rating__gte=OuterRef("pk")
         )
@@ -154,6 +159,10 @@ class Quality:
         real = select_frame(
             first, columns | {"outcome": "outcome", "right": "observation__outcome"}
         )
+        waiting = self.audit.ratings.filter(recusal__isnull=False, observation__awaits_judges=True)
+        partial = select_frame(waiting, {name: columns[name] for name in ("label", "language")})
+        left_out = real.drop_nulls("void").join(partial, on=partial.columns, how="semi")
+        real = real.join(left_out, on="void", how="anti")
         team = {
             name: key for key, one in self._declarations.items() for name in name_keys(one.judge)
         }

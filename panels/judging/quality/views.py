@@ -12,6 +12,7 @@ from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
 from panels.core.errors import Refused
 from panels.core.forms import lines
+from panels.core.shown import Shown
 from panels.core.web import ActionView, page_of
 from panels.judging.blinding import RevealsVerdicts
 from panels.judging.models import Declaration
@@ -75,7 +76,16 @@ class PausePage(JudgePage, ActionView[PauseForm]):
     title = _("Pause this judge")
     button = _("Pause")
 
+    def shown(self) -> Shown:
+        """Another lead may have let them go on, and sending back cannot be undone."""
+        return {gettext("Paused"): pausing.declaration_in(self.audit, self.kwargs["user"]).paused}
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"send_back": self.subject.paused}
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if self.subject.paused:
+            self.title = self.button = gettext("Send all their ratings back")
         self.explanation = gettext(
             "They get no further answer, and cannot change a rating. Ratings of theirs that count"
             " now: %(count)s."

@@ -33,8 +33,10 @@ class QueuePage(SignedIn, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         waiting = queue.waiting_count(self.actor)
+        declarations = sorted(declarations_of(self.actor), key=lambda one: bool(one.pk))
         return super().get_context_data(
-            declarations=sorted(declarations_of(self.actor), key=lambda one: bool(one.pk)),
+            declarations=declarations,
+            is_held_up=any(one.paused or one.to_practise for one in declarations),
             waiting=waiting,
             is_barred=not waiting and has_barred_checks(self.actor),
             most_counted=queue.MOST_COUNTED,

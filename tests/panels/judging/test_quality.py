@@ -1,3 +1,5 @@
+import re
+
 import polars as pl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,7 +11,7 @@ from panels.audits.models import Membership
 from panels.core.errors import Refused
 from panels.judging import queue
 from panels.judging.judges import declaration_of
-from panels.judging.quality.pausing import pause
+from panels.judging.quality.pausing import pause, resume
 from panels.judging.ratings import correct, rate
 from tests.factories import make_member
 from tests.panels.fieldwork.helpers import observe
@@ -161,3 +163,49 @@ def test_two_real_raters_agree_as_nltk_says(shared, lead, api, run_jobs):
         [expected[0]] * 2
     )
     assert [row["flags"] for row in judges.values()] == [[], []]
+
+
+def test_a_judge_who_was_sent_back_is_not_measured_by_their_outvoted_ratings_alone(lead, api):
+    audit = make_question_audit(lead, languages=["en"], repeats=10, judging_plan="double")
+    careful, peer, third = (make_judge(audit, name) for name in ("careful", "peer", "third"))
+    answers = answer_all(audit)
+    for number, answer in enumerate(answers):
+        rate_as(careful, answer, "ISSUE" if number < 4 else "PASS")
+        rate_as(peer, answer)
+    for answer in answers[:4]:
+        rate_as(third, answer)
+
+    def standing():
+        row = quality(api, lead, audit)["Careful"]
+        return row["agreement"] and row["agreement"]["value"], row["flags"]
+
+    assert standing()[0] == 0.9
+    assert "often_wrong" not in standing()[1]
+    pause(declaration_of(careful, audit), "Has left.", send_back=True, actor=lead)
+    assert standing()[0] is None
+    assert "often_wrong" not in standing()[1]
+    for answer in answers[4:]:
+        rate_as(third, answer)
+    assert standing()[0] == 0.9
+
+
+def test_an_old_page_sends_no_ratings_back_and_a_paused_judge_is_told(frozen, lead, judges, client):
+    judge(observe(frozen, language="en"))
+    declaration = declaration_of(judges[0], frozen)
+    address = f"/audits/{frozen.slug}/judging/judges/{judges[0].pk}/pause/"
+    pause(declaration, "Careless.", actor=lead)
+    client.force_login(judges[0])
+    told = words_of(client.get("/judging/").text)
+    assert ("has paused your judging" in told, "No answer is waiting" in told) == (True, False)
+
+    client.force_login(lead)
+    page = client.get(address)
+    assert "<h1>Send all their ratings back</h1>" in page.text
+    shown = re.search(r'name="shown" value="([^"]*)"', page.text)[1]
+    sent = {"reason": "Careless.", "shown": shown, **page.context["form"].initial}
+    resume(declaration, "Retrained.", actor=lead)
+    assert "Nothing was saved" in client.post(address, sent).text
+    pause(declaration, "Careless again.", actor=lead)
+    assert (
+        "Ratings sent back: 1." in client.post(address, sent | {"reason": "Yes."}, follow=True).text
+    )
