@@ -46,6 +46,7 @@ def listed(audit: Audit) -> QuerySet[KnownAnswer]:
         audit.known_answers.select_related(*OF_KNOWN)
         .prefetch_related(Prefetch("trials", returned, to_attr="returned"))
         .annotate(is_founded=Exists(KnownAnswer.objects.founded().filter(pk=OuterRef("pk"))))
+        .annotate(is_in_use=Exists(KnownAnswer.objects.in_use().filter(pk=OuterRef("pk"))))
         .annotate(rated=_trials(~Q(outcome="")), right=_trials(Q(outcome=OuterRef("outcome"))))
         .order_by("-pk")
     )
@@ -64,7 +65,7 @@ def entry_of(known: Any) -> Entry:
         return Entry(*named)
     return Entry(
         *named,
-        in_use=not known.ending,
+        in_use=known.is_in_use,
         observation=known.source and known.source.code,
         prompt=text.prompt,
         answer=text.answer,

@@ -7,15 +7,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from panels.audits import policies
-from panels.audits.models import Audit, Role
+from panels.audits.models import Audit
 from panels.audits.permissions import Permission, require
 from panels.core.errors import Refused
 from panels.core.models import User
-from panels.fieldwork.models import Observation
 from panels.judging.blinding import sees_verdicts, visible_observations
 from panels.judging.facts import occasion_of
 from panels.judging.known_answers.drafts import Drafts, Written, check_use
-from panels.judging.models.known_answers import RIGHT_OUTCOMES, KnownAnswer, KnownText, Use
+from panels.judging.models.known_answers import RIGHT_OUTCOMES, KnownAnswer, KnownText
 from panels.judging.queue import READABLE
 
 MOST_KNOWN = 5_000
@@ -46,13 +45,9 @@ def make_from(
     if source is None:
         message = _("No valid answer with this id has a text and an undisputed verdict.")
         raise ValidationError({"observation": message})
-    earlier = audit.known_answers.filter(source=source)
-    if earlier.in_use().exists() or earlier.filter(trials__isnull=False).exists():
+    made = audit.known_answers.filter(source=source)
+    if made.current().exists() or made.filter(trials__isnull=False).exists():
         raise Refused(_("This answer is a practice or gold item already."))
-    if use == Use.PRACTICE and _would_tell_an_auditor(source):
-        raise Refused(
-            _("A judge here also records answers, and may see no verdict until the wave closes.")
-        )
     known = KnownAnswer(
         audit=audit,
         use=use,
@@ -63,6 +58,10 @@ def make_from(
         entity=source.entity,
     )
     store(audit, [KnownText(known=known, explanation=explanation.strip())], actor=actor)
+    if not made.in_use().exists():
+        raise Refused(
+            _("A judge here also records answers, and may see no verdict until the wave closes.")
+        )
     return known
 
 
@@ -104,10 +103,3 @@ def withdraw(known: KnownAnswer, *, actor: User) -> None:
         .update(ending=KnownAnswer.Ending.WITHDRAWN)
     ):
         known.audit.log("known_answer.withdrawn", actor=actor, item=known.pk)
-
-
-def _would_tell_an_auditor(source: Observation) -> bool:
-    team = source.audit.memberships
-    both = team.filter(role=Role.AUDITOR, user__in=team.filter(role=Role.JUDGE).values("user"))
-    wave = source.audit.wave_set.under_way()
-    return wave is not None and wave.number == source.wave and both.exists()

@@ -59,8 +59,10 @@ def next_practice(audit: Audit, language: str, *, actor: User) -> Trial:
         if under_way.passed:  # its last items went out of use
             return with_known(under_way.trials.all()).latest("done_at")
         under_way = None
-    trials = (under_way or _draw_round(audit, language, actor)).trials
-    return with_known(trials.exclude(leased_until=None)).earliest("pk")
+    if not under_way:
+        under_way = audit.practice_rounds.create(judge=actor, language=language)
+        _fill(under_way)
+    return with_known(under_way.trials.exclude(leased_until=None)).earliest("pk")
 
 
 def get_practice(judge: User, trial_id: UUID) -> Trial:
@@ -121,9 +123,11 @@ def _locked_declaration(audit: Audit, judge: User) -> list[Declaration]:
     return with_practice(audit.declarations.select_for_update(no_key=True).filter(judge=judge))
 
 
-def _draw_round(audit: Audit, language: str, judge: User) -> PracticeRound:
+def _fill(practice: PracticeRound) -> None:
     """Those that the judge has not seen come first. Among equals, passes and others take turns."""
-    items = list(audit.known_answers.in_use().filter(use=Use.PRACTICE, language=language))
+    audit, judge, room = practice.audit, practice.judge, ROUND - practice.trials.count()
+    stock = audit.known_answers.in_use().filter(use=Use.PRACTICE, language=practice.language)
+    items = list(stock.exclude(pk__in=practice.trials.values("known")))
     SystemRandom().shuffle(items)
     seen = _seen_by(judge, audit, items)
     drawn: list[KnownAnswer] = []
@@ -132,14 +136,10 @@ def _draw_round(audit: Audit, language: str, judge: User) -> PracticeRound:
         passes = [one for one in group if one.outcome == Outcome.PASS]
         others = [one for one in group if one.outcome != Outcome.PASS]
         drawn += [one for pair in zip_longest(others, passes) for one in pair if one]
-    new = PracticeRound.objects.create(audit=audit, judge=judge, language=language)
+    shared = {"judge": judge, "round": practice, "leased_until": practice.made_at}
     Trial.objects.bulk_create(  # Their random ids give the order in which they are shown.
-        Trial(
-            known=one, judge=judge, round=new, seen_before=one.pk in seen, leased_until=new.made_at
-        )
-        for one in drawn[:ROUND]
+        Trial(known=one, seen_before=one.pk in seen, **shared) for one in drawn[:room]
     )
-    return new
 
 
 def _seen_by(judge: User, audit: Audit, items: list[KnownAnswer]) -> set[int]:
@@ -155,9 +155,11 @@ def _seen_by(judge: User, audit: Audit, items: list[KnownAnswer]) -> set[int]:
 
 
 def _end_if_done(practice: PracticeRound) -> bool:
-    """Items that went out of use before they were answered are left out."""
+    """Items that went out of use before they were answered give way to others, if there are any."""
     unanswered = practice.trials.exclude(leased_until=None)
     unanswered.exclude(known__in=KnownAnswer.objects.in_use()).delete()
+    if not unanswered.exists():
+        _fill(practice)
     if unanswered.exists():
         return False
     marks = [trial.is_right for trial in practice.trials.select_related("known")]

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from panels.audits.models import Audit, Entity, Prompt
+from panels.audits.models import Audit, Entity, Membership, Prompt, Role, Wave
 from panels.core.codes import choices
 from panels.core.database.guards import (
     APPEND_ONLY,
@@ -45,8 +45,18 @@ class KnownAnswers(models.QuerySet["KnownAnswer"]):
         """Those that a judge may be measured by."""
         return self.founded().filter(ending__in=["", KnownAnswer.Ending.OUTDATED])
 
-    def in_use(self) -> Self:
+    def current(self) -> Self:
         return self.founded().filter(ending="", text__isnull=False)
+
+    def in_use(self) -> Self:
+        """Practice tells a verdict, and whoever records answers may see none of the open wave."""
+        audit = OuterRef("audit")
+        judges = Membership.objects.filter(audit=audit, user=OuterRef("user"), role=Role.JUDGE)
+        both = Membership.objects.filter(Exists(judges), audit=audit, role=Role.AUDITOR)
+        wave = Wave.objects.filter(audit=audit, number=OuterRef("wave"), closed_at=None)
+        return self.current().exclude(
+            Exists(both), Exists(wave), use=Use.PRACTICE, source__isnull=False
+        )
 
 
 class KnownAnswer(models.Model):

@@ -1,17 +1,21 @@
 import pytest
+from django.utils import timezone
 
 from panels.audits.models import Membership
 from panels.core.errors import Refused
 from panels.judging import queue
-from panels.judging.judges import languages_without_judge
+from panels.judging.judges import declaration_of, languages_without_judge
 from panels.judging.known_answers.drafts import Written
 from panels.judging.known_answers.making import make_from, withdraw, write
-from panels.judging.known_answers.practice import answer_practice, next_practice
+from panels.judging.known_answers.practice import answer_practice, next_practice, result_of
+from panels.judging.quality.pausing import pause
+from panels.judging.quality.report import Quality
 from tests.panels.fieldwork.helpers import observe
 from tests.panels.judging.helpers import assessment, judge, make_judge
 from tests.reading import words_of
 
 PRACTICE = "/api/v1/judging/practice/"
+PASSING = {"outcome": "PASS", "drift": "MATCHED_LANGUAGE"}
 
 
 def write_practice(audit, lead, count):
@@ -80,7 +84,7 @@ def test_a_round_leaves_out_what_is_withdrawn_meanwhile(frozen, lead, client):
     assert "You are qualified" in page
 
 
-def test_practice_tells_an_auditor_no_verdict_of_the_open_wave(frozen, lead, judges):
+def test_practice_tells_an_auditor_no_verdict_of_the_open_wave(frozen, lead, judges, api):
     settled = judge(observe(frozen, language="en"), "ISSUE")
     both = Membership.objects.create(audit=frozen, user=judges[2], role="auditor")
     with pytest.raises(Refused, match="until the wave closes"):
@@ -89,3 +93,38 @@ def test_practice_tells_an_auditor_no_verdict_of_the_open_wave(frozen, lead, jud
     make_from(frozen, settled.code, "practice", "It is wrong.", actor=lead)
     seen = [next_practice(frozen, "en", actor=user).seen_before for user in judges]
     assert seen == [True, True, False]
+
+    trial = answer_practice(
+        next_practice(frozen, "en", actor=judges[2]).pk, assessment(), actor=judges[2]
+    )
+    both.save()
+    assert api(judges[2]).post(f"{PRACTICE}{trial.pk}/rating/", PASSING).status_code == 404
+    with pytest.raises(Refused, match="no practice to do"):
+        next_practice(frozen, "en", actor=judges[2])
+    with pytest.raises(Refused, match="already"):
+        make_from(frozen, settled.code, "gold", actor=lead)
+    [entry] = (
+        api(lead).get(f"/api/v1/audits/{frozen.slug}/judging/known-answers/").json()["results"]
+    )
+    assert not entry["in_use"]
+    frozen.wave_set.filter(number=1).update(closed_at=timezone.now())
+    assert next_practice(frozen, "en", actor=judges[2]).known == trial.known
+
+
+def test_one_right_answer_does_not_qualify_when_the_other_items_are_replaced(frozen, lead):
+    user, items = make_judge(frozen), write_practice(frozen, lead, 10)
+    trial = next_practice(frozen, "en", actor=user)
+    answer_practice(trial.pk, assessment(trial.known.outcome), actor=user)
+    for item in items:
+        withdraw(item, actor=lead)
+    write_practice(frozen, lead, 12)
+    result = result_of(next_practice(frozen, "en", actor=user))
+    assert (result.number, result.passed, result.done, result.size) == (1, None, 1, 10)
+
+
+def test_a_judge_who_is_paused_is_not_counted_as_qualified(frozen, lead):
+    user, _items = make_judge(frozen), write_practice(frozen, lead, 1)
+    answer_practice(next_practice(frozen, "en", actor=user).pk, assessment("ISSUE"), actor=user)
+    assert Quality(frozen, lead).evidence("en").qualified == 1
+    pause(declaration_of(user, frozen), "Careless.", actor=lead)
+    assert Quality(frozen, lead).evidence("en").qualified == 0
