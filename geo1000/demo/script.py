@@ -1,7 +1,7 @@
 """What is made up: the entity, the product, and how it answers in each language."""
 
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import NamedTuple
@@ -55,7 +55,7 @@ VOICES = {tag: Voice(**fields) for tag, fields in _table.items()}
 
 
 class MonitorSize(NamedTuple):
-    languages: Collection[str]
+    languages: Sequence[str]
     questions: int
     repeats: int
 

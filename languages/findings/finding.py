@@ -149,7 +149,8 @@ class Finding:
         row = {name: column[at] for name, column in self.counts["waves"].items()}
         waves = self.records.waves.values()
         fixes = [fix for fix in self.fixes if first_wave_after(fix, waves) == row["wave"]]
-        return InWave(**row | {"course": row["course"] and Course(row["course"])}, fixes=fixes)
+        row["course"] = row["course"] and Course(row["course"])
+        return InWave(**row, fixes=fixes)
 
     @cached_property
     def course(self) -> Course:

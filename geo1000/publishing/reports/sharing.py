@@ -53,9 +53,10 @@ def public_reports() -> QuerySet[PublicReport]:
 
 def card_to_stand_on(report: PrivateReport) -> PublishedCard:
     """Figures become public only as a card, so that no report goes round its review."""
-    require_sealed(report)
+    seal = require_sealed(report).seal
+    assert seal
     current = newest_cards().filter(audit=report.audit, withdrawal=None).first()
-    if current is None or current.seal["card"] != report.decision.seal["card"]:
+    if current is None or current.seal["card"] != seal["card"]:
         raise Refused(
             _(
                 "A report becomes public only when the current published card has exactly its "

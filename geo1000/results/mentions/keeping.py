@@ -52,7 +52,7 @@ def _rows(audit: Audit, wave: int) -> Iterator[tuple[Any, ...]]:
     names = names_of(entities_in(audit, wave))
     answers = audit.observations.filter(wave=wave, entity=None, invalid="", text__isnull=False)
     fields = ("product", "prompt", "repeat", "language", "text__answer")
-    read = {}
+    read: dict[tuple[Any, ...], tuple[Any, ...]] = {}
     for batch in row_batches(answers.exclude(outcome=Outcome.ACCESS_FAILURE), BATCH, "pk", *fields):
         for key, *place, language, text in batch:
             named = dict.fromkeys(one.entity for one in names.mentions(text, language))

@@ -1,5 +1,6 @@
 """What a wave's labels say before people have checked them: counts, and no score."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,7 +60,7 @@ def wave_labels(audit: Audit, number: int, reader: User) -> WaveLabels:
     )
 
 
-def labels_by_product(audit: Audit, wave: int, reader: User) -> list[dict[str, Any]]:
+def labels_by_product(audit: Audit, wave: int, reader: User) -> list[Mapping[str, Any]]:
     """Of the labels that the reader may see."""
     labels = visible_labels(reader, audit).filter(
         observation__wave=wave, observation__invalid="", outcome__in=SCORED
