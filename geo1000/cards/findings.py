@@ -1,14 +1,18 @@
 """A finding's rate, wave by wave."""
 
+from typing import TYPE_CHECKING
+
 from django.utils.translation import gettext as _
 
 from geo1000.cards.plots import Axis, Dot, Dots
-from languages.findings.finding import Finding
+
+if TYPE_CHECKING:  # A card is also drawn where Django has loaded no models.
+    from languages.findings.finding import Finding
 
 MOST_WAVES = 6  # The table below the chart has them all.
 
 
-def finding_plot(finding: Finding) -> Dots | None:
+def finding_plot(finding: "Finding") -> Dots | None:
     """Only where verdicts support an interval."""
     rated = [wave for wave in finding.waves[-MOST_WAVES:] if wave.rate]
     if not rated:

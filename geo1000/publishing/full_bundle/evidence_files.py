@@ -75,9 +75,10 @@ def add_evidence(draft: Draft, actor: User) -> None:
         tables += _collection(audit)
     if (handed_back := visible_hand_backs(actor, audit)).exists():
         tables += [handed_back, judging.HandBackNote.objects.filter(hand_back__in=handed_back)]
-    left_out = LEFT_OUT if audit.criteria else LEFT_OUT | OF_CRITERIA
     for records in (*tables, ratings, judging.RatingText.objects.filter(rating__in=ratings)):
-        columns = [f.name for f in records.model._meta.concrete_fields if f.name not in left_out]
+        columns = [f.name for f in records.model._meta.concrete_fields if f.name not in LEFT_OUT]
+        if "levels" in columns and not audit.criteria:
+            columns = [name for name in columns if name not in OF_CRITERIA]
         name = camel_case_to_spaces(records.model.__name__).replace(" ", "_")
         _write(draft, name, columns, _rows(records, columns))
     for table in reply_tables(audit):

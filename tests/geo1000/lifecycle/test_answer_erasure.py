@@ -26,7 +26,7 @@ def test_an_answer_without_a_participant_is_read_marked_and_erased(
     found = client.get(f"/audits/{audit.slug}/observations/?product=Vega+Chat&question=prices")
     assert len(found.context["rows"]) == 4
     assert "bservation" not in found.text.partition("<main")[2].replace("observations", "")
-    assert set(listed(audit)[0]) == set(ObservationSerializer().fields) - {"panel"}
+    assert set(listed(audit)[0]) == set(ObservationSerializer().fields) - {"panel", "levels"}
     assert not any(row["reused_text"] for row in listed(audit))
 
     for _twice in range(2):

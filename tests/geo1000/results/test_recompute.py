@@ -73,8 +73,8 @@ def test_a_verdict_that_arrives_during_a_recompute_still_raises_its_alarm(frozen
     assert frozen.alarms.get().critical
 
 
-def test_the_home_page_says_that_imported_rows_fill_no_slot(frozen, lead, client):
+def test_the_steps_say_that_imported_rows_fill_no_slot(frozen, lead, client):
     imported(frozen, [row()])
     recompute.recompute(frozen)
     client.force_login(lead)
-    assert "Imported, in no slot: 1" in client.get(frozen.get_absolute_url()).text
+    assert "Imported, in no slot: 1" in client.get(f"/audits/{frozen.slug}/steps/").text

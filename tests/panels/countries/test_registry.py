@@ -156,7 +156,8 @@ def test_the_real_files_import_as_downloaded(blank, shared, import_through_page,
 def test_a_frozen_registry_shows_the_class_that_an_amendment_raised(frozen, lead, site):
     raise_frequency(frozen, "MT", "SF-3", reason="A new office", actor=lead)
     address = f"/audits/{frozen.slug}/countries/"
-    assert re.search(r"<br>SF-3 .*From wave 2", site.get(address, {"search": "Malta"}).text)
+    page = site.get(address, {"search": "Malta"}).text
+    assert re.search(r"<br>Every wave \(SF-3\) .*From wave 2", page)
     assert "From wave" not in site.get(address, {"search": "TR"}).text
 
 

@@ -52,7 +52,7 @@ def test_the_queue_mixes_products_that_were_stored_one_after_another(lead):
     )
     planned = sorted(missing_answers(audit, 1), key=lambda one: one.product.pk)
     answers = {one.pk: one for one in store(audit, (Answer(one, "Yes.") for one in planned))}
-    window = list(queue._candidates(make_judge(audit)))
+    window = [key for key, _place in queue._candidates(make_judge(audit), {(audit.pk, "en")})]
     shares = Counter(answers[key].product_id for key in window)
     assert (len(window), len(shares)) == (queue.WINDOW, 4)
     assert all(45 <= share <= 55 for share in shares.values())
