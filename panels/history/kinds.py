@@ -97,6 +97,7 @@ KINDS = {
     "slots.invited": _("Private links made"),
     "study.loaded": _("Study loaded"),
     "team.affiliation_changed": _("Member’s organisation or languages changed"),
+    "team.email_changed": _("Member’s e-mail address changed"),
     "team.invitation_revoked": _("Invitation withdrawn"),
     "team.invited": _("Member invited"),
     "team.joined": _("Member joined"),

@@ -14,4 +14,4 @@ def name_key(name: str) -> str:
 
 def name_keys(user: User) -> set[str]:
     """What a file may call a member of the team."""
-    return {name_key(name) for name in (user.name, user.email) if name}
+    return {name_key(name) for name in (user.name, user.email, *user.former_names) if name}

@@ -19,6 +19,7 @@ from panels.audits.team import (
     organisations,
     serializers,
 )
+from panels.audits.team.changing_email import set_email
 from panels.audits.tokens.authentication import SessionOnly
 from panels.audits.web import AuditViewSet
 from panels.core.api.endpoints import ViewSet
@@ -146,6 +147,12 @@ class UserViewSet(Administration, mixins.ListModelMixin, ViewSet[User]):
         access = self.sent(partial=True)
         user = administration.set_access(self.get_object(), actor=self.actor, **access)
         return Response(self.get_serializer(user).data)
+
+    @extend_schema(responses=serializers.UserSerializer)
+    @action(detail=True, methods=["put"], serializer_class=serializers.NewEmailSerializer)
+    def email(self, request: Request, pk: int) -> Response:
+        user = set_email(self.get_object(), actor=self.actor, **self.sent())
+        return Response(serializers.UserSerializer(user).data)
 
     @extend_schema(request=None, responses=serializers.ResetLinkSerializer)
     @action(detail=True, methods=["post"], url_path="reset-link")

@@ -24,6 +24,7 @@ def rename(name: str, *, actor: User) -> User:
     user = User.objects.select_for_update(no_key=True).get(pk=actor.pk)
     if name != user.name:
         before, user.name = user.name, name
+        user.former_names.append(before)
         user.full_clean()
         vars(user).update(_history_user=actor)
         user.save()

@@ -7,6 +7,7 @@ from panels.audits.reasons import LONGEST_REASON
 from panels.audits.team.administration import ACCESS
 from panels.core.api.serializers import RecordSerializer, RevisionSerializer
 from panels.core.imports.api import ImportSerializer
+from panels.core.lengths import longest
 from panels.core.mail import MailState
 from panels.core.models import User
 
@@ -95,6 +96,10 @@ class UserSerializer(serializers.ModelSerializer[User]):
         model = User
         fields = ["id", "name", "email", *ACCESS, "last_login"]
         read_only_fields = ["name", "email", "last_login"]
+
+
+class NewEmailSerializer(serializers.Serializer[Any]):
+    email = serializers.EmailField(max_length=longest(User, "email"))
 
 
 class ResetLinkSerializer(serializers.Serializer[Any]):

@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from panels.core.accounts import views
 
-# Not sign-up, and not a change of address: anyone could claim someone else's.
+# Not sign-up, nor its pages for addresses: with those, anyone could claim someone else's.
 FROM_ALLAUTH = {
     "account_login",
     "account_logout",

@@ -41,9 +41,13 @@ class User(AbstractBaseUser):
     may_create_audits = models.BooleanField(_("may start audits"), default=False)
     is_demo = models.BooleanField(_("belongs to the demo"), default=False, editable=False)
     language = models.CharField(max_length=15, blank=True, editable=False)  # of their e-mails
+    # With former addresses. An imported rating may know a judge by any of them.
+    former_names = models.JSONField(default=list, blank=True, editable=False)
     # A new password or a deactivation voids every earlier session, API token and sign-in link.
     keys_valid_from = models.DateTimeField(default=timezone.now, editable=False)
-    history = HistoricalRecords(excluded_fields=["password", "last_login", "language"])
+    history = HistoricalRecords(
+        excluded_fields=["password", "last_login", "language", "former_names"]
+    )
 
     objects: ClassVar[Users] = Users()
     guards = (NO_DELETE,)

@@ -8,6 +8,8 @@ from django.apps import apps
 from geo1000.lifecycle.erasure.actions import erase
 from geo1000.operations.integrity import faults
 from geo1000.results.conduct import conduct_record
+from panels.audits.team.changing_email import set_email
+from panels.audits.team.renaming import rename
 from panels.judging.models import EarlyVerdict
 from panels.judging.queue import waiting_count
 from panels.judging.ratings import agree
@@ -104,6 +106,18 @@ def test_ratings_imported_under_their_name_go_too(frozen, redeclare):
     imported(frozen, rows[:2] + rows[3:], "import-ratings")
     redeclare(make_judge(frozen, "ada"), **CONFLICT)
     assert outcomes(frozen) == ["", "NO_ANSWER"]
+
+
+def test_a_new_name_and_address_do_not_shed_ratings_imported_under_the_old(
+    frozen, redeclare, administrator
+):
+    imported(frozen, [row("a"), row("b")])
+    rows = [rating("a", "Ada"), rating("b", "ada@example.org")]
+    imported(frozen, [*rows, rating("a", "someone"), rating("b", "someone")], "import-ratings")
+    assert outcomes(frozen) == ["PASS", "PASS"]
+    judge = rename("Augusta", actor=make_judge(frozen, "ada"))
+    redeclare(set_email(judge, "augusta@example.org", actor=administrator), **CONFLICT)
+    assert outcomes(frozen) == ["", ""]
 
 
 def test_an_upgrade_acts_on_a_conflict_that_is_stored_already(frozen, answer, judges, run_jobs):

@@ -20,6 +20,7 @@ from geo1000.webhooks.models import Delivery, Event, Webhook
 from languages.findings.fixes import save_fix
 from languages.models import Fix
 from panels.audits.models import Audit, EntityName
+from panels.audits.team.changing_email import key_for
 from panels.audits.team.invitations import invite
 from panels.audits.tokens.actions import create_token
 from panels.audits.waves import open_wave
@@ -353,6 +354,7 @@ def _accounts(world):
         "token": create_token(name="The lead's script", actor=lead)[0].pk,
         "job": check_ledger(world.audit, actor=lead).pk,
         "setup_key": "the-site-is-claimed",
+        "email_key": key_for("moved@example.org", lead),
         "sign_in_key": sign_in_link(newcomer).split("/")[-2],
         "reset_key": reset_link(newcomer).split("/")[-2],
     }
