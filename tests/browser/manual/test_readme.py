@@ -2,13 +2,16 @@ import sys
 
 from playwright.sync_api import expect
 
+from tests.factories import PASSWORD
 from tests.manual import commands_in, serve
 from tests.paths import ROOT
 
+DEMO, INIT, RUN, SERVE, *STUDY = commands_in("README.md")
+
 
 def test_its_commands_serve_the_demo_and_a_study_of_ones_own(site, window):
-    demo, *study, plain = commands_in("README.md")
-    card, *_links = serve(site, *demo)
+    *study, plain = STUDY
+    card, *_links = serve(site, *DEMO)
     expect(window(card).get_by_text("overall, but 58 in Amharic").first).to_be_visible()
     site.kill("web")
 
@@ -16,6 +19,21 @@ def test_its_commands_serve_the_demo_and_a_study_of_ones_own(site, window):
     serve(site, *plain)
     headline = window(f"{site.url}/cards/{slug}/").locator("h1").inner_text()
     assert window((site.folder / "card.html").as_uri()).locator("h1").inner_text() == headline
+
+
+def test_its_commands_audit_ones_own_company(site, window, provider_server):
+    site.geo1000(*INIT)
+    file = site.folder / INIT[-1] / "audit.toml"
+    file.write_text(file.read_text().replace("http://127.0.0.1:8080/v1", provider_server.url))
+    assert "Wave 1 is closed" in site.geo1000(*RUN, "--yes")
+
+    page = window(serve(site, *SERVE)[-1])
+    page.get_by_label("E-mail address").fill("lead@example.org")
+    page.get_by_label("Your name").fill("Lead")
+    for password in page.locator("[type=password]").all():
+        password.fill(PASSWORD)
+    page.get_by_role("button", name="Create the account").click()
+    expect(page.get_by_role("link", name="Example Instruments, monthly").first).to_be_visible()
 
 
 def test_a_wheel_in_a_clean_environment_publishes_a_styled_card(site, window, shared, tmp_path):
