@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from benchmarks.harness import Comparison, Settings, Target, medians
 from benchmarks.sites import DATABASE, new_site
 
-WAVES, QUESTIONS, ROUNDS = 12, 25, 15
+WAVES, QUESTIONS, ROUNDS = 12, 25, 41
 PAGES = {
     "Audits": "/",
     "Overview": "/audits/{slug}/",
@@ -23,22 +23,28 @@ PAGES = {
 
 
 def run(settings: Settings) -> Iterator[Comparison]:
+    yield from _pages(settings, "viewer", assisted=False)
+    yield from _pages(settings, "lead", assisted=True)
+
+
+def _pages(settings: Settings, role: str, *, assisted: bool) -> Iterator[Comparison]:
     questions = max(1, settings.scaled(QUESTIONS))
     with ExitStack() as stack:
         sites = [stack.enter_context(new_site(settings.folder)) for _ in range(2)]
         audits = [
-            site.prepare("monitor:stored_monitor", waves, questions)
+            site.prepare("monitor:stored_monitor", waves, questions, assisted)
             for site, waves in zip(sites, (WAVES, 1), strict=True)
         ]
-        viewers = [
-            stack.enter_context(site.serving()).sending({"Cookie": audit["cookie"]})
+        readers = [
+            stack.enter_context(site.serving()).sending({"Cookie": audit[role]})
             for site, audit in zip(sites, audits, strict=True)
         ]
-        after = f"after {WAVES} waves ({audits[0]['answers']:,} answers) on {DATABASE}"
+        answers = f"{audits[0]['answers']:,} {'labelled' if assisted else 'judged'} answers"
+        after = f"for a {role} after {WAVES} waves ({answers}) on {DATABASE}"
         for name, path in PAGES.items():
             timers = [
-                viewer.timer(path.format(**audit))
-                for viewer, audit in zip(viewers, audits, strict=True)
+                reader.timer(path.format(**audit))
+                for reader, audit in zip(readers, audits, strict=True)
             ]
             many, one = medians(timers, ROUNDS)
             yield Comparison(f"{name} {after}", many, "after one", one, Target(most_time=1.5))

@@ -16,8 +16,7 @@ from geo1000.cards.questions.boards import cell
 from geo1000.results.of_questions import QuestionResults
 from geo1000.results.reading import known
 from panels.fieldwork.models import Observation, ObservationText
-from panels.judging.blinding import readable_answers, readable_claims, visible_labels
-from panels.judging.models import Label
+from panels.judging.blinding import readable_claims
 from panels.method.figures.language_review import NOT_PASSED
 from panels.method.vocabulary import Outcome
 from panels.tables.spelling import as_name
@@ -117,7 +116,7 @@ class Behind:
         results, audit = self.results, self.results.audit
         products, languages = results.named(audit.products.all()), results.outline["languages"]
         judged = [tag for tag in languages if languages[tag]["judged"]]
-        answers = readable_answers(results.user, audit).filter(
+        answers = results.sight.readable.filter(
             product__in=[products[name] for name in self.products if name in products],
             wave=results.shown.wave,
             entity=results.entity,
@@ -151,7 +150,7 @@ class Behind:
             "failed": Count("pk", filter=Q(outcome__in=NOT_PASSED)),
         }
         if self.results.audit.assisted:
-            doubted = self._labels.filter(pk=OuterRef("pk"), outcome__in=NOT_PASSED)
+            doubted = self.results.sight.labels.filter(pk=OuterRef("pk"), outcome__in=NOT_PASSED)
             counts["doubted"] = Count("pk", filter=Q(Exists(doubted)))
         rows = self.answers.values_list("prompt", "language").annotate(**counts)
         worst_first = rows.order_by(*(f"-{name}" for name in counts), "prompt", "language")
@@ -180,7 +179,7 @@ class Behind:
         for key, claim, fact in cited.values_list("observation", "text__claim", "fact__statement"):
             first = said.get(key, ("", ""))
             said[key] = max(first, (claim or "", fact or ""), key=_told)
-        labels = self._labels.filter(pk__in=keys)
+        labels = self.results.sight.labels.filter(pk__in=keys)
         lots = labels.values_list("pk", "outcome", "observation__lot__checked")
         labelled = {key: (outcome, drawn) for key, outcome, drawn in lots}
 
@@ -208,12 +207,6 @@ class Behind:
             )
 
         return list(map(describe, observations))
-
-    @cached_property
-    def _labels(self) -> QuerySet[Label]:
-        results = self.results
-        assisted = results.audit.assisted
-        return visible_labels(results.user, results.audit) if assisted else Label.objects.none()
 
     def _asking(self, answers: list[Answer]) -> Asking:
         question, tag = answers[0].question, answers[0].language

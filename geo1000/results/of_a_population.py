@@ -66,7 +66,7 @@ class PopulationResults(Results):
 
     @cached_property
     def findings(self) -> list[Any]:
-        return worst_findings(self.user, self.audit, None)
+        return worst_findings(self.sight)
 
     def table(self, name: str) -> Table:
         if name == "trend":

@@ -1,6 +1,6 @@
 """A question audit's results: one wave's, about one entity."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,6 @@ from geo1000.results.reading import Results, Table, known
 from languages.findings.fixes import fixes_by_wave
 from languages.findings.reading import worst_findings
 from panels.audits.models import Entity
-from panels.judging.blinding import settled_waves, visible_labels
 from panels.method.figures.mistakes import LABEL_COUNTS, model_figures
 from panels.method.questions.figures import parts_by
 from panels.method.questions.shapes import Figure
@@ -96,7 +95,7 @@ class QuestionResults(Results):
 
     @cached_property
     def findings(self) -> list[Any]:
-        return worst_findings(self.user, self.audit, self.entity) if self.entity else []
+        return worst_findings(self.sight, self.entity) if self.entity else []
 
     @cached_property
     def language(self) -> str:
@@ -162,10 +161,10 @@ class QuestionResults(Results):
 
     def _opened_labels(self, board: Board, *by: str) -> pl.DataFrame:
         """Until a wave's checks are done, its labels are in no figure, but some may read them."""
-        if not self.audit.assisted or board.wave in self._settled_waves:
+        if board.wave not in dict(self.sight.opened):
             return pl.DataFrame()
         names = {"product": "product__name", "language": "language", "question": "prompt__name"}
-        labels = visible_labels(self.user, self.audit).filter(
+        labels = self.sight.labels.filter(
             outcome__in=SCORED,
             observation__product__in=self.audit.products.all(),
             observation__wave=board.wave,
@@ -179,7 +178,3 @@ class QuestionResults(Results):
             for *place, outcome, number in found.annotate(Count("pk"))
         ]
         return pl.DataFrame(rows).group_by(by).sum() if rows else pl.DataFrame()
-
-    @cached_property
-    def _settled_waves(self) -> Sequence[int]:
-        return settled_waves(self.audit)

@@ -15,6 +15,7 @@ from django.urls import reverse
 
 from geo1000.cards.plots import Link, no_link
 from geo1000.results import parts
+from languages.findings.frames import Sight
 from panels.audits.models import Audit, Snapshot
 from panels.core.models import User
 
@@ -43,6 +44,10 @@ class Results(ABC):
     place: Place
     # Where this kind of audit has its templates `overview.html` and `questions.html`.
     templates: ClassVar[str]
+
+    @cached_property
+    def sight(self) -> Sight:
+        return Sight.of(self.audit, self.user)
 
     @cached_property
     def outline(self) -> Any:

@@ -5,7 +5,8 @@ that a reader has opened are laid over it for that reader alone.
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, lru_cache
 from io import BytesIO
 from typing import Self
 
@@ -13,7 +14,7 @@ import polars as pl
 from django.db.models import QuerySet
 
 from languages.findings.answers import NO_FACT, cited_answers
-from panels.audits.models import Audit, SnapshotPart
+from panels.audits.models import Audit, Snapshot, SnapshotPart
 from panels.core.database.bulk import select_frame
 from panels.core.models import User
 from panels.fieldwork.models import Observation
@@ -111,16 +112,19 @@ class Sight:
     """What one reader sees of an audit. Two are equal if they give the same counts."""
 
     audit: Audit
-    opened: tuple[tuple[int, str], ...] = ()  # the waves and languages of unsettled labels
-    reader: User | None = field(default=None, compare=False)
+    settled: tuple[int, ...]  # the waves whose checks are done
+    opened: tuple[tuple[int, str], ...]  # the waves and languages of unsettled labels
+    reader: User | None = field(compare=False)
 
     @classmethod
-    def of(cls, audit: Audit, reader: User | None) -> Self:
-        if not (reader and audit.assisted) or visible_labels(reader, audit).query.is_empty():
-            return cls(audit, (), reader)
-        read = audit.labelreadings.filter(reader=reader).exclude(wave__in=settled_waves(audit))
-        places = read.order_by("wave", "language").values_list("wave", "language")
-        return cls(audit, tuple(places), reader)
+    def of(cls, audit: Audit, reader: User | None = None) -> Self:
+        settled = tuple(settled_waves(audit)) if audit.assisted else ()
+        if not (reader and audit.assisted):
+            return cls(audit, settled, (), reader)
+        read = audit.labelreadings.filter(reader=reader).exclude(wave__in=settled)
+        places = tuple(read.order_by("wave", "language").values_list("wave", "language"))
+        may_read = places and not visible_labels(reader, audit).query.is_empty()
+        return cls(audit, settled, places if may_read else (), reader)
 
     @cached_property
     def readable(self) -> QuerySet[Observation]:
@@ -142,18 +146,29 @@ class Sight:
         waves = self.audit.wave_set.filter(opened_at__isnull=False)
         return list(waves.values_list("number", flat=True))
 
+    @cached_property
+    def as_of(self) -> datetime | None:
+        """Unchecked labels may not be stored, so their counts stay in memory until this moves."""
+        snapshot = Snapshot.objects.filter(audit=self.audit)
+        return snapshot.values_list("computed_at", flat=True).first()
+
     def answers(self, wave: int) -> pl.DataFrame:
-        stored = unpacked(self.audit, PART, wave, ANSWERS)
-        if wave not in dict(self.opened):
-            return stored
-        return _with_labels(stored, self.labels.filter(observation__wave=wave))
+        if wave in dict(self.opened):
+            return _with_opened_labels(self, wave, self.as_of)
+        return unpacked(self.audit, PART, wave, ANSWERS)
 
     @cached_property
     def unopened_wave(self) -> int | None:
         """The latest wave with labels, if they are closed to the reader in any language."""
         labelled = self.audit.drawsecrets.order_by("wave").last() if self.audit.assisted else None
-        if not labelled or labelled.wave in settled_waves(self.audit):
+        if not labelled or labelled.wave in self.settled:
             return None
         asked = self.audit.language_set.filter(from_wave__lte=labelled.wave)
         places = {(labelled.wave, tag) for tag in asked.values_list("tag", flat=True)}
         return None if places.issubset(self.opened) else labelled.wave
+
+
+@lru_cache(maxsize=16)
+def _with_opened_labels(sight: Sight, wave: int, _as_of: datetime | None) -> pl.DataFrame:
+    stored = unpacked(sight.audit, PART, wave, ANSWERS)
+    return _with_labels(stored, sight.labels.filter(observation__wave=wave))

@@ -14,7 +14,7 @@ from languages.findings.counting import Course, count_findings, sightings_in
 from languages.findings.examples import Example, Quotes, most_telling
 from languages.findings.finding import Finding, Records
 from languages.findings.frames import ANSWERS, Sight, judged_answers, packed
-from panels.audits.models import Audit, Entity, ReferenceFact, Snapshot, SnapshotPart
+from panels.audits.models import Audit, Entity, ReferenceFact, SnapshotPart
 from panels.audits.models.snapshot import WHOLE_AUDIT, Parts
 from panels.core.database.bulk import Among
 from panels.core.models import User
@@ -65,11 +65,8 @@ def get_finding(sight: Sight, key: int, entity: str | None = None) -> Finding:
     return found[0]
 
 
-def worst_findings(
-    user: User, audit: Audit, entity: Entity | None = None, most: int = 3
-) -> list[Finding]:
+def worst_findings(sight: Sight, entity: Entity | None = None, most: int = 3) -> list[Finding]:
     """With their quotes. After them comes one that went in the last wave, if there is one."""
-    sight = Sight.of(audit, user)
     findings = [one for one in findings_in(sight) if entity in (None, one.entity)]
     last_wave = max((one.now.wave for one in findings), default=0)
     gone = [
@@ -91,7 +88,7 @@ def quoted(findings: Sequence[Finding], sight: Sight) -> list[Finding]:
 
 def examples_of(finding: Finding, answers: QuerySet[Observation]) -> list[Example]:
     """Some from the last wave that shows it, for no reader: the caller says which `answers`."""
-    quotes = Quotes(answers, Sight(finding.audit).labels, finding.candidates)
+    quotes = Quotes(answers, Sight.of(finding.audit).labels, finding.candidates)
     return quotes.examples(finding.candidates, finding.key)
 
 
@@ -104,13 +101,11 @@ def _gravity(one: Finding) -> tuple[Any, ...]:
 def _counts(sight: Sight, last_wave: int | None) -> list[dict[str, Any]]:
     if not sight.opened and last_wave is None:
         return SnapshotPart.objects.read(sight.audit, PART) or []
-    snapshot = Snapshot.objects.filter(audit=sight.audit).values_list("computed_at", flat=True)
-    return _recount(sight, last_wave, snapshot.first())
+    return _recount(sight, last_wave, sight.as_of)
 
 
 @lru_cache(maxsize=16)
 def _recount(sight: Sight, last_wave: int | None, _as_of: datetime | None) -> list[dict[str, Any]]:
-    """Unchecked labels may not be stored, so this is kept in memory until the figures change."""
     waves = [sight.answers(wave) for wave in sight.waves if wave <= (last_wave or wave)]
     return _count(sight.audit, pl.concat([ANSWERS.to_frame(), *waves]))
 

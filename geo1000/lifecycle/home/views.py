@@ -15,7 +15,7 @@ from geo1000.results.pages import WithResults
 from panels.audits.models import Wave
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
-from panels.judging.blinding import sees_verdicts, settled_waves
+from panels.judging.blinding import sees_verdicts
 from panels.judging.judges import languages_without_judge
 
 
@@ -60,7 +60,7 @@ class Home(WithResults, AboutProgress):
         """The latest whose labels are in no figure yet."""
         if not self.audit.assisted:
             return None
-        waiting = self.audit.drawsecrets.exclude(wave__in=settled_waves(self.audit))
+        waiting = self.audit.drawsecrets.exclude(wave__in=self.results.sight.settled)
         return waiting.order_by("wave").values_list("wave", flat=True).last()
 
     def steps(self) -> list[Step]:

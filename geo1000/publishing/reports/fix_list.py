@@ -104,7 +104,7 @@ def _quote(finding: Finding, quotable: Answers, excerpts: Excerpts) -> Quote | N
 def _pages(finding: Finding, quotable: Answers, excerpts: Excerpts) -> Iterator[Page]:
     """A link is part of an answer, so each is taken from one that may be quoted."""
     audit = finding.audit
-    detail, citations = Detail(finding, Sight(audit)), citations_in(audit, finding.seen.wave)
+    detail, citations = Detail(finding, Sight.of(audit)), citations_in(audit, finding.seen.wave)
     named = [cited for cited in detail.sources if not cited.source.address.is_hidden]
     for cited in named[:MOST_PAGES]:
         codes = citations.filter(pl.col("page") == cited.source.page_id)["id"].to_list()
