@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from geo1000.lifecycle.home.waiting import waves_to_publish
+from geo1000.lifecycle.home.waiting import waves_to_hand_over
 from geo1000.publishing.reports.sealing import drafts_to_review
 from geo1000.publishing.requests import awaiting_approval
 from panels.audits.models import Audit
@@ -68,7 +68,7 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
         yield Queue(_("Accept incident monitoring"), alarms, len(visible_proposals(user, audit)))
     if Permission.MANAGE in granted and audit.kind == Audit.Kind.LIVE:
         address = reverse("publishing:publish", args=[audit.slug])
-        ready = waves_to_publish().filter(audit=audit).count()
+        ready = waves_to_hand_over().filter(audit=audit).count()
         yield Queue(_("Publish the closed waves"), address, ready)
         address = reverse("replies:list", args=[audit.slug])
         yield Queue(_("Find a judge for disputed verdicts"), address, len(without_a_judge(audit)))

@@ -7,7 +7,7 @@ from django.views.generic import TemplateView
 
 from geo1000.lifecycle.freezing.actions import checklist_of
 from geo1000.lifecycle.home import question_steps
-from geo1000.lifecycle.home.queues import queues_of
+from geo1000.lifecycle.home.queues import queues_of, waves_to_draw
 from geo1000.lifecycle.home.steps import Progress, Step, draft_steps
 from geo1000.lifecycle.home.waiting import waves_to_publish
 from geo1000.publishing.outdated import reasons_to_correct
@@ -41,7 +41,7 @@ class Home(WithResults, AboutProgress):
             checklist = checklist_of(self.audit)
             return context | {"checklist": checklist, "steps": self.draft_steps(checklist.blockers)}
         if Permission.READ_RESULTS in self.granted and sees_verdicts(self.actor, self.audit):
-            context |= {"results": self.results, "labelled_wave": self._labelled_wave()}
+            context |= {"results": self.results, "labelled_wave": self.labelled_wave}
         return context | self._fieldwork() if self.audit.frozen else context
 
     def _fieldwork(self) -> dict[str, Any]:
@@ -56,12 +56,19 @@ class Home(WithResults, AboutProgress):
     def can_publish(self) -> bool:
         return waves_to_publish().filter(audit=self.audit).exists()
 
-    def _labelled_wave(self) -> int | None:
+    def awaits_its_draw(self) -> bool:
+        wave = self.labelled_wave
+        return wave is not None and wave.number in waves_to_draw(self.audit)
+
+    @cached_property
+    def labelled_wave(self) -> Wave | None:
         """The latest whose labels are in no figure yet."""
         if not self.audit.assisted:
             return None
         waiting = self.audit.drawsecrets.exclude(wave__in=self.results.sight.settled)
-        return waiting.order_by("wave").values_list("wave", flat=True).last()
+        return (
+            self.audit.wave_set.filter(number__in=waiting.values("wave")).order_by("number").last()
+        )
 
     def steps(self) -> list[Step]:
         """The standard's sixteen have a page of their own."""

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from geo1000.publishing.models import PublicationRequest, PublishedCard
+from geo1000.publishing.models import PrivateReport, PublicationRequest, PublishedCard
 from panels.audits.models import Audit, Wave
 from panels.audits.permissions import Permission, audits_for
 from panels.collecting.runs.progress import stalled_lanes
@@ -59,6 +59,14 @@ def waves_to_publish() -> QuerySet[Wave]:
     )
 
 
+def waves_to_hand_over() -> QuerySet[Wave]:
+    """A sealed report will do, since a client's results may never be meant for the public."""
+    reports = PrivateReport.objects.filter(
+        audit=OuterRef("audit"), last_wave__gte=OuterRef("number"), decision__fingerprint__gt=""
+    )
+    return waves_to_publish().filter(~Exists(reports))
+
+
 def _has(records: QuerySet[Any], audit: str = "audit") -> Q:
     return Q(Exists(records.filter(**{audit: OuterRef("pk")})))
 
@@ -85,7 +93,7 @@ def _kinds(user: User) -> Iterator[Work]:
     undrawn = _has(Wave.objects.filter(_UNDRAWN, closed_at__isnull=False))
     yield Work(_("Draw the checks"), "labels:latest", leads & undrawn)
     yield Work(
-        _("Publish the closed waves"), "publishing:publish", leads & _has(waves_to_publish())
+        _("Publish the closed waves"), "publishing:publish", leads & _has(waves_to_hand_over())
     )
 
     captured = _has(unchecked(Observation.objects.all()))
@@ -96,3 +104,5 @@ def _kinds(user: User) -> Iterator[Work]:
     yield Work(_("Review alarms"), "sentinels:alarms", reviews & alarms)
     others = _has(PublicationRequest.objects.filter(decision=None).exclude(asked_by=user))
     yield Work(_("Approve or reject a card"), "publishing:publish", reviews & others)
+    drafts = _has(PrivateReport.objects.filter(decision=None).exclude(made_by=user))
+    yield Work(_("Approve or reject a report"), "reports:list", reviews & drafts)

@@ -3,13 +3,16 @@
 from geo1000.lifecycle.freezing.actions import freeze
 from geo1000.lifecycle.home.waiting import waiting_work
 from geo1000.publishing.actions import approve, ask
+from geo1000.publishing.reports.preparing import prepare
+from geo1000.publishing.reports.sealing import seal
 from panels.audits.waves import open_wave
 from panels.judging.labels.drawing import draw
 from tests.factories import make_member
-from tests.geo1000.publishing.helpers import judged_wave
+from tests.geo1000.publishing.helpers import close, judged_wave
+from tests.geo1000.publishing.reporting import wave_with_a_claim
 from tests.panels.judging.helpers import judge
-from tests.panels.judging.labels.helpers import labelled_audit
-from tests.question_audits import make_question_draft
+from tests.panels.judging.labels.helpers import ASSISTED, label_all, labelled_audit
+from tests.question_audits import answer_all, make_question_audit, make_question_draft
 from tests.sentinels.alarming import seen
 
 
@@ -58,3 +61,38 @@ def test_a_labelled_wave_is_offered_for_publishing_only_after_its_checks(lead, c
         judge(answer, "PASS")
     assert waiting(audit, lead) == [["Publish the closed waves"]]
     assert "Publish the closed waves" in client.get(audit.get_absolute_url()).text
+
+
+def test_the_overview_of_a_labelled_wave_gives_its_lead_the_next_step(lead, client):
+    steps = ["Close the wave first.", "Choose a budget of checks", "how far the judges have come"]
+    audit = make_question_audit(lead, **ASSISTED)
+    viewer = make_member(audit, "viewer")
+
+    def offered(user):
+        client.force_login(user)
+        page = client.get(audit.get_absolute_url()).text
+        return [step for step in steps if step in page]
+
+    answer_all(audit)
+    label_all(audit)
+    assert (offered(lead), offered(viewer)) == (steps[:1], [])
+    close(audit)
+    assert (offered(lead), offered(viewer)) == (steps[1:2], [])
+    draw(audit, 1, 8, actor=lead)
+    assert (offered(lead), offered(viewer)) == (steps[2:], [])
+
+
+def test_a_report_waits_for_a_reviewer_and_then_its_waves_need_no_card(lead, client):
+    audit = make_question_audit(lead, waves=1)
+    reviewer = make_member(audit, "reviewer")
+    wave_with_a_claim(audit)
+    report = prepare(audit, actor=lead)
+    assert waiting(audit, lead, reviewer) == [
+        ["Publish the closed waves"],
+        ["Approve or reject a report"],
+    ]
+    seal(report, approving=True, actor=reviewer)
+    assert waiting(audit, lead, reviewer) == [[], []]
+    client.force_login(lead)
+    page = client.get(audit.get_absolute_url())
+    assert (page.context["queues"], page.context["view"].can_publish()) == ([], True)
