@@ -171,6 +171,10 @@ class Trend:
         return any(point.event for points in self.series.values() for point in points)
 
     @property
+    def has_cautions(self) -> bool:
+        return any(point.caution for points in self.series.values() for point in points)
+
+    @property
     def by_wave(self) -> list[tuple[Point, ...]]:
         return list(zip(*self.series.values(), strict=True))
 

@@ -54,6 +54,11 @@ class Counts:
     def shown(self) -> int:
         return max(self.answers, self.labels)
 
+    @property
+    def sightings(self) -> int:
+        """For an order only, as `SHOWN` is: an answer can have both a verdict and a label."""
+        return self.answers + self.labels
+
 
 COUNTS = [field.name for field in fields(Counts)]
 

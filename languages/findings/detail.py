@@ -86,3 +86,9 @@ class Detail:
         counts = pages.select(Cited._fields[1:]).rows()
         pairs = zip(sources_of(audit, pages), counts, strict=True)
         return [Cited(source, *numbers) for source, numbers in pairs if source]
+
+    @property
+    def most_cited(self) -> Source | None:
+        """None if another page is cited as often."""
+        times = [cited.answers + cited.labels for cited in self.sources[:2]]
+        return self.sources[0].source if times and times[0] > sum(times[1:]) else None

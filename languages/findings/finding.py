@@ -185,6 +185,19 @@ class Finding:
         """Those that show it in the last wave that does, the commonest first."""
         return places_in(self.counts["languages"], "language")
 
+    @property
+    def languages(self) -> list[str]:
+        return [place.name for place in self.by_language]
+
+    @property
+    def leading_language(self) -> InPlace | None:
+        """None if another shows it as often, or if no other was read."""
+        first, *others = self.by_language
+        if others:
+            return first if first.sightings > others[0].sightings else None
+        read_elsewhere = (first.scored, first.labelled) != (self.seen.scored, self.seen.labelled)
+        return first if read_elsewhere else None
+
     @cached_property
     def by_product(self) -> list[InPlace]:
         return places_in(self.counts["products"], "product") if self.entity else []

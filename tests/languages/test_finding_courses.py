@@ -13,6 +13,8 @@ from languages.findings.fixes import fixes_by_wave
 from languages.findings.reading import findings_of
 from languages.models import Fix
 from panels.audits.models import SnapshotPart
+from panels.fieldwork.questions.planned import missing_answers
+from panels.fieldwork.questions.storing import Answer, store_answers
 from panels.judging.labels.reading import open_labels
 from panels.judging.labels.storing import NewLabel, store_labels
 from tests.factories import make_member
@@ -102,6 +104,7 @@ def test_labels_are_counted_apart_for_whoever_opened_them(lead, client):
     page = client.get(finding.get_absolute_url())
     for shown in ("hukuk bürosu", "a law firm", "2 of 3 model-labelled, not checked"):
         assert shown in text_of(page)
+    assert ("tag alert" in page.text, "said by-model" in page.text) == (False, True)
 
     client.post(finding.referral_url, {"answers": [one.code for one in page.context["referable"]]})
     confirmed, refuted = audit.observations.filter(awaits_judges=True)
@@ -113,3 +116,31 @@ def test_labels_are_counted_apart_for_whoever_opened_them(lead, client):
     client.force_login(other)
     page = text_of(client.get(finding.get_absolute_url()))
     assert ("Bir hukuk bürosu" in page, "a law firm" in page) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "where"),
+    [
+        ({"en": 1, "tr": 2}, "Where Most in Turkish: 2 of 2"),
+        ({"en": 1, "tr": 1}, "Where English, Turkish"),
+        ({"en": 0, "tr": 1}, "Where Only in Turkish: 1 of 2"),
+        ({"tr": 1}, "Where Turkish"),
+    ],
+)
+def test_no_language_or_page_leads_by_a_tie_or_for_lack_of_others(lead, client, wrong, where):
+    audit = make_question_audit(lead, **ONE_PRODUCT, repeats=2)
+    answers = [
+        Answer(one, f"{CLAIM}, {one.repeat}.", [f"https://{tag}.example/"])
+        for one in missing_answers(audit, 1)
+        if (tag := one.asking.language.tag) in wrong
+    ]
+    with transaction.atomic():
+        stored = store_answers(audit, answers, "api", actor=None)
+    fails = {"outcome": "ISSUE", "fact": audit.referencefact_set.get().pk}
+    for answer in stored:
+        judge(answer, **fails if answer.repeat <= wrong[answer.language] else {})
+    recompute(audit)
+    client.force_login(lead)
+    page = text_of(client.get(findings_of(audit)[0].get_absolute_url()))
+    assert where in page
+    assert ("cite tr.example most often" in page) == (wrong["tr"] > wrong.get("en", 0))

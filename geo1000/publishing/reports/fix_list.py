@@ -64,7 +64,7 @@ def _item(finding: Finding, quotable: Answers, excerpts: Excerpts) -> Item:
         "before": _sighting(earlier[-1]) if earlier else None,
         "seen": _sighting(finding.seen),
         "now": _sighting(finding.now),
-        "languages": [place.name for place in finding.by_language],
+        "languages": finding.languages,
         "products": [place.name for place in finding.by_product],
         "owners": finding.owners,
         "quote": _quote(finding, quotable, excerpts),
