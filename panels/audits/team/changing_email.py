@@ -39,14 +39,17 @@ from panels.core.web import ActionView
 PURPOSE = "new e-mail address"
 
 
-def require_mail() -> None:
-    if not mail.is_configured():
-        raise Refused(_("This site sends no e-mail. Ask an administrator to change your address."))
+def require_mail(actor: User) -> None:
+    if mail.is_configured():
+        return
+    if actor.is_staff:
+        raise Refused(_("This site sends no e-mail. Change your address under “People”."))
+    raise Refused(_("This site sends no e-mail. Ask an administrator to change your address."))
 
 
 def send_link(email: str, *, actor: User) -> None:
     """It reads the same whether or not the address has an account."""
-    require_mail()
+    require_mail(actor)
     email = User.objects.normalize_email(email)
     if email == actor.email:
         raise ValidationError({"email": _("That is your address already.")})
@@ -125,7 +128,7 @@ class OwnEmail(ActionView[EmailForm]):
     back = reverse_lazy("accounts:account")
 
     def require_possible(self) -> None:
-        require_mail()
+        require_mail(self.actor)
 
     def perform(self, form: EmailForm) -> None:
         send_link(actor=self.actor, **form.cleaned_data)

@@ -73,6 +73,11 @@ def test_the_password_is_asked_for_first(client, lead):
     assert client.post("/account/email/", {"email": NEW}).url.startswith("/account/reauth")
 
 
+def test_without_mail_an_administrator_is_not_told_to_ask_one(client, administrator):
+    give_password(client, administrator)
+    assert "Change your address under “People”" in client.get("/account/email/").text
+
+
 def test_without_mail_an_administrator_changes_it(client, api, draft, lead, administrator):
     give_password(client, lead)
     assert "Ask an administrator" in client.get("/account/email/").text
