@@ -92,7 +92,7 @@ def _prepare(files: Folder, yes: bool, *, lead_email: str | None, next_wave: boo
     from django.db import transaction
 
     from geo1000.lifecycle.folders.preparing import prepare
-    from geo1000.lifecycle.folders.summary import quote_lines
+    from geo1000.lifecycle.folders.summary import quote_lines, size_lines
     from geo1000.operations import schema
 
     accepted = None
@@ -104,6 +104,9 @@ def _prepare(files: Folder, yes: bool, *, lead_email: str | None, next_wave: boo
             if not quote or (accepted and not quote.exceeds(**accepted)):
                 return prepared
             click.echo("\n".join(quote_lines(prepared.wave, quote)))
+            if not prepared.wave.audit.observations.filter(wave=prepared.wave.number).exists():
+                for line in size_lines(prepared.wave):
+                    click.echo(line)
             if yes:
                 return prepared
             # Whoever declines has frozen nothing, and can still change the files.

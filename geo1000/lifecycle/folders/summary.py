@@ -1,8 +1,10 @@
 """What `geo1000 run` says before and after a wave."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 
+from panels.audits.design.askings import askings
 from panels.audits.models import Wave
 from panels.collecting.connections.costs import in_dollars
 from panels.collecting.runs.actions import plan_of
@@ -31,6 +33,21 @@ def quote_lines(wave: Wave, quote: Quote) -> Iterator[str]:
             f"One request could cost up to {in_dollars(quote.most_for_one)} (see max_tokens), "
             "and is sent only while the cap has room for that."
         )
+
+
+def size_lines(wave: Wave) -> Iterator[str]:
+    """No weighting makes answers worth more than their number, so these are certain."""
+    answers: Counter[str] = Counter()
+    for asking in askings(wave.audit, wave.number):
+        if asking.entity and asking.language.judged:
+            answers[asking.entity.name] += asking.repeats
+    needed = wave.audit.header.thresholds.exploratory
+    few = {name: number for name, number in answers.items() if number < needed}
+    for name, number in few.items():
+        yield f"{name} gets no score: that takes {needed:g} answers a product, and it has {number}."
+    if few:
+        remedy = "add questions or raise repeats" if wave.number == 1 else "add questions"
+        yield f"That is enough for findings and counts. For scores, first {remedy}."
 
 
 def progress_line(progress: Progress) -> str:

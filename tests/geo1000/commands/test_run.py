@@ -76,6 +76,13 @@ def test_nothing_is_sent_or_frozen_until_the_cost_is_accepted(folder, provider_s
     assert len(provider_server.received) == A_WAVE
 
 
+def test_it_says_before_the_freeze_that_a_wave_is_too_small_for_a_score(folder):
+    said = geo1000("run", folder, typed="n\n", status=2)
+    assert "gets no score: that takes 30 answers a product, and it has 16." in said
+    edit(folder / "audit.toml", "repeats = 4", "repeats = 8")
+    assert "no score" not in geo1000("run", folder, typed="n\n", status=2)
+
+
 def test_a_site_with_accounts_needs_a_lead(folder):
     make_user("viewer")
     lead = make_user("lead", may_create_audits=True)
