@@ -90,7 +90,11 @@ class RatingForm(forms.Form):
         required=False,
     )
     fact = forms.TypedChoiceField(
-        label=_("Fact that it contradicts"), coerce=int, empty_value=None, required=False
+        label=_("Fact that it contradicts"),
+        help_text=_("Without one, the answer counts towards no fact’s finding."),
+        coerce=int,
+        empty_value=None,
+        required=False,
     )
     claim = _words(_("The wrong claim, quoted"), required=False)
     note = _words(_("Note"), required=False)

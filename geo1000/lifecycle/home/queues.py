@@ -16,6 +16,7 @@ from panels.collecting.runs.progress import stalled_lanes
 from panels.core.models import User
 from panels.fieldwork.models import Slot
 from panels.fieldwork.validity import unchecked
+from panels.judging.alone import hold_up
 from panels.judging.appeals import without_a_judge
 from panels.judging.blinding import Visibility
 from panels.judging.labels.drawing import undrawn_waves
@@ -44,7 +45,7 @@ def queues_of(user: User, audit: Audit) -> list[Queue]:
 def _queues(user: User, audit: Audit) -> Iterator[Queue]:
     granted = permissions_of(user, audit)
     if Permission.JUDGE in granted:
-        yield Queue(_("Rate answers"), reverse("judging:queue"), waiting_count(user, audit))
+        yield from _judging(user, audit, leads=Permission.MANAGE in granted)
     if Permission.CAPTURE in granted:
         address = reverse("observations:unchecked", args=[audit.slug])
         yield Queue(_("Check participants’ captures"), address, unchecked_count(user, audit))
@@ -72,6 +73,13 @@ def _queues(user: User, audit: Audit) -> Iterator[Queue]:
         yield Queue(_("Publish the closed waves"), address, ready)
         address = reverse("replies:list", args=[audit.slug])
         yield Queue(_("Find a judge for disputed verdicts"), address, len(without_a_judge(audit)))
+
+
+def _judging(user: User, audit: Audit, *, leads: bool) -> Iterator[Queue]:
+    if to_rate := waiting_count(user, audit):
+        yield Queue(_("Rate answers"), reverse("judging:queue"), to_rate)
+    elif leads and (held := hold_up(user, audit)):
+        yield Queue(*held)
 
 
 def _collecting_and_drawing(audit: Audit) -> Iterator[Queue]:

@@ -16,8 +16,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import ListView, TemplateView, View
 
+from panels.audits.models import Audit
+from panels.audits.permissions import Permission, audits_for
 from panels.core.web import ActionView, AnyForm, SignedIn
+from panels.fieldwork.models import Observation
 from panels.judging import queue, ratings
+from panels.judging.alone import HoldUp, hold_up
 from panels.judging.disputes import Dispute, dispute_over, disputes_of
 from panels.judging.forms import DeclarationForm, RatingForm, ReasonedRatingForm
 from panels.judging.judges import declarations_of, declare, get_declaration
@@ -39,9 +43,17 @@ class QueuePage(SignedIn, TemplateView):
             is_held_up=any(one.paused or one.to_practise for one in declarations),
             waiting=waiting,
             is_barred=not waiting and has_barred_checks(self.actor),
+            led=[] if waiting else self._led(declarations),
             most_counted=queue.MOST_COUNTED,
             disputes=disputes_of(self.actor),
         )
+
+    def _led(self, declarations: list[Declaration]) -> list[tuple[Audit, HoldUp]]:
+        """The audits that this judge leads, and that wait for a decision of theirs."""
+        judged = [one.audit_id for one in declarations if one.pk]
+        waiting = Observation.objects.filter(audit=OuterRef("pk"), awaits_judges=True)
+        led = audits_for(self.actor, Permission.MANAGE).filter(Exists(waiting), pk__in=judged)
+        return [(audit, held) for audit in led if (held := hold_up(self.actor, audit))]
 
     def post(self, request: HttpRequest) -> HttpResponse:
         return redirect(next_address(self))
