@@ -2,54 +2,12 @@
 
 import re
 
-from playwright.sync_api import expect
-
+from tests.browser.manual.reader import Reader
 from tests.chromium import PHONE
-from tests.factories import PASSWORD
 from tests.manual import commands_in, serve
 from tests.paths import ROOT
-from tests.sidebar import go_to
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
-
-
-class Reader:
-    """Presses and follows only what the tutorial names in bold."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def follow(self, *names):
-        for name in names:
-            self._named("link", name).click()
-
-    def go_to(self, name):
-        assert f"**{name}**" in TUTORIAL
-        go_to(self.page, name)
-
-    def press(self, *names):
-        for name in names:
-            self._named("button", name).click()
-
-    def save(self, fields=None):
-        self.fill(fields or {})
-        with self.page.expect_navigation():
-            self.page.locator("main form button:not([type])").first.click()
-
-    def fill(self, fields):
-        for label, value in fields.items():
-            self.page.get_by_label(label).first.fill(value)
-
-    def tick(self, *labels):
-        for label in labels:
-            self.page.get_by_label(label).first.check()
-
-    def sees(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible()
-
-    def _named(self, role, name):
-        assert f"**{name}**" in TUTORIAL
-        return self.page.get_by_role(role, name=re.compile(rf"^{name}\b")).first
 
 
 def design(lead):
@@ -90,7 +48,8 @@ def collect(lead, window):
     for number, answer in re.findall(r"^\| (\d) \| (.+) \|$", TUTORIAL, re.MULTILINE):
         lead.follow("Slots")
         lead.page.get_by_role("link", name=f"Slot {number}", exact=True).click()
-        participant = Reader(window(lead.page.get_by_text("/take-part/").first.inner_text(), PHONE))
+        link = lead.page.get_by_text("/take-part/").first.inner_text()
+        participant = Reader(window(link, PHONE), TUTORIAL)
         participant.press("I have read this, and I agree to take part")
         participant.fill({"The first answer": answer})
         participant.press("Send the answer")
@@ -134,10 +93,8 @@ def publish(lead):
 
 def test_one_person_goes_from_an_empty_site_to_a_verified_card(site, window):
     start, verify = commands_in("docs/tutorial.md")
-    lead = Reader(window(serve(site, *start)[-1]))
-    lead.fill({"E-mail address": "lead@example.org", "Your name": "Lead"})
-    lead.fill({"Password": PASSWORD, "Password again": PASSWORD})
-    lead.press("Create the account")
+    lead = Reader(window(serve(site, *start)[-1]), TUTORIAL)
+    lead.create_account()
     design(lead)
     collect(lead, window)
     judge(lead)
