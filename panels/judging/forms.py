@@ -90,11 +90,7 @@ class RatingForm(forms.Form):
         required=False,
     )
     fact = forms.TypedChoiceField(
-        label=_("Fact that it contradicts"),
-        help_text=_("Without one, the answer counts towards no fact’s finding."),
-        coerce=int,
-        empty_value=None,
-        required=False,
+        label=_("Fact that it contradicts"), coerce=int, empty_value=None, required=False
     )
     claim = _words(_("The wrong claim, quoted"), required=False)
     note = _words(_("Note"), required=False)
@@ -108,7 +104,7 @@ class RatingForm(forms.Form):
         self.order_fields([level_column(one.key) for one in self.rubric])
         self.fields["outcome"].required = not self.rubric.decides
         fact: Any = self.fields["fact"]
-        fact.choices = [("", _("None"))] + [
+        fact.choices = [("", _("None: it counts towards no fact’s finding"))] + [
             (each.id, f"{number}. {Truncator(each.statement).chars(70)}")
             for number, each in enumerate(sheet.facts, start=1)
         ]

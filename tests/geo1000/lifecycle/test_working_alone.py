@@ -32,6 +32,14 @@ def test_the_overview_offers_the_next_step_and_no_other(audit, client):
     assert "Start the next cycle" in page
 
 
+@pytest.mark.parametrize(("repeats", "warned"), [(2, True), (20, False)])
+def test_the_draw_says_when_no_budget_buys_a_score(lead, client, repeats, warned):
+    audit = labelled_audit(lead, waves=1, repeats=repeats)
+    client.force_login(lead)
+    page = client.get(reverse("labels:draw", args=[audit.slug, 1])).text
+    assert ("No budget here buys a score" in page) == warned
+
+
 def test_a_lead_is_shown_how_to_become_the_missing_judge(audit, lead, client):
     roles = reverse("audits:member", args=[audit.slug, lead.pk])
     declaration = reverse("judging:declare", args=[audit.code_name])
