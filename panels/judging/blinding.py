@@ -83,8 +83,8 @@ def barred_for(user_id: int) -> Q:
 
 def settled_waves(audit: Audit) -> list[int]:
     """Those whose checks are drawn, and all have their verdicts."""
-    waiting = audit.observations.filter(awaits_judges=True, wave=OuterRef("wave"))
-    draws = audit.draws.filter(~Exists(waiting.exclude(lot__checked=False)))
+    waiting = audit.observations.filter(awaits_judges=True).exclude(lot__checked=False)
+    draws = audit.draws.exclude(wave__in=waiting.values("wave"))  # One search, not one a wave.
     return list(draws.order_by("wave").values_list("wave", flat=True))
 
 
