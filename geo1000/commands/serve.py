@@ -13,7 +13,7 @@ from geo1000.installation import open_site
 
 
 @click.command("serve")
-@click.option("--demo", is_flag=True, help="Add a synthetic audit once, and print links into it.")
+@click.option("--demo", is_flag=True, help="Add two synthetic audits, and print links into them.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 @click.option(

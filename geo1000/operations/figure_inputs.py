@@ -25,7 +25,7 @@ from panels.judging.models import (
     Referral,
     Reopening,
 )
-from panels.judging.verdicts import MARK_FIELDS, Mark, Plan, Verdict, last_word, plans_of
+from panels.judging.verdicts import Mark, Plan, Verdict, last_word, plans_of
 from panels.tables.faults import quoted
 from sentinels.models import Step
 
@@ -159,7 +159,7 @@ def _unfounded(
     theirs = Among(F("observation"), keys)
     ratings = defaultdict(list)
     standing = Rating.objects.standing().filter(theirs)
-    for key, imported, *mark in standing.values_list("observation", "imported", *MARK_FIELDS):
+    for key, imported, *mark in standing.values_list("observation", "imported", *Mark._fields):
         ratings[key].append((Mark(*mark), imported))
     applied = ValidityCheck.objects.filter(theirs, result=ValidityCheck.Result.APPLIED)
     found_invalid = dict(applied.order_by("pk").values_list("observation", "reason"))

@@ -33,7 +33,12 @@ OF_A_QUESTION_CARD = ("periods", "products", "entities", "questions", "labels_on
 OF_A_POPULATION = ("population_score", "population_unknown_range", "population_basis")
 OF_A_POPULATION_CARD = ("waves", "countries", "prompts", "open_alarms", "escalations")
 OF_THE_RECORD = ("design_version", "reported_by", UNWEIGHTED)
-OF_THE_CONDUCT = ("model_labels", "observed_before_freeze", "unattributed_slots")
+OF_THE_CONDUCT = (
+    "checks_not_blind",
+    "model_labels",
+    "observed_before_freeze",
+    "unattributed_slots",
+)
 
 
 class NewParts:

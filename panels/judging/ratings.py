@@ -35,8 +35,8 @@ from panels.method.digests import digest
 
 @dataclass(frozen=True)
 class Assessment:
-    outcome: str
-    drift: str
+    outcome: str = ""  # It may follow from the levels.
+    drift: str = ""
     error: str = ""
     other_errors: Sequence[str] = ()
     fact: int | None = None

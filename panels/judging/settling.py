@@ -30,7 +30,7 @@ from panels.judging.models import (
 from panels.judging.models.rating import with_standing
 from panels.judging.queue import READABLE
 from panels.judging.stored_verdicts import locked_batches, write_verdict, write_verdicts
-from panels.judging.verdicts import VERDICT_FIELDS, last_word
+from panels.judging.verdicts import Verdict, last_word
 from panels.method.vocabulary import Outcome
 
 
@@ -47,7 +47,7 @@ def reopen_answers(fact: ReferenceFact, *, since: date | None = None, actor: Use
     reopened = 0
     for batch in locked_batches(_judgeable(answers_under(fact, since))):
         _withdraw_items(batch)  # an open one shows the old fact
-        rows = _begun(batch).annotate(last=Max("ratings")).values("pk", "last", *VERDICT_FIELDS)
+        rows = _begun(batch).annotate(last=Max("ratings")).values("pk", "last", *Verdict._fields)
         reopenings = Reopening.objects.bulk_create(
             Reopening(
                 observation_id=row.pop("pk"), last_rating=row.pop("last") or 0, fact=fact, **row

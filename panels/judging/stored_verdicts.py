@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from panels.core.database.bulk import Among, key_batches
 from panels.fieldwork.models import Observation
 from panels.judging.models import EarlyVerdict
-from panels.judging.verdicts import VERDICT_FIELDS, Verdict
+from panels.judging.verdicts import Verdict
 
 BATCH = 900
 
@@ -19,9 +19,9 @@ def verdict_fields(verdict: Verdict | None) -> dict[str, object]:
         return {
             "awaits_judges": True,
             "verdict_withdrawn": True,
-            **dict.fromkeys(VERDICT_FIELDS, ""),
+            **dict.fromkeys(Verdict._fields, ""),
         }
-    return {"awaits_judges": False, **dict(zip(VERDICT_FIELDS, verdict, strict=True))}
+    return {"awaits_judges": False, **dict(zip(Verdict._fields, verdict, strict=True))}
 
 
 def write_verdict(observations: QuerySet[Observation], verdict: Verdict | None) -> None:

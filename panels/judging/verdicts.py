@@ -39,10 +39,6 @@ class Verdict(NamedTuple):
     levels: str = ""
 
 
-MARK_FIELDS, VERDICT_FIELDS = Mark._fields, Verdict._fields
-# The released migration 0004 selects `_fields` from tables that have no levels yet.
-Mark._fields = MARK_FIELDS[:4]  # type: ignore[assignment]
-Verdict._fields = VERDICT_FIELDS[:3]  # type: ignore[assignment]
 UNDECIDED = Verdict(Outcome.UNKNOWN, "", Drift.UNKNOWN)
 
 

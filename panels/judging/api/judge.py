@@ -98,7 +98,7 @@ class ItemViewSet(ViewSet[Item]):
         return self._assess(ratings.agree, item)
 
     def _assess(self, store: Callable[..., Rating], item: UUID) -> Response:
-        sent: dict[str, Any] = {"outcome": "", **self.sent(serializers.AssessmentSerializer)}
+        sent = self.sent(serializers.AssessmentSerializer)
         rating = store(item, ratings.Assessment(**sent), actor=self.actor)
         return Response(serializers.OwnRatingSerializer(rating).data, status.HTTP_201_CREATED)
 

@@ -134,7 +134,7 @@ class DrawView(WaveEndpoint):
     @extend_schema(responses=BudgetSerializer(many=True))
     def get(self, request: Request, slug: str, wave: int) -> Response:
         """Budgets of checks, with the hours that each costs and the scores that it buys."""
-        return Response(BudgetSerializer(budgets(self.audit, self.wave), many=True).data)
+        return self.listed(budgets(self.audit, self.wave), BudgetSerializer)
 
     @extend_schema(request=DrawSerializer, responses=WaveLabelsSerializer)
     def post(self, request: Request, slug: str, wave: int) -> Response:

@@ -34,8 +34,9 @@ def _explained_by_ratings(audit: Any, answers: Any) -> Iterator[int]:
     """Nothing says whether such a verdict came with the file, so it is taken as the judges'."""
     plans = plans_of(audit)
     ratings = audit.ratings.filter(observation__in=answers, replaced_by=None)
-    of_answer = [f"observation__{name}" for name in ("pk", "code", "language", *Verdict._fields)]
-    rows = ratings.order_by("observation", "pk").values_list(*of_answer, *Mark._fields)
+    codes = ("outcome", "error", "drift")
+    of_answer = [f"observation__{name}" for name in ("pk", "code", "language", *codes)]
+    rows = ratings.order_by("observation", "pk").values_list(*of_answer, *codes, "stage")
     for (key, code, language, *verdict), group in groupby(rows.iterator(), lambda row: row[:6]):
         marks = [Mark(*row[6:]) for row in group]
         given = (plans[language].verdict(code, marks[:n]) for n in range(1, len(marks) + 1))

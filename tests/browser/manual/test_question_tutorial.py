@@ -125,6 +125,7 @@ def test_one_person_goes_from_a_folder_to_findings_and_a_report(site, window, pr
     report = window(hand_over(lead)).locator("body")
     for said in (WRONG, FACT, "1 finding is open", "Not independently approved", "not blind"):
         expect(report).to_contain_text(said)
+    expect(report.locator(".labels")).to_contain_text("Checks that were not blind")
     expect(report.locator("h1")).to_contain_text("Orion AI scores 50 out of 100")
 
     provider_server.text = models(FACT)

@@ -117,6 +117,7 @@ def test_a_long_list_is_folded_only_on_the_screen(browser):
     ]
     with browser.new_page() as page:
         page.set_content(standalone_page(card))
+        page.get_by_text("What was not tested").click()
         names = page.locator(".folded")
 
         def is_whole():

@@ -94,9 +94,10 @@ def test_practice_tells_an_auditor_no_verdict_of_the_open_wave(frozen, lead, jud
     seen = [next_practice(frozen, "en", actor=user).seen_before for user in judges]
     assert seen == [True, True, False]
 
-    trial = answer_practice(
-        next_practice(frozen, "en", actor=judges[2]).pk, assessment(), actor=judges[2]
-    )
+    trial = next_practice(frozen, "en", actor=judges[2])
+    no_outcome = api(judges[2]).post(f"{PRACTICE}{trial.pk}/rating/", {"drift": "UNKNOWN"})
+    assert no_outcome.status_code == 400
+    answer_practice(trial.pk, assessment(), actor=judges[2])
     both.save()
     assert api(judges[2]).post(f"{PRACTICE}{trial.pk}/rating/", PASSING).status_code == 404
     with pytest.raises(Refused, match="no practice to do"):

@@ -8,6 +8,6 @@ REWRITTEN = {
     "fieldwork.claim": {"expired"},
     # A name takes the place of a dotted path.
     "core.job": {"function"},
-    # Figures are computed again.
-    "audits.snapshot": {"ledger_length", "due_at"},
+    # Figures are computed again, and the counts of findings are then kept as parts.
+    "audits.snapshot": {"ledger_length", "due_at", "findings"},
 }

@@ -172,7 +172,7 @@ def test_a_quote_that_is_not_in_the_answer_is_dropped(lead):
 
 def test_outside_judges_get_no_label_or_product_and_their_ratings_settle_it(labelled, lead, api):
     labels = f"/api/v1/audits/{labelled.slug}/waves/1/labels/"
-    assert api(lead).get(f"{labels}draw/").json()[-1]["checks"] == 80
+    assert api(lead).get(f"{labels}draw/").json()["results"][-1]["checks"] == 80
     assert api(lead).post(f"{labels}draw/", {"budget": 70}).json()["waiting_checks"] > 0
     table = b"".join(api(lead).get(f"{labels}checks/csv/").streaming_content).decode("utf-8-sig")
     assert not any(word in table for word in ("Orion", "Vega", "-P", "ISSUE", "PASS"))
