@@ -12,7 +12,6 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import polars as pl
-from scipy.special import bdtr
 
 from panels.method.estimator import ALPHA, Difference, Interval, beta_interval, difference
 from panels.method.vocabulary import Code, Outcome
@@ -142,6 +141,8 @@ def share(count: float, of: int) -> Share | None:
 
 def pace(seconds: Sequence[float]) -> Interval | None:
     """The median, between two order statistics. Fewer than six times give no such interval."""
+    from scipy.special import bdtr  # Slow to import, and the judges' queue never needs it.
+
     ordered, size = sorted(seconds), len(seconds)
     outside = int((bdtr(range(size // 2), size, 0.5) <= ALPHA / 2).sum()) if size > 1 else 0
     if not outside:
