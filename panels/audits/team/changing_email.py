@@ -43,8 +43,10 @@ def require_mail(actor: User) -> None:
     if mail.is_configured():
         return
     if actor.is_staff:
-        raise Refused(_("This site sends no e-mail. Change your address under “People”."))
-    raise Refused(_("This site sends no e-mail. Ask an administrator to change your address."))
+        raise Refused(gettext("This site sends no e-mail. Change your address under “People”."))
+    raise Refused(
+        gettext("This site sends no e-mail. Ask an administrator to change your address.")
+    )
 
 
 def send_link(email: str, *, actor: User) -> None:

@@ -85,7 +85,7 @@ class PausePage(JudgePage, ActionView[PauseForm]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         if self.subject.paused:
-            self.title = self.button = gettext("Send all their ratings back")
+            self.title = self.button = _("Send all their ratings back")
         self.explanation = gettext(
             "They get no further answer, and cannot change a rating. Ratings of theirs that count"
             " now: %(count)s."
