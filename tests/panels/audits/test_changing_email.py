@@ -22,7 +22,7 @@ def ask(client, lead, outbox):
     give_password(client, lead)
 
     def link_to(email):
-        assert client.post("/account/email/", {"email": email}).url == "/account/"
+        assert client.post("/account/address/", {"email": email}).url == "/account/"
         assert outbox()[-1].to == [email.lower()]
         return link_in(outbox()[-1].body)
 
@@ -70,17 +70,17 @@ def test_only_its_reader_learns_that_an_address_is_taken(client, ask, lead):
 
 def test_the_password_is_asked_for_first(client, lead):
     client.force_login(lead)
-    assert client.post("/account/email/", {"email": NEW}).url.startswith("/account/reauth")
+    assert client.post("/account/address/", {"email": NEW}).url.startswith("/account/reauth")
 
 
 def test_without_mail_an_administrator_is_not_told_to_ask_one(client, administrator):
     give_password(client, administrator)
-    assert "Change your address under “People”" in client.get("/account/email/").text
+    assert "Change your address under “People”" in client.get("/account/address/").text
 
 
 def test_without_mail_an_administrator_changes_it(client, api, draft, lead, administrator):
     give_password(client, lead)
-    assert "Ask an administrator" in client.get("/account/email/").text
+    assert "Ask an administrator" in client.get("/account/address/").text
     viewer = make_member(draft, "viewer")
     address = f"/api/v1/users/{viewer.pk}/email/"
     assert api(lead).put(address, {"email": NEW}).status_code == 403
