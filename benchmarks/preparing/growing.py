@@ -13,6 +13,7 @@ import polars as pl
 from django.conf import settings
 from django.db import connection
 from django.db.models import Max
+from django.test import override_settings
 
 from benchmarks.answers import RARE_WORD, judged_answers
 from benchmarks.preparing.filling import BATCH, add_answers, analyze, unguarded
@@ -50,6 +51,7 @@ WAVES = {1: 0.49, 2: 0.49, 3: 0.02}
 LARGEST_WAVE = 100_000
 
 
+@override_settings(CONNECTION_TARGETS=["127.0.0.1"])  # as in the tests, which play the provider
 def grown_site(*sizes: int) -> None:
     shape = Shape(*sizes)
 
