@@ -46,6 +46,8 @@ def faults_of(page, *, also_dark=True):
         faults += [f"{path} at {viewport['width']} px: {fault}" for fault in found]
     if also_dark:  # Only the colours differ.
         page.emulate_media(color_scheme="dark")
+        # A colour that fades, as the admin's links do, would be measured on its way.
+        page.evaluate("document.getAnimations().forEach(fading => fading.finish())")
         faults += [f"{path} in dark mode: {one}" for one in page.evaluate(VIOLATIONS, COLOURS)]
         page.emulate_media(color_scheme="light")
     return faults

@@ -38,6 +38,11 @@ def crawl(page):
     [
         ('<p style="color: #ccc">Faint</p>', "color-contrast in"),
         ("<style>@media (prefers-color-scheme:dark){p{color:#ccc}}</style><p>Faint", "in dark"),
+        (
+            "<style>p{transition:color 999s}"
+            "@media (prefers-color-scheme:dark){p{color:#ccc}}</style><p>Fades",
+            "in dark",
+        ),
         ("<input>", "label in"),
         ('<p style="width: 500px">Wide</p>', "320 px: scrolls sideways"),
         ('<a href="#x">X</a>', "nothing is at #x"),
