@@ -64,15 +64,31 @@ class Server:
     def post(self, path: str, data: object) -> Any:
         return json.loads(self.ask(path, json.dumps(data).encode()))
 
+    def post_form(self, path: str, fields: Mapping[str, object]) -> Any:
+        """As a page's script sends it."""
+        edge = secrets.token_hex(16)
+        part = '--{}\r\nContent-Disposition: form-data; name="{}"\r\n\r\n{}\r\n'
+        body = "".join(part.format(edge, *field) for field in fields.items()) + f"--{edge}--\r\n"
+        script = self.sending({"Accept": "application/json"})
+        return json.loads(script.ask(path, body.encode(), f"multipart/form-data; boundary={edge}"))
+
     def timer(self, path: str) -> Callable[[], float]:
         return lambda: seconds_for(lambda: self.ask(path))
+
+    def workers(self) -> list[str]:
+        return Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
+
+    def cpu_seconds(self) -> float:
+        """What the web workers have used so far, which only Linux tells."""
+        stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2] for pid in self.workers()]
+        ticks = sum(int(part) for stat in stats for part in stat.split()[11:13])  # user and system
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def measure(self, work: Callable[[], bytes]) -> Measure:
         """With the peak memory of the largest web worker meanwhile, where Linux tells it."""
         workers = []
         with suppress(OSError):
-            children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-            for pid in children:
+            for pid in self.workers():
                 Path(f"/proc/{pid}/clear_refs").write_text("5")  # forgets the earlier peak
                 workers.append(Path(f"/proc/{pid}/status"))
         start = time.perf_counter()

@@ -14,9 +14,13 @@ from geo1000.results.recompute import recompute
 from panels.audits.models import Audit, Role, Snapshot
 from panels.audits.tokens.actions import create_token
 from panels.core.models import User
+from panels.fieldwork.capture import progress
+from panels.fieldwork.keys import private_key
+from panels.fieldwork.models import Assignment
+from panels.fieldwork.private_links import invite
 from panels.judging.models import Item
 from panels.judging.queue import LEASE
-from tests.factories import make_frozen, make_member, make_user
+from tests.factories import lead_of, make_frozen, make_member, make_user
 from tests.panels.judging.helpers import make_judge
 
 
@@ -30,6 +34,17 @@ def audit_in_the_field(slots: int, auditors: int) -> dict[str, Any]:
     team = [make_member(audit, Role.AUDITOR, f"auditor-{n}") for n in range(auditors)]
     numbers = audit.slots.filter(wave__number=1).order_by("number").values_list("number", flat=True)
     return {"slug": audit.slug, "tokens": list(map(_token, team)), "slots": list(numbers[:slots])}
+
+
+def consenting_people(slots: list[int]) -> list[tuple[str, int]]:
+    """The key of each slot's private link, and the prompt that it asks."""
+    audit = Audit.objects.get()
+    chosen = audit.slots.filter(number__in=slots)
+    invite(audit, chosen, actor=lead_of(audit))
+    people = Assignment.objects.filter(slot__in=chosen, rank=0).order_by("slot__number")
+    people.update(consented_at=timezone.now())
+    people = people.select_related("participant", "slot__wave", "slot__audit")
+    return [(private_key(person), progress(person.slot)[0][0].prompt_id) for person in people]
 
 
 def leased_items(count: int, judges: int) -> list[tuple[str, str]]:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from panels.core.errors import Refused
 from panels.fieldwork.models import Assignment, Claim, EntryLink
+from panels.fieldwork.slots import place_with_id
 
 KEY = re.compile(r"([0-9]{1,18})-([0-9]{1,9})-[0-9a-f]{32}")
 _path = cache(reverse)  # Finding it takes longer than signing a link.
@@ -59,14 +60,14 @@ def id_digest(audit_id: int, vendor_id: str) -> str:
 def person_with(key: str) -> Assignment:
     """The place that the link's holder has now."""
     pk, version = _parts(key)
-    people = Assignment.objects.select_related("participant", "slot__wave", "slot__audit")
-    person = people.filter(pk=pk).first()
+    person = next(iter(place_with_id(pk)), None)
     if not person or not constant_time_compare(key, private_key(person, version)):
         raise _unknown()
     if version != person.link_version:
         claim = person.claims.filter(link_version=version, revoked=False).first()
         if not claim:
             raise withdrawn()
+        people = Assignment.objects.select_related("participant", "slot__wave", "slot__audit")
         person = people.filter(arrival=claim).first()
         if not person:
             raise Displaced(claim)

@@ -24,9 +24,9 @@ class Completion(NamedTuple):
 
 
 def give_consent(key: str) -> None:
-    vendors.place_of(key)
+    place = vendors.place_of(key)
     with transaction.atomic():
-        person = _lock(key)
+        person = _lock(key, place.slot)
         slot = person.slot
         capture.require_turn(slot, person.rank)
         if not person.consented_at:
@@ -35,11 +35,12 @@ def give_consent(key: str) -> None:
             slot.audit.log("participant.consented", actor=None, slot=slot.number, rank=person.rank)
 
 
-def submit(key: str, sent: Capture) -> Receipt:
-    vendors.place_of(key)  # No picture is read for a stranger.
+def submit(key: str, sent: Capture, slot: Slot | None = None) -> Receipt:
+    """`slot` is the one that the key led to, if the caller has just looked it up."""
+    slot = slot or vendors.place_of(key).slot  # No picture is read for a stranger.
     screenshots = capture.check(sent)
     with transaction.atomic():
-        person = _lock(key)
+        person = _lock(key, slot)
         require_consent(person)
         return capture.record(person, sent, screenshots, actor=None)
 
@@ -71,8 +72,8 @@ def completion(person: Assignment) -> Completion:
     return Completion(claim.entry.fixed_code or own_code, address)
 
 
-def _lock(key: str) -> Assignment:
+def _lock(key: str, slot: Slot) -> Assignment:
     """Read again once the slot is locked: the link may have been revoked, or its holder moved."""
-    slot = slots.lock(keys.person_with(key).slot_id)
+    slots.lock_numbered(slot.audit, slot.number)
     person = keys.person_with(key)
-    return person if person.slot_id == slot.pk else _lock(key)
+    return person if person.slot_id == slot.pk else _lock(key, person.slot)

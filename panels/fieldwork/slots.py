@@ -112,6 +112,14 @@ def _line(slot_id: int) -> QuerySet[Assignment]:
     return Assignment.objects.filter(slot=slot_id).select_related("participant").order_by("rank")
 
 
+@prepared
+def place_with_id(pk: int) -> QuerySet[Assignment]:
+    """One or none, with all that an answer through its link needs."""
+    return Assignment.objects.filter(pk=pk).select_related(
+        "participant", "slot__wave", "slot__audit"
+    )
+
+
 def add_reserves(audit: Audit, slots: QuerySet[Slot], count: int, *, amendment_id: UUID) -> None:
     """Lengthen each line. Call this inside `amending`."""
     for batch in in_batches(slots.filter(audit=audit)):

@@ -122,7 +122,7 @@ class Answer(CaptureView):
     draft = ""
 
     def perform(self, form: CaptureForm) -> str:
-        participation.submit(self.key, form.capture())
+        participation.submit(self.key, form.capture(), self.slot)
         return _own_page(self.key, **self.carried_over(form))
 
 
