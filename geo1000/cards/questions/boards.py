@@ -12,6 +12,7 @@ from geo1000.cards.plots import Cell, HeatMap, Link, Row, no_link
 from panels.core.names import alphabetical
 from panels.method.estimator import Score
 from panels.method.questions.shapes import Figure, ProductFigures, QuestionCard
+from panels.method.ratios import reaches
 from panels.method.vocabulary import EntityRole, Obstacle, Outcome
 
 
@@ -54,6 +55,15 @@ class Board:
         """While this wave has no score, as when it has just opened: the last one that has."""
         earlier = (replace(self, wave=wave) for wave in reversed(self.history))
         return None if self.scores else next((one for one in earlier if one.scores), None)
+
+    def repeats_itself(self, product: str) -> bool:
+        """It has answers enough for a score, but identical ones count as one."""
+        one = self.products[product]
+        return (
+            one["withheld"] == Obstacle.TOO_FEW_ANSWERS
+            and one["identical_cells"] > 0
+            and reaches(one["counts"]["scored"], self.card["thresholds"]["exploratory"])
+        )
 
     @property
     def role(self) -> str:

@@ -57,6 +57,11 @@ def _no_score(board: Board) -> str:
         return _("No score: people have checked too few answers.")
     if Obstacle.TOO_MANY_UNKNOWN in reasons:
         return _("No score: too many answers lack a verdict.")
+    if any(map(board.repeats_itself, board.products)):
+        return _(
+            "No score: repeats with identical text count as one answer. "
+            "Ask more questions, or turn off any cache."
+        )
     return _("Too few judged answers for a score.")
 
 

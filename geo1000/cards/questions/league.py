@@ -83,11 +83,14 @@ def place(figures: ProductFigures) -> str:
     return _("%(low)s to %(high)s") % {"low": rank["best"], "high": rank["worst"]}
 
 
-def why_unscored(figures: ProductFigures) -> str:
+def why_unscored(board: Board, product: str) -> str:
+    figures = board.products[product]
     if not figures["withheld"]:
         return ""
-    said = [words.meaning(figures["withheld"], "Obstacle"), *in_counts(figures)]
-    return " · ".join(dict.fromkeys(said))
+    why = words.meaning(figures["withheld"], "Obstacle")
+    if board.repeats_itself(product):
+        why = _("Identical repeats count as one answer, so it needs more questions")
+    return " · ".join(dict.fromkeys([why, *in_counts(figures)]))
 
 
 def league_plot(board: Board) -> Dots:
@@ -97,7 +100,7 @@ def league_plot(board: Board) -> Dots:
             one["score"] or one["unknown_range"],
             one["across_questions"],
             aside=place(one),
-            why=why_unscored(one),
+            why=why_unscored(board, name),
             address=board.address(product=name),
         )
         for name, one in board.products.items()

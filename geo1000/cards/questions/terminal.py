@@ -45,7 +45,7 @@ def _league(board: Board) -> Iterator[RenderableType]:
         [
             league.place(one),
             name,
-            score_text(one["score"]) if one["score"] else league.why_unscored(one),
+            score_text(one["score"]) if one["score"] else league.why_unscored(board, name),
             numbers.interval(across) if (across := one["across_questions"]) else "none",
         ]
         for name, one in board.products.items()

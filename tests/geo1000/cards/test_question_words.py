@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from geo1000.cards.kinds import QUESTIONS, headline
 from geo1000.cards.questions.boards import boards
 from geo1000.cards.questions.changes import change_finding
-from geo1000.cards.questions.league import place
+from geo1000.cards.questions.league import place, why_unscored
 from geo1000.cards.terminal import print_summary
 from geo1000.cli import main
 from panels.tables.writing import write_table
@@ -61,6 +61,27 @@ GOOD, FAIR, POOR = [9] * 20, [6] * 20, [2] * 20
             answers("Orion", [9]), ["Too few judged answers for a score."], [""], id="few"
         ),
         pytest.param(
+            answers("Orion", [10, 10, 0], identical=True),
+            [
+                "No score: repeats with identical text count as one answer. "
+                "Ask more questions, or turn off any cache."
+            ],
+            [""],
+            id="enough answers, but identical ones",
+        ),
+        pytest.param(
+            answers("Orion", [10, 0], identical=True),
+            ["Too few judged answers for a score."],
+            [""],
+            id="too few even if they differed",
+        ),
+        pytest.param(
+            answers("Orion", [10, 10, 0]),
+            ["Orion scores 67 out of 100."],
+            [""],
+            id="equal verdicts on different texts",
+        ),
+        pytest.param(
             answers("Orion", FAIR, outcome=None, model_outcome="PASS"),
             ["No score: people have checked too few answers."],
             [""],
@@ -102,6 +123,15 @@ def test_the_headline_and_the_places_claim_what_the_intervals_do(rows, sentences
     card = card_of(question_study(rows))
     assert headline(card) == sentences
     assert [place(one) for one in boards(card)[0].products.values()] == places
+
+
+def test_the_league_says_whose_repeats_are_identical():
+    rows = answers("Orion", GOOD) + answers("Vega", GOOD, identical=True)
+    [board] = boards(card_of(question_study(rows)))
+    assert [why_unscored(board, name) for name in board.products] == [
+        "",
+        "Identical repeats count as one answer, so it needs more questions · 180 of 200 passed",
+    ]
 
 
 def test_the_client_of_the_latest_wave_comes_first():
