@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,8 +72,10 @@ def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: 
         write_study(audit, study)
         click.echo(f"Wrote the study, with its text, to {study}.")
     address = f"{settings.SITE_URL}/audits/{audit.slug}/"
-    first = "make your account with the link that it prints, " if is_unclaimed() else ""
-    click.echo(f"To open it, start `geo1000 serve`, {first}and go to {address}")
+    # Without the variable, only `geo1000 serve` knows its host and port.
+    step = f"go to {address}" if os.environ.get("GEO1000_URL") else "choose it under Audits."
+    first = "make your account with the link" if is_unclaimed() else "sign in at the address"
+    click.echo(f"To open it, start `geo1000 serve`, {first} that it prints, and {step}")
     click.echo(audit.slug)
     if is_unfinished:
         sys.exit(UNFINISHED)

@@ -83,6 +83,16 @@ def test_it_says_before_the_freeze_that_a_wave_is_too_small_for_a_score(folder):
     assert "no score" not in geo1000("run", folder, typed="n\n", status=2)
 
 
+def test_it_gives_a_link_only_where_the_sites_address_is_known(folder, monkeypatch, settings):
+    monkeypatch.delenv("GEO1000_URL", raising=False)
+    way = geo1000("run", folder, "--yes").splitlines()[-2]
+    assert way.endswith("with the link that it prints, and choose it under Audits.")
+    settings.SITE_URL = "https://audits.example.org"
+    monkeypatch.setenv("GEO1000_URL", settings.SITE_URL)
+    *_, way, slug = geo1000("run", folder).splitlines()
+    assert way.endswith(f"go to https://audits.example.org/audits/{slug}/")
+
+
 def test_a_site_with_accounts_needs_a_lead(folder):
     make_user("viewer")
     lead = make_user("lead", may_create_audits=True)
