@@ -42,9 +42,12 @@ def command(
     from geo1000.publishing.bundle.bag import is_bag
     from panels.method.card import compute_card
     from panels.method.study_format import read_study
+    from panels.method.study_format.reading import ignored_labels
 
     with working("Computing the card"):
         card = compute_card(read_study(study, encoding=encoding, admitted=is_bag(study)))
+    if not is_bag(study) and (warning := ignored_labels(study, encoding)):
+        click.echo(warning, err=True)
     if page:
         _write_page(card, page, language or "en")
     if as_json:

@@ -13,6 +13,8 @@ from panels.core.errors import Refused
 from panels.core.imports.base import Import, Report
 from panels.core.models import Job, User
 from panels.method.study_format import read_study, study_files
+from panels.method.study_format.reading import ignored_labels
+from panels.tables.faults import translated
 from panels.tables.source import CodePage
 
 
@@ -36,6 +38,8 @@ class StudyImport(Import):
         summary = _("%(name)s. Observations: %(rows)s. Languages: %(languages)s.")
         counts = {"rows": intcomma(study.observations.height), "languages": len(study.languages)}
         sentences = [summary % {"name": study.header.name, **counts}]
+        if not is_bag(self.source) and (warning := ignored_labels(self.source)):
+            sentences.append(translated(warning, _))
         if slug := self.options.get("corrects"):
             self.corrects = correctable(self.actor).filter(slug=slug).first()
             if self.corrects is None:

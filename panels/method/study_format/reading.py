@@ -12,7 +12,11 @@ from panels.method.figures.unweighted_languages import refuse_unweighted
 from panels.method.study import RATINGS, Header, Study
 from panels.method.study_format.files import HEADER, RECORD, role, study_files
 from panels.method.study_format.header import is_after_format_1, read_header
-from panels.method.study_format.observations import check_observations, read_ratings
+from panels.method.study_format.observations import (
+    check_observations,
+    observation_columns,
+    read_ratings,
+)
 from panels.method.study_format.record import read_record, take_periods
 from panels.method.study_format.registries import (
     LANGUAGE_COLUMNS,
@@ -30,12 +34,15 @@ from panels.method.study_format.subjects import (
     read_questions,
 )
 from panels.method.vocabulary import FrameSource
-from panels.tables.faults import N_, BadInput, Fault
+from panels.tables.columns import Column, Wanted
+from panels.tables.faults import N_, BadInput, Fault, Phrase
+from panels.tables.reading import open_grid
 from panels.tables.source import Source
 
 T = TypeVar("T")
 # Stands in for a faulty header of format 1, whose tables can be checked all the same.
 FIRST_FORMAT = Header("", "", "", "")
+LABEL_COLUMNS = ("model_outcome", "check_chance", "checked")
 
 
 class _Files:
@@ -98,6 +105,20 @@ def read_study(
     if not admitted:
         refuse_unweighted(whole, files.sources["languages"].name)
     return whole
+
+
+def ignored_labels(study: Path | Source, encoding: str | None = None) -> Phrase | None:
+    """A warning for a readable study of format 1, which allows any extra column, these too."""
+    files = {role(name): one for name, one in study_files(study, encoding).items()}
+    if is_after_format_1(files[HEADER]):
+        return None
+    header = open_grid(files["observations"], Wanted(observation_columns((), ()), {})).header
+    found = Wanted([Column(name) for name in LABEL_COLUMNS], {}).candidates(header)
+    warning = N_(
+        "This study is in format 1, which ignores these columns: %(columns)s. To use a model’s"
+        " labels, write format = 2 in study.toml."
+    )
+    return Phrase(warning, columns=", ".join(found)) if "model_outcome" in found else None
 
 
 def _read_scope(files: _Files, header: Header) -> Study:

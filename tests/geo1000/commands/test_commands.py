@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from geo1000.cli import main
-from tests.paths import STUDIES
+from tests.paths import SECOND_STUDIES, STUDIES
 
 STUDY = STUDIES / "five-languages"
 
@@ -37,6 +37,17 @@ def test_the_summary_gives_the_headline_and_each_language():
     assert "90 out of 100 overall, but 58 in Amharic." in output
     assert "90.3 (88.3 to 92.0)" in output
     assert "Synthetic data" in output
+
+
+def test_a_study_of_format_1_is_told_that_its_labels_count_for_nothing(tmp_path):
+    study = shutil.copytree(STUDY, tmp_path / "study")
+    rows = "id,country,language,outcome,Model outcome,checked\n1,US,en,PASS,ISSUE,yes\n"
+    (study / "observations.csv").write_text(rows)
+    result = card(study, "--json")
+    assert json.loads(result.stdout)["counts"]["by_outcome"]["PASS"] == 1
+    assert "format 1, which ignores these columns: model_outcome, checked." in result.stderr
+    for other in (STUDY, SECOND_STUDIES / "two-waves-assisted"):
+        assert card(other, "--json").stderr == ""
 
 
 def test_a_studys_text_cannot_drive_the_terminal(tmp_path):

@@ -1,3 +1,4 @@
+import shutil
 from io import BytesIO
 
 import pytest
@@ -118,6 +119,17 @@ def test_the_planner_tops_up_a_language_that_falls_short(draft, lead, api):
     arabic = after["plan"]["languages"]["ar"]
     assert (arabic["status"], arabic["only_just"]) == ("ESTIMATE", False)
     assert after["ratings_by_language"]["ar"] == 2 * arabic["slots"]
+
+
+def test_the_preview_of_a_study_of_format_1_says_that_it_ignores_labels(lead, client, tmp_path):
+    study = shutil.copytree(STUDY, tmp_path / "study")
+    rows = "id,country,language,outcome,model_outcome\n1,US,en,PASS,ISSUE\n"
+    (study / "observations.csv").write_text(rows)
+    client.force_login(lead)
+    pack_study(study, archive := BytesIO())
+    file = SimpleUploadedFile("study.zip", archive.getvalue())
+    preview = client.post("/audits/upload/", {"file": file}, follow=True)
+    assert "format 1, which ignores these columns: model_outcome." in preview.text
 
 
 def test_an_uploaded_study_is_a_read_only_audit_with_its_card(lead, api, run_jobs):
