@@ -95,7 +95,11 @@ class QuestionResults(Results):
 
     @cached_property
     def findings(self) -> list[Any]:
-        return worst_findings(self.sight, self.entity) if self.entity else []
+        """As they stood after the wave that the reader chose, or else as they stand now."""
+        if not (self.entity and self.latest):
+            return []
+        until = None if self.place.wave == self.latest.wave else self.place.wave
+        return worst_findings(self.sight, self.entity, until=until)
 
     @cached_property
     def language(self) -> str:

@@ -65,9 +65,11 @@ def get_finding(sight: Sight, key: int, entity: str | None = None) -> Finding:
     return found[0]
 
 
-def worst_findings(sight: Sight, entity: Entity | None = None, most: int = 3) -> list[Finding]:
+def worst_findings(
+    sight: Sight, entity: Entity | None = None, most: int = 3, until: int | None = None
+) -> list[Finding]:
     """With their quotes. After them comes one that went in the last wave, if there is one."""
-    findings = [one for one in findings_in(sight) if entity in (None, one.entity)]
+    findings = [one for one in findings_in(sight, last_wave=until) if entity in (None, one.entity)]
     last_wave = max((one.now.wave for one in findings), default=0)
     gone = [
         one

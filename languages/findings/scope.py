@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef
 from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import OpenApiParameter
@@ -18,11 +19,12 @@ from panels.audits.in_audit import InAudit
 from panels.audits.models import Audit, Entity
 from panels.core.forms import offer, optional_choice
 from panels.core.names import language_name, named_choices
+from panels.fieldwork.models import Observation
 from panels.tables.spelling import as_name
 
 PARTS = ("wave", "entity", "product", "language")
 SCOPE_PARAMETERS = [
-    OpenApiParameter("wave", int, description="By default, the latest that has opened."),
+    OpenApiParameter("wave", int, description="By default, the latest that has answers."),
     OpenApiParameter("entity", int, description="An entity's id."),
     OpenApiParameter("product", str, description="A product's name."),
     OpenApiParameter("language", str, description="A language's tag."),
@@ -77,7 +79,17 @@ class Scoped(InAudit):
 
     @cached_property
     def scope_form(self) -> ScopeForm:
-        return ScopeForm(self.audit, self.sight.waves, self.scope_fields, self.request.GET)
+        query = self.request.GET.copy()
+        if "wave" in self.scope_fields and not query.get("wave"):
+            query["wave"] = self._last_answered_wave()
+        return ScopeForm(self.audit, self.sight.waves, self.scope_fields, query)
+
+    def _last_answered_wave(self) -> int | None:
+        """One that has just opened has nothing to show."""
+        products = self.audit.products.all()  # The index of waves starts with the product.
+        answers = Observation.objects.filter(product__in=products, wave=OuterRef("number"))
+        waves = self.audit.wave_set.filter(Exists(answers), number__in=self.sight.waves)
+        return waves.order_by("number").values_list("number", flat=True).last()
 
     @cached_property
     def scope(self) -> Scope:

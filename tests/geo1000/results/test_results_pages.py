@@ -79,6 +79,24 @@ def rows_of(reply):
     return list(csv.DictReader(io.StringIO(reply.getvalue().decode("utf-8-sig"))))
 
 
+def test_the_overviews_findings_follow_the_chosen_wave(monitor, lead, client):
+    client.force_login(lead)
+    pages = [client.get(monitor.get_absolute_url(), query) for query in ({}, {"wave": 1})]
+    pages += [follow(client, pages[1], f"^{wave}$") for wave in (2, 3)]
+    assert [html.escape(CLAIM) in page.text for page in pages] == [True, False, True, True]
+
+
+def test_sources_and_mentions_open_on_the_last_wave_with_answers(monitor, lead, client, api):
+    client.force_login(lead)
+    root = monitor.get_absolute_url()
+    for part in ("sources", "mentions"):
+        assert '<option value="2" selected>' in client.get(f"{root}{part}/").text
+        assert '<option value="3" selected>' in client.get(f"{root}{part}/?wave=3").text
+    assert "example.org/old" in client.get(f"{root}sources/").text
+    assert "example.org/old" not in client.get(f"{root}sources/?wave=3").text
+    assert api(lead).get(f"/api/v1{root}sources/").json()["results"][0]["answers"] == 24
+
+
 def test_a_viewer_goes_from_the_list_to_the_answers_behind_a_number(
     monitor, lead, client, api, run_jobs
 ):
