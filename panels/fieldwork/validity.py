@@ -96,11 +96,7 @@ def set_spares_aside(job: Job) -> dict[str, Any]:
         with transaction.atomic():
             answer = _lock(found, Invalidity.DUPLICATE)
             if not answer.invalid and standing(rivals(answer).filter(code__lt=answer.code)):
-                check = _new_check(answer, Invalidity.DUPLICATE, None)
-                check.save()
-                answer.invalid, answer.awaits_check = check.reason, False
-                answer.save(update_fields=["invalid", "awaits_check"])
-                _log(check)
+                _log(_mark_spare(answer, Invalidity.DUPLICATE, None))
     return {}
 
 
@@ -176,12 +172,15 @@ def _bring_in_spare(removed: Observation, actor: User) -> ValidityCheck | None:
     spare = spares.exclude(
         Exists(marked_as_duplicates().filter(observation=OuterRef("pk")))
     ).first()
-    if spare is None or stand_in(spare):
-        return None
-    check = _new_check(spare, "", actor)
+    return _mark_spare(spare, "", actor) if spare and not stand_in(spare) else None
+
+
+def _mark_spare(spare: Observation, reason: str, actor: User | None) -> ValidityCheck:
+    """Nobody has looked at it, so a participant's own waits for a check while it counts."""
+    check = _new_check(spare, reason, actor)
     check.save()
-    spare.invalid = ""
-    spare.awaits_check = spare.recorded_by_id is None and not spare.erased_at
+    spare.invalid = reason
+    spare.awaits_check = not reason and spare.recorded_by_id is None and not spare.erased_at
     spare.save(update_fields=["invalid", "awaits_check"])
     return check
 
