@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
+from django.core.validators import ProhibitNullCharactersValidator, validate_email
 from django.http import StreamingHttpResponse
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
@@ -161,7 +161,8 @@ class InvitationImport(AuditImport):
 
     def _organisation(self, name: str) -> Organisation:
         if fold(name) not in self.known:
-            new = Organisation(audit=self.audit, name=name)
+            ProhibitNullCharactersValidator()(name)
+            new = Organisation(audit=self.audit, name=" ".join(name.split()))
             new.clean_fields(exclude=["audit"])
             self.known[fold(name)] = self.changed[fold(name)] = new
         return self.known[fold(name)]

@@ -79,6 +79,13 @@ def test_links_that_go_by_mail_are_in_no_file(api, draft, lead, run_jobs, settin
     assert links(api(lead), draft) == {}
 
 
+def test_an_organisations_name_is_one_line(api, draft, lead, run_jobs):
+    rows = 'a@example.org,judge,,"North\n\tRadio",\nb@example.org,judge,,North\u00a0Radio,'
+    send(api, draft, lead, HEADER + rows)
+    run_jobs()
+    assert [one.name for one in draft.organisations.all()] == ["North Radio"]
+
+
 def test_a_faulty_table_names_each_row(api, question_draft, lead):
     for rows, faults in {
         "nobody,judge,,,\nb@example.org,jugde,de,,\nB@example.org,judge,,,": [
@@ -89,11 +96,12 @@ def test_a_faulty_table_names_each_row(api, question_draft, lead):
         ],
         "a@example.org,coordinator,,,\nb@example.org,auditor,en,A,3\n"
         "c@example.org,auditor,en,A,1\nd@example.org,auditor,en,B,1\n"
-        "e@example.org,auditor,en,A,2": [
+        "e@example.org,auditor,en,A,2\nf@example.org,judge,en,A\0B,": [
             "row 2: A coordinator needs an organisation.",
             "row 3: The design has no repeat 3 in English.",
             "row 5: Repeat 1 in English belongs to A.",
             "row 6: This organisation has another repeat",
+            "row 7: Null characters are not allowed.",
         ],
     }.items():
         reply = send(api, question_draft, lead, HEADER + rows, preview=True)
