@@ -1,7 +1,8 @@
 """The part of `geo1000 check` that covers each column from which a figure is computed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
@@ -111,10 +112,14 @@ def counts(audit: Audit) -> Iterator[str]:
         (HandBack.objects.filter(observation__audit=audit), ["answer.handed_back"]),
         *reply_records(audit),
     ]
-    for records, kinds in expected:
-        entries = audit.ledger.entries.filter(kind__in=kinds).values_list("details", flat=True)
+    stored = [records.count() for records, _kinds in expected]
+    # Each read walks the whole ledger, so one serves all the counts that agree.
+    added = _logged(audit, [kind for _records, kinds in expected for kind in kinds])
+    for (records, kinds), count in zip(expected, stored, strict=True):
+        if count == sum(added[kind] for kind in kinds):
+            continue
         # Both may grow meanwhile, so the ledger's count must lie between two of the table's.
-        before, logged, after = records.count(), sum(map(_rows_added, entries)), records.count()
+        before, logged, after = records.count(), _logged(audit, kinds).total(), records.count()
         if not before <= logged <= after:
             name = records.model._meta.verbose_name_plural
             yield f"The ledger records {logged:,} {name} of a kind, but {after:,} are stored."
@@ -153,38 +158,47 @@ def _unfounded(
     rows: Sequence[tuple[Any, ...]], plans: Mapping[str, Plan], unjudged: set[str | int]
 ) -> Iterator[tuple[Answer, str]]:
     """`unjudged` holds the languages and the questions that go to no judge."""
-    answers = [Answer(*row) for row in rows]
-    keys = [answer.pk for answer in answers]
-
-    theirs = Among(F("observation"), keys)
-    ratings = defaultdict(list)
-    standing = Rating.objects.standing().filter(theirs)
-    for key, imported, *mark in standing.values_list("observation", "imported", *Mark._fields):
-        ratings[key].append((Mark(*mark), imported))
+    answers = list(map(Answer._make, rows))
+    theirs = Among(F("observation"), [answer.pk for answer in answers])
     applied = ValidityCheck.objects.filter(theirs, result=ValidityCheck.Result.APPLIED)
     found_invalid = dict(applied.order_by("pk").values_list("observation", "reason"))
-    early = set(EarlyVerdict.objects.filter(theirs).values_list("observation", flat=True))
     reopened = set(Reopening.objects.filter(theirs).values_list("observation", flat=True))
 
-    held = set(held_back().filter(Among(F("pk"), keys)).values_list("pk", flat=True))
+    rated = {one.pk for one in answers if not _arrival(one.received)[0].outcome} | reopened
+    of_rated = Among(F("observation"), list(rated))
+    ratings = defaultdict(list)
+    standing = Rating.objects.standing().filter(of_rated)
+    for key, imported, *mark in standing.values_list("observation", "imported", *Mark._fields):
+        ratings[key].append((Mark(*mark), imported))
+    early = set(EarlyVerdict.objects.filter(of_rated).values_list("observation", flat=True))
+
+    undecided = Among(F("pk"), [answer.pk for answer in answers if not answer.outcome])
+    held = set(held_back().filter(undecided).values_list("pk", flat=True))
 
     for answer in answers:
-        *came_with, came_invalid = f"{answer.received},,,".split(",")[:4]
-        if came_with[0] and answer.pk not in reopened:
-            possible = {Verdict(*came_with)._replace(levels=answer.received_levels)}
+        came_with, came_invalid = _arrival(answer.received, answer.received_levels)
+        if answer.pk not in rated:
+            possible = {came_with}
         else:
             plan = None if answer.pk in early else plans.get(answer.language)
             try:
                 possible = set(_verdicts(answer.code, ratings[answer.pk], plan))
             except (AttributeError, LookupError, TypeError, ValueError):
                 possible = set()  # Altered levels can hold anything.
-        verdict = Verdict(answer.outcome, answer.error, answer.drift, answer.levels)
+        verdict = (answer.outcome, answer.error, answer.drift, answer.levels)
         waits = not answer.outcome and unjudged.isdisjoint((answer.language, answer.prompt))
         waits &= answer.pk not in held
         if verdict not in possible or answer.awaits_judges != waits:
             yield answer, "verdict"
         if answer.invalid != found_invalid.get(answer.pk, came_invalid):
             yield answer, "validity"
+
+
+@lru_cache(maxsize=1024)
+def _arrival(received: str, levels: str = "") -> tuple[Verdict, str]:
+    """The verdict that an answer came with, and why it was invalid then."""
+    outcome, error, drift, invalid = f"{received},,,".split(",")[:4]
+    return Verdict(outcome, error, drift, levels), invalid
 
 
 def _verdicts(code: str, ratings: list[tuple[Mark, bool]], plan: Plan | None) -> Iterator[Verdict]:
@@ -196,6 +210,14 @@ def _verdicts(code: str, ratings: list[tuple[Mark, bool]], plan: Plan | None) ->
             yield verdict or NO_VERDICT
         if not count or not ratings[count - 1][1]:
             return
+
+
+def _logged(audit: Audit, kinds: Sequence[str]) -> Counter[str]:
+    """How many rows the entries of each kind have added."""
+    added: Counter[str] = Counter()
+    for kind, details in audit.ledger.entries.filter(kind__in=kinds).values_list("kind", "details"):
+        added[kind] += _rows_added(details)
+    return added
 
 
 def _rows_added(details: Any) -> int:

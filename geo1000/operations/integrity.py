@@ -2,9 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from django.db.models import F, QuerySet
 
 from completion_eval.models import ResultsFile
-from geo1000.operations import figure_inputs
+from geo1000.operations import figure_inputs, processes
 from geo1000.operations.bundles import bundle_holds
 from geo1000.operations.files import digest_of_file, field_names
 from geo1000.operations.labels import labels_and_draws
@@ -28,33 +28,38 @@ from panels.core.database.primary_keys import PRIMARY_KEY
 from panels.core.ledger import first_altered
 from panels.core.models import LedgerEntry
 from panels.fieldwork.models import Evidence, Observation, ObservationText
-from panels.fieldwork.texts import seal
+from panels.fieldwork.texts import digest_of_text
 from panels.judging.ratings import Assessment, seal_of
 from panels.method.digests import digest
 from panels.tables.faults import quoted
 
 BATCH = 1000
 ENTRIES = 100
+# With fewer observations, starting more processes takes longer than it saves.
+MANY = 50_000
 
 # What entries name, each with the digest that they give it.
 Recorded = list[tuple[str, str]]
+Check = Callable[[Audit], Iterable[str]]
 
 
 def faults() -> Iterator[str]:
     yield from _guards()
-    checks = (_ledger, _designs, _captures, _texts_and_files, _ratings, _cards)
-    for audit in Audit.objects.order_by("pk"):
-        for check in (
-            *checks,
-            sealed_reports,
-            report_links,
-            receipts_and_raw_replies,
-            labels_and_draws,
-            *figure_inputs.CHECKS,
-            reply_texts,
-        ):
-            yield from (f"{audit.slug}: {fault}" for fault in check(audit))
+    checks: list[Check] = [
+        *(_ledger, _designs, _captures, _texts_and_files, _ratings, _cards),
+        *(sealed_reports, report_links, receipts_and_raw_replies, labels_and_draws),
+        *(*figure_inputs.CHECKS, reply_texts),
+    ]
+    parts = product(Audit.objects.order_by("pk").values_list("pk", flat=True), checks)
+    each = processes.spread if Observation.objects.all()[MANY:].exists() else map
+    yield from chain.from_iterable(each(_faults_of, parts))
     yield from _files()
+
+
+def _faults_of(part: tuple[int, Check]) -> list[str]:
+    key, check = part
+    audit = Audit.objects.get(pk=key)
+    return [f"{audit.slug}: {fault}" for fault in check(audit)]
 
 
 def _guards() -> Iterator[str]:
@@ -101,8 +106,9 @@ def _texts_and_files(audit: Audit) -> Iterator[str]:
         for link in links:
             files[link.observation_id].append(link.digest)
         seals = {
-            key: seal(prompt, answer, cited, files[key], salt)[1]
+            key: digest_of_text(prompt, answer, cited, files.get(key, ()), salt)
             for key, prompt, answer, cited, salt in texts.filter(of_batch)
+            if salt
         }
         unsealed = [key for key, sealed in batch if seals.get(key) != sealed]
         unlike = [link.pk for link in links if digest_of_file(link.path) != link.digest]

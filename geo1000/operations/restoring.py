@@ -1,7 +1,8 @@
 """Filling an empty site from a backup, of this release or an earlier one, on either database."""
 
+import os
 from datetime import datetime
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -16,7 +17,7 @@ from django.utils import timezone
 
 from geo1000.errors import Unusable
 from geo1000.lifecycle.erasure import erasure_log
-from geo1000.operations import archive, files, rows, schema
+from geo1000.operations import archive, files, indexes, rows, schema
 from geo1000.operations.backups import (
     FILES,
     FORMAT,
@@ -34,6 +35,8 @@ from panels.tables.whole_files import PRIVATE, whole_file
 
 LONGEST_HEAD = 10**7
 PAGES_IN_MEMORY = 16_000
+# Not all: each dropped key holds several locks until the commit, and a server has only so many.
+BARE_TABLES = 16
 
 
 class Restored(NamedTuple):
@@ -58,12 +61,7 @@ def restore(path: Path, *, new_secret: bool, keep_tokens: bool, erasures: Path |
             # Nobody reads meanwhile, so written pages need not wait in memory for the commit.
             connection.cursor().execute(f"PRAGMA cache_spill={PAGES_IN_MEMORY}")
         with transaction.atomic():
-            for name, content in archive.members(path):
-                if name.startswith(TABLES):
-                    label = name.removeprefix(TABLES).removesuffix(".jsonl.gz")
-                    _load_table(models, manifest, label, content)
-                elif name.startswith(FILES):
-                    _store(name.removeprefix(FILES), content)
+            _load(path, models, manifest)
             if not keep_tokens:
                 _end_keys(models, manifest)
             stopped = _stop_spending(models, manifest)
@@ -149,11 +147,13 @@ def _adopt_secret(manifest: Manifest, secret: str) -> None:
 def _make_tables(manifest: Manifest) -> Apps:
     """The tables as the backup's release had them, without guards. Returns its models."""
     executor = schema.known_executor()
+    if manifest.migrations == executor.loader.graph.leaf_nodes():
+        schema.migrate()
+        drop_guards()
+        return apps
     drop_guards()
-    if manifest.migrations != executor.loader.graph.leaf_nodes():
-        _drop_tables(manifest)
-        executor = schema.known_executor()
-    return executor.migrate(manifest.migrations).apps
+    _drop_tables(manifest)
+    return schema.known_executor().migrate(manifest.migrations).apps
 
 
 def _drop_tables(manifest: Manifest) -> None:
@@ -165,10 +165,37 @@ def _drop_tables(manifest: Manifest) -> None:
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
 
 
-def _load_table(models: Apps, manifest: Manifest, label: str, content: IO[bytes]) -> None:
+def _load(path: Path, models: Apps, manifest: Manifest) -> None:
+    # SQLite would sort each index in the system's temporary folder, which is often small.
+    bare = [] if connection.vendor == "sqlite" else _largest_tables(path)
+    with indexes.set_aside([manifest.tables[label].name for label in bare]):
+        for name, content in archive.members(path):
+            if name.startswith(TABLES):
+                _load_table(models, manifest, _label(name), content, bare=_label(name) in bare)
+            elif name.startswith(FILES):
+                _store(name.removeprefix(FILES), content)
+
+
+def _label(member: str) -> str:
+    return member.removeprefix(TABLES).removesuffix(".jsonl.gz")
+
+
+def _largest_tables(path: Path) -> list[str]:
+    records = takewhile(lambda member: not member[0].startswith(FILES), archive.members(path))
+    sizes = {
+        _label(name): content.seek(0, os.SEEK_END)
+        for name, content in records
+        if name.startswith(TABLES)
+    }
+    return sorted(sizes, key=sizes.__getitem__)[-BARE_TABLES:]
+
+
+def _load_table(
+    models: Apps, manifest: Manifest, label: str, content: IO[bytes], *, bare: bool
+) -> None:
     model, table = models.get_model(label), manifest.tables[label]
     try:
-        rows.load(model, table.fields, content)
+        rows.load(model, table.fields, content, bare=bare)
     except DataError as error:
         cause = str(error).splitlines()[0]
         raise Unusable(

@@ -1,44 +1,59 @@
 """A table as gzipped JSON lines, in a form that SQLite and PostgreSQL both take back."""
 
-import gzip
 import json
 import zlib
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
+from itertools import chain, pairwise
 from typing import IO, Any
 
+import msgspec
 from django.db import connection, connections
-from django.db.models import CharField, Field, IntegerField, JSONField, Model, TextField
+from django.db.models import (
+    BooleanField,
+    CharField,
+    DateField,
+    Field,
+    FloatField,
+    ForeignKey,
+    IntegerField,
+    JSONField,
+    Model,
+    TextField,
+    UUIDField,
+)
 
-from panels.core.database.bulk import insert_rows
+from panels.core.database.bulk import write_rows
 from panels.tables.batches import batched
 
 BATCH = 500
+PACKED_BYTES = 2**17
 GZIP = 31
+
+Reader = Callable[[Any], Any]
 
 
 def dump(model: type[Model], names: Sequence[str]) -> Iterator[bytes]:
-    encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
+    floats = any(isinstance(field, FloatField) for field in model._meta.concrete_fields)
+    rows = model._base_manager.order_by("pk").values_list(*names).iterator(BATCH)
     packer = zlib.compressobj(level=1, wbits=GZIP)
-    for row in model._base_manager.order_by("pk").values_list(*names).iterator(BATCH):
-        yield packer.compress(f"{encode(row)}\n".encode())
+    yield from _meanwhile(packer.compress, (_encode(one, floats) for one in batched(rows, BATCH)))
     yield packer.flush()
 
 
-def load(model: type[Model], names: Sequence[str], content: IO[bytes]) -> None:
-    fields = {field.name: field for field in model._meta.concrete_fields}
-    readers = [_reader(fields[name]) for name in names]
+def load(model: type[Model], names: Sequence[str], content: IO[bytes], *, bare: bool) -> None:
+    """A `bare` table is one that `indexes.set_aside` has emptied."""
+    by_name = {field.name: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in names]
+    readers = [(place, read) for place, field in enumerate(fields) if (read := _reader(field))]
     with connection.cursor() as cursor:
         # A migration may have put first rows here, which the backup holds too.
         cursor.execute(f'DELETE FROM "{model._meta.db_table}"')  # noqa: S608
-    with gzip.open(content) as lines:
-        rows = (
-            [read(value) for read, value in zip(readers, json.loads(line), strict=True)]
-            for line in lines
-        )
-        for batch in batched(rows, BATCH):
-            insert_rows(model, names, batch)
+    batches = (_decode(lines, readers) for lines in _unpack(content))
+    write_rows(model, fields, chain.from_iterable(batches), frozen=bare)
 
 
 def last_id(model: type[Model]) -> int | None:
@@ -68,16 +83,62 @@ def continue_after(model: type[Model], last: int) -> None:
             )
 
 
+def _meanwhile(work: Callable[[bytes], bytes], chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Like `map`, a step ahead in another thread. zlib leaves Python free while it works."""
+    with ThreadPoolExecutor(1) as thread:
+        begun = (thread.submit(work, chunk) for chunk in chunks)
+        for one, _next in pairwise(chain(begun, [None])):
+            if one:
+                yield one.result()
+
+
+def _unpack(content: IO[bytes]) -> Iterator[bytes]:
+    """Many whole lines at a time."""
+    unpacker, rest = zlib.decompressobj(GZIP), b""
+    for chunk in _meanwhile(unpacker.decompress, iter(partial(content.read, PACKED_BYTES), b"")):
+        lines, _newline, rest = (rest + chunk).rpartition(b"\n")
+        yield lines
+    if not unpacker.eof or unpacker.unused_data:
+        raise OSError("A table is not one whole gzip stream.")
+    yield rest
+
+
+def _encode(rows: Sequence[Any], floats: bool) -> bytes:
+    """msgspec is much faster, but writes an infinity as null and refuses half a surrogate pair."""
+    if not floats:
+        with suppress(UnicodeEncodeError):
+            return msgspec.json.Encoder().encode_lines(rows)
+    encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
+    return "".join(f"{encode(row)}\n" for row in rows).encode()
+
+
+def _decode(lines: bytes, readers: Sequence[tuple[int, Reader]]) -> list[list[Any]]:
+    try:
+        rows = msgspec.json.Decoder().decode_lines(lines)
+    except msgspec.DecodeError:
+        rows = [json.loads(line) for line in lines.splitlines()]
+    for place, read in readers:
+        for row in rows:
+            row[place] = read(row[place])
+    return rows
+
+
 def _as_text(value: Any) -> str:
     """As the field's `to_python` reads it. Django's own encoder would drop microseconds."""
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any]:
+def _reader(field: "Field[Any, Any]") -> Reader | None:
+    """None where the database takes the value as JSON gives it."""
     database = connections["default"]
-    if isinstance(field, CharField | TextField | IntegerField):
-        return lambda value: value
-    if isinstance(field, JSONField) and not field.null:
-        # Here None is JSON's null, and not the database's.
-        return partial(field.get_db_prep_value, connection=database)
+    if isinstance(field, ForeignKey):
+        return _reader(field.target_field)
+    if isinstance(field, CharField | TextField | IntegerField | BooleanField):
+        return None
+    if isinstance(field, DateField | UUIDField) and database.vendor != "sqlite":
+        return None
+    if isinstance(field, JSONField):
+        encode, nullable = json.JSONEncoder().encode, field.null
+        # In a field that is never null, None is JSON's null.
+        return lambda value: None if nullable and value is None else encode(value)
     return lambda value: field.get_db_prep_save(field.to_python(value), database)

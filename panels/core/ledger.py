@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -10,9 +11,10 @@ from django.utils import timezone
 
 from panels.core.database.prepared import insert, prepared, update
 from panels.core.models import Ledger, LedgerEntry, User
-from panels.method.digests import GENESIS, digest, link_hash
+from panels.method.digests import GENESIS, digest, link_hash, stamp_of
 
 BATCH = 2000
+SEALED = ("sequence", "at", "kind", "actor_id", "details", "salt")
 
 
 def append(ledger_id: int, kind: str, actor: User | None, details: dict[str, Any]) -> LedgerEntry:
@@ -27,7 +29,7 @@ def append(ledger_id: int, kind: str, actor: User | None, details: dict[str, Any
         details=details,
         salt=secrets.token_hex(16),
     )
-    entry.digest, entry.hash = _seal(entry, ledger.head)
+    entry.digest, entry.hash = _seal(ledger.head, *(getattr(entry, name) for name in SEALED))
     insert(entry)
     update(ledger, length=entry.sequence, head=entry.hash)
     return entry
@@ -45,12 +47,12 @@ def first_altered(ledger: Ledger, report: Callable[[float], None] = lambda _: No
         report(start / ledger.length)
         places = range(start, min(start + BATCH, ledger.length + 1))
         batch = ledger.entries.filter(sequence__range=(places[0], places[-1]))
-        entries = {entry.sequence: entry for entry in batch}
+        entries = {row[2]: row for row in batch.values_list("digest", "hash", *SEALED)}
         for place in places:
             entry = entries.get(place)
-            if entry is None or (entry.digest, entry.hash) != _seal(entry, head):
+            if entry is None or entry[:2] != _seal(head, *entry[2:]):
                 return place
-            head = entry.hash
+            head = entry[1]
     if head != ledger.head:
         return max(ledger.length, 1)
     # Compared in one statement, since the ledger may have grown meanwhile.
@@ -60,9 +62,14 @@ def first_altered(ledger: Ledger, report: Callable[[float], None] = lambda _: No
     return beyond.order_by("sequence").values_list("sequence", flat=True).first()
 
 
-def _seal(entry: LedgerEntry, previous: str) -> tuple[str, str]:
+def _seal(
+    previous: str, place: int, at: datetime, kind: str, actor: int | None, details: Any, salt: str
+) -> tuple[str, str]:
     """The digest and the hash that an entry should have."""
-    # PostgreSQL gives 1e21 back as an integer; to canonical JSON every number is a float.
-    details = json.loads(json.dumps(entry.details), parse_int=float)
-    private = digest({"actor": entry.actor_id, "details": details}, entry.salt)
-    return private, link_hash(previous, entry.sequence, entry.stamp, entry.kind, private)
+    try:
+        private = digest({"actor": actor, "details": details}, salt)
+    except ValueError:
+        # PostgreSQL gives 1e21 back as an integer; to canonical JSON every number is a float.
+        details = json.loads(json.dumps(details), parse_int=float)
+        private = digest({"actor": actor, "details": details}, salt)
+    return private, link_hash(previous, place, stamp_of(at), kind, private)

@@ -1,17 +1,18 @@
 """An answer as it is stored, searched and compared. Imports run this for each row."""
 
-import json
 import secrets
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
+import msgspec
+
 from panels.tables.spelling import fold, loose
 
 # Different people get the same short answer, such as a refusal, in good faith.
 SHORTEST_REUSE = 80
-# For lists of strings this is the canonical JSON of `panels.method.digests`, several times faster.
-_canonical = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+# For lists of strings this is the canonical JSON of `panels.method.digests`.
+_canonical = msgspec.json.Encoder(enc_hook=str).encode
 
 
 class TextRow(NamedTuple):
@@ -33,11 +34,16 @@ def seal(
     Give the stored `salt` to check a stored digest.
     """
     salt = salt or secrets.token_hex(16)
-    content = _canonical([prompt, answer, links, sorted(files)])
     folded = fold(answer)
     likeness = None
     if len(encoded := folded.encode()) >= SHORTEST_REUSE:
         likeness = int.from_bytes(sha256(encoded).digest()[:8], signed=True)
     searched = folded if answer.isascii() else loose(answer)
     row = TextRow(prompt, answer, list(links), salt, searched, likeness)
-    return row, sha256((salt + content).encode()).hexdigest()
+    return row, digest_of_text(prompt, answer, links, files, salt)
+
+
+def digest_of_text(
+    prompt: str, answer: str, links: Sequence[str], files: Sequence[str], salt: str
+) -> str:
+    return sha256(salt.encode() + _canonical([prompt, answer, links, sorted(files)])).hexdigest()

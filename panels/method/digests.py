@@ -5,9 +5,13 @@ from datetime import UTC, datetime
 from hashlib import file_digest, sha256
 from typing import Any, TypedDict
 
+import msgspec
 import rfc8785
 
 GENESIS = "0" * 64
+LARGEST_EXACT = 2**53 - 1
+
+_encode = msgspec.json.Encoder(order="sorted").encode
 
 
 class Link(TypedDict):
@@ -22,7 +26,33 @@ class Link(TypedDict):
 
 def digest(data: Any, salt: str = "") -> str:
     """SHA-256 of the salt followed by the data's canonical JSON (RFC 8785)."""
-    return sha256(salt.encode() + rfc8785.dumps(data)).hexdigest()
+    content = _encode(data) if _are_simple((data,)) else rfc8785.dumps(data)
+    return sha256(salt.encode() + content).hexdigest()
+
+
+def _are_simple(values: Iterable[Any]) -> bool:
+    """Whether any encoder that sorts keys writes them canonically, and msgspec much faster."""
+    for value in values:
+        kind = type(value)
+        if kind is str or value is None:
+            continue
+        if kind is int or kind is bool:
+            simple = -LARGEST_EXACT <= value <= LARGEST_EXACT
+        elif kind is dict:
+            simple = _are_ascii(value) and _are_simple(value.values())
+        else:
+            simple = kind is list and _are_simple(value)
+        if not simple:
+            return False
+    return True
+
+
+def _are_ascii(keys: Iterable[Any]) -> bool:
+    """Canonical JSON sorts other keys by their UTF-16."""
+    try:
+        return "".join(keys).isascii()
+    except TypeError:
+        return False
 
 
 def digest_of_stream(stream: Any) -> str:

@@ -42,19 +42,31 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
         field.get_db_prep_save(field.get_default(), connection) for field in fields.values()
     ]
     in_order = [*named, *fields.values(), *derived]
-    columns = [f'"{field.column}"' for field in in_order]
-    target = f'"{model._meta.db_table}" ({", ".join(columns)})'
     whole_rows = _with_derived(
         derived, [field.name for field in in_order], ([*row, *defaults] for row in rows)
     )
+    write_rows(model, in_order, whole_rows)
+
+
+def write_rows(
+    model: type[Model],
+    fields: Sequence["Field[Any, Any]"],
+    rows: Iterable[Sequence[Any]],
+    *,
+    frozen: bool = False,
+) -> None:
+    """Rows as they are. PostgreSQL takes them `frozen` into a table that was just truncated."""
+    columns = [f'"{field.column}"' for field in fields]
+    target = f'"{model._meta.db_table}" ({", ".join(columns)})'
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             places = ", ".join(["%s"] * len(columns))
             insert = f"INSERT INTO {target} VALUES ({places})"  # noqa: S608
-            cursor.executemany(insert, whole_rows)  # type: ignore[arg-type]  # any iterable will do
+            cursor.executemany(insert, rows)  # type: ignore[arg-type]  # any iterable will do
             return
-        with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-            for row in whole_rows:
+        statement = f"COPY {target} FROM STDIN (FREEZE {frozen})"
+        with connection.wrap_database_errors, cursor.copy(statement) as copy:
+            for row in rows:
                 copy.write_row(row)
 
 

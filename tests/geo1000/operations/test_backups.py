@@ -44,6 +44,9 @@ def test_a_restored_site_has_identical_cards_history_and_evidence(
     assert "No fault was found." in new.geo1000("restore", file)
     assert new.inside("describe") == old.inside("describe")
     assert new.inside("carry_on", key) == {"rank": 0, "history": 1}
+    if source == target:
+        module = "tests.geo1000.operations.test_new_database"
+        assert new.inside("constraints", module=module) == old.inside("constraints", module=module)
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])

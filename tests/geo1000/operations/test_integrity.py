@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import pytest
@@ -195,3 +196,23 @@ def test_a_change_to_a_question_audit_is_found(lead, statement, fault):
     assert list(faults()) == []
     behind_the_guards(statement)
     assert fault in "\n".join(faults())
+
+
+def faults_found_in_processes():
+    with patch("geo1000.operations.integrity.MANY", 0):
+        return list(faults())
+
+
+def make_an_answer_kinder():
+    behind_the_guards("UPDATE fieldwork_observationtext SET answer = 'Kinder'")
+    return list(faults())
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_several_processes_find_what_one_finds(site_after, database):
+    site, _key = site_after("furnish", database=database)
+    module = "tests.geo1000.operations.test_integrity"
+    assert site.inside("faults_found_in_processes", module=module) == []
+    found = site.inside("make_an_answer_kinder", module=module)
+    assert len(found) == 2
+    assert site.inside("faults_found_in_processes", module=module) == found

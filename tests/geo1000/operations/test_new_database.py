@@ -27,6 +27,12 @@ def layout():
     return tables | {"migrations": migrations}
 
 
+def constraints():
+    tables = layout()
+    del tables["migrations"]
+    return {name: table["constraints"] for name, table in tables.items()}
+
+
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_a_new_database_is_like_a_migrated_one(new_site, database):
     module = "tests.geo1000.operations.test_new_database"
