@@ -23,8 +23,12 @@ def any_needs_guard(rows: pl.DataFrame) -> bool:
     return any(texts.str.contains(f"^{FORMULA}").any() for texts in rows.select(TEXTS))
 
 
+def with_guard(texts: pl.Expr) -> pl.Expr:
+    return texts.str.replace(f"^({FORMULA})", "'$1")
+
+
 def guarded(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(TEXTS.str.replace(f"^({FORMULA})", "'$1"), pl.lit(YES).alias(GUARDED))
+    return rows.with_columns(with_guard(TEXTS), pl.lit(YES).alias(GUARDED))
 
 
 def unguarded(rows: pl.DataFrame) -> pl.DataFrame:

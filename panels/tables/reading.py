@@ -1,15 +1,17 @@
 """From a file to checked columns, or to all of its faults."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from panels.tables.aside import Aside
 from panels.tables.columns import ROW, Cells, Column, HeaderMapping, Wanted
 from panels.tables.delimited import Delimited
 from panels.tables.faults import MOST_FAULTS, N_, BadInput, Fault, Phrase, Unreadable
-from panels.tables.grid import Grid
+from panels.tables.grid import BATCH_ROWS, Grid
 from panels.tables.records import LINES_OPENING, LIST_OPENING, Records
 from panels.tables.source import ZIP_MARK, Source
 
@@ -34,11 +36,19 @@ class ColumnsMissing(BadInput):
 class Table:
     """Rows as far as they could be read. Callers add their own faults, then ask for `accepted`."""
 
-    def __init__(self, file: str, rows: pl.DataFrame, headers: Mapping[str, str]) -> None:
+    def __init__(
+        self, file: str, rows: pl.DataFrame, headers: Mapping[str, str], aside: Aside | None = None
+    ) -> None:
         self.file = file
         self.rows = rows
         self.headers = headers  # of the columns that the file has
         self.faults: list[Fault] = []
+        self.aside = aside
+
+    def whole(self, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        """Any of its rows in batches, with the column that was set aside."""
+        for piece in self.aside.rejoined(rows) if self.aside else [rows]:
+            yield from piece.iter_slices(BATCH_ROWS)
 
     def refuse(self, where: pl.Expr, column: str, remedy: str) -> None:
         """Record a fault in each row that meets a condition."""
@@ -84,9 +94,7 @@ class Table:
             self.rows = self.rows.with_columns(values.alias(name))
             return
         if parser.is_text:
-            values = parser.bulk(cells) if parser.bulk else cells
-            if meanings:
-                values = values.replace({old: new or None for old, new in meanings.items()})
+            values = _meant(parser.bulk(cells) if parser.bulk else cells, meanings)
             empty = values.is_null()
         elif parser.bulk:
             values = parser.bulk(cells)
@@ -133,11 +141,12 @@ def check_table(
     *,
     mapping: HeaderMapping | None = None,
     values: ValueMapping | None = None,
+    aside: str | None = None,
 ) -> Table:
     """Read `ROW` and every declared column; one that the file lacks holds its default.
 
     `mapping` gives the file's header for a column. `values` says, for a column, what to read in
-    place of a trimmed cell.
+    place of a trimmed cell. `aside` names an optional `TEXT` column that only `Table.whole` gives.
     """
     wanted = Wanted(columns, mapping or {})
     grid = open_grid(source, wanted)
@@ -147,18 +156,29 @@ def check_table(
         for column in columns
         if column.name in positions and not (column.parser.is_text or column.parser.bulk)
     }
-    rows = pl.concat(frame.cast(pl.Schema(coded)) for frame in grid.frames(positions))
+    values = values or {}
+    frames = (frame.cast(pl.Schema(coded)) for frame in grid.frames(positions))
+    waiting = Aside(aside) if aside else None
+    top: list[dict[str, Any]] = []
+    parts = []
+    for frame in frames:
+        top += frame.head(MOST_FURTHER_HEADERS + 1 - len(top)).rows(named=True)
+        parts.append(_set_aside(waiting, frame, values) if waiting else frame)
     if not (isinstance(source, Source) and source.admitted):
-        _refuse_further_headers(grid.file, rows, columns, values or {})
-    table = Table(grid.file, rows, {name: grid.header[at] for name, at in positions.items()})
+        _refuse_further_headers(grid.file, top, columns, values)
+    headers = {name: grid.header[at] for name, at in positions.items()}
+    table = Table(grid.file, pl.concat(parts), headers, waiting)
+    parts.clear()  # or each column's cells would outlast their parsing
     table.faults += grid.faults + wanted.near_misses(grid.file, grid.header_row, grid.header)
     misplaced = N_("This looks like data, but stands above the header. Move the header to the top.")
     for row, cells in enumerate(grid.titles, 1):
         if _reads_as_data(cells, columns, positions):
             table.faults.append(Fault(grid.file, misplaced, row))
-    for column in columns:
-        table._parse(column, (values or {}).get(column.name, {}))
-    table.rows = table.rows.select(ROW, *(column.name for column in columns))
+    held = [column for column in columns if column.name != aside]
+    for column in held:
+        table._parse(column, values.get(column.name, {}))
+    marks = [waiting.mark] if waiting else []
+    table.rows = table.rows.select(ROW, *(column.name for column in held), *marks)
     return table
 
 
@@ -173,6 +193,26 @@ def read_table(
     return check_table(source, columns, mapping=mapping, values=values).accepted()
 
 
+def _set_aside(aside: Aside, rows: pl.DataFrame, values: ValueMapping) -> pl.DataFrame:
+    absent = pl.repeat(None, rows.height, dtype=pl.String, eager=True)
+    cells = _meant(rows.get_column(aside.name, default=absent), values.get(aside.name, {}))
+    rows = aside.take(rows.with_columns(cells.alias(aside.name)))
+    return rows.with_columns(map(_shared, rows.select(pl.col(pl.String))))
+
+
+def _shared(texts: pl.Series) -> pl.Series:
+    """The same texts. One that many rows repeat, such as a prompt, is held once."""
+    distinct = texts.drop_nulls().unique()
+    if 2 * distinct.len() > texts.len():
+        return texts
+    copies = pl.Series(texts.name, distinct.to_list(), pl.String).sort()
+    return copies[texts.rank("dense") - 1]
+
+
+def _meant(texts: pl.Series, meanings: Mapping[str, str]) -> pl.Series:
+    return texts.replace({old: new or None for old, new in meanings.items()}) if meanings else texts
+
+
 def _positions(grid: Grid, wanted: Wanted) -> dict[str, int]:
     positions = {name: places[0] for name, places in wanted.candidates(grid.header).items()}
     faults = wanted.faults(grid.file, grid.header_row, grid.header)
@@ -183,7 +223,7 @@ def _positions(grid: Grid, wanted: Wanted) -> dict[str, int]:
 
 
 def _refuse_further_headers(
-    file: str, rows: pl.DataFrame, columns: Sequence[Column], values: ValueMapping
+    file: str, top: list[dict[str, Any]], columns: Sequence[Column], values: ValueMapping
 ) -> None:
     """Survey tools put each question's wording and id under the header, which is one fault."""
 
@@ -196,7 +236,6 @@ def _refuse_further_headers(
         ]
         return len(readable) >= FEWEST_LABELS and not any(readable)
 
-    top = rows.head(MOST_FURTHER_HEADERS + 1).rows(named=True)
     marked = [row for row in top if any(str(c).startswith(QUALTRICS_MARK) for c in row.values())]
     headers = list(takewhile(is_header, top))
     # Where no row can be read, it is the values that need mapping.

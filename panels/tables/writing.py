@@ -54,6 +54,11 @@ def write_frame(frame: pl.DataFrame, file: IO[bytes]) -> None:
     safe.write_csv(file, include_bom=True, quote_style="non_numeric")
 
 
+def csv_cell(cell: object) -> str:
+    """As it stands in a CSV from `write_table`."""
+    return _lines([[cell]]).removesuffix("\r\n")
+
+
 def _inert(cell: object) -> object:
     if formulas.needs_guard(cell):
         return f"'{cell}"
@@ -69,11 +74,14 @@ def _csv(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
     if len(first) == BATCH_ROWS or any(map(formulas.needs_guard, chain.from_iterable(first))):
         header, rows = [*header, formulas.GUARDED], ([*row, formulas.YES] for row in rows)
     for batch in batched(chain([header], rows), BATCH_ROWS):
-        text = io.StringIO()
-        # Quoted text stays in one cell where a spreadsheet splits on semicolons.
-        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerows(map(_inert, row) for row in batch)
-        yield text.getvalue().encode()
+        yield _lines(batch).encode()
+
+
+def _lines(rows: Rows) -> str:
+    text = io.StringIO()
+    # Quoted text stays in one cell where a spreadsheet splits on semicolons.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
 
 
 def _json(header: Sequence[str], rows: Rows) -> Iterator[bytes]:

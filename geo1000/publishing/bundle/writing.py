@@ -1,30 +1,34 @@
 """Putting a bundle together in a folder, and sealing it with an entry in the ledger."""
 
 import json
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import polars as pl
 import rfc8785
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from geo1000.publishing.bundle import layout
 from geo1000.publishing.bundle.packing import Packer
 from geo1000.publishing.bundle.sealed_texts import seals_texts
+from geo1000.publishing.bundle.stored_text import as_bytes, iso_time, text_frame
 from geo1000.publishing.disclosure import texts_used
 from panels.audits.design.canonical import sealed_texts
 from panels.audits.models import Audit
-from panels.core.database.bulk import row_batches
 from panels.core.errors import Refused
 from panels.core.models import Ledger, LedgerEntry, User
 from panels.core.storage import stored_file
 from panels.method.card import compute_card
-from panels.method.digests import stamp_of
 from panels.method.study_format import read_study, write_study
 from panels.method.study_format.writing import in_order_of_ids
 from panels.tables.source import Source
 
-BATCH = 2000
+BATCH = 20_000
 ENTRY_BYTES = 300
 
 
@@ -54,6 +58,14 @@ class Draft(ExitStack):
         for stamp in audit.timestamps.filter(design__in=self.designs).select_related("design"):
             self.new_file(layout.TIMESTAMPS + stamp.file_name).write_bytes(stamp.token)
 
+    def __enter__(self) -> Self:
+        archive = ZipFile(self.zip, "w", ZIP_DEFLATED, compresslevel=1)
+        self._packer = Packer(self.enter_context(archive))
+        self._zipper = ThreadPoolExecutor(1)
+        self.callback(self._zipper.shutdown, cancel_futures=True)
+        self._zipped: dict[Path, Future[None]] = {}
+        return self
+
     def _add_texts(self, last_wave: int | None) -> None:
         """The team gets them all."""
         audit, versions = self.audit, self.designs
@@ -67,12 +79,23 @@ class Draft(ExitStack):
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
+    def add_file(self, name: str, content: Iterable[bytes]) -> None:
+        """It is zipped on another core while the next one is made."""
+        with (path := self.new_file(name)).open("xb") as file:
+            file.writelines(content)
+        self._zip(path)
+
+    def _zip(self, path: Path) -> None:
+        if path not in self._zipped:
+            name = path.relative_to(self._payload).as_posix()
+            self._zipped[path] = self._zipper.submit(self._packer.add, name, Source.at(path))
+
     def pack(self) -> None:
         """Zip all but the ledger's end, so that little is left to do once the ledger is locked."""
-        archive = ZipFile(self.zip, "w", ZIP_DEFLATED, compresslevel=1)
-        self._packer = Packer(self.enter_context(archive))
         for path in sorted(filter(Path.is_file, self._payload.rglob("*"))):
-            self._packer.add(path.relative_to(self._payload).as_posix(), Source.at(path))
+            self._zip(path)
+        for zipped in self._zipped.values():
+            zipped.result()
         for name, stored_as in self.stored_files.items():
             self._packer.add(name, stored_file(stored_as), compress=False)
         size = Ledger.objects.get(pk=self.audit.ledger_id).length * ENTRY_BYTES
@@ -95,14 +118,28 @@ class Draft(ExitStack):
     def _copy_ledger(self, seal: int | None = None) -> None:
         """The entries that are new since the last call."""
         entries = LedgerEntry.objects.filter(ledger=self.audit.ledger_id)
-        new = entries.filter(sequence__gt=self._entries_copied)
-        for batch in row_batches(new, BATCH, "sequence", "at", "kind", "digest", "hash"):
-            lines = []
-            for sequence, at, kind, digest, link_hash in batch:
-                line = {"sequence": sequence, "at": stamp_of(at), "kind": kind}
-                line |= {"digest": digest, "hash": link_hash}
-                if sequence == seal or kind in layout.DISCLOSED:
-                    line |= entries.values("actor", "details", "salt").get(sequence=sequence)
-                lines.append(f"{json.dumps(line)}\n")
-            self._write("".join(lines).encode())
-            self._entries_copied = sequence
+        last = entries.aggregate(last=Max("sequence", default=0))["last"]
+        for start in range(self._entries_copied, last, BATCH):
+            batch = entries.filter(sequence__gt=start, sequence__lte=min(start + BATCH, last))
+            self._write(_ledger_lines(batch, seal))
+        self._entries_copied = last
+
+
+def _ledger_lines(entries: QuerySet[LedgerEntry], seal: int | None) -> bytes:
+    """A JSON object for each. Only its details could hold a sign that JSON escapes."""
+    rows = text_frame(entries, ["sequence", "at", "kind", "digest", "hash"])
+    sequence = pl.col("sequence")
+    disclosed = rows.filter((sequence == str(seal)) | pl.col("kind").is_in(layout.DISCLOSED))
+    details = entries.values("actor", "details", "salt")
+    endings = {
+        number: ", " + json.dumps(details.get(sequence=number)).removeprefix("{")
+        for number in disclosed["sequence"]
+    }
+    line = pl.concat_str(
+        pl.lit('{"sequence": ') + sequence,
+        pl.lit(', "at": "') + iso_time(pl.col("at")),
+        *(f'", "{name}": "' + pl.col(name).fill_null("") for name in ("kind", "digest", "hash")),
+        pl.lit('"'),
+        sequence.replace_strict(endings, default="}", return_dtype=pl.String),
+    )
+    return as_bytes(rows.select(line), "\n")

@@ -1,6 +1,5 @@
 """The records behind a study, as the tables and files of a full bundle."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from django.utils.text import camel_case_to_spaces
 
 from geo1000.publishing.bundle.writing import Draft
 from geo1000.publishing.full_bundle.evidence_index import items_of
+from geo1000.publishing.full_bundle.record_tables import record_rows, records_csv
 from geo1000.publishing.models import (
     PrivateReport,
     PublicationDecision,
@@ -31,14 +31,14 @@ from panels.judging.blinding import visible_ratings
 from panels.judging.hand_backs import visible_hand_backs
 from panels.method.study import Study
 from panels.method.weights import Weights
-from panels.tables.batches import batched
 from panels.tables.writing import write_table
 
 # Named one by one: contact details, vendors' ids and keys lie beside these, and stay on the site.
 NAMED: tuple[type[Model], ...] = (
+    fieldwork.ObservationText,  # the largest, which is zipped while the others are read
     *(Wave, DesignVersion, Organisation, Affiliation),
     *(fieldwork.Slot, fieldwork.Assignment, fieldwork.Replacement, fieldwork.Participant),
-    *(fieldwork.Observation, fieldwork.ObservationText, fieldwork.Evidence, fieldwork.Tag),
+    *(fieldwork.Observation, fieldwork.Evidence, fieldwork.Tag),
     *(fieldwork.ValidityCheck, fieldwork.ValidityNote, fieldwork.ErasedAnswer),
     *(judging.Declaration, judging.Reopening, judging.Closure),
     *(judging.Recusal, judging.EarlyVerdict, judging.SendingBack),
@@ -57,7 +57,6 @@ LEFT_OUT = {
 }
 OF_CRITERIA = {"levels", "received_levels", "failed"}
 WEIGHT_COLUMNS = ["country", "language", "population", "weighted", "group", "group_population"]
-BATCH = 500
 
 
 def add_evidence(draft: Draft, actor: User) -> None:
@@ -80,13 +79,13 @@ def add_evidence(draft: Draft, actor: User) -> None:
         if "levels" in columns and not audit.criteria:
             columns = [name for name in columns if name not in OF_CRITERIA]
         name = camel_case_to_spaces(records.model.__name__).replace(" ", "_")
-        _write(draft, name, columns, _rows(records, columns))
+        draft.add_file(f"evidence/{name}.csv", records_csv(records, columns))
     for table in reply_tables(audit):
         _write(draft, *table)
     team = audit.memberships.order_by("pk").values_list("user", "user__name", "role")
     _write(draft, "team", ["user", "name", "role"], team)
     screenshots = fieldwork.Evidence.objects.filter(audit=audit)
-    for digest, media_type in _rows(screenshots, ["digest", "media_type"]):
+    for digest, media_type in record_rows(screenshots, ["digest", "media_type"]):
         name = f"evidence/files/{digest}.{media_type.rpartition('/')[2]}"
         draft.stored_files[name] = fieldwork.Evidence(audit=audit, digest=digest).path
 
@@ -137,18 +136,5 @@ def _paths_to_audit(model: type[Model]) -> list[str]:
     return [f"{name}__{path}" for name, parent in links.items() for path in _paths_to_audit(parent)]
 
 
-def _rows(records: QuerySet[Any], columns: list[str]) -> Iterator[Sequence[Any]]:
-    """In short reads, since on SQLite an open one holds up every commit."""
-    everything = records.model._default_manager.order_by("pk")
-    for keys in batched(records.order_by("pk").values_list("pk", flat=True), BATCH):
-        for row in everything.filter(pk__in=keys).values_list(*columns):
-            yield [_cell(value) for value in row]
-
-
-def _cell(value: Any) -> Any:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value
-
-
 def _write(draft: Draft, name: str, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
-    with draft.new_file(f"evidence/{name}.csv").open("wb") as file:
-        file.writelines(write_table("csv", header, rows))
+    draft.add_file(f"evidence/{name}.csv", write_table("csv", header, rows))

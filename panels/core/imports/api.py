@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import asdict
 from typing import Any
 
@@ -82,7 +83,8 @@ def respond(
         return started(base.start(upload, layout))
     try:
         running = kind(upload, layout)
-        report = running.check()
+        with closing(running):
+            report = running.check()
         if code_page := running.code_page():
             heading = _("Read as %(encoding)s. If these words are wrong, name the encoding")
             report.lists[heading % {"encoding": code_page.encoding}] = code_page.words()

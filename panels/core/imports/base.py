@@ -71,6 +71,9 @@ class Import(ABC):
     def apply(self, job: Job) -> dict[str, Any]:
         """Store it, after `check` and inside one transaction. Returns the job's result."""
 
+    def close(self) -> None:  # noqa: B027
+        """Give up any file that `check` has kept."""
+
 
 def receive(
     kind: type[Import], file: "File[bytes]", options: dict[str, Any], *, actor: User
@@ -99,9 +102,9 @@ def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
     if stored is None:
         raise gone
     running: Import = import_string(settings.IMPORTS[stored.kind])(stored, layout)
-    with _reading(stored):
-        running.check()
     try:
+        with _reading(stored):
+            running.check()
         # The rows, the result and the upload's end commit together, so a second run adds nothing.
         with transaction.atomic():
             if not discard(stored):
@@ -112,6 +115,8 @@ def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
         if disk.is_full(error):  # captures need the room now
             discard(stored)
         raise
+    finally:
+        running.close()
     return result
 
 

@@ -108,6 +108,8 @@ class ImportView(ActionView[Any]):
                 context["faults"] = messages_of(error)
                 if isinstance(error, SheetNeeded):
                     context["sheets"] = context["sheets"] or error.sheets
+            finally:
+                running.close()
         return context
 
     def form_valid(self, form: Any) -> Any:

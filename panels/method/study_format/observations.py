@@ -52,13 +52,14 @@ def check_observations(
     more: Sequence[Column] = (),
     mapping: HeaderMapping | None = None,
     values: ValueMapping | None = None,
+    aside: str | None = None,
 ) -> Table:
     """Observations within the registries, with every default filled in.
 
     `more` adds columns, or takes the place of those with the same name.
     """
     columns = {c.name: c for c in (*observation_columns(countries, languages, text=text), *more)}
-    table = check_table(source, list(columns.values()), mapping=mapping, values=values)
+    table = check_table(source, list(columns.values()), mapping=mapping, values=values, aside=aside)
     refuse_unusable_passes(table)
     table.rows = table.rows.with_columns(participant=pl.coalesce("participant", "id"))
     return table

@@ -72,7 +72,7 @@ class AnswerImport(ObservationImport):
         return [replace(one, parser=read.get(one.name, one.parser)) for one in columns]
 
     def read_rows(self) -> Table:
-        table = check_table(self.source, self.own_columns(), **self.layout)
+        table = check_table(self.source, self.own_columns(), aside="answer", **self.layout)
         if not {"answer", "outcome"} & set(table.headers):
             remedy = N_("No column holds the answers or their outcomes. Choose one, or name it so.")
             raise BadInput(Fault(table.file, remedy, column="answer"))
@@ -155,7 +155,7 @@ class AnswerImport(ObservationImport):
         raise Unreadable(self._questions.hinted(remedy, text))
 
     def _stored(self, rows: pl.DataFrame, visibility: Visibility) -> list[str]:
-        known, unlike = compare_with_stored(rows, visibility)
+        known, unlike = compare_with_stored(self.table, rows, visibility)
         for columns, numbers in unlike.items():
             headers = ", ".join(self.table.headers.get(name, name) for name in columns)
             remedy = Phrase(FILLED, columns=headers) if columns else HIDDEN
@@ -172,8 +172,12 @@ class AnswerImport(ObservationImport):
     def _wave_of_the_same_answers(self) -> int | None:
         """Without ids or times, nothing else tells last month's file from this month's."""
         cell = ("product_id", "entity_id", "language", "prompt_id")
-        first = self.new.head(ROWS_COMPARED_WITH_EARLIER_WAVES).drop_nulls("answer")
-        rows = first.select(*cell, text__answer="answer").to_dicts()
+        first = self.new.head(ROWS_COMPARED_WITH_EARLIER_WAVES).filter("has_answer")
+        rows = [
+            row
+            for batch in self.table.whole(first)
+            for row in batch.select(*cell, text__answer="answer").to_dicts()
+        ]
         for wave in self.waves.opened:
             earlier = Visibility(self.actor, self.audit).observations.filter(wave=wave.number)
             if (

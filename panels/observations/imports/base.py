@@ -2,7 +2,8 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar
 
@@ -105,6 +106,10 @@ class RecordImport(AuditImport):
         message = " ".join([message % self._counts_shown, *self.remarks()])
         return {**self._counts, "message": message, "url": url}
 
+    def close(self) -> None:
+        if hasattr(self, "table") and self.table.aside:
+            self.table.aside.close()
+
     def tidy(self, table: Table, longest: Mapping[str, int], prefixed: Sequence[str]) -> None:
         """Add the prefix, and refuse text that only a file has, if it cannot be stored."""
         prefix = self.options.get("id_prefix", "")
@@ -126,7 +131,7 @@ class RecordImport(AuditImport):
         unread = {fault.row for fault in self.table.faults if fault.row}
         if self.audit.is_question_audit and self.lacks("error"):
             rules = [rule for rule in rules if rule is not NEEDS_A_KIND_OF_ERROR]
-        for rule, numbers in breaches(rules, rows.filter(~pl.col(ROW).is_in(unread))):
+        for rule, numbers in self._breaches(rules, rows.filter(~pl.col(ROW).is_in(unread))):
             name = rule.fields[0]
             said = Phrase(
                 N_("Under %(column)s: %(remedy)s"),
@@ -156,6 +161,20 @@ class RecordImport(AuditImport):
     def count(self, where: pl.Expr) -> int:
         return int(self.new.select(where.sum()).item())
 
+    def _breaches(
+        self, rules: Sequence[Rule], rows: pl.DataFrame
+    ) -> Iterator[tuple[Rule, list[int]]]:
+        """The rules on a column that was set aside come first."""
+        aside = self.table.aside
+        if long := [rule for rule in rules if aside and aside.name in rule.fields]:
+            found: defaultdict[Rule, list[int]] = defaultdict(list)
+            for batch in self.table.whole(rows):
+                for rule, numbers in breaches(long, batch):
+                    found[rule] += numbers
+            checks = [rule.broken for rule in long]
+            yield from sorted(found.items(), key=lambda one: checks.index(one[0].broken))
+        yield from breaches([rule for rule in rules if rule not in long], rows)
+
     def _admit(self) -> None:
         self.admit(Visibility(self.actor, self.audit))
         self.table.accepted()
@@ -180,6 +199,12 @@ class RecordImport(AuditImport):
     @property
     def _counts_shown(self) -> dict[str, str]:
         return {name: intcomma(count) for name, count in self._counts.items()}
+
+
+def may_repeat(column: pl.Expr) -> pl.Expr:
+    """True of every value that repeats, and hardly any other, in far less memory than a count."""
+    hashes = column.hash().sort()
+    return column.hash().is_in(hashes.filter(hashes == hashes.shift()).implode())
 
 
 def differences(given: Mapping[str, Any], stored: Mapping[str, Any]) -> list[str]:

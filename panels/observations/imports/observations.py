@@ -28,7 +28,7 @@ from panels.method.study_format.observations import (
 )
 from panels.method.study_format.registries import country_column, language_column
 from panels.method.vocabulary import HOME_PANELS, SURVEY_PANELS, Outcome
-from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport
+from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport, may_repeat
 from panels.observations.imports.drawn_prompts import refuse_undrawn
 from panels.observations.imports.levels import follow_levels, gather_levels, with_level_columns
 from panels.observations.imports.repeats import (
@@ -94,6 +94,7 @@ class ObservationImport(RecordImport):
             set(self.audit.country_set.values_list("code", flat=True)),
             set(self.audit.language_set.values_list("tag", flat=True)),
             more=[*MORE_COLUMNS, *levels, *([OPTIONAL_OUTCOME] if unjudged else [])],
+            aside="answer",
             **self.layout,
         )
 
@@ -161,7 +162,7 @@ class ObservationImport(RecordImport):
         sentences = {
             _("Not judged yet: %(count)s."): unjudged,
             _("Of those, without an answer that a judge could read: %(count)s."): (
-                unjudged & pl.col("answer").is_null()
+                unjudged & ~pl.col("has_answer")
             ),
             _("Marked invalid: %(count)s."): pl.col("invalid").is_not_null(),
             _(self.before_the_freeze): time < self.audit.frozen_at,
@@ -183,8 +184,9 @@ class ObservationImport(RecordImport):
         return {_("Cells outside the frame, whose rows carry no population weight"): outside}
 
     def store(self, job: Job) -> dict[str, Any]:
+        whole = self.table.whole
         return {
-            "digest": store_observations(self.audit, self.new, self.people, self.actor, job),
+            "digest": store_observations(self.audit, self.new, self.people, self.actor, job, whole),
             "before_freeze": self.count(pl.col("observed_at") < self.audit.frozen_at),
             "into_closed_waves": self.count(self.waves.closed),
         }
@@ -201,7 +203,11 @@ class ObservationImport(RecordImport):
 
     def _refuse_second_places(self) -> None:
         weighted = pl.col("panel").is_in(HOME_PANELS) & VALID & ~BY_AN_AUDITOR
-        places = self.new.filter(weighted).select(pl.col("participant", *PLACE).cast(pl.String))
+        places = self.new.select("participant", *PLACE, weighted=weighted)
+        # Most people have one row and are new, and need not be compared.
+        name = pl.col("participant")
+        places = places.filter("weighted", may_repeat(name) | name.is_in(list(self.people)))
+        places = places.drop("weighted").unique().cast(pl.String)
         held = pl.DataFrame(self._places_held(), places.schema, orient="row")
         everyone = pl.concat([places, held]).unique()["participant"]
         twice = everyone.filter(everyone.is_duplicated()).implode()

@@ -65,9 +65,12 @@ class Placing:
         rows = self._with_products(self._with_askings(rows))
         cells = defaultdict(list)
         columns = (*CELL, ROW, "id", *Row._fields[2:])
-        for values in rows.select(columns).iter_rows():
-            cells[values[: len(CELL)]].append(Row(*values[len(CELL) :]))
         stored = self._stored(rows)
+        for batch in self.run.table.whole(rows):
+            for values in batch.select(columns).iter_rows():
+                cell, row = values[: len(CELL)], Row(*values[len(CELL) :])
+                # An answer is kept in memory only where there is one to compare it with.
+                cells[cell].append(row if cell in stored else row._replace(answer=None))
         compared = [
             code
             for cell, given in cells.items()

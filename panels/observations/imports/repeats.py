@@ -9,9 +9,17 @@ from panels.core.database.bulk import look_up
 from panels.fieldwork import duplicates, slots
 from panels.fieldwork.models import Assignment, Slot
 from panels.judging.blinding import Visibility
-from panels.observations.imports.base import BY_AN_AUDITOR, JUDGED, VALID, RecordImport, differences
+from panels.observations.imports.base import (
+    BY_AN_AUDITOR,
+    JUDGED,
+    VALID,
+    RecordImport,
+    differences,
+    may_repeat,
+)
 from panels.tables.columns import ROW
 from panels.tables.faults import MOST_FAULTS, N_, Phrase
+from panels.tables.reading import Table
 from panels.tables.spelling import fold
 
 ERASABLE = ("prompt", "answer", "links", "model_label", "plan")
@@ -20,7 +28,7 @@ CAPTURED_ID = r"^S\d{7,}-\d{2,}-\d{2,}$"
 
 def stored_ids(run: RecordImport, visibility: Visibility) -> list[str]:
     """The ids that are stored already."""
-    known, unlike = compare_with_stored(run.table.rows, visibility)
+    known, unlike = compare_with_stored(run.table, run.table.rows, visibility)
     hidden = N_("This id is stored already, and you may not see its record yet. Remove the row.")
     other = N_(
         "This id is stored already, with other content under %(columns)s. A record is never"
@@ -33,7 +41,7 @@ def stored_ids(run: RecordImport, visibility: Visibility) -> list[str]:
 
 
 def compare_with_stored(
-    rows: pl.DataFrame, visibility: Visibility
+    table: Table, rows: pl.DataFrame, visibility: Visibility
 ) -> tuple[list[str], dict[tuple[str, ...], list[int]]]:
     """The ids that are stored, and the rows that differ from their records, by differing columns.
 
@@ -41,13 +49,14 @@ def compare_with_stored(
     """
     codes = visibility.audit.observations.values_list("code", flat=True)
     known = list(look_up(codes, "code", rows["id"]))
-    compared = {name: field for name, field in visibility.columns.items() if name in rows.columns}
+    names = {*rows.columns, "answer"}
+    compared = {name: field for name, field in visibility.columns.items() if name in names}
     visible = visibility.observations.values_list(*compared.values())
     unlike: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     repeats = rows.filter(pl.col("id").is_in(known)).with_columns(
         judged=JUDGED | pl.col("error").is_not_null() | pl.col("drift").is_not_null()
     )
-    for batch in repeats.iter_slices():
+    for batch in table.whole(repeats):
         stored = {row[0]: row for row in look_up(visible, "code", batch["id"])}
         for given in batch.iter_rows(named=True):
             if given["id"] not in stored or (given["judged"] and not visibility.sees_verdicts):
@@ -56,8 +65,8 @@ def compare_with_stored(
             kept = dict(zip(compared, stored[given["id"]], strict=True))
             if kept["answer"] is None:
                 kept = {name: value for name, value in kept.items() if name not in ERASABLE}
-            if names := differences(given, kept):
-                unlike[tuple(names)].append(given[ROW])
+            if differing := differences(given, kept):
+                unlike[tuple(differing)].append(given[ROW])
     return known, unlike
 
 
@@ -93,7 +102,7 @@ def _refuse_twins(run: RecordImport) -> None:
         ROW, "participant", "wave", "panel", "prompt", valid=VALID & ~BY_AN_AUDITOR
     )
     rows = rows.filter("valid").drop("valid").drop_nulls()
-    rows = rows.filter(pl.col("participant").is_duplicated())
+    rows = rows.filter(may_repeat(pl.col("participant")))
     asked = {prompt: fold(prompt) for prompt in rows["prompt"].unique()}
     rows = rows.with_columns(pl.col("prompt").replace(asked)).filter(pl.col("prompt") != "")
     first = pl.first(ROW).over("participant", "wave", "panel", "prompt")
