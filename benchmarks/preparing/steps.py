@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.files import File
 from django.test import Client
 from django.utils import timezone
 
@@ -13,13 +14,15 @@ from benchmarks.preparing.stored import store_study
 from geo1000.results.recompute import recompute
 from panels.audits.models import Audit, Role, Snapshot
 from panels.audits.tokens.actions import create_token
-from panels.core.models import User
+from panels.core.imports.base import Layout, carry_out, receive
+from panels.core.models import Job, User
 from panels.fieldwork.capture import progress
 from panels.fieldwork.keys import private_key
 from panels.fieldwork.models import Assignment
 from panels.fieldwork.private_links import invite
 from panels.judging.models import Item
 from panels.judging.queue import LEASE
+from panels.observations.imports.observations import ObservationImport
 from tests.factories import lead_of, make_frozen, make_member, make_user
 from tests.panels.judging.helpers import make_judge
 
@@ -58,6 +61,18 @@ def leased_items(count: int, judges: int) -> list[tuple[str, str]]:
         for n in range(count)
     )
     return [(tokens[item.judge], str(item.pk)) for item in items]
+
+
+def timed_import(path: str) -> float:
+    """The job alone, from the stored upload to the commit."""
+    audit = Audit.objects.get()
+    lead = lead_of(audit)
+    with Path(path).open("rb") as file:
+        upload = receive(
+            ObservationImport, File(file, "rows.csv"), {"slug": audit.slug}, actor=lead
+        )
+    layout: Layout = {"mapping": {}, "values": {}}
+    return seconds_for(lambda: carry_out(Job(actor=lead), str(upload.pk), layout))
 
 
 def stored() -> list[int]:
