@@ -11,6 +11,7 @@ from geo1000.lifecycle.freezing.actions import checklist_of, start_freeze
 from geo1000.lifecycle.freezing.forecast import forecast, top_up
 from geo1000.lifecycle.freezing.population_checklist import PopulationChecklist
 from geo1000.lifecycle.freezing.question_forecast import question_forecast
+from panels.audits import policies
 from panels.audits.design.versions import draft_state
 from panels.audits.permissions import Permission
 from panels.audits.web import AuditPage
@@ -28,6 +29,9 @@ class DraftAction(AuditPage, ActionView[forms.Form]):
 
     def shown(self) -> Shown | None:
         return None if self.audit.frozen else draft_state(self.audit)
+
+    def lock(self) -> None:
+        self.audit = policies.lock_draft(self.audit)
 
 
 class Planner(DraftAction):

@@ -64,7 +64,11 @@ def _kinds() -> list[tuple[str, str]]:
 
 class NewAuditForm(forms.ModelForm[Audit]):
     study_kind = forms.ChoiceField(
-        label=_("Kind of audit"), choices=_kinds, required=False, widget=forms.RadioSelect
+        label=_("Kind of audit"),
+        choices=_kinds,
+        initial=StudyKind.POPULATION.value,
+        required=False,
+        widget=forms.RadioSelect,
     )
 
     class Meta:

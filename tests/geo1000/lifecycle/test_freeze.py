@@ -122,6 +122,16 @@ def test_the_button_freezes_only_the_design_that_its_page_showed(
     assert is_frozen(draft)
 
 
+def test_an_old_page_is_told_that_the_design_is_frozen(draft, lead, client):
+    client.force_login(lead)
+    address = f"/audits/{draft.slug}/freeze/"
+    opened = hidden_fields(client.get(address))
+    freeze(draft, actor=lead)
+    refusal = client.post(address, opened).text
+    assert "The design is frozen. Amend it" in refusal
+    assert "send the form again" not in refusal
+
+
 def test_a_design_changed_while_its_freeze_waited_stays_a_draft(draft, lead, api, run_jobs):
     api(lead).post(f"/api/v1/audits/{draft.slug}/freeze/")
     Audit.objects.update(people_per_wave=58)

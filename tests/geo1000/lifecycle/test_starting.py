@@ -170,3 +170,9 @@ def test_copy_is_not_offered_to_a_lead_who_may_not_start_audits(draft, client):
     client.force_login(make_member(draft, Role.LEAD, "second-lead"))
     assert "/copy/" not in client.get(draft.get_absolute_url()).text
     assert client.get(f"/audits/{draft.slug}/copy/").status_code == 403
+
+
+def test_the_form_shows_which_kind_of_audit_it_would_start(lead, client):
+    client.force_login(lead)
+    kinds = client.get("/audits/new/").context["form"]["study_kind"]
+    assert [kind.data["value"] for kind in kinds if kind.data["selected"]] == ["population"]
