@@ -33,7 +33,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
     help="Also write the study, with its text, to this folder.",
 )
 @click.option("--next-wave", is_flag=True, help="Start another wave.")
-@click.option("--lead", metavar="EMAIL", help="The account that leads it, on a site that has any.")
+@click.option("--lead", metavar="EMAIL", help="The account that leads it, on a site with several.")
 def command(folder: Path, yes: bool, study: Path | None, next_wave: bool, lead: str | None) -> None:
     """Make or resume the question audit in FOLDER, collect a wave, and print its slug last.
 

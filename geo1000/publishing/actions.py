@@ -233,7 +233,8 @@ def _require_judged(unjudged: int) -> None:
             "%(count)s answers in these waves have no verdict yet.",
             unjudged,
         )
-        raise Refused(message % {"count": unjudged})
+        advice = _("“Judges and agreement” shows what each language waits for.")
+        raise Refused(f"{message % {'count': unjudged}} {advice}")
 
 
 def _require_news(audit: Audit, draft: Draft, *, reviewed: bool) -> None:

@@ -166,7 +166,8 @@ class DeclarationForm(RecordForm[Declaration]):
             "has_conflict": _(
                 "Tick this if you work for, are paid by or own part of the entity, one of its "
                 "competitors or a maker of AI assistants. You will get no answers from this audit, "
-                "and your ratings in it will stop counting for good."
+                "and your ratings in it will stop counting for good. The fee for this audit alone "
+                "is no conflict: name it under your ties."
             ),
         }
         widgets = {"interests": lines(3)}

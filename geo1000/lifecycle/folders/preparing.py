@@ -14,7 +14,7 @@ from panels.audits.team.members import active_leads
 from panels.collecting.models import Lane, PendingRequest, Run
 from panels.collecting.runs import actions, closing, queue
 from panels.collecting.runs.quotes import Quote, quote
-from panels.core.accounts.links import command_line_account, is_unclaimed
+from panels.core.accounts.links import COMMAND_LINE, command_line_account, is_unclaimed
 from panels.core.models import User
 from panels.method.vocabulary import StudyKind
 
@@ -80,9 +80,12 @@ def _lead(audit: Audit | None, email: str | None) -> User:
         return user
     if audit and (first := leads.first()):
         return first.user
-    if audit or not is_unclaimed():
+    if not audit and is_unclaimed():
+        return command_line_account()
+    only, *others = User.objects.filter(is_active=True).exclude(email=COMMAND_LINE)[:2] or [None]
+    if audit or others or not (only and only.may_create_audits):
         raise Unusable("This site has accounts. Name the audit’s lead with --lead EMAIL.")
-    return command_line_account()
+    return only
 
 
 def _make_way(audit: Audit, lead: User) -> Wave | None:

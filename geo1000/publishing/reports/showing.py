@@ -42,6 +42,11 @@ class ShownList:
         return self.sealed["findings"][0]["fact"] if self.sealed["open"] else ""
 
     @property
+    def first_gone(self) -> str:
+        gone = (one for one in self.sealed["findings"] if one["course"] == Course.GONE)
+        return next((one["fact"] for one in gone if one["fact"]), "")
+
+    @property
     def left_out(self) -> int:
         return self.sealed["open"] + self.sealed["gone"] - len(self.sealed["findings"])
 

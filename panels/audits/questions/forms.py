@@ -33,6 +33,7 @@ class WhoForm(forms.Form):
     )
     arrival = forms.ChoiceField(
         label=_("How their answers arrive"),
+        help_text=_("All of a product’s answers arrive one way, and the freeze makes it final."),
         choices=Product.Arrival.choices,
         initial=Product.Arrival.CONNECTION,
         widget=forms.RadioSelect,

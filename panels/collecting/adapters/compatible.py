@@ -3,6 +3,7 @@
 These have no SDK of their own. The request has OpenAI's type, and spares the cost of its client.
 """
 
+import re
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 STATES = {"length": State.CUT, "content_filter": State.REFUSED}
 UNFINISHED = ("tool_calls", "function_call", "abort")
+# Most servers send no annotations, and cite in the text alone.
+MARKDOWN_LINK = re.compile(r"\]\((https?://(?:[^()\s]|\([^()\s]*\))+)\)")
 
 
 class Citation(Struct):
@@ -116,7 +119,7 @@ def _reply(raw: str) -> Reply:
     reason = "refusal" if message.refusal else choice.finish_reason
     return Reply(
         text or message.refusal,
-        links,
+        links or tuple(dict.fromkeys(MARKDOWN_LINK.findall(text))),
         completion.model,
         state,
         "" if state == State.ANSWERED else reason,

@@ -160,5 +160,8 @@ def beyond_repeats(repeats: int) -> str:
 
 
 def arrives_otherwise(product: Product) -> str:
-    remedy = N_("The design says that this product’s answers arrive another way: %(arrival)s.")
+    remedy = N_(
+        "The design says that this product’s answers arrive another way: %(arrival)s. Record them"
+        " that way, or add a product for these answers by an amendment."
+    )
     return Phrase(remedy, arrival=product.get_arrival_display())

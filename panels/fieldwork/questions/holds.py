@@ -1,5 +1,6 @@
 """Giving each auditor their next product and question, which no other auditor then gets."""
 
+from collections import Counter
 from datetime import timedelta
 
 from django.db import transaction
@@ -15,7 +16,7 @@ from panels.fieldwork import askers, slots
 from panels.fieldwork.models import Hold
 from panels.fieldwork.questions.finding import as_validation_error, plan_of
 from panels.fieldwork.questions.planned import PlannedAnswer
-from panels.fieldwork.questions.progress import still_missing, wave_under_way
+from panels.fieldwork.questions.progress import progress_of, still_missing, wave_under_way
 
 HOLD = timedelta(minutes=20)
 
@@ -32,12 +33,7 @@ def take_next(audit: Audit, language: str, *, actor: User) -> PlannedAnswer:
         locked = lock_language(audit, plan_of(wave).known("language", language))
     if askers.as_participant(actor, audit).erased_at:
         raise slots.participant_erased()
-    left = [
-        planned
-        for _position, planned in still_missing(wave, language=locked.tag)
-        if planned.product.arrival == Product.Arrival.AUDITORS
-    ]
-    if not left:
+    if not (left := _left(wave, locked.tag)):
         raise Refused(_("Nothing is left for auditors to ask in this language."))
     missing = {planned.code: planned for planned in _for_auditor(left, audit, locked.tag, actor)}
     if not missing:
@@ -56,6 +52,24 @@ def take_next(audit: Audit, language: str, *, actor: User) -> PlannedAnswer:
         hold.auditor, hold.until = actor, now + HOLD
         hold.save()
     return missing[hold.code]
+
+
+def left_for(wave: Wave, auditor: User) -> dict[str, int]:
+    """For each language in which auditors ask, without the repeats of other organisations."""
+    audit, left = wave.audit, Counter[str]()
+    for cell in progress_of(wave):
+        if cell.product.arrival == Product.Arrival.AUDITORS:
+            left[cell.language] += cell.missing
+    owned = {tag for organisation in audit.organisations.all() for tag in organisation.repeats}
+    return {
+        tag: len(_for_auditor(_left(wave, tag), audit, tag, auditor)) if tag in owned else count
+        for tag, count in left.items()
+    }
+
+
+def _left(wave: Wave, language: str) -> list[PlannedAnswer]:
+    missing = (planned for _position, planned in still_missing(wave, language=language))
+    return [planned for planned in missing if planned.product.arrival == Product.Arrival.AUDITORS]
 
 
 def _for_auditor(

@@ -1,6 +1,5 @@
 """An auditor's pages in a question audit, and a wave's progress."""
 
-from collections import Counter
 from functools import cached_property
 from typing import Any
 
@@ -46,17 +45,14 @@ class TakeQuestion(AuditPage, ActionView[LanguageForm]):
     button = _("Take the next question")
 
     @cached_property
-    def left(self) -> Counter[str]:
-        left, wave = Counter[str](), self.audit.wave_set.under_way()
-        for cell in progress_of(wave) if wave else ():
-            if cell.product.arrival == Product.Arrival.AUDITORS:
-                left[cell.language] += cell.missing
-        return left
+    def left(self) -> dict[str, int]:
+        wave = self.audit.wave_set.under_way()
+        return holds.left_for(wave, self.actor) if wave else {}
 
     def require_possible(self) -> None:
         wave_under_way(self.audit)
-        if not self.left.total():
-            raise Refused(gettext("Nothing is left for auditors to ask in this wave."))
+        if not any(self.left.values()):
+            raise Refused(gettext("Nothing is left for you to ask in this wave."))
 
     def get_initial(self) -> dict[str, Any]:
         own = self.audit.observations.filter(recorded_by=self.actor).order_by("pk")

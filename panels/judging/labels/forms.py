@@ -36,7 +36,10 @@ class OpeningForm(forms.Form):
 class BudgetForm(forms.Form):
     budget = forms.IntegerField(
         label=_("Budget"),
-        help_text=_("The number of checks to expect, besides those that are certain."),
+        help_text=_(
+            "The number of checks to expect, besides those that are certain. A budget under the"
+            " table’s first may buy no score."
+        ),
         min_value=1,
         max_value=MOST_CHECKS,
     )

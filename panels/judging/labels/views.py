@@ -81,7 +81,8 @@ class OpeningPage(WaveAction):
     title = _("Open the labels")
     explanation = _(
         "People who know a label tend to follow it. Once you open a language’s labels, you get"
-        " none of its checks in this wave, unless the lead waives that."
+        " none of its checks in this wave, unless the lead waives that. The card and the report"
+        " then say that those checks were not blind."
     )
     button = _("Open the labels")
 

@@ -237,7 +237,11 @@ def _refuse_malformed(table: Table, key: str) -> None:
         pl.col("outcome").is_null() & half_judged & ~pl.col(ROW).is_in(unread), key, remedy
     )
     named = pl.col("participant").str.contains(personal_details.NOT_A_PSEUDONYM)
-    table.refuse(named, key, personal_details.USE_A_PSEUDONYM)
+    remedy = N_(
+        "The cell under %(column)s is kept for good. Use a pseudonym such as P-17, not an e-mail"
+        " address, a phone number or a full name."
+    )
+    table.refuse(named, key, Phrase(remedy, column=table.headers.get("participant", "")))
     remedy = N_(
         "The cell under %(column)s is kept for good. Leave e-mail addresses and phone numbers out."
     )

@@ -93,6 +93,12 @@ def test_it_gives_a_link_only_where_the_sites_address_is_known(folder, monkeypat
     assert way.endswith(f"go to https://audits.example.org/audits/{slug}/")
 
 
+def test_a_sites_only_account_leads(folder):
+    lead = make_user("lead", may_create_audits=True)
+    geo1000("run", folder, "--yes")
+    assert lead_of(Audit.objects.get()) == lead
+
+
 def test_a_site_with_accounts_needs_a_lead(folder):
     make_user("viewer")
     lead = make_user("lead", may_create_audits=True)

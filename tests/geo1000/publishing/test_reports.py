@@ -171,7 +171,8 @@ def test_a_later_wave_is_a_new_report_and_the_old_link_keeps_its_own(audit, lead
     wave_with_a_claim(audit, wrong=lambda planned: False)
 
     new = words_of(fetch(link_to(sealed_report(audit))).text)
-    for words in ("No finding is open. 1 is gone.", "Correct the directory.", "0 of 8 answers"):
+    summary = "No finding is open. 1 is gone. One that is gone concerned this fact"
+    for words in (summary, "Correct the directory.", "0 of 8 answers"):
         assert words in new
     assert "Fixed before wave 2" in new
     assert fetch(old).text == before

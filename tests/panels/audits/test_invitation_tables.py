@@ -12,7 +12,7 @@ from panels.audits.tokens.actions import create_token
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.fieldwork.capture import Capture
-from panels.fieldwork.questions.holds import take_next
+from panels.fieldwork.questions.holds import left_for, take_next
 from panels.fieldwork.questions.planned import missing_answers
 from panels.fieldwork.questions.recording import record_answer
 from panels.judging.judges import declared_before, judges_by_language
@@ -123,6 +123,7 @@ def test_organisations_ask_their_own_repeats_and_see_their_own_people(api, clien
         receipt = record_answer(wave, planned, Capture(answer="Telescopes."), actor=north)
         asked.append(planned.repeat)
     assert asked == [2] * 4 + [3] * 4
+    assert (left_for(wave, north)["en"], left_for(wave, south)["en"]) == (0, 4)
     with pytest.raises(Refused, match="other organisations"):
         take_next(audit, "en", actor=north)
     with pytest.raises(Refused, match="another organisation"):

@@ -64,6 +64,17 @@ def test_openrouters_search(replay):
     assert (reply.usage, reply.cost) == (Usage(2315, 40, 1), 0.007637029)
 
 
+def test_a_server_without_annotations_cites_by_the_links_in_its_text(ask, provider_server):
+    fees, article = "https://example.org/fees", "https://example.org/wiki/Acme_(bank)"
+    text = f"It is free ([Fees]({fees})). See [Acme]({article}), [this]({fees}) or example.com."
+    choice = {"message": {"content": text}, "finish_reason": "stop"}
+    provider_server.play(Sent(json.dumps({"choices": [choice]}).encode(), 200))
+
+    reply = ask("compatible")
+
+    assert (reply.links, reply.usage.searches) == ((fees, article), 0)
+
+
 @pytest.mark.parametrize(
     ("name", "model", "state", "reason"),
     [
