@@ -13,8 +13,10 @@ from panels.audits.models import Audit, ReferenceFact, Wave
 from panels.audits.models.fact import Facts
 from panels.fieldwork.models import Observation
 from panels.judging.models import Rating
+from panels.tables.faults import N_
 from panels.tables.spelling import fold
 
+NO_SUCH_FACT = N_("No current fact for this answer has that statement. Copy it exactly.")
 _WAVE = Wave.objects.filter(audit=OuterRef("audit"), number=OuterRef("wave"))
 # In UTC, as dates in files are, so that no setting of the site can move an answer to another fact.
 DAY = Coalesce(

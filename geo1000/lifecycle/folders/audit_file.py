@@ -13,8 +13,16 @@ from panels.collecting.adapters.interface import Endpoint, Provider
 from panels.tables import limits
 from panels.tables.faults import BadInput, Fault, hinted, nearest
 from panels.tables.source import Source
+from panels.tables.spelling import as_name
 
 SETTINGS, QUESTIONS, FACTS = "audit.toml", "questions.csv", "facts.csv"
+
+HOW_TO_WRITE = {
+    "int": "Write a whole number, without quotation marks.",
+    "float": "Write a number, without quotation marks.",
+    "bool": "Write true or false, without quotation marks.",
+    "str": "Write a text in quotation marks.",
+}
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 
@@ -115,7 +123,8 @@ def _read_settings(source: Source) -> AuditFile:
         *settings.products,
     ]
     for one in named:
-        one.name = " ".join(one.name.split())  # A stray space must not start another audit.
+        # A stray space, or an accent that is encoded otherwise, must not start another audit.
+        one.name = as_name(" ".join(one.name.split()))
     return settings
 
 
@@ -139,6 +148,8 @@ def _in_plain_words(message: str) -> str:
         said = f"Use one of {', '.join(Provider)}."
     elif place.endswith("role"):
         said = "Use one of client, rival, topic."
+    elif found := re.match(r"Expected `(int|float|bool|str)\b.*, got", said):
+        said = HOW_TO_WRITE[found[1]]
     else:
         said += "."
     return f"{place.replace('.', ', ')}: {said}" if place else said

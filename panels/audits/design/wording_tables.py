@@ -19,6 +19,7 @@ from panels.tables import parsers
 from panels.tables.columns import Column
 from panels.tables.faults import N_, BadInput, Fault, Phrase
 from panels.tables.reading import check_table
+from panels.tables.spelling import fold
 
 
 def export_wordings(audit: Audit, extension: str) -> StreamingHttpResponse:
@@ -91,9 +92,9 @@ class WordingImport(DesignImport):
         if len(self.prompts) == 1:
             (only,) = self.prompts
             table.rows = table.rows.with_columns(pl.col("prompt").fill_null(pl.lit(only)))
-        spellings = {name.casefold(): name for name in self.prompts}
+        spellings = {fold(name): name for name in self.prompts}
         retyped = {
-            name: spellings.get(name.casefold(), name)
+            name: spellings.get(fold(name), name)
             for name in table.rows["prompt"].drop_nulls().unique()
             if name not in self.prompts
         }

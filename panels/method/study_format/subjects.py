@@ -126,6 +126,8 @@ def level_parser(criterion: Criterion) -> parsers.Parser:
     def read(text: str) -> str | None:
         if (level := normalize("NFC", text)) in criterion.fails:
             return level
+        if (whole := level.removesuffix(".0")) in criterion.fails:
+            return whole  # as pandas writes a column with an empty cell
         if key(text) not in known or text.upper() in MAY_BE_MISSING:
             raise Unreadable(Phrase(N_("Use one of %(codes)s."), codes=codes))
         return known[key(text)]

@@ -12,7 +12,7 @@ from panels.core.database.bulk import look_up
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.judging.blinding import Visibility, visible_labels
-from panels.judging.facts import OCCASION, FactFinder, Occasion
+from panels.judging.facts import NO_SUCH_FACT, OCCASION, FactFinder, Occasion
 from panels.judging.labels.reading import record_reading
 from panels.judging.labels.storing import (
     LONGEST_QUOTE,
@@ -71,7 +71,7 @@ class LabelImport(RecordImport):
         drawn, facts = set(self.audit.draws.values_list("wave", flat=True)), FactFinder(self.audit)
         self.labels: dict[int, list[NewLabel]] = defaultdict(list)
         self.languages_read: set[tuple[int, str]] = set()
-        refused, fresh = defaultdict(list), []
+        refused, fresh, unmatched = defaultdict(list), [], []
         # Whether a row repeats a stored label would tell that label to someone who may not see it.
         opened = set(visible_labels(self.actor, self.audit).values_list("pk", flat=True))
         for row in rows.iter_rows(named=True):
@@ -89,11 +89,14 @@ class LabelImport(RecordImport):
             if earlier is None:
                 words = {name: row[name] or "" for name in ("error", "quote", "gloss", "levels")}
                 fact = facts.find(row["fact"], occasion)
+                if row["fact"] and not fact:
+                    unmatched.append(row[ROW])
                 self.labels[wave].append(NewLabel(key, row["model_outcome"], fact=fact, **words))
                 fresh.append(row[ROW])
         self.new = rows.filter(pl.col(ROW).is_in(fresh))
         for remedy, numbers in refused.items():
             self.refuse_rows(numbers, "observation", remedy)
+        self.refuse_rows(unmatched, "fact", NO_SUCH_FACT)
 
     def notes(self) -> Iterable[tuple[str, int]]:
         return ()

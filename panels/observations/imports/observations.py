@@ -103,7 +103,7 @@ class ObservationImport(RecordImport):
         gather_levels(table, self.audit.rubric)
         follow_levels(table, self.audit.rubric)
         self.tidy(table, LONGEST, prefixed=("id", "participant"))
-        tag = pl.element().str.replace_all(r"\s+", " ").str.strip_chars()
+        tag = pl.element().str.replace_all(r"\s+", " ").str.strip_chars().str.normalize("NFC")
         table.rows = table.rows.with_columns(
             links=pl.col("links").str.extract_all(r"\S+"),
             tags=pl.col("tags").str.extract_all(r"\S[^\n]*").list.eval(tag).list.unique(),

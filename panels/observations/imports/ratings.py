@@ -16,7 +16,7 @@ from panels.core.database.bulk import Among, insert_rows, look_up
 from panels.core.errors import Refused
 from panels.core.models import Job
 from panels.judging.blinding import Visibility
-from panels.judging.facts import FactFinder
+from panels.judging.facts import NO_SUCH_FACT, FactFinder
 from panels.judging.judge_names import name_key, name_keys
 from panels.judging.judges import with_practice
 from panels.judging.labels.outside_checks import ids_behind
@@ -152,7 +152,7 @@ class RatingImport(RecordImport):
 
     def _wrong_fact_or_judge(self, given: Row) -> str | None:
         if given["fact"] and not self._fact_of(given):
-            return N_("No current fact for this answer has that statement. Copy it exactly.")
+            return NO_SUCH_FACT
         rated = self.rated[given["observation"]]
         if (given["judge_key"], rated.wave, rated.language) in self.barred:
             return HAS_READ_LABELS

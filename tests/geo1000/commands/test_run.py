@@ -93,6 +93,13 @@ def test_it_gives_a_link_only_where_the_sites_address_is_known(folder, monkeypat
     assert way.endswith(f"go to https://audits.example.org/audits/{slug}/")
 
 
+def test_a_name_whose_accent_is_encoded_otherwise_is_the_same_audit(folder):
+    for old, new in [("monthly", "café"), ("é", "e\u0301")]:
+        edit(folder / "audit.toml", old, new)
+        geo1000("run", folder, "--yes")
+    assert Audit.objects.count() == 1
+
+
 def test_a_sites_only_account_leads(folder):
     lead = make_user("lead", may_create_audits=True)
     geo1000("run", folder, "--yes")
@@ -185,7 +192,7 @@ MISTAKES = [
     ("audit.toml", "concurrency", "concurency", "Did you mean concurrency?"),
     ("audit.toml", "concurrency = 8", "concurrency = 0", "“Orion AI”: concurrency"),
     ("audit.toml", "repeats = 4", "repeats = 0", "repeats: Ensure"),
-    ("audit.toml", "repeats = 4", 'repeats = "4"', "repeats: Expected `int`"),
+    ("audit.toml", "repeats = 4", 'repeats = "4"', "repeats: Write a whole number"),
     ("audit.toml", "max_cost = 20", "max_cost = nan", "max_cost"),
     ("audit.toml", '= "compatible" ', '= "orion"', "products 1, provider: Use one of"),
     ("audit.toml", 'owner = "Example Audit Office"', "", "'owner' is missing"),

@@ -30,8 +30,9 @@ def test_a_pasted_table_fills_the_only_prompt(draft, import_through_page):
     assert draft.prompttext_set.count() == 3
 
 
-def test_a_prompts_name_in_another_case_is_the_same_prompt(draft, send_file):
-    send_file(draft, "prompts/import", "prompt,language,wording\nIDENTITY,tr,Kim?\n")
+@pytest.mark.parametrize("name", ["IDENTITY", "İDENTİTY", "\uff29dentity"])
+def test_a_prompts_name_in_another_case_or_width_is_the_same_prompt(draft, send_file, name):
+    send_file(draft, "prompts/import", f"prompt,language,wording\n{name},tr,Kim?\n")
     assert draft.prompt_set.get().wordings["tr"] == "Kim?"
 
 

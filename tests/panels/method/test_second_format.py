@@ -173,3 +173,10 @@ def test_format_1_ignores_the_later_tables_and_columns(tmp_path):
     folder = make(tmp_path, {"observations.csv": rows, "questions.csv": "?", "product.csv": "?"})
     assert "questions.csv" not in study_files(folder)
     assert compute_card(read_study(folder))["counts"]["by_outcome"]["PASS"] == 1
+
+
+def test_a_level_written_as_a_decimal_is_its_whole_number(tmp_path):
+    scale = "criterion,level,fails\nmarks,1,yes\nmarks,10,no\n"
+    rows = f"{COLUMNS},criterion_marks\na,q,tr,PASS,1.0\nb,q,tr,PASS,10.0\n"
+    study = read(tmp_path, criteria_csv=scale, observations_csv=rows)
+    assert study.observations["criterion_marks"].to_list() == ["1", "10"]

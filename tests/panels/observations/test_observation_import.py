@@ -192,3 +192,8 @@ def test_broken_json_gets_a_plain_message(frozen):
     assert "row 1: This is not text" in refusal(frozen, half_a_character)
     for content in [b'[{"id": "a"', b'[{"id": "a"}, 3]']:
         assert "one whole list" in refusal(frozen, content)
+
+
+def test_a_tag_is_one_however_its_accents_are_composed(frozen):
+    imported(frozen, [row(tags="ücret\nu\u0308cret")])
+    assert [tag.name for tag in frozen.observations.get().tags.all()] == ["ücret"]

@@ -103,6 +103,13 @@ def test_neither_an_import_nor_an_answers_page_tells_an_unopened_label(lead, cli
     assert GLOSS in client.get(address).text
 
 
+def test_a_label_that_names_no_fact_of_its_answer_is_refused(lead):
+    audit = make_question_audit(lead, **ASSISTED)
+    answer_all(audit)
+    rows = [{"id": audit.observations.first().code, "label": "ISSUE", "fact": "It makes bikes."}]
+    assert "No current fact" in refusal(audit, rows, "import-labels")
+
+
 def test_a_quote_is_found_however_its_accents_are_composed(lead):
     audit = make_question_audit(lead, **ASSISTED)
     answer_all(audit, text=lambda planned: "Teleskop üretir.")
