@@ -233,8 +233,7 @@ def _require_judged(unjudged: int) -> None:
             "%(count)s answers in these waves have no verdict yet.",
             unjudged,
         )
-        advice = _("“Judges and agreement” shows what each language waits for.")
-        raise Refused(f"{message % {'count': unjudged}} {advice}")
+        raise Refused(message % {"count": unjudged})
 
 
 def _require_news(audit: Audit, draft: Draft, *, reviewed: bool) -> None:

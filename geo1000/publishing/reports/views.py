@@ -37,10 +37,15 @@ class Reports(ShowsResults, AuditPage, ActionView[ReportForm]):
     form_class = ReportForm
 
     @cached_property
+    def first_unjudged(self) -> int | None:
+        """Of the closed waves."""
+        closed = actions.closed_waves(self.audit)
+        return min(actions.unjudged_by_wave(self.audit, closed), default=None)
+
+    @cached_property
     def last_waves(self) -> range:
         """Those that a report could end with."""
-        closed = actions.closed_waves(self.audit)
-        return range(1, min(actions.unjudged_by_wave(self.audit, closed), default=closed + 1))
+        return range(1, self.first_unjudged or actions.closed_waves(self.audit) + 1)
 
     def require_possible(self) -> None:
         actions.require_publishable(self.audit)

@@ -134,6 +134,7 @@ def test_it_needs_what_a_card_needs(question_audit, lead, client):
     client.force_login(lead)
     page = client.get(f"/audits/{audit.slug}/reports/").text
     assert "have no verdict" in page
+    assert "No report can cover wave 1" in page
     assert "Prepare a draft" not in page
 
 
