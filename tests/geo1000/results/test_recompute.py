@@ -22,6 +22,16 @@ def test_the_figures_follow_a_verdict(frozen):
     assert after.card["languages"]["rows"]["tr"]["conditional_accuracy"]["numerator"] == 1
 
 
+def test_old_figures_are_marked_above_their_headline(frozen, lead, client):
+    judge(observe(frozen, "It makes telescopes."), "PASS")
+    recompute.recompute(frozen)
+    client.force_login(lead)
+    assert "Newer changes" not in client.get(frozen.get_absolute_url()).text
+    judge(observe(frozen, "It makes bicycles."), "ISSUE")
+    page = client.get(frozen.get_absolute_url()).text
+    assert page.index("Newer changes") < page.index('class="headline"')
+
+
 def test_a_burst_of_changes_costs_one_recompute(frozen, django_assert_num_queries):
     for _ in range(3):
         observe(frozen, "It makes telescopes.")
