@@ -16,6 +16,7 @@ from django.db.models import (
     BooleanField,
     CharField,
     DateField,
+    DateTimeField,
     Field,
     FloatField,
     ForeignKey,
@@ -37,10 +38,13 @@ Reader = Callable[[Any], Any]
 
 
 def dump(model: type[Model], names: Sequence[str]) -> Iterator[bytes]:
-    floats = any(isinstance(field, FloatField) for field in model._meta.concrete_fields)
+    fields = {field.name: field for field in model._meta.concrete_fields}
+    floats = any(isinstance(field, FloatField) for field in fields.values())
+    times = [place for place, name in enumerate(names) if isinstance(fields[name], DateTimeField)]
     rows = model._base_manager.order_by("pk").values_list(*names).iterator(BATCH)
     packer = zlib.compressobj(level=1, wbits=GZIP)
-    yield from _meanwhile(packer.compress, (_encode(one, floats) for one in batched(rows, BATCH)))
+    batches = (_encode(_spelt(batch, times), floats) for batch in batched(rows, BATCH))
+    yield from _meanwhile(packer.compress, batches)
     yield packer.flush()
 
 
@@ -101,6 +105,14 @@ def _unpack(content: IO[bytes]) -> Iterator[bytes]:
     if not unpacker.eof or unpacker.unused_data:
         raise OSError("A table is not one whole gzip stream.")
     yield rest
+
+
+def _spelt(rows: Sequence[Any], times: Sequence[int]) -> list[Any]:
+    """The format spells a time as `str` does, and msgspec would spell it otherwise."""
+    columns: list[Any] = list(zip(*rows, strict=True))
+    for place in times:
+        columns[place] = [time and str(time) for time in columns[place]]
+    return list(zip(*columns, strict=True))
 
 
 def _encode(rows: Sequence[Any], floats: bool) -> bytes:

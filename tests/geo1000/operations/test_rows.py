@@ -26,6 +26,10 @@ def test_a_table_comes_back_whole_wherever_its_pieces_end(packed, monkeypatch):
     assert list(Job.objects.order_by("pk").values()) == before
 
 
+def test_times_keep_the_formats_spelling(packed):
+    assert str(Job.objects.first().created_at).encode() in gzip.decompress(packed)
+
+
 @pytest.mark.parametrize("damage", [lambda one: one[:-4], lambda one: one + gzip.compress(b"[]")])
 def test_no_part_of_a_table_is_passed_over(packed, damage):
     with pytest.raises(OSError, match="one whole gzip stream"):
