@@ -28,10 +28,18 @@ class Aside:
         if rows.height:
             piece = BytesIO()
             rows.select(ROW, self.name).write_ipc_stream(piece)
-            place = self._file.tell()
-            self._pieces.append((rows[ROW][-1], place, self._file.write(piece.getvalue())))
+            self._pieces.append((rows[ROW][-1], self._file.tell(), self._write(piece.getvalue())))
         filled = pl.col(self.name).is_not_null().alias(self.mark)
         return rows.with_columns(filled).drop(self.name)
+
+    def _write(self, piece: bytes) -> int:
+        try:
+            self._file.write(piece)
+            self._file.flush()
+        except OSError:  # Give a full disk its room back, or not even the failure can be recorded.
+            self.close()
+            raise
+        return len(piece)
 
     def rejoined(self, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
         """Any of the table's rows with the column, a piece at a time and in the file's order."""

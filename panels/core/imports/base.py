@@ -113,6 +113,7 @@ def carry_out(job: Job, upload: str, layout: Layout) -> dict[str, Any]:
             Job.objects.filter(pk=job.pk).update(result=result)
     except Exception as error:
         if disk.is_full(error):  # captures need the room now
+            running.close()
             discard(stored)
         raise
     finally:
