@@ -82,10 +82,10 @@ def _lead(audit: Audit | None, email: str | None) -> User:
         return first.user
     if not audit and is_unclaimed():
         return command_line_account()
-    only, *others = User.objects.filter(is_active=True).exclude(email=COMMAND_LINE)[:2] or [None]
-    if audit or others or not (only and only.may_create_audits):
-        raise Unusable("This site has accounts. Name the audit’s lead with --lead EMAIL.")
-    return only
+    accounts = User.objects.filter(is_active=True).exclude(email=COMMAND_LINE)[:2]
+    if not audit and len(accounts) == 1 and accounts[0].may_create_audits:
+        return accounts[0]
+    raise Unusable("This site has accounts. Name the audit’s lead with --lead EMAIL.")
 
 
 def _make_way(audit: Audit, lead: User) -> Wave | None:

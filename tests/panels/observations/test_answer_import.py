@@ -100,7 +100,11 @@ def test_each_fault_names_its_row_and_cause(lead):
         ([answer(wave=2)], "row 2, column wave", "not been opened"),
         ([answer("")], "row 2", "Paste the answer"),
         ([answer(outcome="ISSUE", error="")], "row 2", "main kind of error"),
-        ([answer(participant="Full Name")], "row 2", "under participant is kept for good"),
+        (
+            [answer(participant="Full Name")],
+            "row 2",
+            "participant is kept for good. Use a pseudonym",
+        ),
         ([answer(id="W1-P1-E1-Q1-en-R1")], "row 2, column id", "Give a prefix"),
         ([{"question": "identity", "text": "Yes."}], "column answer", "No column holds"),
         ([{"text": "Yes."}], "column answer", "No column holds"),
